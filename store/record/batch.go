@@ -1,0 +1,174 @@
+package record
+
+import (
+	"fmt"
+
+	"ceteris/stats/metric"
+)
+
+// Batch is the validated facts of one run. Ingest, merge and rescore each make one, and the
+// warehouse has one path that stores it. Its int32 fields are indexes into its own tables.
+type Batch struct {
+	Files   []File
+	Factors []string // names, those that never applied included
+	Held    []string // folded names of the columns given to --hold
+
+	Conditions  []Condition
+	Metrics     []Metric
+	Replicates  Table[Replicate]
+	Splits      Table[Split]
+	Cells       Table[Cell]
+	Evidence    Table[Evidence]   // index 0 is unrecorded
+	Definitions Table[Definition] // index 0 is unrecorded
+	Content     Content
+
+	// No two of these facts share a key.
+	Series      []Series
+	Predictions []Prediction
+	Memberships []Membership
+	Attributes  []Attribute
+
+	conditionIndex Table[string]
+}
+
+// NewBatch returns an empty batch.
+func NewBatch() *Batch {
+	b := &Batch{Content: Content{}}
+	b.Evidence.Add(Evidence{})
+	b.Definitions.Add(Definition{})
+	return b
+}
+
+// AddCondition returns the index of c, adding it if it is new.
+func (b *Batch) AddCondition(c Condition) int32 {
+	i := b.conditionIndex.Add(c.String())
+	if int(i) == len(b.Conditions) {
+		b.Conditions = append(b.Conditions, c)
+	}
+	return i
+}
+
+// Table numbers distinct values from 0, in the order in which they were first added.
+type Table[T comparable] struct {
+	Rows  []T
+	index map[T]int32
+}
+
+// Add returns the index of value, adding it if it is new.
+func (t *Table[T]) Add(value T) int32 {
+	i, known := t.index[value]
+	if !known {
+		if t.index == nil {
+			t.index = map[T]int32{}
+		}
+		i = int32(len(t.Rows))
+		t.index[value] = i
+		t.Rows = append(t.Rows, value)
+	}
+	return i
+}
+
+// File is an input as it was read.
+type File struct {
+	Path   string
+	Size   int64
+	SHA256 string // hexadecimal
+}
+
+// Metric is a metric as one run used it.
+type Metric struct {
+	Name     string // as made by MetricName
+	Better   metric.Direction
+	Declared bool // the user gave the direction in this run
+	Computed bool // this run computed it from predictions
+}
+
+// Replicate is an independent data set within a condition.
+type Replicate struct {
+	Condition int32
+	Label     string
+}
+
+// Split is a train/test partition of a replicate.
+type Split struct {
+	Replicate int32
+	Label     string
+}
+
+// Cell is a model under a condition.
+type Cell struct {
+	Condition int32
+	Model
+}
+
+// Place is where a fact was read: an index into Files and a line from 1. Line 0 is no place.
+type Place struct{ File, Line int32 }
+
+// Series is the scores of one metric and cell, at most one to a split, in any order.
+type Series struct {
+	Metric, Cell int32
+	Scores       []Score
+}
+
+// Prediction is what one cell predicted on one split. Its Evidence has Cases and NTest, and Truth
+// and Checksum unless it holds only a per-case loss.
+type Prediction struct {
+	Cell, Split, Evidence, Definition int32
+
+	Data     Digest // EncodeColumns of the predicted columns, sorted by name
+	Positive string
+	Status   Status // Blank if a prediction is missing
+	Place    Place  // of its first row
+}
+
+// Roles of a case on a split.
+const (
+	Train      = "train"
+	Test       = "test"
+	Preprocess = "preprocess"
+	Tune       = "tune"
+)
+
+// Membership is the cases that had one role on a split, for the models that Model covers.
+type Membership struct {
+	Split int32
+	Model Model
+	Role  string
+	Cases Digest
+	Size  int64
+	Place Place // of its first row
+}
+
+// Attribute is a column with no role, which describes replicates if it is constant within each.
+type Attribute struct {
+	Name   string // folded by Name
+	Varies bool   // within some replicate of this batch
+	// Values is by replicate, for those whose rows had the column. A blank is a value too.
+	Values map[int32]string
+}
+
+// Known is what standing runs have settled about a benchmark, and later input must follow.
+type Known struct {
+	Factors    []string
+	Held       []string
+	Directions map[string]metric.Direction
+}
+
+// Locate names a place for an error message.
+func (b *Batch) Locate(p Place) string {
+	if p.Line == 0 {
+		return "this run"
+	}
+	return fmt.Sprintf("%s line %d", b.Files[p.File].Path, p.Line)
+}
+
+// Describe names a model on a split for an error message.
+func (b *Batch) Describe(model Model, split int32) string {
+	s := b.Splits.Rows[split]
+	r := b.Replicates.Rows[s.Replicate]
+	text := fmt.Sprintf("%s, replicate %s, split %s", model, r.Label, s.Label)
+	if condition := b.Conditions[r.Condition]; len(condition) > 0 {
+		text += " (" + condition.String() + ")"
+	}
+	return text
+}

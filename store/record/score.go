@@ -1,0 +1,49 @@
+package record
+
+// MaxScore bounds a score's size, so that differences of scores cannot overflow.
+const MaxScore = 1e300
+
+// Status says whether a fit gave a result.
+type Status uint8
+
+// A result beats a blank wherever they meet. It beats a marked failure too, unless the mark comes in
+// a later run: that is a conflict, so that --replace can withdraw the result.
+const (
+	Result Status = iota
+	Blank         // no number: empty, NA, NaN, an infinity, or a metric that is undefined
+	Marked        // declared failed by --failed
+)
+
+// Score is one metric's value on one split. Unless it is a Result, its Value, Evidence and
+// Definition are zero: a failed fit is evidence of nothing.
+type Score struct {
+	Split, Evidence, Definition int32
+
+	Status Status
+	Value  float64
+	Place  Place
+}
+
+// Reconcile returns what stands when a key that holds prior is supplied with next. Equal results
+// count once, and each fills the other's blanks. If two results disagree, differs names the field.
+func (b *Batch) Reconcile(prior, next Score) (standing Score, differs string) {
+	switch {
+	case next.Status != Result:
+		if prior.Status == Blank {
+			prior.Status = next.Status
+		}
+		return prior, ""
+	case prior.Status != Result:
+		return next, ""
+	case prior.Value != next.Value:
+		return prior, "value"
+	}
+	var m merger
+	if prior.Evidence != next.Evidence {
+		prior.Evidence = b.Evidence.Add(m.evidence(b.Evidence.Rows[prior.Evidence], b.Evidence.Rows[next.Evidence]))
+	}
+	if prior.Definition != next.Definition {
+		prior.Definition = b.Definitions.Add(m.definition(b.Definitions.Rows[prior.Definition], b.Definitions.Rows[next.Definition]))
+	}
+	return prior, m.differs
+}
