@@ -1,0 +1,95 @@
+package metric
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// class identifies a class however it is spelled: 1, 1.0 and TRUE are one class.
+type class struct {
+	text   string // empty for a number
+	number float64
+}
+
+func classOf(label string) class {
+	switch {
+	case strings.EqualFold(label, "true"):
+		return class{number: 1}
+	case strings.EqualFold(label, "false"):
+		return class{}
+	case label != "" && strings.IndexByte("+-.0123456789", label[0]) >= 0:
+		if number, err := strconv.ParseFloat(label, 64); err == nil && finite(number) {
+			return class{number: number}
+		}
+	}
+	return class{text: label}
+}
+
+// compare puts numbers first, in order, then text.
+func (c class) compare(other class) int {
+	return cmp.Or(strings.Compare(c.text, other.text), cmp.Compare(c.number, other.number))
+}
+
+// classes reads a complete column as classes.
+type classes struct {
+	Column
+	ofLabel []class
+}
+
+func classesIn(c Column) classes {
+	ofLabel := make([]class, len(c.Labels))
+	for i, label := range c.Labels {
+		ofLabel[i] = classOf(label)
+	}
+	return classes{c, ofLabel}
+}
+
+func (c classes) at(i int) class {
+	if c.Labels == nil {
+		return class{number: c.Values[i]}
+	}
+	return c.ofLabel[int(c.Values[i])]
+}
+
+// named reports whether the column holds two or more classes, none of them a number.
+func (c classes) named() bool {
+	return len(c.ofLabel) > 1 && !slices.ContainsFunc(c.ofLabel, func(k class) bool { return k.text == "" })
+}
+
+// classColumns are the prediction_<class> columns, in the order of their classes.
+type classColumns struct {
+	classes []class
+	columns []Column
+}
+
+func (s Sample) classColumns() (classColumns, error) {
+	var found classColumns
+	for _, c := range s.Columns {
+		label, ok := strings.CutPrefix(c.Name, ClassPrefix)
+		if !ok {
+			continue
+		}
+		k := classOf(label)
+		at, taken := slices.BinarySearchFunc(found.classes, k, class.compare)
+		if taken {
+			return found, fmt.Errorf("columns %s and %s name the same class; leave one out with --drop-column",
+				found.columns[at].Name, c.Name)
+		}
+		found.classes, found.columns = slices.Insert(found.classes, at, k), slices.Insert(found.columns, at, c)
+	}
+	return found, nil
+}
+
+// index returns the position of a class's column, or −1.
+func (c classColumns) index(k class) int {
+	if len(c.classes) <= 8 {
+		return slices.Index(c.classes, k)
+	}
+	if at, ok := slices.BinarySearchFunc(c.classes, k, class.compare); ok {
+		return at
+	}
+	return -1
+}
