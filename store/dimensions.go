@@ -1,0 +1,137 @@
+package store
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"ceteris/store/record"
+)
+
+// checkFactors keeps one condition from being stored under two labels.
+func (w *writer) checkFactors() error {
+	for _, name := range w.columns(w.benchmark, roleFactor) {
+		if !slices.Contains(w.batch.Factors, name) {
+			return fmt.Errorf("benchmark %s has the factor %s, which these results lack: add --condition %s, or --set %s",
+				w.run.Benchmark, name, record.ShellWord(name), record.ShellWord(name+"=VALUE"))
+		}
+	}
+	var known map[record.Factor]string
+	for _, condition := range w.batch.Conditions {
+		if value[bool](w.tx, `SELECT true FROM condition WHERE benchmark = ? AND label = ?`, w.benchmark, condition.String()) {
+			continue
+		}
+		if known == nil {
+			known = w.factorValues()
+		}
+		for _, f := range condition {
+			if stored, alike := known[record.Factor{Name: f.Name, Value: record.Likeness(f.Value)}]; alike && stored != f.Value {
+				return fmt.Errorf("%s: %s=%s looks like %s=%s, which is stored, but would be another condition: if they are one, add --relabel %s",
+					record.List(paths(w.batch.Files), 2), f.Name, f.Value, f.Name, stored, record.ShellWord(f.Name+":"+f.Value+"="+stored))
+			}
+		}
+		if len(known) == 0 {
+			break
+		}
+	}
+	return nil
+}
+
+func paths(files []record.File) []string {
+	all := make([]string, len(files))
+	for i, file := range files {
+		all[i] = file.Path
+	}
+	return all
+}
+
+// factorValues maps the likeness of each stored value to its spelling.
+func (w *writer) factorValues() map[record.Factor]string {
+	known := map[record.Factor]string{}
+	for _, f := range rows[record.Factor](w.tx, `SELECT DISTINCT f.name, f.value
+		FROM condition k JOIN factor f ON f.condition = k.id WHERE k.benchmark = ?`, w.benchmark) {
+		known[record.Factor{Name: f.Name, Value: record.Likeness(f.Value)}] = f.Value
+	}
+	return known
+}
+
+// storeDimensions finds or makes the id of each condition, replicate, split and cell.
+func (w *writer) storeDimensions() error {
+	b := w.batch
+	firstNewCondition := w.nextID("condition")
+	w.firstNewReplicate, w.firstNewSplit = w.nextID("replicate"), w.nextID("split")
+
+	w.conditions = w.children("condition", "benchmark, label", 0, len(b.Conditions), nil,
+		func(i int) (int32, []any) { return w.benchmark, []any{b.Conditions[i].String()} })
+	factors := w.newInserter(`INSERT INTO factor VALUES ...`, 3)
+	for i, condition := range b.Conditions {
+		for _, f := range condition {
+			if w.conditions[i] >= firstNewCondition {
+				factors.add(w.conditions[i], f.Name, f.Value)
+			}
+		}
+	}
+	factors.flush()
+
+	// Numbering in label order lets reports read scores without sorting them.
+	replicates, splits, cells := b.Replicates.Rows, b.Splits.Rows, b.Cells.Rows
+	w.replicates = w.children("replicate", "condition, label", firstNewCondition, len(replicates),
+		func(i, j int) int {
+			return cmp.Or(cmp.Compare(replicates[i].Condition, replicates[j].Condition), record.Compare(replicates[i].Label, replicates[j].Label))
+		},
+		func(i int) (int32, []any) { return w.conditions[replicates[i].Condition], []any{replicates[i].Label} })
+	w.splits = w.children("split", "replicate, label", w.firstNewReplicate, len(splits),
+		func(i, j int) int {
+			if order := cmp.Compare(w.replicates[splits[i].Replicate], w.replicates[splits[j].Replicate]); order != 0 {
+				return order
+			}
+			return record.Compare(splits[i].Label, splits[j].Label)
+		},
+		func(i int) (int32, []any) { return w.replicates[splits[i].Replicate], []any{splits[i].Label} })
+	w.cells = w.children("cell", "condition, family, strategy, noise_block", firstNewCondition, len(cells),
+		func(i, j int) int { return cmp.Compare(cells[i].Condition, cells[j].Condition) },
+		func(i int) (int32, []any) {
+			return w.conditions[cells[i].Condition], []any{cells[i].Family, cells[i].Strategy, cells[i].NoiseBlock}
+		})
+	return nil
+}
+
+func (t *tx) nextID(table string) int32 {
+	return value[int32](t, `SELECT coalesce(max(id), 0) + 1 FROM `+table)
+}
+
+// children finds or makes the ids of n rows of table, each a parent's id and some labels.
+// Parents from firstNewParent on, unless that is 0, are known to have no children yet.
+func (t *tx) children(table, columns string, firstNewParent int32, n int, order func(i, j int) int, row func(i int) (int32, []any)) []int32 {
+	if n == 0 {
+		return nil
+	}
+	indexes := make([]int, n)
+	for i := range indexes {
+		indexes[i] = i
+	}
+	if order != nil {
+		slices.SortFunc(indexes, order)
+	}
+	_, labels := row(0)
+	find := `SELECT id FROM ` + table + ` WHERE (` + columns + `) = ` + placeholders(1+len(labels))
+	insert := t.newInserter(`INSERT OR FAIL INTO `+table+` (id, `+columns+`) VALUES ...`, 2+len(labels))
+	ids := make([]int32, n)
+	first := t.nextID(table)
+	next := first
+	var values []any
+	for _, i := range indexes {
+		parent, labels := row(i)
+		values = append(append(values[:0], int64(next), int64(parent)), labels...)
+		if first > 1 && (firstNewParent == 0 || parent < firstNewParent) {
+			ids[i] = value[int32](t, find, values[1:]...)
+		}
+		if ids[i] == 0 {
+			insert.add(values...)
+			ids[i] = next
+			next++
+		}
+	}
+	insert.flush()
+	return ids
+}

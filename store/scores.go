@@ -1,0 +1,168 @@
+package store
+
+import (
+	"cmp"
+	"database/sql"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"ceteris/store/record"
+)
+
+// scoreRows reads, for each split of a span, the highest row among runs from..to, and that row's run.
+func (t *tx) scoreRows(s span, from, to int64) (scores []record.Score, runs []int64) {
+	var split, run, evidence, definition int64
+	var number sql.NullFloat64
+	t.scan(`SELECT split, run, value, coalesce(evidence, 0), coalesce(definition, 0) FROM score
+		WHERE metric = ? AND cell = ? AND split BETWEEN ? AND ? AND run BETWEEN ? AND ? ORDER BY split, run`,
+		[]any{s.Metric, s.Cell, s.First, s.Last, from, to}, []any{&split, &run, &number, &evidence, &definition}, func() bool {
+			score := record.Score{Split: int32(split), Evidence: int32(evidence), Definition: int32(definition), Value: number.Float64}
+			if !number.Valid {
+				score.Status = record.Blank
+			}
+			if last := len(scores) - 1; last >= 0 && scores[last].Split == score.Split {
+				scores, runs = scores[:last], runs[:last]
+			}
+			scores, runs = append(scores, score), append(runs, run)
+			return true
+		})
+	return scores, runs
+}
+
+func (w *writer) storeScores() error {
+	series := w.batch.Series
+	slices.SortFunc(series, func(a, b record.Series) int {
+		return cmp.Or(cmp.Compare(w.metrics[a.Metric], w.metrics[b.Metric]), cmp.Compare(w.cells[a.Cell], w.cells[b.Cell]))
+	})
+	var changes []record.Score
+	for _, s := range series {
+		if len(s.Scores) == 0 {
+			continue
+		}
+		slices.SortFunc(s.Scores, func(a, b record.Score) int { return cmp.Compare(w.splits[a.Split], w.splits[b.Split]) })
+		where := span{w.metrics[s.Metric], w.cells[s.Cell], w.splits[s.Scores[0].Split], w.splits[s.Scores[len(s.Scores)-1].Split]}
+		var echoes []record.Score
+		var err error
+		if changes, echoes, err = w.settle(s, where, changes[:0]); err != nil {
+			return err
+		}
+		w.exec(`INSERT INTO run_series VALUES (?, ?, ?, ?, ?)`, w.run.ID, where.Metric, where.Cell, where.First, where.Last)
+		if len(echoes) > 0 {
+			w.exec(`INSERT INTO score_echo VALUES (?, ?, ?, ?)`, w.run.ID, where.Metric, where.Cell, encodeScores(echoes))
+		}
+		if len(changes) > 0 {
+			w.run.Changed = true
+			w.insertScores(where, changes)
+			w.editPacks(where, func(packed []record.Score) []record.Score { return overlay(packed, changes) })
+		}
+	}
+	return nil
+}
+
+// settle compares a series with what earlier runs stored. It returns the rows to add, and as echoes
+// whatever was supplied that those rows do not show, so that retract and merge can replay the run.
+func (w *writer) settle(s record.Series, where span, changes []record.Score) (_, echoes []record.Score, _ error) {
+	var stored []record.Score
+	var runs []int64
+	if where.First < w.firstNewSplit {
+		stored, runs = w.scoreRows(where, 0, w.run.ID-1)
+	}
+	for _, supplied := range s.Scores {
+		for len(stored) > 0 && stored[0].Split < w.splits[supplied.Split] {
+			stored, runs = stored[1:], runs[1:]
+		}
+		standing, changed := supplied, true
+		if len(stored) == 0 || stored[0].Split != w.splits[supplied.Split] {
+			w.run.Added++
+		} else {
+			prior := w.fromStore(stored[0], supplied)
+			var differs string
+			standing, differs = w.batch.Reconcile(prior, supplied)
+			if supplied.Status == record.Marked && prior.Status == record.Result {
+				differs = "value"
+			}
+			if differs != "" {
+				if !w.overrides(runs[0]) {
+					return nil, nil, w.scoreConflict(s, prior, supplied, differs, runs[0])
+				}
+				standing = supplied
+			}
+			if changed = asRow(standing) != prior; changed {
+				w.run.Replaced++
+			} else {
+				w.run.Unchanged++
+			}
+		}
+		row := asRow(standing)
+		if changed {
+			changes = append(changes, w.toStore(row))
+			if row.Status != record.Result {
+				w.run.Failed++
+			}
+		}
+		if !changed || row != supplied {
+			echoes = append(echoes, w.toStore(supplied))
+		}
+	}
+	return changes, echoes, nil
+}
+
+// asRow is a score as the score table can hold it, where all failures are alike.
+func asRow(s record.Score) record.Score {
+	s.Status = min(s.Status, record.Blank)
+	return s
+}
+
+// toStore turns a score's indexes into the warehouse's ids.
+func (w *writer) toStore(s record.Score) record.Score {
+	s.Split, s.Value, s.Place = w.splits[s.Split], s.Value+0, record.Place{} // SQLite has no −0
+	s.Evidence, s.Definition = w.evidenceID(s.Evidence), w.definitionID(s.Definition)
+	return s
+}
+
+// fromStore puts a stored score in the batch's terms, so that it can be compared with beside.
+func (w *writer) fromStore(s, beside record.Score) record.Score {
+	s.Split, s.Place = beside.Split, beside.Place
+	s.Evidence = w.borrowEvidence(w.batch, &w.evidence, s.Evidence)
+	s.Definition = w.borrowDefinition(w.batch, &w.definitions, s.Definition)
+	return s
+}
+
+// insertScores binds only what varies from row to row, since binding is much of the cost.
+// OR FAIL spares SQLite a statement journal; any failure rolls back the whole transaction anyway.
+func (w *writer) insertScores(where span, scores []record.Score) {
+	const insert = `INSERT OR FAIL INTO score SELECT ?, ?, column1, ?, column2, `
+	plain := !slices.ContainsFunc(scores, func(s record.Score) bool { return s.Evidence != 0 || s.Definition != 0 })
+	statement, width := insert+`column3, column4 FROM (VALUES ...)`, 4
+	if plain {
+		statement, width = insert+`NULL, NULL FROM (VALUES ...)`, 2
+	}
+	in := w.newInserter(statement, width, int64(where.Metric), int64(where.Cell), w.run.ID)
+	for _, s := range scores {
+		row := [4]any{int64(s.Split), nil, nullable(s.Evidence), nullable(s.Definition)}
+		if s.Status == record.Result {
+			row[1] = s.Value
+		}
+		in.add(row[:width]...)
+	}
+	in.flush()
+}
+
+func (w *writer) scoreConflict(s record.Series, prior, supplied record.Score, differs string, earlier int64) error {
+	name := w.batch.Metrics[s.Metric].Name
+	what := fmt.Sprintf("%s has another %s than in %s", name, differs, w.locateRun(earlier))
+	if differs == "value" {
+		here := "marked as failed"
+		if supplied.Status == record.Result {
+			here = strconv.FormatFloat(supplied.Value, 'g', -1, 64)
+		}
+		what = fmt.Sprintf("%s is %s here, but %v in %s", name, here, prior.Value, w.locateRun(earlier))
+	}
+	return w.conflict(supplied.Place, w.batch.Cells.Rows[s.Cell].Model, supplied.Split, what, earlier)
+}
+
+func (w *writer) conflict(place record.Place, model record.Model, split int32, what string, earlier int64) error {
+	return fmt.Errorf("%s: conflict for %s: %s\n%sTo override the stored result, which then stays in the history, add --replace",
+		w.batch.Locate(place), w.batch.Describe(model, split), what, w.tellApart(w.batch.Splits.Rows[split].Replicate, earlier))
+}
