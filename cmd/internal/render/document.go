@@ -1,0 +1,203 @@
+// Package render writes one document model in every output format. It knows nothing of statistics.
+// Every string in a document is plain text: each format does its own escaping, so a label can never
+// become markup.
+package render
+
+import (
+	"iter"
+	"slices"
+)
+
+// Document is one result, both for people and for programs.
+type Document struct {
+	// Title makes a whole document, with a table of contents. Without one it is a fragment.
+	Title string
+	// Body makes the blocks for people. CSV and JSON never call it unless figures are wanted.
+	Body func() []Block
+	// Rows is the CSV table, and the member "rows" in JSON.
+	Rows Records
+	// About is the rest of the JSON object.
+	About Object
+	// Remarks say what a reader of Rows alone would miss.
+	Remarks []string
+}
+
+// Aside is the lines that belong on stderr beside CSV, made safe for a terminal.
+func (d *Document) Aside() []string { return mapped(d.Remarks, Safe) }
+
+// Records is a table at full precision. A value is nil, a bool, an int, an int64, a float64, a
+// string, a []byte or, in the field named ConditionField, a record.Condition.
+type Records struct {
+	Fields  []string
+	Factors []string // the columns that stand for the condition in CSV
+	Values  iter.Seq[[]any]
+}
+
+// ConditionField is the field that CSV spreads over one column to a factor.
+const ConditionField = "condition"
+
+// Object is a JSON object that keeps its order.
+type Object []Member
+
+// Member holds any value that Records can, or a []string, an Object, an []Object or Records.
+type Member struct {
+	Name  string
+	Value any
+}
+
+// Block is a Heading, Paragraph, List, Code, Table or Figure.
+type Block interface{ writeTo(page) }
+
+// page is a format for people.
+type page interface {
+	heading(Heading)
+	paragraph(Paragraph)
+	list(List)
+	code(Code)
+	table(Table)
+	figure(Figure)
+}
+
+// Heading opens a section, or a part of one.
+type Heading struct {
+	Text string
+	// ID makes it a section, listed in the contents. It has only ASCII letters, digits and hyphens.
+	ID string
+}
+
+// Paragraph is running text.
+type Paragraph string
+
+// List is a bulleted list.
+type List []string
+
+// Code is lines to be copied or searched, which text output never wraps.
+type Code []string
+
+// Table is a table whose numbers are already written out.
+type Table struct {
+	Title    string
+	Subtitle string
+	Columns  []Column
+	Rows     []Row
+	Remarks  []string // sentences that follow the footnotes
+}
+
+// Column heads a column.
+type Column struct {
+	Head    string
+	Numeric bool // aligned right and never wrapped
+}
+
+// Row is a row of a table.
+type Row struct {
+	Group string // heads each run of rows that share it
+	Cells []Cell
+	Notes []string // footnotes; equal ones share a number
+}
+
+// Cell is a cell of a table.
+type Cell struct {
+	Text string
+	Tone Tone
+	Link string // the ID of a section
+}
+
+// Tone is an emphasis that repeats what a cell's words say, for formats that have colour.
+type Tone string
+
+// The tones.
+const (
+	Good    Tone = "good"
+	Bad     Tone = "bad"
+	Notable Tone = "notable"
+	Quiet   Tone = "quiet"
+)
+
+// Figure is a chart, drawn only if the output shows or saves it.
+type Figure struct {
+	Name    string // of its file, without the extension: ASCII letters, digits and hyphens
+	Caption string
+	Chart   Chart
+
+	image []byte
+	link  string // from the output to the saved file; "" if it is not saved
+}
+
+// Chart draws itself. It must be safe to draw several at once.
+type Chart interface {
+	SVG() ([]byte, error)
+	PDF() ([]byte, error)
+}
+
+func (h Heading) writeTo(p page)   { p.heading(h) }
+func (t Paragraph) writeTo(p page) { p.paragraph(t) }
+func (l List) writeTo(p page)      { p.list(l) }
+func (c Code) writeTo(p page)      { p.code(c) }
+func (t Table) writeTo(p page)     { p.table(t) }
+
+func (f Figure) writeTo(p page) {
+	if f.image != nil {
+		p.figure(f)
+	}
+}
+
+// footnotes numbers the table's notes from 1, and gives each row's numbers in order.
+func (t Table) footnotes() (notes []string, marks [][]int) {
+	numbers := map[string]int{}
+	marks = make([][]int, len(t.Rows))
+	for i, row := range t.Rows {
+		for _, note := range row.Notes {
+			if numbers[note] == 0 {
+				notes = append(notes, note)
+				numbers[note] = len(notes)
+			}
+			marks[i] = append(marks[i], numbers[note])
+		}
+		slices.Sort(marks[i])
+		marks[i] = slices.Compact(marks[i])
+	}
+	return notes, marks
+}
+
+// opensGroup reports whether row i needs its group's heading before it.
+func (t Table) opensGroup(i int) bool {
+	return t.Rows[i].Group != "" && (i == 0 || t.Rows[i].Group != t.Rows[i-1].Group)
+}
+
+// widths is each column's widest text, as escaped.
+func (t Table) widths(escape func(string) string) []int {
+	widths := make([]int, len(t.Columns))
+	for j, column := range t.Columns {
+		widths[j] = width(escape(column.Head))
+	}
+	for _, row := range t.Rows {
+		for j, cell := range row.Cells {
+			widths[j] = max(widths[j], width(escape(cell.Text)))
+		}
+	}
+	return widths
+}
+
+func (t Table) heads() []Cell {
+	return mapped(t.Columns, func(c Column) Cell { return Cell{Text: c.Head} })
+}
+
+// sections lists the headings that belong in a table of contents.
+func sections(blocks []Block) []Heading {
+	var found []Heading
+	for _, block := range blocks {
+		if h, ok := block.(Heading); ok && h.ID != "" {
+			found = append(found, h)
+		}
+	}
+	return found
+}
+
+func mapped[T, U any](items []T, f func(T) U) []U {
+	out := make([]U, len(items))
+	for i, item := range items {
+		out[i] = f(item)
+	}
+	return out
+}

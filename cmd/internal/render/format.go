@@ -1,0 +1,95 @@
+package render
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Format is an output format, by the name that --format takes.
+type Format string
+
+// The formats.
+const (
+	Text     Format = "text"
+	CSV      Format = "csv"
+	JSON     Format = "json"
+	Markdown Format = "markdown"
+	LaTeX    Format = "latex"
+	HTML     Format = "html"
+)
+
+// writer is all that a format must supply. The bufio.Writer keeps the first error.
+type writer struct {
+	format     Format
+	extensions []string
+	forPeople  bool
+	document   func(out *bufio.Writer, d *Document, blocks []Block)
+	// stream begins a table that looks like sample. It is nil if the format cannot stream.
+	stream func(out *bufio.Writer, sample Table) rowWriter
+}
+
+var writers = []writer{
+	{Text, []string{".txt"}, true, writeText, streamText},
+	{CSV, []string{".csv"}, false, writeCSV, streamCSV},
+	{JSON, []string{".json"}, false, writeJSON, streamJSON},
+	{Markdown, []string{".md", ".markdown"}, true, writeMarkdown, streamMarkdown},
+	{LaTeX, []string{".tex"}, true, writeLaTeX, streamLaTeX},
+	{HTML, []string{".html", ".htm"}, true, writeHTML, nil},
+}
+
+func findWriter(matches func(writer) bool) (writer, bool) {
+	if i := slices.IndexFunc(writers, matches); i >= 0 {
+		return writers[i], true
+	}
+	return writer{}, false
+}
+
+func writerOf(f Format) (writer, bool) {
+	return findWriter(func(w writer) bool { return w.format == f })
+}
+
+// ParseFormat reads a format's name.
+func ParseFormat(name string) (Format, bool) {
+	w, ok := writerOf(Format(strings.ToLower(name)))
+	return w.format, ok
+}
+
+// FormatOf is the format that a file's extension stands for.
+func FormatOf(path string) (Format, bool) {
+	extension := strings.ToLower(filepath.Ext(path))
+	w, ok := findWriter(func(w writer) bool { return slices.Contains(w.extensions, extension) })
+	return w.format, ok
+}
+
+// Options says how to write a document.
+type Options struct {
+	Format  Format
+	Figures string // the folder to save charts in; "" for none
+	Output  string // the path being written, which links to figures start from; "" for stdout
+}
+
+const bufferSize = 64 << 10
+
+// Write writes d to w. It creates no files: it returns the figures for the caller to save.
+func Write(w io.Writer, d *Document, o Options) (figures []File, err error) {
+	format, ok := writerOf(o.Format)
+	if !ok {
+		return nil, fmt.Errorf("unknown format %q", o.Format)
+	}
+	var blocks []Block
+	if format.forPeople || o.Figures != "" {
+		blocks = d.Body()
+	}
+	if o.Format == HTML || o.Figures != "" {
+		if figures, err = drawFigures(blocks, o); err != nil {
+			return nil, err
+		}
+	}
+	out := bufio.NewWriterSize(w, bufferSize)
+	format.document(out, d, blocks)
+	return figures, out.Flush()
+}

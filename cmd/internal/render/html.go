@@ -1,0 +1,136 @@
+package render
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	_ "embed" // for the style sheet
+	"fmt"
+	"html"
+	"strings"
+)
+
+//go:embed report.css
+var styleSheet string
+
+// The page is one file with no script, and its policy forbids it to load anything.
+const htmlHead = `<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>%[1]s</title>
+<style>
+%[2]s</style>
+</head>
+<body>
+<header><h1>%[1]s</h1></header>
+`
+
+func writeHTML(out *bufio.Writer, d *Document, blocks []Block) {
+	fmt.Fprintf(out, htmlHead, escapeHTML(cmp.Or(d.Title, "ceteris")), styleSheet)
+	if contents := sections(blocks); len(contents) > 0 {
+		out.WriteString("<nav id=\"contents\" aria-label=\"Contents\">\n")
+		for _, h := range contents {
+			out.WriteString(htmlLink(h.Text, h.ID) + "\n")
+		}
+		out.WriteString("</nav>\n")
+	}
+	out.WriteString("<main>\n<section>\n")
+	for _, block := range blocks {
+		block.writeTo(htmlPage{out})
+	}
+	out.WriteString("</section>\n</main>\n</body>\n</html>\n")
+}
+
+func escapeHTML(text string) string { return html.EscapeString(Safe(text)) }
+
+func htmlLink(text, id string) string { return `<a href="#` + id + `">` + escapeHTML(text) + "</a>" }
+
+type htmlPage struct{ out *bufio.Writer }
+
+func (p htmlPage) element(tag, text string) {
+	p.out.WriteString("<" + tag + ">" + escapeHTML(text) + "</" + tag + ">\n")
+}
+
+func (p htmlPage) heading(h Heading) {
+	if h.ID == "" {
+		p.element("h3", h.Text)
+		return
+	}
+	fmt.Fprintf(p.out, "</section>\n<section id=\"%s\">\n<h2><span>%s</span> %s</h2>\n", h.ID, escapeHTML(h.Text), htmlLink("Contents", "contents"))
+}
+
+func (p htmlPage) paragraph(text Paragraph) { p.element("p", string(text)) }
+
+func (p htmlPage) list(items List) {
+	p.out.WriteString("<ul>\n")
+	for _, item := range items {
+		p.element("li", item)
+	}
+	p.out.WriteString("</ul>\n")
+}
+
+func (p htmlPage) code(lines Code) {
+	p.out.WriteString("<pre>" + strings.Join(mapped(lines, escapeHTML), "\n") + "</pre>\n")
+}
+
+func (p htmlPage) figure(f Figure) {
+	fmt.Fprintf(p.out, "<figure>\n<div class=\"scroll\" role=\"img\" aria-label=\"%s\">", escapeHTML(f.Caption))
+	p.out.Write(f.image[max(0, bytes.Index(f.image, []byte("<svg"))):]) // without the XML declaration
+	p.out.WriteString("</div>\n")
+	p.element("figcaption", f.Caption)
+	p.out.WriteString("</figure>\n")
+}
+
+func (p htmlPage) table(t Table) {
+	notes, marks := t.footnotes()
+	p.out.WriteString("<div class=\"table\">\n")
+	if t.Title != "" {
+		fmt.Fprintf(p.out, "<p class=\"caption\"><b>%s</b> %s</p>\n", escapeHTML(t.Title), escapeHTML(t.Subtitle))
+	}
+	p.out.WriteString("<div class=\"scroll\"><table>\n<thead>")
+	p.row("th", t.Columns, t.heads(), nil)
+	p.out.WriteString("</thead>\n<tbody>\n")
+	for i, row := range t.Rows {
+		if t.opensGroup(i) {
+			fmt.Fprintf(p.out, "<tr class=\"group\"><th colspan=\"%d\">%s</th></tr>\n", len(t.Columns), escapeHTML(row.Group))
+		}
+		p.row("td", t.Columns, row.Cells, marks[i])
+	}
+	p.out.WriteString("</tbody>\n</table></div>\n")
+	for i, note := range notes {
+		fmt.Fprintf(p.out, "<p class=\"note\"><sup>%d</sup> %s</p>\n", i+1, escapeHTML(note))
+	}
+	if len(t.Remarks) > 0 {
+		fmt.Fprintf(p.out, "<p class=\"note\">%s</p>\n", escapeHTML(strings.Join(t.Remarks, " ")))
+	}
+	p.out.WriteString("</div>\n")
+}
+
+func (p htmlPage) row(tag string, columns []Column, cells []Cell, marks []int) {
+	p.out.WriteString("<tr>")
+	for j, cell := range cells {
+		class := string(cell.Tone)
+		if columns[j].Numeric {
+			class += " n"
+		} else if width(cell.Text) > longestWord {
+			class += " long"
+		}
+		p.out.WriteString("<" + tag)
+		if class != "" {
+			p.out.WriteString(` class="` + strings.TrimSpace(class) + `"`)
+		}
+		if cell.Link != "" {
+			p.out.WriteString(">" + htmlLink(cell.Text, cell.Link))
+		} else {
+			p.out.WriteString(">" + escapeHTML(cell.Text))
+		}
+		if j == len(cells)-1 && len(marks) > 0 {
+			p.out.WriteString("<sup>" + joinNumbers(marks, ",") + "</sup>")
+		}
+		p.out.WriteString("</" + tag + ">")
+	}
+	p.out.WriteString("</tr>\n")
+}

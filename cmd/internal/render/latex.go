@@ -1,0 +1,176 @@
+package render
+
+import (
+	"bufio"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// latexPreamble uses only packages of TeX Live's base and recommended collections.
+const latexPreamble = `\documentclass[10pt,a4paper]{article}
+\usepackage[T1]{fontenc}
+\usepackage{lmodern}
+\usepackage[hmargin=22mm,vmargin=24mm]{geometry}
+\usepackage{booktabs,longtable,graphicx,parskip}
+\usepackage[hidelinks,bookmarks=false]{hyperref}
+\setcounter{secnumdepth}{0}
+\setcounter{tocdepth}{1}
+\setlength{\emergencystretch}{4em}
+\setlength{\LTleft}{0pt}
+\setlength{\LTpre}{\smallskipamount}
+\setlength{\LTpost}{\smallskipamount}
+\raggedbottom
+% Starts a new page unless #1 lines are left on this one.
+\newcommand{\keeplines}[1]{\par\penalty0
+  \ifdim\dimexpr\pagegoal-\pagetotal\relax<#1\baselineskip\newpage\fi}
+\begin{document}
+`
+
+const (
+	reportPoints   = 470 // the width of the preamble's text
+	fragmentPoints = 345 // and of a plain article's, which few papers are narrower than
+	rowsPerFloat   = 36
+)
+
+func writeLaTeX(out *bufio.Writer, d *Document, blocks []Block) {
+	p := &latexPage{spacer: spacer{out: out}, whole: d.Title != ""}
+	if p.whole {
+		p.block(latexPreamble + `{\LARGE\bfseries\raggedright ` + latexProse(d.Title) + `\par}\medskip`)
+		defer p.block(`\end{document}`)
+	} else if slices.ContainsFunc(blocks, func(b Block) bool { f, ok := b.(Figure); return ok && f.link != "" }) {
+		p.block(`% Needs \usepackage{booktabs,graphicx}.`)
+	} else {
+		p.block(`% Needs \usepackage{booktabs}.`)
+	}
+	if len(sections(blocks)) >= sectionsForContents {
+		p.block(`{\setlength{\parskip}{0pt}\makeatletter\renewcommand{\l@section}{\@dottedtocline{1}{0pt}{0pt}}\tableofcontents}`)
+	}
+	for _, block := range blocks {
+		block.writeTo(p)
+	}
+}
+
+// latexPage writes a whole document, whose tables run across pages, or floats for someone's paper.
+type latexPage struct {
+	spacer
+	whole bool
+}
+
+func (p *latexPage) block(markup string) {
+	p.gap()
+	p.out.WriteString(markup + "\n")
+}
+
+func (p *latexPage) heading(h Heading) {
+	switch text := latexProse(h.Text); {
+	case !p.whole:
+		p.block(`\paragraph{` + text + `}`)
+	case h.ID == "":
+		p.block(`\keeplines{13}\subsection*{\raggedright ` + text + `}`)
+	default:
+		p.block(`\keeplines{17}\section{` + text + `}\label{` + h.ID + `}`)
+	}
+}
+
+func (p *latexPage) paragraph(text Paragraph) { p.block(`\noindent ` + latexProse(string(text))) }
+
+func (p *latexPage) list(items List) {
+	p.block("\\begin{itemize}\n\\item " + strings.Join(mapped(items, latexProse), "\n\\item ") + "\n\\end{itemize}")
+}
+
+func (p *latexPage) code(lines Code) {
+	p.block("\\begin{flushleft}\\ttfamily\\small\n" + strings.Join(mapped(lines, latexProse), "\\par\n") + "\n\\end{flushleft}")
+}
+
+func (p *latexPage) figure(f Figure) {
+	image, caption := `\includegraphics[width=\linewidth]{`+f.link+`}`, latexProse(f.Caption)
+	if p.whole {
+		p.block(`\medskip\noindent\begin{minipage}{\linewidth}` + "\n" + image + "\\par\\smallskip\n\\small " + caption + "\n\\end{minipage}\\medskip")
+	} else {
+		p.block("\\begin{figure}[htbp]\n" + image + "\n\\caption{" + caption + "}\n\\end{figure}")
+	}
+}
+
+func (p *latexPage) table(t Table) {
+	p.gap()
+	notes, marks := t.footnotes()
+	if p.whole {
+		p.longTable(t, marks)
+	} else {
+		p.floatingTables(t, marks)
+	}
+	if len(notes)+len(t.Remarks) > 0 {
+		p.out.WriteString("{\\footnotesize\\raggedright\\setlength{\\parskip}{1pt}\n")
+		for i, note := range notes {
+			fmt.Fprintf(p.out, "\\textsuperscript{%d}\\,%s\\par\n", i+1, latexProse(note))
+		}
+		p.out.WriteString(latexProse(strings.Join(t.Remarks, " ")) + "\\par}\n")
+	}
+	if !p.whole && len(notes) <= notesPerFloat {
+		p.out.WriteString("\\end{table}\n")
+	}
+}
+
+// More footnotes than this follow their table as running text, which can cross pages.
+const notesPerFloat = 8
+
+func (p *latexPage) longTable(t Table, marks [][]int) {
+	if t.Title != "" {
+		fmt.Fprintf(p.out, "\\smallskip\\keeplines{9}{\\raggedright\\small\\textbf{%s}\\par\\vspace{-\\parskip}%s\\par}\n",
+			latexProse(t.Title), latexProse(t.Subtitle))
+	}
+	g := newLaTeXGrid(p.out, t, reportPoints)
+	p.out.WriteString("{" + g.size + "\n")
+	g.begin("longtable")
+	p.out.WriteString("\\endhead\n\\bottomrule\n\\endfoot\n")
+	for i, row := range t.Rows {
+		if t.opensGroup(i) {
+			g.group(row.Group, i > 0, `\\*`)
+		}
+		g.line(row.Cells, marks[i])
+	}
+	p.out.WriteString("\\end{longtable}}\n")
+}
+
+// floatingTables cuts a table into floats that each fit a page. The last stays open for the notes.
+func (p *latexPage) floatingTables(t Table, marks [][]int) {
+	g := newLaTeXGrid(p.out, t, fragmentPoints)
+	caption := latexProse(strings.TrimSuffix(t.Title+". "+t.Subtitle, " "))
+	open := func() {
+		p.out.WriteString("\\begin{table}[htbp]\n\\centering\n")
+		if t.Title != "" {
+			p.out.WriteString("\\caption{" + caption + "}\n\\smallskip\n")
+		}
+		p.out.WriteString(g.size + "\n")
+		g.begin("tabular")
+		caption = latexProse(t.Title + ", continued.")
+	}
+	open()
+	lines, notes := 0, 0
+	for i, row := range t.Rows {
+		if lines >= rowsPerFloat {
+			g.endTabular()
+			p.out.WriteString("\\end{table}\n\\clearpage\n")
+			open()
+			lines = 0
+		}
+		if t.opensGroup(i) || lines == 0 && row.Group != "" {
+			g.group(row.Group, lines > 0, `\\`)
+			lines += 2
+		}
+		lines += g.line(row.Cells, marks[i])
+		notes = slices.Max(append(marks[i], notes))
+	}
+	g.endTabular()
+	p.out.WriteString("\\par\\smallskip\n")
+	if notes > notesPerFloat {
+		p.out.WriteString("\\end{table}\n")
+	}
+}
+
+func streamLaTeX(out *bufio.Writer, sample Table) rowWriter {
+	g := latexGrid{out: out, columns: sample.Columns, heads: sample.heads(), limits: make([]int, len(sample.Columns))}
+	g.begin("tabular")
+	return &cellStream{line: func(cells []Cell) { g.line(cells, nil) }, finish: g.endTabular}
+}

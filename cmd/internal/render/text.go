@@ -1,0 +1,199 @@
+package render
+
+import (
+	"bufio"
+	"strconv"
+	"strings"
+)
+
+const (
+	lineWidth = 100 // of running text
+	// maxPadding keeps one very long value from widening every row of its column.
+	maxPadding = 80
+	gutter     = 2
+)
+
+func writeText(out *bufio.Writer, d *Document, blocks []Block) {
+	p := &textPage{spacer{out: out}}
+	if d.Title != "" {
+		p.underlined(d.Title, "═")
+	}
+	for _, block := range blocks {
+		block.writeTo(p)
+	}
+}
+
+// spacer puts a blank line between blocks.
+type spacer struct {
+	out     *bufio.Writer
+	started bool
+}
+
+func (s *spacer) gap() {
+	if s.started {
+		s.out.WriteByte('\n')
+	}
+	s.started = true
+}
+
+type textPage struct{ spacer }
+
+func (p *textPage) underlined(text, rule string) {
+	p.gap()
+	text = Safe(text)
+	p.out.WriteString(text + "\n" + strings.Repeat(rule, min(width(text), lineWidth)) + "\n")
+}
+
+func (p *textPage) heading(h Heading) {
+	p.gap()
+	if h.ID == "" {
+		p.wrap("▸ ", h.Text)
+	} else {
+		p.underlined(h.Text, "━")
+	}
+}
+
+func (p *textPage) paragraph(text Paragraph) {
+	p.gap()
+	p.wrap("", string(text))
+}
+
+func (p *textPage) list(items List) {
+	p.gap()
+	for _, item := range items {
+		p.wrap("- ", item)
+	}
+}
+
+func (p *textPage) code(lines Code) {
+	p.gap()
+	for _, line := range lines {
+		p.out.WriteString("  " + Safe(line) + "\n")
+	}
+}
+
+func (p *textPage) figure(f Figure) {
+	p.gap()
+	p.out.WriteString("Chart: " + Safe(f.link) + "\n")
+}
+
+// wrap breaks text at spaces, and hangs it from its marker.
+func (p *textPage) wrap(marker, text string) {
+	p.out.WriteString(marker)
+	indent := width(marker)
+	column := indent
+	for i, word := range strings.Split(Safe(text), " ") {
+		switch w := width(word); {
+		case i == 0:
+			column += w
+		case column+1+w > lineWidth:
+			p.out.WriteString("\n" + strings.Repeat(" ", indent))
+			column = indent + w
+		default:
+			p.out.WriteByte(' ')
+			column += 1 + w
+		}
+		p.out.WriteString(word)
+	}
+	p.out.WriteByte('\n')
+}
+
+func (p *textPage) table(t Table) {
+	if t.Title != "" {
+		p.gap()
+		p.out.WriteString(Safe(t.Title) + "\n")
+		if t.Subtitle != "" {
+			p.wrap("", t.Subtitle)
+		}
+	}
+	p.gap()
+	notes, marks := t.footnotes()
+	grid := openTextGrid(p.out, t)
+	for i, row := range t.Rows {
+		if t.opensGroup(i) {
+			if i > 0 {
+				p.gap()
+			}
+			p.out.WriteString(Safe(row.Group) + "\n")
+		}
+		grid.line(row.Cells, superscripts(marks[i]))
+	}
+	if len(notes)+len(t.Remarks) > 0 {
+		p.gap()
+	}
+	for i, note := range notes {
+		p.wrap(superscripts([]int{i + 1})+" ", note)
+	}
+	for _, remark := range t.Remarks {
+		p.wrap("", remark)
+	}
+}
+
+func streamText(out *bufio.Writer, sample Table) rowWriter {
+	grid := openTextGrid(out, sample)
+	return &cellStream{line: func(cells []Cell) { grid.line(cells, "") }}
+}
+
+type textGrid struct {
+	out     *bufio.Writer
+	columns []Column
+	widths  []int
+	indent  int
+}
+
+// openTextGrid writes a table's head.
+func openTextGrid(out *bufio.Writer, t Table) textGrid {
+	g := textGrid{out: out, columns: t.Columns, widths: t.widths(Safe)}
+	if len(t.Rows) > 0 && t.Rows[0].Group != "" {
+		g.indent = gutter
+	}
+	rules := make([]Cell, len(g.widths))
+	for j := range g.widths {
+		g.widths[j] = min(g.widths[j], maxPadding)
+		rules[j].Text = strings.Repeat("─", g.widths[j])
+	}
+	g.line(t.heads(), "")
+	g.line(rules, "")
+	return g
+}
+
+func (g textGrid) line(cells []Cell, marks string) {
+	owed := g.indent // spaces are written only once something follows them
+	for j, cell := range cells {
+		text := Safe(cell.Text)
+		slack := max(0, g.widths[j]-width(text))
+		if g.columns[j].Numeric {
+			owed, slack = owed+slack, 0
+		}
+		if text != "" {
+			writeSpaces(g.out, owed)
+			g.out.WriteString(text)
+			owed = 0
+		}
+		owed += slack + gutter
+	}
+	if marks != "" {
+		g.out.WriteString(" " + marks)
+	}
+	g.out.WriteByte('\n')
+}
+
+func writeSpaces(out *bufio.Writer, n int) {
+	for range n {
+		out.WriteByte(' ')
+	}
+}
+
+// superscripts writes footnote numbers with Unicode's raised digits.
+func superscripts(numbers []int) string {
+	return strings.Map(func(r rune) rune {
+		if r == ' ' {
+			return r
+		}
+		return []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")[r-'0']
+	}, joinNumbers(numbers, " "))
+}
+
+func joinNumbers(numbers []int, separator string) string {
+	return strings.Join(mapped(numbers, strconv.Itoa), separator)
+}
