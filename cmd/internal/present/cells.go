@@ -1,0 +1,53 @@
+package present
+
+import (
+	"slices"
+
+	"ceteris/cmd/internal/render"
+	"ceteris/query"
+	"ceteris/store/record"
+)
+
+type cell = query.CellSummary
+
+func cellGroup(c *cell) query.Group  { return c.Group }
+func cellModel(c *cell) record.Model { return c.Model }
+func cellMetric(c *cell) string      { return c.Metric }
+func cellCondition(c *cell) string   { return c.Condition.String() }
+
+// Cells presents what is stored.
+func Cells(c *query.Cells) *render.Document {
+	rows := pointers(c.Rows)
+	return fragment(c.Context, aboutContext(c.Context, rows, cellGroup), cellRecords(c), func() (blocks []render.Block) {
+		for _, cells := range groupBy(rows, cellMetric) {
+			blocks = append(blocks, cellTable(cells, c.Factors))
+			for _, ofCondition := range groupBy(cells, cellCondition) {
+				blocks = append(blocks, meansFigures(ofCondition)...)
+			}
+		}
+		return blocks
+	})
+}
+
+// cellTable describes cells that share a metric.
+func cellTable(cells []*cell, factors []string) render.Table {
+	d := digitsFor(mapped(cells, func(c *cell) float64 { return 2 * c.MCSE }), mapped(cells, func(c *cell) float64 { return c.Mean }))
+	incomplete := slices.ContainsFunc(cells, func(c *cell) bool { return c.Complete != c.Replicates })
+	l := layout[*cell]{
+		columns: slices.Concat(
+			roleColumns(modelRoles(cells, cellModel)),
+			[]column[*cell]{number("replicates", func(c *cell) string { return whole(c.Replicates) })},
+			when(incomplete, number("complete", func(c *cell) string { return whole(c.Complete) })),
+			[]column[*cell]{
+				number("scores", func(c *cell) string { return whole(c.Scores) }),
+				number("failed", func(c *cell) string { return unlessNone(c.Failed) }),
+				number("missing", func(c *cell) string { return unlessNone(c.Missing) }),
+				number("mean", func(c *cell) string { return d.plain(c.Mean) }),
+				number("SD", func(c *cell) string { return d.plain(c.SD) }),
+				number("MC SE", func(c *cell) string { return d.plain(c.MCSE) }),
+			}),
+		notes: func(c *cell) []string { return when(c.Scores == 0, "This cell was never run.") },
+	}
+	return l.byCondition(factors, cells, cellGroup).table(metricPhrase(cells, cellGroup)+": each cell on its own",
+		"Mean, standard deviation and Monte Carlo standard error of its complete replicates.", cells)
+}

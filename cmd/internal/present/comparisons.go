@@ -1,0 +1,208 @@
+package present
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"ceteris/cmd/internal/render"
+	"ceteris/query"
+	"ceteris/query/audit"
+	"ceteris/store/record"
+)
+
+// Comparisons presents contrasts, interactions, penalties or a decomposition.
+func Comparisons(c *query.Comparisons) *render.Document {
+	about := aboutComparisons(c)
+	if isInteraction(c.Kind) {
+		about = append(about, member("overall", overallRecords(c)))
+	}
+	d := fragment(c.Context, about, estimateRecords(c), func() (blocks []render.Block) {
+		for _, v := range viewsOf(c) {
+			blocks = slices.Concat(blocks, v.tables(), overallTables(c, v.overall, c.Factors), v.forests(), v.spreads(), v.trends(), v.noiseTrends())
+		}
+		return blocks
+	})
+	d.Remarks = append(d.Remarks, overallRemarks(c)...)
+	return d
+}
+
+func aboutComparisons(c *query.Comparisons) render.Object {
+	return slices.Concat(
+		aboutContext(c.Context, pointers(c.Rows), estimateGroup),
+		render.Object{member("comparison", string(c.Kind)), member("across", unlessZero(string(c.Across)))},
+		aboutInference(c.Context, c.Inference))
+}
+
+func isInteraction(kind query.Kind) bool {
+	return kind == query.Interaction || kind == query.PenaltyInteraction
+}
+
+// view is some rows of a comparison, all of one metric.
+type view struct {
+	of *query.Comparisons
+	wording
+	rows     []*estimate
+	overall  []*query.OverallTest
+	factors  []string // that the tables must show; none under a condition's heading
+	adjusted int      // how many p-values Holm's adjustment covered, those outside the view included
+}
+
+// viewsOf divides a comparison by metric.
+func viewsOf(c *query.Comparisons) []view {
+	return mapped(groupBy(pointers(c.Rows), func(e *estimate) string { return e.Metric }), func(rows []*estimate) view {
+		return view{
+			of: c, wording: wordingOf(c.Kind, c.Across, rows), rows: rows, factors: c.Factors,
+			overall:  filtered(pointers(c.Overall), func(t *query.OverallTest) bool { return t.Metric == rows[0].Metric }),
+			adjusted: len(filtered(rows, func(e *estimate) bool { return !math.IsNaN(e.PHolm) })),
+		}
+	})
+}
+
+// conditions divides a view by condition.
+func (v view) conditions() []view {
+	overall := map[string][]*query.OverallTest{}
+	for _, t := range v.overall {
+		overall[t.Condition.String()] = append(overall[t.Condition.String()], t)
+	}
+	return mapped(groupBy(v.rows, estimateCondition), func(rows []*estimate) view {
+		v.rows, v.overall, v.factors = rows, overall[estimateCondition(rows[0])], nil
+		return v
+	})
+}
+
+func estimateCondition(e *estimate) string { return e.Condition.String() }
+
+func (v view) quantity() string { return metricPhrase(v.rows, estimateGroup) + ": " + v.subtraction }
+
+func (v view) digits() digits {
+	halfWidths := mapped(v.rows, func(e *estimate) float64 {
+		if finite(e.ConfHigh - e.ConfLow) {
+			return e.ConfHigh/2 - e.ConfLow/2
+		}
+		return 2 * e.StdError
+	})
+	if len(magnitudes(halfWidths)) > 0 {
+		return digitsFor(halfWidths, nil)
+	}
+	means := mapped(v.rows, func(e *estimate) float64 { return e.MeanReference })
+	return min(digitsFor(nil, means), digitsFor(mapped(v.rows, func(e *estimate) float64 { return e.Estimate }), means))
+}
+
+func (v view) layout(rows []*estimate, columns ...[]column[*estimate]) layout[*estimate] {
+	l := layout[*estimate]{columns: append(roleColumns(v.roles), slices.Concat(columns...)...)}
+	return l.byCondition(v.factors, rows, estimateGroup)
+}
+
+// tables is the estimates, then their margin tests and what they left out.
+func (v view) tables() []render.Block {
+	blocks := []render.Block{v.estimates()}
+	if v.of.Margin > 0 {
+		blocks = append(blocks, v.marginTests())
+	}
+	if rows := filtered(v.rows, func(e *estimate) bool { return e.Drop.Count > 0 }); len(rows) > 0 && v.of.Kind != query.Pairwise {
+		blocks = append(blocks, v.drops(rows))
+	}
+	return blocks
+}
+
+func (v view) estimates() render.Table {
+	d := v.digits()
+	cases := func(e *estimate) audit.Cases { return e.Cases }
+	l := v.layout(v.rows,
+		varying(v.rows, number("data sets", func(e *estimate) string { return whole(e.Replicates) })),
+		[]column[*estimate]{
+			number(v.term, func(e *estimate) string { return v.mean(d, e.Mean) }),
+			number(v.reference, func(e *estimate) string { return v.mean(d, e.MeanReference) }),
+			differenceColumn(d),
+			number("interval", func(e *estimate) string { return d.interval(e.ConfLow, e.ConfHigh) }),
+		},
+		when(v.of.Method == query.Wilcoxon, number("pseudomedian", func(e *estimate) string { return d.signed(e.Pseudomedian) })),
+		[]column[*estimate]{number("p", func(e *estimate) string { return pValue(e.PValue) })},
+		when(v.adjusted > 1 || v.of.Kind == query.Pairwise, number("Holm p", func(e *estimate) string { return pValue(e.PHolm) })),
+		varying(v.rows, label("cases", func(e *estimate) string { return string(e.Cases) })),
+		[]column[*estimate]{verdictColumn(func(e *estimate) query.Verdict { return e.Verdict })},
+	)
+	l.notes = func(e *estimate) []string {
+		return append(caveatNotes(e.Caveats), when(e.FailsHolm, "This verdict would not survive Holm's adjustment.")...)
+	}
+	t := l.table(v.quantity()+", "+methodPhrase(v.of.Method, v.of.Confidence), v.assumption()+"; "+caseEvidence(v.rows, cases)+".", v.rows)
+	t.Remarks = filtered([]string{v.holm(), v.reading}, func(s string) bool { return s != "" })
+	return t
+}
+
+// mean writes one of the two terms, which in an interaction are differences themselves.
+func (v view) mean(d digits, x float64) string {
+	if isInteraction(v.of.Kind) {
+		return d.signed(x)
+	}
+	return d.plain(x)
+}
+
+func differenceColumn(d digits) column[*estimate] {
+	return number("difference", func(e *estimate) string { return d.signed(e.Estimate) })
+}
+
+func verdictColumn(verdict func(*estimate) query.Verdict) column[*estimate] {
+	return column[*estimate]{render.Column{Head: "verdict"}, func(e *estimate) render.Cell { return verdictCell(verdict(e)) }}
+}
+
+func (v view) assumption() string {
+	if v.of.Method != query.CorrectedT {
+		return independence(mapped(v.rows, func(e *estimate) int { return e.Replicates }))
+	}
+	if splits, same := shared(v.rows, func(e *estimate) int { return len(e.Differences) }); same {
+		return "Each row speaks of that data set only, from its " + record.Count(splits, "split")
+	}
+	return "Each row speaks of that data set only, from its splits"
+}
+
+func (v view) holm() string {
+	scope := "Holm p adjusts over " + record.Count(v.adjusted, "p-value")
+	switch {
+	case v.of.Kind == query.Pairwise:
+		scope = "Holm p adjusts over the pairs of each ranking, " + record.Count(v.adjusted, "p-value") + " in all"
+	case v.adjusted < 2:
+		return ""
+	case len(v.factors) == 0 && len(filtered(v.rows, func(e *estimate) bool { return !math.IsNaN(e.PHolm) })) < v.adjusted:
+		scope += ", from all conditions"
+	}
+	if lost := len(filtered(v.rows, func(e *estimate) bool { return e.FailsHolm })); lost > 0 {
+		return fmt.Sprintf("%s; %s here would not survive it.", scope, record.Count(lost, "verdict"))
+	}
+	return scope + "; it changes no verdict here."
+}
+
+func (v view) marginTests() render.Table {
+	d := v.digits()
+	level := 2*v.of.Confidence - 1
+	l := v.layout(v.rows, []column[*estimate]{
+		differenceColumn(d),
+		number(percent(level)+" interval", func(e *estimate) string { return d.interval(e.Margin.Low, e.Margin.High) }),
+		number("p non-inf.", func(e *estimate) string { return pValue(e.Margin.PNonInferior) }),
+		number("p equiv.", func(e *estimate) string { return pValue(e.Margin.PEquivalent) }),
+		number("needs", func(e *estimate) string { return unlessNone(e.Margin.ReplicatesNeeded) }),
+		verdictColumn(func(e *estimate) query.Verdict { return e.Margin.Verdict }),
+	})
+	meaning := "Equivalent: inside the margin on both sides. Non-inferior: the harm is below it."
+	if isInteraction(v.of.Kind) {
+		meaning = "Equivalent: inside the margin on both sides."
+	}
+	t := l.table(v.rows[0].Metric+": the same differences against "+marginPhrase(v.of.Context, v.of.Inference),
+		"Each end of the interval is a one-sided "+percent(v.of.Confidence)+" bound.", v.rows)
+	t.Remarks = append([]string{meaning}, when(slices.ContainsFunc(v.rows, func(e *estimate) bool { return e.Margin.ReplicatesNeeded > 0 }),
+		"Needs: roughly how many data sets give 80% power to show non-inferiority, were the observed mean and SD true.")...)
+	return t
+}
+
+func (v view) drops(rows []*estimate) render.Table {
+	d := v.digits()
+	l := v.layout(rows, []column[*estimate]{
+		number(string(v.of.Drop), func(e *estimate) string { return whole(e.Drop.Count) }),
+		differenceColumn(d),
+		number("could be", func(e *estimate) string { return d.interval(e.Drop.EstimateMin, e.Drop.EstimateMax) }),
+		label("gaps in", func(e *estimate) string { return record.List(mapped(e.Drop.By, record.Model.String), 2) }),
+	})
+	return l.table(fmt.Sprintf("%s: incomplete %s left out", rows[0].Metric, v.of.Drop),
+		"The range is where the difference could be if the gaps held the extreme values seen in those cells.", rows)
+}

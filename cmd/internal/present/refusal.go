@@ -1,0 +1,104 @@
+package present
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ceteris/cmd/internal/render"
+	"ceteris/query/audit"
+	"ceteris/store/record"
+)
+
+// People are shown this many findings of each code.
+const findingsShown = 5
+
+// Refusal is the message for stderr, ending in a newline. checkCommand lists every finding.
+func Refusal(r *audit.Refusal, checkCommand string) string {
+	blocks := slices.Concat(
+		[]render.Block{render.Paragraph("refused: " + tally(r) + ", so this would not compare like with like")},
+		findingBlocks(r),
+		when[render.Block](checkCommand != "", render.Paragraph("Every finding, as a table:"), render.Code{checkCommand}))
+	var text strings.Builder
+	// Text with no figures, written to memory, cannot fail.
+	_, _ = render.Write(&text, &render.Document{Body: func() []render.Block { return blocks }}, render.Options{Format: render.Text})
+	return text.String()
+}
+
+func findingCount(r *audit.Refusal) (total int) {
+	for _, n := range r.Counts {
+		total += n
+	}
+	return total
+}
+
+func tally(r *audit.Refusal) string {
+	switch total := findingCount(r); {
+	case total != r.Counts[audit.MissingCell]:
+		return fmt.Sprintf("the audit of %s has %s", record.Count(r.Cells, "cell"), record.Count(total, "finding"))
+	case total == 1:
+		return fmt.Sprintf("1 of %s is missing", record.Count(r.Cells, "cell"))
+	default:
+		return fmt.Sprintf("%s of %s are missing", whole(total), record.Count(r.Cells, "cell"))
+	}
+}
+
+// findingBlocks is each code's count, first findings and cure, then the ways to narrow the question.
+func findingBlocks(r *audit.Refusal) []render.Block {
+	var blocks []render.Block
+	for _, code := range audit.Codes {
+		count := r.Counts[code]
+		if count == 0 {
+			continue
+		}
+		findings := filtered(r.Findings, func(f audit.Finding) bool { return f.Code == code })
+		lines := mapped(findings[:min(len(findings), findingsShown)], func(f audit.Finding) string {
+			return joined(": ", f.Condition.String(), f.Detail)
+		})
+		if rest := count - len(lines); rest > 0 {
+			lines = append(lines, "and "+whole(rest)+" more")
+		}
+		blocks = append(blocks, render.Paragraph(fmt.Sprintf("%s (%s). %s", code, whole(count), cure(code))), render.Code(lines))
+	}
+	if len(r.Remedies) == 0 {
+		return blocks
+	}
+	lead := "Or narrow the question with one of:"
+	if len(r.Remedies) == 1 {
+		lead = "Or narrow the question with:"
+	}
+	return append(blocks, render.Paragraph(lead), render.Code(mapped(r.Remedies, flags)))
+}
+
+func flags(r audit.Remedy) string {
+	if len(r.Values) == 0 {
+		return "--" + r.Option
+	}
+	return strings.Join(mapped(r.Values, func(value string) string { return "--" + r.Option + " " + record.ShellWord(value) }), " ")
+}
+
+func cure(code audit.Code) string {
+	switch code {
+	case audit.MissingCell:
+		return "Run each cell that was never run, and ingest it."
+	case audit.MissingScore:
+		return "Ingest the scores that other cells have and these lack."
+	case audit.FailedScore:
+		return "Run the failed fits again, and ingest their results."
+	case audit.CaseMismatch:
+		return "Evaluate every cell on the same cases, and ingest with --replace."
+	case audit.TruthMismatch:
+		return "Give every cell the same outcomes, and ingest with --replace."
+	case audit.HeldMismatch:
+		return "Run these again with the same settings, or make the setting a factor."
+	case audit.DefinitionMismatch:
+		return "Give a strategy the same blocks throughout, or give each variant its own name."
+	case audit.Leakage:
+		return "Keep test cases out of training, preprocessing and tuning, and run these again."
+	case audit.HiddenCondition:
+		return "Report each group on its own with --by, or say with --pool that they belong together."
+	case audit.CasesUnverified:
+		return "Ingest predictions with case ids, or a cases fingerprint with every score."
+	}
+	return ""
+}
