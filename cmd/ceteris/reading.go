@@ -1,0 +1,165 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"ceteris/store/input"
+	"ceteris/store/record"
+)
+
+// readingOption is a flag, and the field of a request that it fills: a *string or a *[]string.
+type readingOption struct {
+	name  string
+	field any
+	usage string
+}
+
+func readingOptions(r *input.Request) []readingOption {
+	m := &r.Mapping
+	return []readingOption{
+		{"map", &m.Map, "give a column a role, as `ROLE=COLUMN`: replicate, split, family, strategy, noise_block, metric, value, case, truth, prediction and others"},
+		{"condition", &m.Condition, "make `COLUMN` a factor, whose values are never pooled"},
+		{"lower-is-better", &m.LowerIsBetter, "the direction of the metric `NAME`, if it is not a known one"},
+		{"higher-is-better", &m.HigherIsBetter, "the direction of the metric `NAME`, if it is not a known one"},
+		{"set", &m.Set, "add a constant column, as `COLUMN=TEXT`"},
+		{"capture", &m.Capture, "add a column for each named group in `COLUMN=REGEX`; @path is the file's path"},
+		{"melt", &m.Melt, "turn the columns whose names match `REGEX` into rows; named groups become columns"},
+		{"lookup", &m.Lookup, "add the columns of the table in `FILE`, joined on those it shares"},
+		{"relabel", &m.Relabel, "mend a label, as `COLUMN:OLD=NEW`"},
+		{"failed", &m.Failed, "mark rows as failed fits by `COLUMN=TEXT` or COLUMN!=TEXT; value stands for each score"},
+		{"hold", &m.Hold, "require compared cells to agree on `COLUMN`"},
+		{"drop-column", &m.DropColumn, "do not store `COLUMN`"},
+		{"optional", &m.Optional, "skip the flags that name `COLUMN` in files that lack it"},
+		{"positive", &m.Positive, "the class, `LABEL`, whose probability a bare prediction gives"},
+		{"mapping", &r.MappingFiles, "take these flags from a TOML `FILE`, or for a tool's export: " + strings.Join(input.BuiltInMappings(), ", ")},
+		{"encoding", &m.Encoding, "the `NAME` of the encoding of text that is not UTF-8, such as windows-1252"},
+		{"sheet", &m.Sheet, "the `NAME` of the sheet to read, if a workbook has several tables"},
+	}
+}
+
+// readingFlags are the flags that say how to read files, other than --where and --metric.
+func readingFlags() []cli.Flag {
+	const category = "Reading files"
+	var flags []cli.Flag
+	for _, o := range readingOptions(&input.Request{}) {
+		if _, single := o.field.(*string); single {
+			flags = append(flags, &cli.StringFlag{Name: o.name, Usage: o.usage, Category: category})
+		} else {
+			flags = append(flags, &cli.StringSliceFlag{Name: o.name, Usage: o.usage, Category: category, KeepSpace: true})
+		}
+	}
+	return flags
+}
+
+// readRequest is the request that the arguments and readingFlags make.
+func readRequest(c *cli.Context) input.Request {
+	r := input.Request{Paths: c.Args().Slice(), Stdin: c.App.Reader}
+	for _, o := range readingOptions(&r) {
+		switch field := o.field.(type) {
+		case *string:
+			*field = c.String(o.name)
+		case *[]string:
+			*field = c.StringSlice(o.name)
+		}
+	}
+	if f, ok := c.App.ErrWriter.(interface{ Fd() uintptr }); ok && term.IsTerminal(int(f.Fd())) {
+		r.Progress = (&progressBar{w: os.Stderr, next: time.Now().Add(time.Second)}).show
+	}
+	return r
+}
+
+// progressBar draws on one line of a terminal.
+type progressBar struct {
+	w     io.Writer
+	next  time.Time // when to draw again
+	width int       // of what is on the screen
+}
+
+func (p *progressBar) show(done, total int64) {
+	const cells = 30
+	line := ""
+	switch {
+	case done == total:
+		if p.width == 0 {
+			return
+		}
+	case time.Now().Before(p.next):
+		return
+	case total == 0:
+		line = fmt.Sprintf("reading %d MB", done/1e6)
+	default:
+		bar := strings.Repeat("=", int(cells*done/total))
+		line = fmt.Sprintf("reading [%-*s] %d of %d MB", cells, bar, done/1e6, total/1e6)
+	}
+	fmt.Fprintf(p.w, "\r%-*s\r", p.width, line)
+	p.next, p.width = time.Now().Add(100*time.Millisecond), len(line)
+}
+
+// printReading says how the files were understood.
+func printReading(w io.Writer, s *input.Summary, everyColumn bool) {
+	const mostTables = 6
+	for i, t := range s.Tables {
+		if i == mostTables && !everyColumn {
+			fmt.Fprintf(w, "and %s with other columns\n", record.Count(len(s.Tables)-i, "more table"))
+			break
+		}
+		files := t.Path
+		if t.Files > 1 {
+			files += " and " + record.Count(t.Files-1, "more file")
+		}
+		fmt.Fprintf(w, "read %s of %s from %s\n", record.Count(t.Rows, "row"), t.Kind, files)
+		if everyColumn {
+			printColumns(w, t.Columns)
+		} else {
+			printRoles(w, t.Columns)
+		}
+	}
+	if !everyColumn {
+		printNames(w, "replicate attributes", s.Attributes)
+		printNames(w, "left out, as they vary within a replicate", s.LeftOut)
+	}
+	for _, note := range s.Notes {
+		fmt.Fprintf(w, "note: %s\n", note)
+	}
+}
+
+func printColumns(w io.Writer, columns []input.Column) {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, c := range columns {
+		fmt.Fprintf(table, "  %s\t%s\n", strings.Join(strings.Fields(c.Name), " "), c.Role)
+	}
+	_ = table.Flush() // w keeps its own error
+}
+
+// printRoles names the columns whose part is not plain from their names.
+func printRoles(w io.Writer, columns []input.Column) {
+	var roles record.Table[string]
+	names := map[string][]string{}
+	for _, c := range columns {
+		if c.Used && record.Name(c.Name) != record.Name(c.Role) {
+			roles.Add(c.Role)
+			names[c.Role] = append(names[c.Role], c.Name)
+		}
+	}
+	parts := make([]string, len(roles.Rows))
+	for i, role := range roles.Rows {
+		parts[i] = role + ": " + record.List(names[role], 8)
+	}
+	if len(parts) > 0 {
+		fmt.Fprintf(w, "  %s\n", strings.Join(parts, "; "))
+	}
+}
+
+func printNames(w io.Writer, title string, names []string) {
+	if len(names) > 0 {
+		fmt.Fprintf(w, "  %s: %s\n", title, record.List(names, 12))
+	}
+}

@@ -1,0 +1,118 @@
+// Package table turns a file of any supported format into a header and rows of text. It knows
+// nothing of what the columns mean. A file is cut into chunks in order, which is cheap, and the
+// chunks may then be parsed at the same time.
+package table
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Limits on input, far above real use. docs/input.md lists them.
+const (
+	MaxColumns = 20_000
+	maxRecord  = 16 << 20 // bytes in a line or a JSON object
+	maxLine    = 1<<31 - 1
+	maxNesting = 32
+
+	// A compressed file may grow to freeExpansion bytes, or maxExpansion times its size if that is more.
+	freeExpansion = 64 << 20
+	maxExpansion  = 500
+)
+
+// Options say what a file's bytes cannot.
+type Options struct {
+	Encoding string // of text without a byte-order mark; UTF-8 if empty
+	Sheet    string // of a workbook
+}
+
+// Header describes a table.
+type Header struct {
+	Columns      []string
+	DecimalComma bool // 0,5 may be a number
+}
+
+// Reader is one table of one format.
+type Reader interface {
+	Header() Header
+	// Next returns the next rows, or io.EOF.
+	Next() (Chunk, error)
+	// Notes is what the user should know about the file, once Next has returned io.EOF.
+	Notes() []string
+}
+
+// Chunk is some rows. For each, it sets the start of row to the fields, which are valid UTF-8 and
+// last only for the call, and calls visit. It may be called once, from any goroutine.
+type Chunk func(row [][]byte, visit func(line int) error) error
+
+// LineError is a fault at one line of a text file, or one row of another table.
+type LineError struct {
+	Line   int
+	Reason string
+}
+
+func (e *LineError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Reason) }
+
+func errorAt(line int, format string, args ...any) error {
+	return &LineError{Line: line, Reason: fmt.Sprintf(format, args...)}
+}
+
+// Faults of a whole file that a caller may want to pass over.
+var (
+	ErrEmpty    = errors.New("the file is empty")
+	ErrDatabase = errors.New("this is a SQLite database, not a table of results; to gather warehouses, use ceteris merge")
+)
+
+var (
+	delimitedExtensions = []string{".csv", ".tsv", ".tab"}
+	otherExtensions     = []string{".json", ".jsonl", ".ndjson", ".parquet", ".pq", ".xlsx"}
+)
+
+// Extension is the extension that names path's format, in lower case, or "" if it names none.
+func Extension(path string) string {
+	extension := strings.ToLower(filepath.Ext(TrimCompression(path)))
+	if slices.Contains(delimitedExtensions, extension) || slices.Contains(otherExtensions, extension) {
+		return extension
+	}
+	return ""
+}
+
+// TrimCompression removes the extension of a compressed file from path.
+func TrimCompression(path string) string {
+	switch extension := filepath.Ext(path); strings.ToLower(extension) {
+	case ".gz", ".zst", ".zstd":
+		return strings.TrimSuffix(path, extension)
+	}
+	return path
+}
+
+// Open reads the header of the table in file, whose first bytes tell its format.
+func Open(file *File, options Options) (Reader, error) {
+	magic := make([]byte, 16)
+	if _, err := file.ReadAt(magic, 0); err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	switch {
+	case bytes.HasPrefix(magic, []byte("SQLite format 3\x00")):
+		return nil, ErrDatabase
+	case bytes.HasPrefix(magic, []byte("\xd0\xcf\x11\xe0")):
+		return nil, errors.New("this is an old or encrypted Excel workbook; save it as .xlsx without a password, or as CSV")
+	}
+	text, err := openText(file, magic, options.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	return openDelimited(text)
+}
+
+func checkWidth(columns int) error {
+	if columns > MaxColumns {
+		return fmt.Errorf("the table has more than %d columns, which is the limit", MaxColumns)
+	}
+	return nil
+}
