@@ -2,6 +2,7 @@ package stats
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -38,32 +39,51 @@ func differenceStep(x []float64) float64 {
 // scoreStep returns the widest step that some scores could move in, going by their gaps and, since a
 // few values have wide gaps however fine they are, by the digits of the first few.
 func scoreStep(scores []float64) float64 {
-	step := smallestGap(sorted(scores))
-	for _, v := range scores[:min(len(scores), 16)] {
-		step = min(step, fractionStep(v))
-	}
-	return step
+	return min(smallestGap(sorted(scores)), fractionStep(scores[:min(len(scores), 16)]))
 }
 
-// fractionStep returns 1/q for the least q such that v could be a rounded count out of q: 0.833 may
-// be 5/6. It reads the seven digits that single precision keeps, and shifts the point in values that
-// do not look like proportions, such as percentages.
-func fractionStep(v float64) float64 {
-	v = math.Abs(v)
-	mantissa, power, finite := strings.Cut(strconv.FormatFloat(v, 'e', 6, 64), "e")
-	if !finite || v < 1e-300 {
+// fractionStep returns 1/q for the least q such that all scores could be rounded counts out of q: 0.833
+// may be 25/30. Ratios such as F1 share no denominator and are coarse all the same, so q is at most 8
+// times what any one score needs. Scores that are not proportions, such as percentages, are shifted.
+func fractionStep(scores []float64) float64 {
+	var largest float64
+	for _, v := range scores {
+		largest = max(largest, math.Abs(v))
+	}
+	if largest < 1e-300 || math.IsInf(largest, 0) {
 		return math.Inf(1)
 	}
-	exponent, _ := strconv.Atoi(power)
-	decimals := len(strings.TrimRight(mantissa, "0")) - len("0.")
 	unit := 1.0
-	if v < 0.01 || v >= 1 {
-		unit = math.Pow10(exponent + 1)
+	if largest < 0.01 || largest > 1 {
+		unit = math.Pow10(int(math.Ceil(math.Log10(largest))))
 	}
-	share, rounding := v/unit, max(0.5*math.Pow10(exponent-decimals), 2e-7*v)/unit
+	shares, neediest := make([]rounded, len(scores)), 1.0
+	for i, v := range scores {
+		shares[i] = rounded{v / unit, roundingOf(v) / unit}
+		neediest = max(neediest, denominator(shares[i:i+1], 1e4))
+	}
+	return unit / denominator(shares, 8*neediest)
+}
+
+// rounded is a value known to within some error.
+type rounded struct{ value, within float64 }
+
+// denominator returns the least q, up to limit, such that every share could be a multiple of 1/q.
+func denominator(shares []rounded, limit float64) float64 {
 	q := 1.0
-	for math.Abs(share*q-math.Round(share*q)) > rounding*q {
+	misses := func(r rounded) bool { return math.Abs(r.value*q-math.Round(r.value*q)) > r.within*q }
+	for q < limit && slices.ContainsFunc(shares, misses) {
 		q++
 	}
-	return unit / q
+	return q
+}
+
+// roundingOf returns half a unit in the last decimal of v, trusting no more digits than single
+// precision keeps.
+func roundingOf(v float64) float64 {
+	v = math.Abs(v)
+	mantissa, power, _ := strings.Cut(strconv.FormatFloat(v, 'e', 6, 64), "e")
+	exponent, _ := strconv.Atoi(power)
+	decimals := len(strings.TrimRight(mantissa, "0")) - len("0.")
+	return max(0.5*math.Pow10(exponent-decimals), 2e-7*v)
 }

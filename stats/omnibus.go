@@ -39,7 +39,7 @@ func Friedman(ranks [][]float64) Test {
 type FTest struct{ Statistic, DF1, DF2, Epsilon, PValue float64 }
 
 // RepeatedMeasures tests whether k levels have the same mean, given x[replicate][level]. It uses the
-// correction of Greenhouse and Geisser (1959), ε = tr(S)²/((k−1)·tr(S²)), where S is the covariance
+// correction of Greenhouse and Geisser, ε = tr(S)²/((k−1)·tr(S²)), where S is the covariance
 // of the residuals. It is NaN if the levels differ by the same amounts in every replicate.
 func RepeatedMeasures(x [][]float64) FTest {
 	undefined := FTest{math.NaN(), math.NaN(), math.NaN(), math.NaN(), math.NaN()}

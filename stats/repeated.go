@@ -6,26 +6,44 @@ import (
 	"slices"
 )
 
+const fewestRepeats = 5
+
 // RepeatedValue finds a score that looks imputed: the commonest value is not 0, 1 or 100, and occurs
-// at least 5 times and over 4 times as often as the next. Values that span four steps or fewer are
-// too coarse to tell. NaNs are skipped.
+// at least 5 times and over 4 times as often as the next. Coarse values repeat by chance, so they must
+// span over 10 steps, or that value must stand over 3 steps from any other. NaNs are skipped.
 func RepeatedValue(x []float64) (value float64, count int, found bool) {
-	if len(x) < 5 {
+	if !mayRepeat(x) {
 		return 0, 0, false
 	}
 	value, count, next := commonest(x)
-	if count < 5 || count <= 4*next || atBound(value) {
+	if count < fewestRepeats || count <= 4*next || atBound(value) {
 		return 0, 0, false
 	}
 	ordered := slices.DeleteFunc(sorted(x), math.IsNaN)
-	if ordered[len(ordered)-1]-ordered[0] <= 4.5*smallestGap(ordered) {
+	step := scoreStep(slices.Compact(slices.Clone(ordered)))
+	neighbour := func(v float64) bool { return v != value && math.Abs(v-value) < 3.5*step }
+	narrow := ordered[len(ordered)-1]-ordered[0] < 10.5*step
+	if count == len(ordered) || narrow && slices.ContainsFunc(ordered, neighbour) {
 		return 0, 0, false
 	}
 	return value, count, true
 }
 
-// commonest returns the commonest value, its count and the count of the next. It runs on every score
-// of a report, so it counts in a table of its own: a map takes several times as long.
+// mayRepeat counts hashes instead of values. That clears most cells of fine scores cheaply.
+func mayRepeat(x []float64) bool {
+	width := bits.Len(uint(len(x))) + 3
+	counts := make([]uint8, 1<<width)
+	for _, v := range x {
+		count := &counts[mix(0, v)>>(64-width)]
+		if *count++; *count == fewestRepeats {
+			return true
+		}
+	}
+	return false
+}
+
+// commonest returns the commonest value, its count and the count of the next. It runs on every coarse
+// score of a report, so it counts in a table of its own, which is quicker than a map.
 func commonest(x []float64) (value float64, count, next int) {
 	type slot struct{ first, count int32 }
 	width := bits.Len(uint(len(x))) + 1

@@ -47,7 +47,7 @@ func classesIn(c Column) classes {
 	return classes{c, ofLabel}
 }
 
-func (c classes) at(i int) class {
+func (c *classes) at(i int) class {
 	if c.Labels == nil {
 		return class{number: c.Values[i]}
 	}
@@ -55,7 +55,7 @@ func (c classes) at(i int) class {
 }
 
 // named reports whether the column holds two or more classes, none of them a number.
-func (c classes) named() bool {
+func (c *classes) named() bool {
 	return len(c.ofLabel) > 1 && !slices.ContainsFunc(c.ofLabel, func(k class) bool { return k.text == "" })
 }
 

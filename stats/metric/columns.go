@@ -8,11 +8,15 @@ import (
 	"strconv"
 )
 
-var (
-	// errNoPrediction fails the split rather than the call.
-	errNoPrediction = errors.New("a prediction is missing")
-	errNoColumn     = errors.New("name it with --map ROLE=COLUMN")
-)
+// errNoPrediction fails the split rather than the call.
+var errNoPrediction = errors.New("a prediction is missing")
+
+// absentColumn is the role of a column that a metric needs and the sample lacks.
+type absentColumn string
+
+func (role absentColumn) Error() string {
+	return fmt.Sprintf("a column for %s; name it with --map %[1]s=COLUMN", string(role))
+}
 
 func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 
@@ -24,7 +28,7 @@ func (s Sample) column(name string) (Column, error) {
 			return c, nil
 		}
 	}
-	return Column{}, fmt.Errorf("a %s column; %w", name, errNoColumn)
+	return Column{}, absentColumn(name)
 }
 
 // numbers returns a column of the model's output, then columns of what happened, all numeric.

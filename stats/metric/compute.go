@@ -95,7 +95,7 @@ func Compute(name string, s Sample) (float64, error) {
 		return value, nil
 	case err == nil || errors.Is(err, errNoPrediction):
 		return math.NaN(), nil
-	case errors.Is(err, errNoColumn):
+	case errors.As(err, new(absentColumn)):
 		return math.NaN(), fmt.Errorf("%s needs %w", name, err)
 	}
 	return math.NaN(), err

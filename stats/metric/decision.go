@@ -87,13 +87,13 @@ func (d decisions) fromForecasts(f forecasts, err error) (decisions, error) {
 	}
 	for i, k := range f.truth {
 		likeliest := 0
-		for j, c := range f.columns {
-			if c.Values[i] > f.columns[likeliest].Values[i] {
+		for j := 1; j < len(f.columns); j++ {
+			if f.columns[j].Values[i] > f.columns[likeliest].Values[i] {
 				likeliest = j
 			}
 		}
-		if f.binary() && f.columns[0].Values[i] > 0.5 {
-			likeliest = 1
+		if f.binary() {
+			likeliest = oneIf(f.columns[0].Values[i] > 0.5)
 		}
 		d.correct[i] = likeliest == k
 	}
@@ -104,9 +104,7 @@ type tally struct{ correct, cases int }
 
 func (t *tally) add(correct bool) {
 	t.cases++
-	if correct {
-		t.correct++
-	}
+	t.correct += oneIf(correct)
 }
 
 func (t tally) share() float64 { return float64(t.correct) / float64(t.cases) }

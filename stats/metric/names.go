@@ -7,6 +7,8 @@ import (
 
 // The names of metrics that are known but not computed, in canonical form. A column with a known name
 // is taken for a metric, so names that are ambiguous in sign, or often mean something else, are absent.
+//
+//nolint:misspell // mlr3 has a measure that looks like a typo
 const (
 	lowerNames = `
 		ibrier ibs integrated_brier_score crps nll negative_log_likelihood

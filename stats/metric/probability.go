@@ -122,6 +122,14 @@ func inUnitRange(c Column, advice string) error {
 	return nil
 }
 
+// oneIf compiles to no branch, which matters when the outcome is a coin toss.
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
 func brier(f forecasts) float64 {
 	losses := make([]float64, len(f.truth))
 	for k, c := range f.columns {
@@ -129,10 +137,8 @@ func brier(f forecasts) float64 {
 			k = 1
 		}
 		for i, p := range c.Values {
-			if f.truth[i] == k {
-				p = 1 - p
-			}
-			losses[i] += p * p
+			miss := p - float64(oneIf(f.truth[i] == k))
+			losses[i] += miss * miss
 		}
 	}
 	if len(f.columns) == 2 {
