@@ -20,14 +20,16 @@ func latexProse(text string) string { return escapeLaTeX(text, true) }
 
 func escapeLaTeX(text string, breakable bool) string {
 	var b strings.Builder
-	for i, word := range strings.Split(Safe(text), " ") {
-		if i > 0 {
-			b.WriteByte(' ')
-		}
-		long := breakable && width(latexShape(word)) > longestWord
+	b.Grow(len(text))
+	for word := range strings.SplitAfterSeq(strings.TrimLeft(Safe(text), " "), " ") {
+		long := breakable && width(latexShape(strings.TrimSpace(word))) > longestWord
 		for at, r := range word {
-			if long && at > 0 {
+			if long && at > 0 && r != ' ' {
 				b.WriteString(latexBreak(word[at-1]))
+			}
+			if r < utf8.RuneSelf && alphanumeric(byte(r)) {
+				b.WriteByte(byte(r))
+				continue
 			}
 			if at > 0 && (r == '-' || r == ',') && rune(word[at-1]) == r {
 				b.WriteString("{}") // or the pair would make a dash or a quotation mark
@@ -35,7 +37,7 @@ func escapeLaTeX(text string, breakable bool) string {
 			switch markup, known := latexRune(r); {
 			case !known:
 				b.WriteString("{" + codePoint(r) + "}")
-			case at+i == 0 && (r == '[' || r == '*' || r == '('):
+			case b.Len() == 0 && (r == '[' || r == '*' || r == '('):
 				b.WriteString("{" + markup + "}") // or it would be an argument of the command before
 			default:
 				b.WriteString(markup)
@@ -72,9 +74,6 @@ func latexShape(text string) string {
 }
 
 func latexRune(r rune) (markup string, known bool) {
-	if r < utf8.RuneSelf && alphanumeric(byte(r)) {
-		return string(r), true
-	}
 	if markup, ok := latexSymbols()[r]; ok {
 		return markup, true
 	}
