@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bufio"
 	"encoding/csv"
 	"encoding/hex"
 	"fmt"
@@ -12,26 +11,26 @@ import (
 	"ceteris/store/record"
 )
 
-func writeCSV(out *bufio.Writer, d *Document, _ []Block) {
+func writeCSV(out output, d *Document, _ []Block) {
 	table := newCSVTable(out, csvHeader(d.Rows), d.Rows.Factors)
 	for values := range d.Rows.Values {
 		table.row(values)
 	}
 }
 
-func streamCSV(out *bufio.Writer, sample Table) rowWriter {
+func streamCSV(out output, sample Table) rowWriter {
 	return newCSVTable(out, mapped(sample.Columns, func(c Column) string { return c.Head }), nil)
 }
 
 type csvTable struct {
-	out     *bufio.Writer
+	out     output
 	csv     *csv.Writer // it adopts out as its buffer, so it needs no flushing of its own
 	factors []string
 	line    []string
 }
 
-func newCSVTable(out *bufio.Writer, header, factors []string) *csvTable {
-	t := &csvTable{out: out, csv: csv.NewWriter(out), factors: factors}
+func newCSVTable(out output, header, factors []string) *csvTable {
+	t := &csvTable{out: out, csv: csv.NewWriter(out.Writer), factors: factors}
 	t.write(mapped(header, record.EscapeFormula))
 	return t
 }
@@ -74,7 +73,7 @@ func (t *csvTable) row(values []any) {
 
 func (t *csvTable) write(line []string) {
 	if len(line) == 1 && line[0] == "" {
-		t.out.WriteString("\"\"\n") // readers skip a blank line
+		t.out.put("\"\"\n") // readers skip a blank line
 		return
 	}
 	_ = t.csv.Write(line) // out keeps the error

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -22,14 +21,14 @@ const (
 	HTML     Format = "html"
 )
 
-// writer is all that a format must supply. The bufio.Writer keeps the first error.
+// writer is all that a format must supply.
 type writer struct {
 	format     Format
 	extensions []string
 	forPeople  bool
-	document   func(out *bufio.Writer, d *Document, blocks []Block)
+	document   func(out output, d *Document, blocks []Block)
 	// stream begins a table that looks like sample. It is nil if the format cannot stream.
-	stream func(out *bufio.Writer, sample Table) rowWriter
+	stream func(out output, sample Table) rowWriter
 }
 
 var writers = []writer{
@@ -72,8 +71,6 @@ type Options struct {
 	Output  string // the path being written, which links to figures start from; "" for stdout
 }
 
-const bufferSize = 64 << 10
-
 // Write writes d to w. It creates no files: it returns the figures for the caller to save.
 func Write(w io.Writer, d *Document, o Options) (figures []File, err error) {
 	format, ok := writerOf(o.Format)
@@ -89,7 +86,7 @@ func Write(w io.Writer, d *Document, o Options) (figures []File, err error) {
 			return nil, err
 		}
 	}
-	out := bufio.NewWriterSize(w, bufferSize)
+	out := newOutput(w)
 	format.document(out, d, blocks)
 	return figures, out.Flush()
 }

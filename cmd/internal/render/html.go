@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	_ "embed" // for the style sheet
@@ -28,30 +27,30 @@ const htmlHead = `<!DOCTYPE html>
 <header><h1>%[1]s</h1></header>
 `
 
-func writeHTML(out *bufio.Writer, d *Document, blocks []Block) {
+func writeHTML(out output, d *Document, blocks []Block) {
 	fmt.Fprintf(out, htmlHead, escapeHTML(cmp.Or(d.Title, "ceteris")), styleSheet)
 	if contents := sections(blocks); len(contents) > 0 {
-		out.WriteString("<nav id=\"contents\" aria-label=\"Contents\">\n")
+		out.put("<nav id=\"contents\" aria-label=\"Contents\">\n")
 		for _, h := range contents {
-			out.WriteString(htmlLink(h.Text, h.ID) + "\n")
+			out.put(htmlLink(h.Text, h.ID) + "\n")
 		}
-		out.WriteString("</nav>\n")
+		out.put("</nav>\n")
 	}
-	out.WriteString("<main>\n<section>\n")
+	out.put("<main>\n<section>\n")
 	for _, block := range blocks {
 		block.writeTo(htmlPage{out})
 	}
-	out.WriteString("</section>\n</main>\n</body>\n</html>\n")
+	out.put("</section>\n</main>\n</body>\n</html>\n")
 }
 
 func escapeHTML(text string) string { return html.EscapeString(Safe(text)) }
 
 func htmlLink(text, id string) string { return `<a href="#` + id + `">` + escapeHTML(text) + "</a>" }
 
-type htmlPage struct{ out *bufio.Writer }
+type htmlPage struct{ out output }
 
 func (p htmlPage) element(tag, text string) {
-	p.out.WriteString("<" + tag + ">" + escapeHTML(text) + "</" + tag + ">\n")
+	p.out.put("<" + tag + ">" + escapeHTML(text) + "</" + tag + ">\n")
 }
 
 func (p htmlPage) heading(h Heading) {
@@ -65,52 +64,52 @@ func (p htmlPage) heading(h Heading) {
 func (p htmlPage) paragraph(text Paragraph) { p.element("p", string(text)) }
 
 func (p htmlPage) list(items List) {
-	p.out.WriteString("<ul>\n")
+	p.out.put("<ul>\n")
 	for _, item := range items {
 		p.element("li", item)
 	}
-	p.out.WriteString("</ul>\n")
+	p.out.put("</ul>\n")
 }
 
 func (p htmlPage) code(lines Code) {
-	p.out.WriteString("<pre>" + strings.Join(mapped(lines, escapeHTML), "\n") + "</pre>\n")
+	p.out.put("<pre>" + strings.Join(mapped(lines, escapeHTML), "\n") + "</pre>\n")
 }
 
 func (p htmlPage) figure(f Figure) {
 	fmt.Fprintf(p.out, "<figure>\n<div class=\"scroll\" role=\"img\" aria-label=\"%s\">", escapeHTML(f.Caption))
-	p.out.Write(f.image[max(0, bytes.Index(f.image, []byte("<svg"))):]) // without the XML declaration
-	p.out.WriteString("</div>\n")
+	p.out.put(string(f.image[max(0, bytes.Index(f.image, []byte("<svg"))):])) // without the XML declaration
+	p.out.put("</div>\n")
 	p.element("figcaption", f.Caption)
-	p.out.WriteString("</figure>\n")
+	p.out.put("</figure>\n")
 }
 
 func (p htmlPage) table(t Table) {
 	notes, marks := t.footnotes()
-	p.out.WriteString("<div class=\"table\">\n")
+	p.out.put("<div class=\"table\">\n")
 	if t.Title != "" {
 		fmt.Fprintf(p.out, "<p class=\"caption\"><b>%s</b> %s</p>\n", escapeHTML(t.Title), escapeHTML(t.Subtitle))
 	}
-	p.out.WriteString("<div class=\"scroll\"><table>\n<thead>")
+	p.out.put("<div class=\"scroll\"><table>\n<thead>")
 	p.row("th", t.Columns, t.heads(), nil)
-	p.out.WriteString("</thead>\n<tbody>\n")
+	p.out.put("</thead>\n<tbody>\n")
 	for i, row := range t.Rows {
 		if t.opensGroup(i) {
 			fmt.Fprintf(p.out, "<tr class=\"group\"><th colspan=\"%d\">%s</th></tr>\n", len(t.Columns), escapeHTML(row.Group))
 		}
 		p.row("td", t.Columns, row.Cells, marks[i])
 	}
-	p.out.WriteString("</tbody>\n</table></div>\n")
+	p.out.put("</tbody>\n</table></div>\n")
 	for i, note := range notes {
 		fmt.Fprintf(p.out, "<p class=\"note\"><sup>%d</sup> %s</p>\n", i+1, escapeHTML(note))
 	}
 	if len(t.Remarks) > 0 {
 		fmt.Fprintf(p.out, "<p class=\"note\">%s</p>\n", escapeHTML(strings.Join(t.Remarks, " ")))
 	}
-	p.out.WriteString("</div>\n")
+	p.out.put("</div>\n")
 }
 
 func (p htmlPage) row(tag string, columns []Column, cells []Cell, marks []int) {
-	p.out.WriteString("<tr>")
+	p.out.put("<tr>")
 	for j, cell := range cells {
 		class := string(cell.Tone)
 		if columns[j].Numeric {
@@ -118,19 +117,19 @@ func (p htmlPage) row(tag string, columns []Column, cells []Cell, marks []int) {
 		} else if width(cell.Text) > longestWord {
 			class += " long"
 		}
-		p.out.WriteString("<" + tag)
+		p.out.put("<" + tag)
 		if class != "" {
-			p.out.WriteString(` class="` + strings.TrimSpace(class) + `"`)
+			p.out.put(` class="` + strings.TrimSpace(class) + `"`)
 		}
 		if cell.Link != "" {
-			p.out.WriteString(">" + htmlLink(cell.Text, cell.Link))
+			p.out.put(">" + htmlLink(cell.Text, cell.Link))
 		} else {
-			p.out.WriteString(">" + escapeHTML(cell.Text))
+			p.out.put(">" + escapeHTML(cell.Text))
 		}
 		if j == len(cells)-1 && len(marks) > 0 {
-			p.out.WriteString("<sup>" + joinNumbers(marks, ",") + "</sup>")
+			p.out.put("<sup>" + joinNumbers(marks, ",") + "</sup>")
 		}
-		p.out.WriteString("</" + tag + ">")
+		p.out.put("</" + tag + ">")
 	}
-	p.out.WriteString("</tr>\n")
+	p.out.put("</tr>\n")
 }

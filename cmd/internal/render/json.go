@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bufio"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -13,18 +12,18 @@ import (
 
 // JSON is indented down to the rows, and each row takes one line, so that grep and diff are useful.
 
-func writeJSON(out *bufio.Writer, d *Document, _ []Block) {
+func writeJSON(out output, d *Document, _ []Block) {
 	writeJSONValue(out, slices.Concat(d.About, Object{{"rows", d.Rows}}), "")
-	out.WriteByte('\n')
+	out.put("\n")
 }
 
-func writeJSONValue(out *bufio.Writer, value any, indent string) {
+func writeJSONValue(out output, value any, indent string) {
 	switch v := value.(type) {
 	case Object:
 		members := openJSON(out, "{}", indent)
 		for _, m := range v {
 			members.next()
-			out.WriteString(quoteJSON(m.Name) + ": ")
+			out.put(quoteJSON(m.Name) + ": ")
 			writeJSONValue(out, m.Value, members.inner)
 		}
 		members.end()
@@ -40,23 +39,23 @@ func writeJSONValue(out *bufio.Writer, value any, indent string) {
 		rows.end()
 	case record.Condition:
 		pairs := mapped(v, func(f record.Factor) string { return quoteJSON(f.Name) + ": " + quoteJSON(f.Value) })
-		out.WriteString("{" + strings.Join(pairs, ", ") + "}")
+		out.put("{" + strings.Join(pairs, ", ") + "}")
 	case string, []byte:
-		out.WriteString(quoteJSON(exact(value)))
+		out.put(quoteJSON(exact(value)))
 	case float64:
 		if math.IsNaN(v) || math.IsInf(v, 0) {
-			out.WriteString("null")
+			out.put("null")
 		} else {
-			out.WriteString(exactFloat(v))
+			out.put(exactFloat(v))
 		}
 	case nil:
-		out.WriteString("null")
+		out.put("null")
 	default:
-		out.WriteString(exact(v))
+		out.put(exact(v))
 	}
 }
 
-func writeJSONArray[T any](out *bufio.Writer, items []T, indent string) {
+func writeJSONArray[T any](out output, items []T, indent string) {
 	array := openJSON(out, "[]", indent)
 	for _, item := range items {
 		array.next()
@@ -75,31 +74,31 @@ func quoteJSON(text string) string {
 
 // jsonLines is an open object or array with an item to a line.
 type jsonLines struct {
-	out          *bufio.Writer
-	closer       byte
+	out          output
+	closer       string
 	outer, inner string
 	started      bool
 }
 
-func openJSON(out *bufio.Writer, brackets, indent string) *jsonLines {
-	out.WriteByte(brackets[0])
-	return &jsonLines{out: out, closer: brackets[1], outer: indent, inner: indent + "  "}
+func openJSON(out output, brackets, indent string) *jsonLines {
+	out.put(brackets[:1])
+	return &jsonLines{out: out, closer: brackets[1:], outer: indent, inner: indent + "  "}
 }
 
 func (l *jsonLines) next() {
 	if l.started {
-		l.out.WriteByte(',')
+		l.out.put(",")
 	}
 	l.started = true
-	l.out.WriteByte('\n')
-	l.out.WriteString(l.inner)
+	l.out.put("\n")
+	l.out.put(l.inner)
 }
 
 func (l *jsonLines) end() {
 	if l.started {
-		l.out.WriteString("\n" + l.outer)
+		l.out.put("\n" + l.outer)
 	}
-	l.out.WriteByte(l.closer)
+	l.out.put(l.closer)
 }
 
 type jsonRows struct {
@@ -107,7 +106,7 @@ type jsonRows struct {
 	keys []string // each with the punctuation around it
 }
 
-func openJSONRows(out *bufio.Writer, fields []string, indent string) jsonRows {
+func openJSONRows(out output, fields []string, indent string) jsonRows {
 	keys := mapped(fields, func(name string) string { return ", " + quoteJSON(name) + ": " })
 	if len(keys) > 0 {
 		keys[0] = strings.TrimPrefix(keys[0], ", ")
@@ -117,17 +116,17 @@ func openJSONRows(out *bufio.Writer, fields []string, indent string) jsonRows {
 
 func (r jsonRows) row(values []any) {
 	r.next()
-	r.out.WriteByte('{')
+	r.out.put("{")
 	for i, value := range values {
-		r.out.WriteString(r.keys[i])
+		r.out.put(r.keys[i])
 		writeJSONValue(r.out, value, "")
 	}
-	r.out.WriteByte('}')
+	r.out.put("}")
 }
 
 type jsonStream struct{ jsonRows }
 
-func streamJSON(out *bufio.Writer, sample Table) rowWriter {
+func streamJSON(out output, sample Table) rowWriter {
 	// A query may repeat a column's name, and most readers would keep only the last value.
 	fields := mapped(sample.Columns, func(c Column) string { return c.Head })
 	for i, name := range fields {
@@ -138,11 +137,11 @@ func streamJSON(out *bufio.Writer, sample Table) rowWriter {
 			fields[i] = name
 		}
 	}
-	out.WriteString("{\n  \"columns\": [" + strings.Join(mapped(fields, quoteJSON), ", ") + "],\n  \"rows\": ")
+	out.put("{\n  \"columns\": [" + strings.Join(mapped(fields, quoteJSON), ", ") + "],\n  \"rows\": ")
 	return jsonStream{openJSONRows(out, fields, "  ")}
 }
 
 func (s jsonStream) end() {
 	s.jsonRows.end()
-	s.out.WriteString("\n}\n")
+	s.out.put("\n}\n")
 }

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bufio"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,14 +32,15 @@ const (
 	rowsPerFloat   = 36
 )
 
-func writeLaTeX(out *bufio.Writer, d *Document, blocks []Block) {
+func writeLaTeX(out output, d *Document, blocks []Block) {
 	p := &latexPage{spacer: spacer{out: out}, whole: d.Title != ""}
-	if p.whole {
+	switch {
+	case p.whole:
 		p.block(latexPreamble + `{\LARGE\bfseries\raggedright ` + latexProse(d.Title) + `\par}\medskip`)
 		defer p.block(`\end{document}`)
-	} else if slices.ContainsFunc(blocks, func(b Block) bool { f, ok := b.(Figure); return ok && f.link != "" }) {
+	case slices.ContainsFunc(blocks, func(b Block) bool { f, ok := b.(Figure); return ok && f.link != "" }):
 		p.block(`% Needs \usepackage{booktabs,graphicx}.`)
-	} else {
+	default:
 		p.block(`% Needs \usepackage{booktabs}.`)
 	}
 	if len(sections(blocks)) >= sectionsForContents {
@@ -59,7 +59,7 @@ type latexPage struct {
 
 func (p *latexPage) block(markup string) {
 	p.gap()
-	p.out.WriteString(markup + "\n")
+	p.out.put(markup + "\n")
 }
 
 func (p *latexPage) heading(h Heading) {
@@ -101,14 +101,14 @@ func (p *latexPage) table(t Table) {
 		p.floatingTables(t, marks)
 	}
 	if len(notes)+len(t.Remarks) > 0 {
-		p.out.WriteString("{\\footnotesize\\raggedright\\setlength{\\parskip}{1pt}\n")
+		p.out.put("{\\footnotesize\\raggedright\\setlength{\\parskip}{1pt}\n")
 		for i, note := range notes {
 			fmt.Fprintf(p.out, "\\textsuperscript{%d}\\,%s\\par\n", i+1, latexProse(note))
 		}
-		p.out.WriteString(latexProse(strings.Join(t.Remarks, " ")) + "\\par}\n")
+		p.out.put(latexProse(strings.Join(t.Remarks, " ")) + "\\par}\n")
 	}
 	if !p.whole && len(notes) <= notesPerFloat {
-		p.out.WriteString("\\end{table}\n")
+		p.out.put("\\end{table}\n")
 	}
 }
 
@@ -121,16 +121,16 @@ func (p *latexPage) longTable(t Table, marks [][]int) {
 			latexProse(t.Title), latexProse(t.Subtitle))
 	}
 	g := newLaTeXGrid(p.out, t, reportPoints)
-	p.out.WriteString("{" + g.size + "\n")
+	p.out.put("{" + g.size + "\n")
 	g.begin("longtable")
-	p.out.WriteString("\\endhead\n\\bottomrule\n\\endfoot\n")
+	p.out.put("\\endhead\n\\bottomrule\n\\endfoot\n")
 	for i, row := range t.Rows {
 		if t.opensGroup(i) {
 			g.group(row.Group, i > 0, `\\*`)
 		}
 		g.line(row.Cells, marks[i])
 	}
-	p.out.WriteString("\\end{longtable}}\n")
+	p.out.put("\\end{longtable}}\n")
 }
 
 // floatingTables cuts a table into floats that each fit a page. The last stays open for the notes.
@@ -138,11 +138,11 @@ func (p *latexPage) floatingTables(t Table, marks [][]int) {
 	g := newLaTeXGrid(p.out, t, fragmentPoints)
 	caption := latexProse(strings.TrimSuffix(t.Title+". "+t.Subtitle, " "))
 	open := func() {
-		p.out.WriteString("\\begin{table}[htbp]\n\\centering\n")
+		p.out.put("\\begin{table}[htbp]\n\\centering\n")
 		if t.Title != "" {
-			p.out.WriteString("\\caption{" + caption + "}\n\\smallskip\n")
+			p.out.put("\\caption{" + caption + "}\n\\smallskip\n")
 		}
-		p.out.WriteString(g.size + "\n")
+		p.out.put(g.size + "\n")
 		g.begin("tabular")
 		caption = latexProse(t.Title + ", continued.")
 	}
@@ -151,7 +151,7 @@ func (p *latexPage) floatingTables(t Table, marks [][]int) {
 	for i, row := range t.Rows {
 		if lines >= rowsPerFloat {
 			g.endTabular()
-			p.out.WriteString("\\end{table}\n\\clearpage\n")
+			p.out.put("\\end{table}\n\\clearpage\n")
 			open()
 			lines = 0
 		}
@@ -163,13 +163,13 @@ func (p *latexPage) floatingTables(t Table, marks [][]int) {
 		notes = slices.Max(append(marks[i], notes))
 	}
 	g.endTabular()
-	p.out.WriteString("\\par\\smallskip\n")
+	p.out.put("\\par\\smallskip\n")
 	if notes > notesPerFloat {
-		p.out.WriteString("\\end{table}\n")
+		p.out.put("\\end{table}\n")
 	}
 }
 
-func streamLaTeX(out *bufio.Writer, sample Table) rowWriter {
+func streamLaTeX(out output, sample Table) rowWriter {
 	g := latexGrid{out: out, columns: sample.Columns, heads: sample.heads(), limits: make([]int, len(sample.Columns))}
 	g.begin("tabular")
 	return &cellStream{line: func(cells []Cell) { g.line(cells, nil) }, finish: g.endTabular}

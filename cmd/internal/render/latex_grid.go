@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bufio"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,7 +8,7 @@ import (
 
 // latexGrid writes the rows of a booktabs table.
 type latexGrid struct {
-	out     *bufio.Writer
+	out     output
 	columns []Column
 	heads   []Cell
 	size    string // commands that set the type size and the space between columns
@@ -24,7 +23,7 @@ const (
 )
 
 // newLaTeXGrid fits a table into a width in points: by smaller type, then by wrapping its widest labels.
-func newLaTeXGrid(out *bufio.Writer, t Table, points float64) latexGrid {
+func newLaTeXGrid(out output, t Table, points float64) latexGrid {
 	g := latexGrid{out: out, columns: t.Columns, heads: t.heads(), limits: make([]int, len(t.Columns))}
 	widths := t.widths(latexShape)
 	needed := 0
@@ -73,14 +72,14 @@ func (g latexGrid) begin(environment string) {
 	})
 	fmt.Fprintf(g.out, "\\begin{%s}{@{}%s@{}}\n\\toprule\n", environment, strings.Join(alignments, ""))
 	g.line(g.heads, nil)
-	g.out.WriteString("\\midrule\n")
+	g.out.put("\\midrule\n")
 }
 
-func (g latexGrid) endTabular() { g.out.WriteString("\\bottomrule\n\\end{tabular}\n") }
+func (g latexGrid) endTabular() { g.out.put("\\bottomrule\n\\end{tabular}\n") }
 
 func (g latexGrid) group(text string, spaced bool, lineEnd string) {
 	if spaced {
-		g.out.WriteString("\\addlinespace\n")
+		g.out.put("\\addlinespace\n")
 	}
 	markup, _ := latexWithin(text, g.span)
 	fmt.Fprintf(g.out, "\\multicolumn{%d}{@{}l}{\\itshape %s} %s\n", len(g.columns), markup, lineEnd)
@@ -90,19 +89,19 @@ func (g latexGrid) group(text string, spaced bool, lineEnd string) {
 func (g latexGrid) line(cells []Cell, marks []int) (lines int) {
 	for j, cell := range cells {
 		if j > 0 {
-			g.out.WriteString(" & ")
+			g.out.put(" & ")
 		}
 		markup, height := latexWithin(cell.Text, g.limits[j])
 		lines = max(lines, height)
 		if cell.Link != "" {
 			markup = `\hyperref[` + cell.Link + `]{` + markup + `}`
 		}
-		g.out.WriteString(markup)
+		g.out.put(markup)
 	}
 	if len(marks) > 0 {
-		g.out.WriteString(`\textsuperscript{\,` + joinNumbers(marks, ",") + `}`)
+		g.out.put(`\textsuperscript{\,` + joinNumbers(marks, ",") + `}`)
 	}
-	g.out.WriteString(" \\\\\n")
+	g.out.put(" \\\\\n")
 	return lines
 }
 

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bufio"
 	"fmt"
 	"net/url"
 	"strings"
@@ -10,7 +9,7 @@ import (
 // A document with fewer sections is easier to read than its contents.
 const sectionsForContents = 9
 
-func writeMarkdown(out *bufio.Writer, d *Document, blocks []Block) {
+func writeMarkdown(out output, d *Document, blocks []Block) {
 	p := &markdownPage{spacer{out: out}}
 	if d.Title != "" {
 		p.block("# " + escapeMarkdown(d.Title))
@@ -28,7 +27,7 @@ type markdownPage struct{ spacer }
 
 func (p *markdownPage) block(markup string) {
 	p.gap()
-	p.out.WriteString(markup + "\n")
+	p.out.put(markup + "\n")
 }
 
 func (p *markdownPage) heading(h Heading) {
@@ -73,7 +72,7 @@ func (p *markdownPage) table(t Table) {
 	grid := openMarkdownGrid(p.out, t)
 	for i, row := range t.Rows {
 		if t.opensGroup(i) {
-			p.out.WriteString("| **" + escapeMarkdown(row.Group) + "** " + strings.Repeat("| ", len(t.Columns)-1) + "|\n")
+			p.out.put("| **" + escapeMarkdown(row.Group) + "** " + strings.Repeat("| ", len(t.Columns)-1) + "|\n")
 		}
 		grid.line(row.Cells, superscripts(marks[i]))
 	}
@@ -85,29 +84,29 @@ func (p *markdownPage) table(t Table) {
 	}
 }
 
-func streamMarkdown(out *bufio.Writer, sample Table) rowWriter {
+func streamMarkdown(out output, sample Table) rowWriter {
 	grid := openMarkdownGrid(out, sample)
 	return &cellStream{line: func(cells []Cell) { grid.line(cells, "") }}
 }
 
 type markdownGrid struct {
-	out     *bufio.Writer
+	out     output
 	columns []Column
 	widths  []int
 }
 
 // openMarkdownGrid writes a table's head. Columns are padded, so that the source reads well too.
-func openMarkdownGrid(out *bufio.Writer, t Table) markdownGrid {
+func openMarkdownGrid(out output, t Table) markdownGrid {
 	g := markdownGrid{out, t.Columns, mapped(t.widths(escapeMarkdown), func(w int) int { return min(max(w, 3), maxPadding) })}
 	g.line(t.heads(), "")
 	for j, column := range t.Columns {
 		if rule := strings.Repeat("-", g.widths[j]-1); column.Numeric {
-			out.WriteString("| " + rule + ": ")
+			out.put("| " + rule + ": ")
 		} else {
-			out.WriteString("| :" + rule + " ")
+			out.put("| :" + rule + " ")
 		}
 	}
-	out.WriteString("|\n")
+	out.put("|\n")
 	return g
 }
 
@@ -124,12 +123,12 @@ func (g markdownGrid) line(cells []Cell, marks string) {
 		if g.columns[j].Numeric {
 			before, after = after, before
 		}
-		g.out.WriteByte('|')
-		writeSpaces(g.out, before+1)
-		g.out.WriteString(text)
-		writeSpaces(g.out, after+1)
+		g.out.put("|")
+		g.out.spaces(before + 1)
+		g.out.put(text)
+		g.out.spaces(after + 1)
 	}
-	g.out.WriteString("|\n")
+	g.out.put("|\n")
 }
 
 func markdownLink(text, id string) string {

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bufio"
 	"bytes"
 	"fmt"
 	"io"
@@ -22,7 +21,7 @@ type rowWriter interface {
 
 // Stream writes a table of any length in bounded memory.
 type Stream struct {
-	out     *bufio.Writer
+	out     output
 	format  writer
 	columns []string
 	held    [][]any
@@ -34,7 +33,7 @@ type Stream struct {
 func NewStream(w io.Writer, f Format, columns []string) *Stream {
 	format, _ := writerOf(f)
 	format.format = f
-	return &Stream{out: bufio.NewWriterSize(w, bufferSize), format: format, columns: columns}
+	return &Stream{out: newOutput(w), format: format, columns: columns}
 }
 
 // Row adds a value for each column: nil, int64, float64, string or []byte. It keeps none of them.
@@ -44,8 +43,7 @@ func (s *Stream) Row(values []any) error {
 	}
 	if s.rows != nil {
 		s.rows.row(values)
-		_, err := s.out.Write(nil) // reports the first error of any write
-		return err
+		return s.out.err()
 	}
 	values = slices.Clone(values)
 	for i, value := range values {

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bufio"
 	"strconv"
 	"strings"
 )
@@ -13,7 +12,7 @@ const (
 	gutter     = 2
 )
 
-func writeText(out *bufio.Writer, d *Document, blocks []Block) {
+func writeText(out output, d *Document, blocks []Block) {
 	p := &textPage{spacer{out: out}}
 	if d.Title != "" {
 		p.underlined(d.Title, "═")
@@ -23,25 +22,12 @@ func writeText(out *bufio.Writer, d *Document, blocks []Block) {
 	}
 }
 
-// spacer puts a blank line between blocks.
-type spacer struct {
-	out     *bufio.Writer
-	started bool
-}
-
-func (s *spacer) gap() {
-	if s.started {
-		s.out.WriteByte('\n')
-	}
-	s.started = true
-}
-
 type textPage struct{ spacer }
 
 func (p *textPage) underlined(text, rule string) {
 	p.gap()
 	text = Safe(text)
-	p.out.WriteString(text + "\n" + strings.Repeat(rule, min(width(text), lineWidth)) + "\n")
+	p.out.put(text + "\n" + strings.Repeat(rule, min(width(text), lineWidth)) + "\n")
 }
 
 func (p *textPage) heading(h Heading) {
@@ -68,18 +54,18 @@ func (p *textPage) list(items List) {
 func (p *textPage) code(lines Code) {
 	p.gap()
 	for _, line := range lines {
-		p.out.WriteString("  " + Safe(line) + "\n")
+		p.out.put("  " + Safe(line) + "\n")
 	}
 }
 
 func (p *textPage) figure(f Figure) {
 	p.gap()
-	p.out.WriteString("Chart: " + Safe(f.link) + "\n")
+	p.out.put("Chart: " + Safe(f.link) + "\n")
 }
 
 // wrap breaks text at spaces, and hangs it from its marker.
 func (p *textPage) wrap(marker, text string) {
-	p.out.WriteString(marker)
+	p.out.put(marker)
 	indent := width(marker)
 	column := indent
 	for i, word := range strings.Split(Safe(text), " ") {
@@ -87,21 +73,21 @@ func (p *textPage) wrap(marker, text string) {
 		case i == 0:
 			column += w
 		case column+1+w > lineWidth:
-			p.out.WriteString("\n" + strings.Repeat(" ", indent))
+			p.out.put("\n" + strings.Repeat(" ", indent))
 			column = indent + w
 		default:
-			p.out.WriteByte(' ')
+			p.out.put(" ")
 			column += 1 + w
 		}
-		p.out.WriteString(word)
+		p.out.put(word)
 	}
-	p.out.WriteByte('\n')
+	p.out.put("\n")
 }
 
 func (p *textPage) table(t Table) {
 	if t.Title != "" {
 		p.gap()
-		p.out.WriteString(Safe(t.Title) + "\n")
+		p.out.put(Safe(t.Title) + "\n")
 		if t.Subtitle != "" {
 			p.wrap("", t.Subtitle)
 		}
@@ -114,7 +100,7 @@ func (p *textPage) table(t Table) {
 			if i > 0 {
 				p.gap()
 			}
-			p.out.WriteString(Safe(row.Group) + "\n")
+			p.out.put(Safe(row.Group) + "\n")
 		}
 		grid.line(row.Cells, superscripts(marks[i]))
 	}
@@ -129,20 +115,20 @@ func (p *textPage) table(t Table) {
 	}
 }
 
-func streamText(out *bufio.Writer, sample Table) rowWriter {
+func streamText(out output, sample Table) rowWriter {
 	grid := openTextGrid(out, sample)
 	return &cellStream{line: func(cells []Cell) { grid.line(cells, "") }}
 }
 
 type textGrid struct {
-	out     *bufio.Writer
+	out     output
 	columns []Column
 	widths  []int
 	indent  int
 }
 
 // openTextGrid writes a table's head.
-func openTextGrid(out *bufio.Writer, t Table) textGrid {
+func openTextGrid(out output, t Table) textGrid {
 	g := textGrid{out: out, columns: t.Columns, widths: t.widths(Safe)}
 	if len(t.Rows) > 0 && t.Rows[0].Group != "" {
 		g.indent = gutter
@@ -166,22 +152,16 @@ func (g textGrid) line(cells []Cell, marks string) {
 			owed, slack = owed+slack, 0
 		}
 		if text != "" {
-			writeSpaces(g.out, owed)
-			g.out.WriteString(text)
+			g.out.spaces(owed)
+			g.out.put(text)
 			owed = 0
 		}
 		owed += slack + gutter
 	}
 	if marks != "" {
-		g.out.WriteString(" " + marks)
+		g.out.put(" " + marks)
 	}
-	g.out.WriteByte('\n')
-}
-
-func writeSpaces(out *bufio.Writer, n int) {
-	for range n {
-		out.WriteByte(' ')
-	}
+	g.out.put("\n")
 }
 
 // superscripts writes footnote numbers with Unicode's raised digits.

@@ -1,0 +1,37 @@
+package render
+
+import (
+	"bufio"
+	"io"
+)
+
+// output keeps its first error for Flush, so that no format has to check each write.
+type output struct{ *bufio.Writer }
+
+func newOutput(w io.Writer) output { return output{bufio.NewWriterSize(w, 64<<10)} }
+
+func (o output) put(text string) { _, _ = o.WriteString(text) }
+
+func (o output) spaces(n int) {
+	for range n {
+		_ = o.WriteByte(' ')
+	}
+}
+
+func (o output) err() error {
+	_, err := o.Write(nil)
+	return err
+}
+
+// spacer puts a blank line between blocks.
+type spacer struct {
+	out     output
+	started bool
+}
+
+func (s *spacer) gap() {
+	if s.started {
+		s.out.put("\n")
+	}
+	s.started = true
+}
