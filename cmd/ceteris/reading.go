@@ -37,6 +37,7 @@ func readingOptions(r *input.Request) []readingOption {
 		{"failed", &m.Failed, "mark rows as failed fits by `COLUMN=TEXT` or COLUMN!=TEXT; value stands for each score"},
 		{"hold", &m.Hold, "require compared cells to agree on `COLUMN`"},
 		{"drop-column", &m.DropColumn, "do not store `COLUMN`"},
+		{"fallback", &m.Fallback, "like --map `ROLE=COLUMN`, but only if the column is there and the role has no other"},
 		{"optional", &m.Optional, "skip the flags that name `COLUMN` in files that lack it"},
 		{"positive", &m.Positive, "the class, `LABEL`, whose probability a bare prediction gives"},
 		{"mapping", &r.MappingFiles, "take these flags from a TOML `FILE`, or for a tool's export: " + strings.Join(input.BuiltInMappings(), ", ")},

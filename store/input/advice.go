@@ -35,18 +35,16 @@ func (c *casting) twoForRole(role string, a, b column) error {
 }
 
 func (c *casting) noScores() error {
-	free := c.free()
-	names := namesOf(free, func(col column) string { return roleNamed(col.folded) })
 	switch {
-	case c.has(roleValue) || slices.Contains(names, roleValue):
+	case c.couldHave(roleValue):
 		return fmt.Errorf("%s has values, but nothing names their metric; add --set metric=NAME, or --map metric=COLUMN. Its columns are %s", c.path, c.list())
-	case c.has(roleMetric) || slices.Contains(names, roleMetric):
+	case c.couldHave(roleMetric):
 		return fmt.Errorf("%s names metrics, but no column is their value; add --map value=COLUMN. Its columns are %s", c.path, c.list())
-	case c.has(metric.Prediction) || c.has(metric.Truth) || slices.Contains(names, metric.Prediction) || slices.Contains(names, metric.Truth):
+	case c.couldHave(metric.Prediction) || c.couldHave(metric.Truth):
 		return fmt.Errorf("%s holds predictions, but no column says which case each is for; add --map case=COLUMN. Its columns are %s", c.path, c.list())
 	}
 	lines := []string{fmt.Sprintf("%s: no column is a known metric. Its columns are %s", c.path, c.list())}
-	if pattern, example := c.meltPattern(free); pattern != "" {
+	if pattern, example := c.meltPattern(c.free()); pattern != "" {
 		lines = append(lines, fmt.Sprintf("  Names such as %s hold a metric and a label. If the label is the family (else say strategy): %s",
 			example, flagWith("melt", pattern)))
 	}

@@ -135,7 +135,8 @@ func (a *assembler) provenanceID(c *collector, local int32) provenanceID {
 func (a *assembler) seriesID(name string, cell int32) int32 {
 	metric := a.metrics.Add(name)
 	if int(metric) == len(a.batch.Metrics) {
-		a.batch.Metrics = append(a.batch.Metrics, record.Metric{Name: name, Better: a.direction(name), Declared: a.declared[name] != ""})
+		declared := cmp.Or(a.declared[name], a.declared[everyMetric])
+		a.batch.Metrics = append(a.batch.Metrics, record.Metric{Name: name, Better: cmp.Or(declared, a.direction(name)), Declared: declared != ""})
 	}
 	id := a.series.Add(seriesID{metric: metric, cell: cell})
 	if int(id) == len(a.batch.Series) {

@@ -44,7 +44,7 @@ func (j *job) explain(ctx context.Context, batch *record.Batch, err error) error
 		where = fmt.Sprintf("%s lines %d and %d", batch.Files[first.File].Path, first.Line, second.Line)
 	}
 	if first == second {
-		where = "two columns of " + batch.Locate(first)
+		where = "two results in " + batch.Locate(first)
 	}
 	message := fmt.Sprintf("%s give different %s for %s", where, c.what, subject)
 	if c.values[0] != "" {
@@ -186,7 +186,7 @@ func adviseOn(suspects []*suspect, c *conflict, batch *record.Batch) string {
 			`  --capture '@path=(?P<strategy>[^/]+)\.csv$'`,
 			"If "+batch.Files[c.places[1].File].Path+" is a later run of the same fits, ingest it in a call of its own, with --replace.")
 	case c.places[0] == c.places[1]:
-		lines = append(lines, "Give --melt a named group for the part of the columns' names that tells them apart.")
+		lines = append(lines, "No column of labels tells them apart. If --melt made them, give it a named group for the part of the names that does.")
 	default:
 		lines = append(lines, "No column of labels tells them apart. Remove the row that is wrong, or add the column that is missing.")
 	}

@@ -117,6 +117,8 @@ func notANumber(c column, field []byte, advice string) error {
 	text := record.Label(string(field))
 	if groupedDigits().MatchString(text) {
 		advice = "write numbers with no thousands separator and with a decimal point (a decimal comma is read only between semicolons)"
+	} else if strings.HasPrefix(text, "[") {
+		advice = "write a row for each item of the list"
 	} else if strings.Trim(text, "0123456789+-.eE") == "" && strings.ContainsAny(text, "eE") {
 		advice = "it is malformed, or too large for a float"
 	}

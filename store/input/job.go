@@ -96,6 +96,9 @@ func (j *job) declare(m Mapping) error {
 	return nil
 }
 
+// everyMetric, in a direction flag, stands for each metric that no such flag names.
+const everyMetric = "*"
+
 // direction is "" for a name that is no known metric.
 func (j *job) direction(name string) metric.Direction {
 	return cmp.Or(j.declared[name], j.Known.Directions[name], metric.DirectionOf(name))

@@ -29,6 +29,7 @@ type Mapping struct {
 	Where      []string `toml:"where,omitempty"`
 	Failed     []string `toml:"failed,omitempty"`
 	Map        []string `toml:"map,omitempty"`
+	Fallback   []string `toml:"fallback,omitempty"`
 	Condition  []string `toml:"condition,omitempty"`
 	Hold       []string `toml:"hold,omitempty"`
 	DropColumn []string `toml:"drop-column,omitempty"`
@@ -118,6 +119,7 @@ func (m Mapping) with(top Mapping) Mapping {
 		Where:          join(m.Where, top.Where),
 		Failed:         join(m.Failed, top.Failed),
 		Map:            join(without(without(m.Map, before, roles), after, columns), top.Map),
+		Fallback:       join(without(m.Fallback, before, namesOf(top.Fallback, before)), top.Fallback),
 		Condition:      join(without(m.Condition, record.Name, columns), top.Condition),
 		Hold:           join(without(m.Hold, record.Name, columns), top.Hold),
 		DropColumn:     join(without(m.DropColumn, record.Name, columns), top.DropColumn),

@@ -260,7 +260,7 @@ func (f *frame) melt() error {
 		})
 		if len(parts) > before {
 			p.applied = true
-		} else {
+		} else if !f.isOptional(p.column) {
 			f.miss(p.rule, record.Usagef("%s matches no column of %s; it has %s", p.flag, f.path, had))
 		}
 	}

@@ -172,8 +172,29 @@ func (c *casting) byName(roles ...string) error {
 			}
 			c.assign(role, col)
 		}
+		if !c.has(role) {
+			c.fallBack(role, free)
+		}
 	}
 	return nil
+}
+
+// couldHave reports whether a role has a column, or byName would find it one.
+func (c *casting) couldHave(role string) bool {
+	return c.has(role) || slices.ContainsFunc(c.free(), func(col column) bool {
+		return roleNamed(col.folded) == role ||
+			slices.ContainsFunc(c.rules.fallback, func(f pair) bool { return f.text == role && record.Name(f.column) == col.folded })
+	})
+}
+
+// fallBack gives a role the free columns that --fallback offers it: the first, or all for a key.
+func (c *casting) fallBack(role string, free []column) {
+	for _, f := range c.rules.fallback {
+		i := slices.IndexFunc(free, func(col column) bool { return col.folded == record.Name(f.column) })
+		if f.text == role && i >= 0 && (!c.has(role) || slices.Contains(keyRoles, role)) {
+			c.assign(role, free[i])
+		}
+	}
 }
 
 func (c *casting) cast() error {
@@ -230,8 +251,7 @@ func (c *casting) castScores() error {
 		return err
 	}
 	mapped := c.has(roleValue)
-	names := namesOf(c.free(), func(col column) string { return col.folded })
-	if mapped || c.melted > 0 || slices.Contains(names, roleValue) && (c.has(roleMetric) || slices.Contains(names, roleMetric)) {
+	if mapped || c.melted > 0 || c.couldHave(roleValue) && c.couldHave(roleMetric) {
 		if err := c.byName(roleMetric, roleValue); err != nil {
 			return err
 		}

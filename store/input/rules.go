@@ -22,6 +22,7 @@ type rules struct {
 	where    []test
 	failed   []test
 	roles    []pair // text is the role
+	fallback []pair
 	factors  []rule
 	held     []rule
 	dropped  []rule
@@ -100,11 +101,12 @@ func (j *job) compile(m Mapping) (*rules, error) {
 		options:  table.Options{Encoding: m.Encoding, Sheet: m.Sheet},
 		set:      each(m.Set, func(v string) pair { return p.pair("set", v, "COLUMN=TEXT") }),
 		capture:  each(m.Capture, p.capture),
-		melt:     each(m.Melt, func(v string) pattern { return p.pattern(j.newRule("melt", v, ""), v) }),
+		melt:     each(m.Melt, func(v string) pattern { return p.pattern(j.newRule("melt", v, v), v) }),
 		relabel:  each(m.Relabel, p.relabel),
 		where:    each(m.Where, func(v string) test { return p.test("where", v) }),
 		failed:   each(m.Failed, func(v string) test { return p.test("failed", v) }),
-		roles:    each(m.Map, p.role),
+		roles:    each(m.Map, func(v string) pair { return p.role("map", v) }),
+		fallback: each(m.Fallback, func(v string) pair { return p.role("fallback", v) }),
 		factors:  each(m.Condition, p.column("condition")),
 		held:     each(m.Hold, p.column("hold")),
 		dropped:  each(m.DropColumn, p.column("drop-column")),
@@ -184,8 +186,8 @@ func (p *parser) test(flag, value string) test {
 	return newTest(given.rule, record.Label(given.text), negated, flag == "failed")
 }
 
-func (p *parser) role(value string) pair {
-	given := p.pair("map", value, "ROLE=COLUMN")
+func (p *parser) role(flag, value string) pair {
+	given := p.pair(flag, value, "ROLE=COLUMN")
 	role := roleNamed(given.column)
 	if class, ok := classOf(given.column); ok {
 		role = metric.ClassPrefix + class

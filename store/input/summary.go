@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ceteris/stats/metric"
 	"ceteris/store/record"
 )
 
@@ -84,6 +85,7 @@ func (j *job) summary(batch *record.Batch) *Summary {
 			j.notes.add(flag + " " + u.idle)
 		}
 	}
+	j.noteNegated(batch)
 	s.Notes = j.notes.lines()
 	return s
 }
@@ -108,5 +110,22 @@ func (j *job) noteDoubts(l *layout) {
 		name := l.roles[roleMetric][0].name
 		j.notes.add("the scores in " + l.values[0].name + " are named by column " + name + "; to name them after their own column, add " +
 			flagWith("drop-column", name))
+	}
+}
+
+// noteNegated points out a loss that is never above 0. It has probably been negated, as scikit-learn's
+// scorers do, and its usual direction would turn every verdict around.
+func (j *job) noteNegated(batch *record.Batch) {
+	lowest, positive := make([]float64, len(batch.Metrics)), make([]bool, len(batch.Metrics))
+	for _, series := range batch.Series {
+		for i := 0; i < len(series.Scores) && !positive[series.Metric]; i++ {
+			value := series.Scores[i].Value
+			lowest[series.Metric], positive[series.Metric] = min(lowest[series.Metric], value), value > 0
+		}
+	}
+	for i, m := range batch.Metrics {
+		if m.Better == metric.Lower && !m.Declared && !m.Computed && j.Known.Directions[m.Name] == "" && !positive[i] && lowest[i] < 0 {
+			j.notes.add("no " + m.Name + " is above 0, yet lower is taken as better; if the values were negated, they need " + flagWith("higher-is-better", m.Name))
+		}
 	}
 }

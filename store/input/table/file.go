@@ -20,6 +20,7 @@ type File struct {
 	size    int64 // math.MaxInt64 for a pipe that has not ended
 	hash    hash.Hash
 	hashed  int64
+	read    int64 // bytes, counted again if they are read again
 	close   func() error
 }
 
@@ -45,6 +46,7 @@ func (f *File) Close() error {
 // ReadAt implements io.ReaderAt.
 func (f *File) ReadAt(p []byte, offset int64) (int, error) {
 	n, err := f.content.ReadAt(p, offset)
+	f.read += int64(n)
 	if end := offset + int64(n); offset <= f.hashed && f.hashed < end {
 		f.hash.Write(p[f.hashed-offset : n])
 		f.hashed = end
@@ -52,8 +54,16 @@ func (f *File) ReadAt(p []byte, offset int64) (int, error) {
 	return n, err
 }
 
-// Done is the number of bytes read so far.
-func (f *File) Done() int64 { return f.hashed }
+// Done is about how many of the file's bytes have been read.
+func (f *File) Done() int64 { return min(f.read, f.size) }
+
+// length is the file's size. To learn that of a pipe, it reads it all.
+func (f *File) length() (size int64, err error) {
+	if size = f.size; size == math.MaxInt64 {
+		size, _, err = f.Finish()
+	}
+	return size, err
+}
 
 // Finish reads what is left, and returns the file's size and its SHA-256 in hexadecimal.
 func (f *File) Finish() (size int64, sum string, err error) {

@@ -19,6 +19,7 @@ const (
 	maxRecord  = 16 << 20 // bytes in a line or a JSON object
 	maxLine    = 1<<31 - 1
 	maxNesting = 32
+	maxKey     = 1000 // bytes in a JSON key, with those of the objects around it
 
 	// A compressed file may grow to freeExpansion bytes, or maxExpansion times its size if that is more.
 	freeExpansion = 64 << 20
@@ -62,6 +63,8 @@ func errorAt(line int, format string, args ...any) error {
 	return &LineError{Line: line, Reason: fmt.Sprintf(format, args...)}
 }
 
+var errExpansion = fmt.Errorf("the file expands more than %d-fold, which is the limit; if that is right, write it as plain text", maxExpansion)
+
 // Faults of a whole file that a caller may want to pass over.
 var (
 	ErrEmpty    = errors.New("the file is empty")
@@ -100,14 +103,22 @@ func Open(file *File, options Options) (Reader, error) {
 	switch {
 	case bytes.HasPrefix(magic, []byte("SQLite format 3\x00")):
 		return nil, ErrDatabase
+	case bytes.HasPrefix(magic, []byte("PAR1")):
+		return openParquet(file)
+	case bytes.HasPrefix(magic, []byte("PK\x03\x04")):
+		return openWorkbook(file, options.Sheet)
 	case bytes.HasPrefix(magic, []byte("\xd0\xcf\x11\xe0")):
 		return nil, errors.New("this is an old or encrypted Excel workbook; save it as .xlsx without a password, or as CSV")
 	}
-	text, err := openText(file, magic, options.Encoding)
+	open := func() (*text, error) { return openText(file, magic, options.Encoding) }
+	t, err := open()
 	if err != nil {
 		return nil, err
 	}
-	return openDelimited(text)
+	if looksLikeJSON(file.Path, t.window) {
+		return openJSON(t, open)
+	}
+	return openDelimited(t)
 }
 
 func checkWidth(columns int) error {

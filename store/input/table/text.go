@@ -99,8 +99,8 @@ type expansion struct {
 
 func (e *expansion) Read(p []byte) (int, error) {
 	n, err := e.source.Read(p)
-	if e.size += int64(n); e.size > max(freeExpansion, maxExpansion*e.file.Done()) {
-		return n, fmt.Errorf("the file expands more than %d-fold, which is the limit; if that is right, decompress it first", maxExpansion)
+	if e.size += int64(n); e.size > max(freeExpansion, maxExpansion*e.file.hashed) {
+		return n, errExpansion
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		err = damagedArchive(err)
@@ -137,6 +137,12 @@ func (t *text) move(size int) {
 	}
 	*t.buffer = slices.Grow((*t.buffer)[:0], size)[:size]
 	t.window = (*t.buffer)[:copy(*t.buffer, t.window)]
+}
+
+// release gives up the buffer of a text that has been read to its end.
+func (t *text) release() {
+	buffers.Put(t.buffer)
+	t.buffer, t.window = nil, nil
 }
 
 // skip moves the window past n bytes.

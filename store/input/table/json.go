@@ -1,0 +1,206 @@
+package table
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// jsonTable reads objects, one to a row: in an array, on a line each, or one after another.
+// Its columns are all the keys of all its objects, since R and Spark leave out a key whose value is
+// missing. So a first pass finds the keys, checks the syntax, and notes where chunks can end.
+type jsonTable struct {
+	text    *text
+	keys    jsonKeys
+	lengths []int // of the chunks to come
+}
+
+// jsonKeys numbers keys in the order in which they first appear.
+type jsonKeys struct {
+	names []string
+	index map[string]int
+}
+
+// find returns the number of a key, or -1. It is usually the one after the last.
+func (k *jsonKeys) find(name []byte, last int) int {
+	if next := last + 1; next < len(k.names) && k.names[next] == string(name) {
+		return next
+	}
+	if i, known := k.index[string(name)]; known {
+		return i
+	}
+	return -1
+}
+
+func looksLikeJSON(path string, start []byte) bool {
+	start = bytes.TrimSpace(start[:min(len(start), 4096)])
+	if slices.Contains(delimitedExtensions, Extension(path)) || len(start) == 0 {
+		return false
+	}
+	return start[0] == '{' || start[0] == '[' || strings.Contains(Extension(path), "json")
+}
+
+const byRows = `write one object for each row, as pandas does with to_json(orient="records")`
+
+func openJSON(t *text, reopen func() (*text, error)) (Reader, error) {
+	s := &jsonSurvey{keys: jsonKeys{index: map[string]int{}}}
+	s.field = s.note
+	var lengths []int
+	for len(t.window) > 0 || !t.ended {
+		n, err := s.wholeRows(t.window, t.ended)
+		if err != nil {
+			at := min(s.at, len(t.window))
+			if err := checkText(bytes.ToValidUTF8(t.window[:min(at+1, len(t.window))], nil), t.line); err != nil {
+				return nil, err
+			}
+			return nil, errorAt(t.line+countLines(t.window[:at]), "%v", err)
+		}
+		if t.skip(n); n > 0 {
+			lengths = append(lengths, n)
+		}
+		if len(t.window) > maxRecord {
+			return nil, errorAt(t.line, "the object is over %d MB long, which is the limit; %s", maxRecord>>20, byRows)
+		}
+		if !t.ended {
+			if err := t.extend(); err != nil {
+				return nil, err
+			}
+		}
+	}
+	t.release()
+	switch {
+	case s.inArray:
+		return nil, errorAt(t.line, "the JSON array is never closed; the file is cut short")
+	case len(s.keys.names) == 0:
+		return nil, ErrEmpty
+	case s.rows == 1 && (!s.hasScalar || s.byIndex):
+		return nil, errors.New("the JSON is one object that holds a whole table; " + byRows)
+	}
+	t, err := reopen()
+	return &jsonTable{text: t, keys: s.keys, lengths: lengths}, err
+}
+
+// jsonSurvey is the first pass.
+type jsonSurvey struct {
+	jsonScanner
+	keys    jsonKeys
+	inArray bool
+	rows    int
+
+	attempt int   // counts objects, also those that must be read again with more text
+	seen    []int // by key: the last attempt that had it
+	last    int
+
+	hasScalar, byIndex bool // signs of the first object's shape
+}
+
+// wholeRows reads as many rows as data holds in full, and returns their length.
+func (s *jsonSurvey) wholeRows(data []byte, ended bool) (int, error) {
+	s.data, s.at = data, 0
+	for done := 0; ; done = s.at {
+		switch c := s.peek(); {
+		case s.at == len(data) && ended:
+			return s.at, nil
+		case s.at == len(data):
+			return max(done, len(bytes.TrimSuffix(data, []byte{'\r'}))), nil // its LF may follow
+		case c == '{':
+			s.name, s.last = s.name[:0], -1
+			s.attempt++
+			if err := s.object(1, true); errors.Is(err, errUnfinished) && !ended {
+				return done, nil
+			} else if err != nil {
+				return 0, err
+			}
+			s.rows++
+		case c == ',', c == '[' && !s.inArray, c == ']' && s.inArray:
+			s.inArray = c == '[' || s.inArray && c == ','
+			s.at++
+		default:
+			return 0, fmt.Errorf("%w; %s", s.unexpected("an object"), byRows)
+		}
+	}
+}
+
+func (s *jsonSurvey) note(name, value []byte) error {
+	if s.last = s.keys.find(name, s.last); s.last < 0 {
+		s.last = len(s.keys.names)
+		s.keys.names, s.seen = append(s.keys.names, string(name)), append(s.seen, 0)
+		s.keys.index[string(name)] = s.last
+		if err := checkWidth(len(s.keys.names)); err != nil {
+			return fmt.Errorf("%w; %s", err, byRows)
+		}
+		if len(name) > maxKey {
+			return fmt.Errorf("a key is over %d bytes long, which is the limit", maxKey)
+		}
+		s.hasScalar = s.hasScalar || !bytes.HasPrefix(value, []byte{'['})
+		s.byIndex = s.byIndex || s.last == 0 && bytes.HasSuffix(name, []byte(".0"))
+	}
+	if s.seen[s.last] == s.attempt {
+		return fmt.Errorf("the key %.60q occurs twice in one object; keep one", name)
+	}
+	s.seen[s.last] = s.attempt
+	return nil
+}
+
+func (j *jsonTable) Header() Header {
+	columns := make([]string, len(j.keys.names))
+	for i, name := range j.keys.names {
+		columns[i] = columnName([]byte(name))
+	}
+	return Header{Columns: columns}
+}
+
+func (j *jsonTable) Notes() []string { return nil }
+
+var errChanged = errors.New("the file changed while it was read; try again when it is complete")
+
+func (j *jsonTable) Next() (Chunk, error) {
+	if len(j.lengths) == 0 {
+		return nil, io.EOF
+	}
+	n := j.lengths[0]
+	for j.lengths = j.lengths[1:]; len(j.text.window) < n; {
+		if j.text.ended {
+			return nil, errChanged
+		}
+		if err := j.text.extend(); err != nil {
+			return nil, err
+		}
+	}
+	return j.text.take(n, j.parse)
+}
+
+func (j *jsonTable) parse(data []byte, line int) Chunk {
+	return func(row [][]byte, visit func(int) error) error {
+		last, counted := -1, 0
+		s := &jsonScanner{data: data, field: func(name, value []byte) error {
+			if last = j.keys.find(name, last); last < 0 {
+				return errChanged
+			}
+			row[last] = value
+			return nil
+		}}
+		for {
+			gap := bytes.IndexByte(data[s.at:], '{')
+			if gap < 0 {
+				return nil
+			}
+			s.at += gap
+			line, counted = line+countLines(data[counted:s.at]), s.at
+			clear(row[:len(j.keys.names)])
+			s.name, last = s.name[:0], -1
+			if err := s.object(1, true); err != nil {
+				return errChanged
+			}
+			if last < 0 {
+				continue
+			}
+			if err := visit(line); err != nil {
+				return err
+			}
+		}
+	}
+}
