@@ -26,8 +26,13 @@ func Copies(cells [][]float64, starts []int) (a, b int, found bool) {
 		if len(group) < 2 {
 			continue
 		}
+		// Where even the distinct replicates could have met by chance, large groups are just common values.
+		match := s.matchChance(group[0], chances)
+		if distinct := float64(len(groups)); match*distinct*(distinct-1)/2 > 0.1 {
+			continue
+		}
 		// The expected number of groups this large: the ways to choose one, times its chance.
-		match, expected := s.matchChance(group[0], chances), float64(s.replicates())
+		expected := float64(s.replicates())
 		for i := 1; i < len(group); i++ {
 			expected *= match * float64(s.replicates()-i) / float64(i+1)
 		}

@@ -123,6 +123,15 @@ func TestCopies(t *testing.T) {
 	}
 }
 
+func TestCommonCoarseValuesAreNotCopies(t *testing.T) {
+	r := seeded()
+	for _, s := range scorings {
+		if _, _, found := Copies(simulate(r, s.draw, 2, 2000), evenStarts(2000, 1)); found {
+			t.Errorf("copies among 2,000 clean replicates of %s", s.name)
+		}
+	}
+}
+
 func TestOracle(t *testing.T) {
 	a, b := []float64{0.24, 0.31, 0.19, 0.27}, []float64{0.21, 0.35, 0.17, 0.30}
 	least, early := []float64{0.21, 0.31, 0.17, 0.27}, []float64{0.20, 0.33, 0.15, 0.25}

@@ -18,44 +18,50 @@ func Oracle(baseline []float64, others [][]float64, lowerIsBetter bool) bool {
 		return false
 	}
 
-	var leads, scores []float64
+	var picks []pick
+	var scores []float64
 	for i, best := range baseline {
 		if math.IsNaN(best) {
 			continue
 		}
-		matched, gap, lead := false, false, math.Inf(1)
+		p, gap := pick{lead: math.Inf(1)}, false
 		for _, candidate := range candidates {
 			switch v := candidate[i]; {
 			case math.IsNaN(v):
 				gap = true
 				continue
 			case nearlyEqual(v, best):
-				matched = true
+				p.winners++
 			default:
-				lead = min(lead, math.Abs(v-best))
+				p.lead = min(p.lead, math.Abs(v-best))
 			}
 			if len(scores) < sampled {
 				scores = append(scores, candidate[i])
 			}
 		}
-		if !matched && !gap {
+		if p.winners == 0 && !gap {
 			return false
 		}
-		if matched && !atBound(best) && !math.IsInf(lead, 0) {
-			leads = append(leads, lead)
+		if p.winners > 0 && !atBound(best) && !math.IsInf(p.lead, 0) {
+			picks = append(picks, p)
 		}
 	}
-	if len(leads) < 2 {
+	if len(picks) < 2 {
 		return false
 	}
-
-	// An unrelated baseline would scatter about as widely as the winner leads, and hit it on one step.
 	step, chance := scoreStep(scores), 1.0
-	for _, lead := range leads {
-		chance *= min(0.5, step/(2*lead))
+	for _, p := range picks {
+		chance *= p.chance(step)
 	}
 	return chance < coincidence
 }
+
+// pick is a position at which the baseline equals some candidates, and leads the rest.
+type pick struct{ winners, lead float64 }
+
+// chance estimates how often an unrelated baseline would do that. It would scatter about as widely as
+// the lead, and hit a winner on one step.
+func (p pick) chance(step float64) float64 { return min(1, p.winners*min(0.5, step/(2*p.lead))) }
 
 // sometimesPicked reports whether other never beats the baseline, equals it in places and loses in others.
 func sometimesPicked(baseline, other []float64, lowerIsBetter bool) bool {

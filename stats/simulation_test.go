@@ -201,6 +201,7 @@ func TestCaveatsSpareCleanStudies(t *testing.T) {
 	designs := []struct{ replicates, splits, models int }{
 		{3, 1, 6}, {5, 1, 3}, {7, 1, 2}, {10, 1, 6}, {20, 1, 2}, {5, 3, 3},
 		{3, 1, 2}, {4, 1, 4}, {10, 1, 2}, {14, 1, 3}, {30, 1, 4}, {50, 1, 2}, {20, 5, 3}, {100, 1, 6}, {250, 1, 3},
+		{10, 1, 30}, {1000, 1, 2},
 	}
 	designs = designs[:size(6, len(designs))]
 	r, trials := seeded(), size(200, 5000)
