@@ -1,0 +1,46 @@
+package console
+
+import "context"
+
+// Entry describes a view or a function.
+type Entry struct {
+	Kind    string // "view" or "function"
+	Name    string
+	Columns []string // a function's arguments
+	About   string
+}
+
+var viewNotes = []struct{ name, about string }{
+	{"scores", "each current score; value is NULL where the fit failed"},
+	{"score_history", "scores, and the values that later runs replaced"},
+	{"replicate_means", "each cell's mean over a replicate's splits; NULL if one of them failed"},
+	{"factors", "each condition's factors, a row for each"},
+	{"attributes", "what is known about each replicate, a row for each attribute"},
+	{"metrics", "each metric, and whether lower or higher is better"},
+	{"runs", "each call that changed the warehouse, and what it added"},
+	{"run_files", "the files that each run read"},
+	{"cases", "each case's role on a split; NULL for family, strategy or noise_block means all"},
+	{"predictions", "what each cell predicted for each test case; probabilities is JSON, by class"},
+}
+
+// Schema lists the views and the added functions.
+func (c *Console) Schema(ctx context.Context) ([]Entry, error) {
+	var entries []Entry
+	for _, view := range viewNotes {
+		var columns header
+		if err := c.scan(ctx, "SELECT * FROM "+view.name+" LIMIT 0", nil, &columns); err != nil {
+			return nil, explain(err)
+		}
+		entries = append(entries, Entry{"view", view.name, columns, view.about})
+	}
+	for _, f := range functions {
+		entries = append(entries, Entry{"function", f.name, f.arguments(), f.about})
+	}
+	return entries, nil
+}
+
+// header is a Result that keeps only the column names.
+type header []string
+
+func (h *header) Columns(names []string) error { *h = names; return nil }
+func (*header) Row([]any) error                { return nil }

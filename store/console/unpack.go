@@ -1,0 +1,242 @@
+package console
+
+import (
+	"context"
+	"database/sql/driver"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"modernc.org/sqlite/vtab"
+
+	"ceteris/stats/metric"
+	"ceteris/store/record"
+)
+
+// unpacker is the table-valued function unpack(cases, truth, data). Its arguments are ids in the
+// content table, and it gives a row for each case. SQLite applies a WHERE on cells and splits to
+// the ordinary tables first, so only the sets that pass are decoded.
+type unpacker struct {
+	content contentCache
+	// inexact is set while a statement might compare case ids other than by their bytes.
+	// The driver does not pass on a constraint's collation.
+	inexact bool
+}
+
+const unpackSchema = `CREATE TABLE x (case_id TEXT, truth, time REAL, event REAL, prediction, loss REAL,
+	probabilities TEXT, cases_id HIDDEN, truth_id HIDDEN, data_id HIDDEN)`
+
+// Positions in unpackSchema.
+const (
+	caseColumn          = 0
+	probabilitiesColumn = 6
+	firstArgument       = 7
+	arguments           = 3
+)
+
+// valueColumns lie between caseColumn and probabilitiesColumn.
+var valueColumns = [...]string{metric.Truth, metric.Time, metric.Event, metric.Prediction, metric.Loss}
+
+func (u *unpacker) Create(ctx vtab.Context, args []string) (vtab.Table, error) {
+	return u.Connect(ctx, args)
+}
+
+func (u *unpacker) Connect(ctx vtab.Context, _ []string) (vtab.Table, error) {
+	return u, ctx.Declare(unpackSchema)
+}
+
+func (u *unpacker) Open() (vtab.Cursor, error) { return &cursor{content: &u.content}, nil }
+func (*unpacker) Disconnect() error            { return nil }
+func (*unpacker) Destroy() error               { return nil }
+
+// BestIndex asks for the three arguments and, if the query gives one, the case to look up. Without
+// that lookup, joining two models' predictions case by case would take quadratic time.
+func (u *unpacker) BestIndex(info *vtab.IndexInfo) error {
+	wanted := []int{firstArgument, firstArgument + 1, firstArgument + 2, caseColumn}
+	if u.inexact {
+		wanted = wanted[:arguments]
+	}
+	found := 0
+	for _, column := range wanted {
+		i := slices.IndexFunc(info.Constraints, func(c vtab.Constraint) bool {
+			return c.Usable && c.Op == vtab.OpEQ && c.Column == column
+		})
+		if i < 0 {
+			break
+		}
+		info.Constraints[i].ArgIndex, info.Constraints[i].Omit = found, column != caseColumn
+		found++
+	}
+	switch {
+	case found < arguments:
+		info.EstimatedCost, info.EstimatedRows = 1e99, 1e18
+	case found == arguments:
+		info.EstimatedCost, info.EstimatedRows = 1e5, 1e4
+	default:
+		info.EstimatedCost, info.EstimatedRows = 10, 1
+	}
+	return nil
+}
+
+type cursor struct {
+	content *contentCache
+	loaded  [arguments]int64
+	cases   []string
+	values  [len(valueColumns)]metric.Column
+	classes []metric.Column
+	row     int
+	end     int
+}
+
+func (c *cursor) Filter(_ int, _ string, args []vtab.Value) error {
+	if len(args) < arguments {
+		return errors.New("unpack needs three content ids; query the views cases and predictions instead")
+	}
+	var ids [arguments]int64 // 0 for none
+	for i := range ids {
+		ids[i], _ = args[i].(int64)
+	}
+	if ids != c.loaded {
+		if err := c.load(ids); err != nil {
+			return err
+		}
+	}
+	c.row, c.end = 0, len(c.cases)
+	if len(args) > arguments {
+		c.seek(args[arguments])
+	}
+	return nil
+}
+
+// seek narrows the scan to one case. SQLite still tests the row, and compares other types itself.
+func (c *cursor) seek(id driver.Value) {
+	if text, ok := id.(string); ok {
+		c.row, _ = slices.BinarySearch(c.cases, text)
+		c.end = min(c.row+1, c.end)
+	}
+}
+
+func (c *cursor) load(ids [arguments]int64) error {
+	cases, err := cached(c.content, ids[0], record.DecodeCases)
+	if err != nil {
+		return err
+	}
+	*c = cursor{content: c.content, loaded: ids, cases: cases}
+	for _, id := range ids[1:] {
+		columns, err := cached(c.content, id, record.DecodeColumns)
+		if err != nil {
+			return err
+		}
+		for _, column := range columns {
+			if len(column.Values) != len(cases) {
+				return damaged(id, record.ErrDamaged)
+			}
+			if i := slices.Index(valueColumns[:], column.Name); i >= 0 {
+				c.values[i] = column
+			} else if strings.HasPrefix(column.Name, metric.ClassPrefix) {
+				c.classes = append(c.classes, column)
+			}
+		}
+	}
+	return nil
+}
+
+func (c *cursor) Column(i int) (vtab.Value, error) {
+	switch {
+	case i == caseColumn:
+		return c.cases[c.row], nil
+	case i == probabilitiesColumn:
+		return c.probabilities()
+	case i >= firstArgument:
+		return c.loaded[i-firstArgument], nil
+	}
+	return valueAt(c.values[i-1], c.row), nil
+}
+
+// probabilities is a JSON object by class, or NULL if no class has a column.
+func (c *cursor) probabilities() (vtab.Value, error) {
+	if c.classes == nil {
+		return nil, nil
+	}
+	object := make(map[string]any, len(c.classes))
+	for _, class := range c.classes {
+		object[strings.TrimPrefix(class.Name, metric.ClassPrefix)] = valueAt(class, c.row)
+	}
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(object)
+	return strings.TrimSpace(text.String()), err
+}
+
+func valueAt(column metric.Column, row int) driver.Value {
+	switch {
+	case column.Values == nil || math.IsNaN(column.Values[row]):
+		return nil
+	case column.Labels != nil:
+		return column.Labels[int(column.Values[row])]
+	}
+	return column.Values[row]
+}
+
+func (c *cursor) Next() error           { c.row++; return nil }
+func (c *cursor) Eof() bool             { return c.row >= c.end } //nolint:revive // named by vtab.Cursor
+func (c *cursor) Rowid() (int64, error) { return int64(c.row), nil }
+func (c *cursor) Close() error          { return nil }
+
+// cacheLimit bounds the encoded size of the content that one query keeps decoded.
+const cacheLimit = 16 << 20
+
+// contentCache keeps decoded content, because a split's cells share their cases and outcomes, and
+// a join comes back to the same predictions for each case.
+type contentCache struct {
+	conn    driver.QueryerContext
+	decoded map[int64]any
+	size    int
+}
+
+func (c *contentCache) clear() { c.decoded, c.size = nil, 0 }
+
+// cached decodes a row of content. It reads on the query's own connection, and so from its snapshot.
+func cached[T any](c *contentCache, id int64, decode func([]byte) (T, error)) (T, error) {
+	value, known := c.decoded[id].(T)
+	if known || id == 0 {
+		return value, nil
+	}
+	data, err := c.read(id)
+	if err != nil {
+		return value, err
+	}
+	if value, err = decode(data); err != nil {
+		return value, damaged(id, err)
+	}
+	if c.decoded == nil || c.size > cacheLimit {
+		c.decoded, c.size = map[int64]any{}, 0
+	}
+	c.decoded[id] = value
+	c.size += len(data)
+	return value, nil
+}
+
+func (c *contentCache) read(id int64) ([]byte, error) {
+	rows, err := c.conn.QueryContext(context.Background(), "SELECT data FROM main.content WHERE id = ?",
+		[]driver.NamedValue{{Ordinal: 1, Value: id}})
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	row := make([]driver.Value, 1)
+	if err = rows.Next(row); errors.Is(err, io.EOF) {
+		err = damaged(id, errors.New("it is missing"))
+	}
+	data, _ := row[0].([]byte)
+	return data, err
+}
+
+func damaged(id int64, err error) error {
+	return fmt.Errorf("content %d: %w; run ceteris verify", id, err)
+}
