@@ -1,0 +1,101 @@
+package audit
+
+import (
+	"iter"
+
+	"ceteris/query/grid"
+	"ceteris/store/record"
+)
+
+// Options are the only ways in which a user can change the audit.
+type Options struct {
+	AllowGaps    bool // lifts missing_score and failed_score
+	RequireCases bool
+}
+
+// rules each look at one grid. To add one, write it and list it here with its Code.
+var rules = []func(*auditor){
+	missingCells, missingScores, failedScores,
+	onEachSplit(caseMismatch, truthMismatch, trainingMismatch, heldMismatch, leakage),
+	unitsMismatch, definitionMismatch, hiddenConditions, casesUnverified,
+}
+
+// Passed is a grid in which the audit found nothing.
+type Passed struct{ grid *grid.Grid }
+
+// Grid is the audited grid.
+func (p Passed) Grid() *grid.Grid { return p.grid }
+
+// Findings is what the audit found in one grid.
+type Findings struct {
+	grid   *grid.Grid
+	groups []group
+}
+
+// group is some findings of one code. They are counted at once, and listed only as far as needed.
+type group struct {
+	code  Code
+	count int
+	leads iter.Seq[lead]
+}
+
+// lead is a finding whose detail, which may need case ids from the warehouse, is not yet worded.
+type lead struct {
+	Finding
+	detail func() string
+	// attribute is the column behind a hidden condition.
+	attribute string
+}
+
+// Grid audits a grid. It passes if the findings are nil.
+func Grid(g *grid.Grid, options Options) (Passed, *Findings) {
+	a := &auditor{Grid: g, Options: options}
+	a.AllowGaps = a.AllowGaps && !g.Sparse()
+	for _, rule := range rules {
+		rule(a)
+	}
+	if len(a.groups) > 0 {
+		return Passed{}, &Findings{grid: g, groups: a.groups}
+	}
+	return Passed{grid: g}, nil
+}
+
+type auditor struct {
+	*grid.Grid
+	Options
+	groups []group
+	// sameTruth remembers pairs of outcome vectors that were found to differ only by rounding.
+	sameTruth map[[2]record.Digest]bool
+}
+
+// everywhere stands for the split of a finding that has none.
+const everywhere = -1
+
+// at begins a finding about a model on a split.
+func (a *auditor) at(code Code, model record.Model, split int32, detail func() string) lead {
+	l := lead{Finding: Finding{Code: code, Metric: a.Metric.Name, Condition: a.Condition, Model: model}, detail: detail}
+	if split != everywhere {
+		l.Replicate, l.Split = a.Replicates[a.Splits[split].Replicate].Label, a.Splits[split].Label
+	}
+	return l
+}
+
+func (a *auditor) add(l lead) {
+	a.addAll(l.Code, 1, func(yield func(lead) bool) { yield(l) })
+}
+
+func (a *auditor) addAll(code Code, count int, leads iter.Seq[lead]) {
+	if count > 0 {
+		a.groups = append(a.groups, group{code, count, leads})
+	}
+}
+
+// place words a split for a detail.
+func (a *auditor) place(split int32) string {
+	s := a.Splits[split]
+	text := "replicate " + a.Replicates[s.Replicate].Label
+	if s.Label != "" {
+		text += ", split " + s.Label
+	}
+	return text
+}

@@ -1,0 +1,145 @@
+package audit
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"ceteris/query/grid"
+	"ceteris/store/record"
+)
+
+// Limits on the findings of one code that a refusal lists.
+const (
+	FewFindings = 5
+	AllFindings = 1_000_000
+)
+
+// Scope is what a refused question asked about, and so what a narrower one could.
+type Scope struct {
+	Cells int
+	// Families, Strategies and NoiseBlocks are those that a selection could remove.
+	grid.Labels
+	// A question needs this many of them left.
+	MinFamilies, MinStrategies int
+}
+
+// Refuse gathers the findings of a question's grids, in order, with at most limit of each code.
+// It reads case ids, so the snapshot must still be open.
+func Refuse(all []*Findings, scope Scope, limit int) *Refusal {
+	r := &Refusal{Cells: scope.Cells, Counts: map[Code]int{}}
+	total := 0
+	for _, findings := range all {
+		for _, g := range findings.groups {
+			r.Counts[g.code] = min(r.Counts[g.code]+g.count, math.MaxInt/16)
+			total = min(total+g.count, AllFindings+1)
+		}
+	}
+	for _, code := range Codes {
+		listed := 0
+		for l := range leads(all, code) {
+			l.Detail = l.detail()
+			if r.Findings, listed = append(r.Findings, l.Finding), listed+1; listed == limit {
+				break
+			}
+		}
+	}
+	if total <= AllFindings {
+		r.Remedies = remedies(all, r.Counts, scope)
+	}
+	return r
+}
+
+// leads lists the findings that have one of some codes.
+func leads(all []*Findings, codes ...Code) iter.Seq[lead] {
+	return func(yield func(lead) bool) {
+		for _, findings := range all {
+			for _, g := range findings.groups {
+				if !slices.Contains(codes, g.code) {
+					continue
+				}
+				for l := range g.leads {
+					if !yield(l) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// remedyLength is the most flags that a remedy may take.
+const remedyLength = 4
+
+// remedies finds selections that leave out every finding, and the flags that answer some codes.
+func remedies(all []*Findings, counts map[Code]int, scope Scope) (found []Remedy) {
+	var attributes, families, strategies, noise, metrics, conditions, replicates record.Table[string]
+	for l := range leads(all, Codes...) {
+		attributes.Add(l.attribute)
+		families.Add(l.Family)
+		strategies.Add(l.Strategy)
+		noise.Add(l.NoiseBlock)
+		metrics.Add(l.Metric)
+		replicates.Add(l.Replicate)
+	}
+	for _, findings := range all {
+		conditions.Add(findings.grid.Stored.Factors.String())
+	}
+	if hidden := slices.DeleteFunc(attributes.Rows, func(name string) bool { return name == "" }); len(hidden) > 0 {
+		return []Remedy{{"by", hidden}, {"pool", hidden}}
+	}
+
+	design := all[0].grid.Design
+	var allMetrics, allConditions, allReplicates []string
+	for _, m := range design.Metrics {
+		allMetrics = append(allMetrics, m.Name)
+	}
+	for _, c := range design.Conditions {
+		allConditions = append(allConditions, c.Factors.String())
+	}
+	for _, r := range all[0].grid.Replicates {
+		allReplicates = append(allReplicates, r.Label)
+	}
+	found = slices.Concat(
+		without("family", "family", families.Rows, scope.Families, scope.MinFamilies),
+		without("strategy", "strategy", strategies.Rows, scope.Strategies, scope.MinStrategies),
+		without("noise-block", "noise_block", noise.Rows, scope.NoiseBlocks, 1),
+		without("metric", "metric", metrics.Rows, allMetrics, 1),
+		without("", "condition", conditions.Rows, allConditions, 1))
+
+	gaps := counts[MissingScore] + counts[FailedScore]
+	onlyGaps := len(counts) == count(counts[MissingScore] > 0)+count(counts[FailedScore] > 0)
+	switch {
+	case gaps == 0 || !onlyGaps:
+		found = append(found, without("", "replicate", replicates.Rows, allReplicates, 2)...)
+	case slices.ContainsFunc(all, func(f *Findings) bool { return f.grid.Sparse() }):
+	case slices.ContainsFunc(all, func(f *Findings) bool { return len(f.grid.Splits) > len(f.grid.Replicates) }):
+		found = append(found, Remedy{"drop-incomplete", []string{"replicates"}}, Remedy{"drop-incomplete", []string{"splits"}})
+	default:
+		found = append(found, Remedy{"drop-incomplete", []string{"replicates"}})
+	}
+	return found
+}
+
+// without is the shorter way, if there is one, to select the labels that have no finding: by naming
+// them with option, or by excluding the faulty ones.
+func without(option, name string, faulty, removable []string, needed int) []Remedy {
+	isFaulty := map[string]bool{}
+	for _, label := range faulty {
+		isFaulty[label] = true
+	}
+	sound := slices.DeleteFunc(slices.Clone(removable), func(label string) bool { return isFaulty[label] })
+	switch {
+	case len(sound) < max(needed, 1) || len(removable)-len(sound) < len(faulty):
+		return nil
+	case option != "" && len(sound) <= min(len(faulty)+1, remedyLength):
+		return []Remedy{{option, sound}}
+	case len(faulty) > remedyLength:
+		return nil
+	}
+	exclusions := make([]string, len(faulty))
+	for i, label := range grid.Sorted(faulty) {
+		exclusions[i] = name + "!=" + label
+	}
+	return []Remedy{{"where", exclusions}}
+}

@@ -1,0 +1,132 @@
+package audit
+
+import (
+	"math"
+
+	"ceteris/query/grid"
+	"ceteris/store"
+	"ceteris/store/record"
+)
+
+// witness is what one cell's result says about a split.
+type witness struct {
+	record.Model
+	*grid.Evidence
+	memberships []store.Membership // all the split's, whichever models they cover
+}
+
+// members lists the case sets that had a role for this cell.
+func (w witness) members(role string) []store.Membership {
+	var sets []store.Membership
+	for _, m := range w.memberships {
+		if m.Role == role && m.Covers(w.Model) {
+			sets = append(sets, m)
+		}
+	}
+	return sets
+}
+
+// onEachSplit makes a rule of rules that compare the cells on one split. Evidence is interned, so a
+// split on which every cell has the same id, and which has no memberships, needs no closer look.
+func onEachSplit(splitRules ...func(a *auditor, split int32, witnesses []witness)) func(*auditor) {
+	return func(a *auditor) {
+		if len(a.Evidence) == 1 && len(a.Memberships) == 0 {
+			return
+		}
+		first, suspect := make([]int32, len(a.Splits)), make([]bool, len(a.Splits))
+		for _, c := range a.Cells {
+			for i, id := range c.Evidence[:min(len(c.Evidence), len(c.At))] {
+				if split := c.At[i]; first[split] == 0 {
+					first[split] = id
+				} else if id != 0 && id != first[split] {
+					suspect[split] = true
+				}
+			}
+		}
+		for split, s := range a.Splits {
+			suspect[split] = suspect[split] || len(a.Memberships[s.ID]) > 0
+		}
+		witnesses := make([][]witness, len(a.Splits))
+		for _, c := range a.Cells {
+			for i, split := range c.At {
+				if suspect[split] && !math.IsNaN(c.Values[i]) {
+					witnesses[split] = append(witnesses[split], witness{c.Model, a.Evidence[c.EvidenceID(i)], a.Memberships[a.Splits[split].ID]})
+				}
+			}
+		}
+		for split, all := range witnesses {
+			for _, rule := range splitRules {
+				if len(all) > 0 {
+					rule(a, int32(split), all)
+				}
+			}
+		}
+	}
+}
+
+// claim is one recorded value, and who recorded it.
+type claim[T comparable] struct {
+	model record.Model
+	value T
+	// source qualifies the model in a detail, where it makes several claims.
+	source string
+	split  int32
+}
+
+func (c claim[T]) who() string { return c.model.String() + c.source }
+
+// dissent calls odd for each claim that differs from the commonest one. A blank disagrees with
+// nothing. It reports whether all agreed.
+func dissent[T comparable](claims []claim[T], odd func(odd, usual claim[T])) (agreed bool) {
+	var blank T
+	var usual claim[T]
+	agreed = true
+	for _, c := range claims {
+		if usual.value == blank {
+			usual = c
+		}
+		agreed = agreed && (c.value == blank || c.value == usual.value)
+	}
+	if agreed {
+		return true
+	}
+	counts := map[T]int{}
+	for _, c := range claims {
+		counts[c.value]++
+	}
+	for _, c := range claims {
+		if c.value != blank && counts[c.value] > counts[usual.value] {
+			usual = c
+		}
+	}
+	for _, c := range claims {
+		if c.value != blank && c.value != usual.value {
+			odd(c, usual)
+		}
+	}
+	return false
+}
+
+// claims collects one value from each witness.
+func claims[T comparable](witnesses []witness, value func(witness) T) []claim[T] {
+	all := make([]claim[T], len(witnesses))
+	for i, w := range witnesses {
+		all[i] = claim[T]{model: w.Model, value: value(w)}
+	}
+	return all
+}
+
+// memberClaims collects one value from each case set that had a role for a witness.
+func memberClaims[T comparable](witnesses []witness, role string, value func(store.Membership) T) []claim[T] {
+	var all []claim[T]
+	for _, w := range witnesses {
+		for _, m := range w.members(role) {
+			all = append(all, claim[T]{model: w.Model, value: value(m), source: " (by its " + role + " members)"})
+		}
+	}
+	return all
+}
+
+func caseSet(m store.Membership) record.Digest { return m.Cases }
+
+func size(m store.Membership) int64 { return m.Size }

@@ -1,0 +1,291 @@
+package query
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"ceteris/stats"
+	"ceteris/stats/metric"
+	"ceteris/store"
+	"ceteris/store/record"
+)
+
+// subject is what a caveat may be about.
+type subject struct {
+	row      *Estimate // nil for a test of many cells at once
+	models   []record.Model
+	kept     kept
+	n        int // units of inference
+	constant bool
+}
+
+// caveatRule gives the caveats that apply. To add one, write it and list it below.
+type caveatRule func(*estimator, subject) []Caveat
+
+var (
+	countCaveats = []caveatRule{fewReplicates, zeroVariance, dropped}
+	allCaveats   = append(slices.Clip(countCaveats), influential, skewed, ofCells, implementationDiffers, ofGrid)
+)
+
+func (e *estimator) caveats(s subject, rules []caveatRule) (all []Caveat) {
+	for _, rule := range rules {
+		for _, c := range rule(e, s) {
+			if i := slices.IndexFunc(all, func(known Caveat) bool { return known.Code == c.Code }); i < 0 {
+				all = append(all, c)
+			} else if len(all[i].Note) < 400 && !strings.Contains(all[i].Note, c.Note) {
+				all[i].Note += " " + c.Note
+			}
+		}
+	}
+	return all
+}
+
+func caveat(code, format string, args ...any) []Caveat {
+	return []Caveat{{code, fmt.Sprintf(format, args...)}}
+}
+
+func fewReplicates(e *estimator, s subject) []Caveat {
+	switch {
+	case e.Method == CorrectedT && s.row != nil:
+		if s.n == 1 {
+			return caveat("single_replicate", "One data set with one split shows no spread, so there is no interval. Run more splits.")
+		}
+	case s.n == 1 && len(e.Splits) > 1 && len(e.Replicates) == 1:
+		return caveat("single_replicate", "One data set gives no interval: its folds are not independent. Add data sets, or use --method corrected-t to speak of this one alone.")
+	case s.n == 1:
+		return caveat("single_replicate", "One data set gives no interval. Add independent replicates.")
+	case s.n > 1 && s.n < enoughReplicates && e.Method == Bootstrap && s.row != nil:
+		return caveat("few_replicates", "The bootstrap gives no interval under %d replicates. Add replicates, or use --method t.", enoughReplicates)
+	case s.n > 1 && s.n < enoughReplicates:
+		return caveat("few_replicates", "Under %d replicates: the test has little power, and its assumptions cannot be checked. Add replicates.", enoughReplicates)
+	}
+	return nil
+}
+
+func zeroVariance(_ *estimator, s subject) []Caveat {
+	if !s.constant || s.n < 2 {
+		return nil
+	}
+	return caveat("zero_variance", "The difference is the same every time, so there is nothing to test. Check that the replicates differ, and that the models do.")
+}
+
+func dropped(e *estimator, s subject) []Caveat {
+	if s.kept.Count == 0 {
+		return nil
+	}
+	var causes []string
+	for _, m := range s.kept.By {
+		causes = append(causes, m.String())
+	}
+	return caveat("dropped", "%s left out for gaps in %s. Fits rarely fail at random: rerun them, or report how far the estimate could move.",
+		record.Count(s.kept.Count, strings.TrimSuffix(string(e.drop), "s")), record.List(causes, 3))
+}
+
+// describesReplicates reports a row whose differences vary and are one to a replicate.
+func (e *estimator) describesReplicates(s subject) bool {
+	return s.row != nil && !s.constant && e.Method != CorrectedT && e.kind != Pairwise
+}
+
+func influential(e *estimator, s subject) []Caveat {
+	if !e.describesReplicates(s) {
+		return nil
+	}
+	i, found := stats.Influential(s.row.Differences)
+	if !found {
+		return nil
+	}
+	s.row.Flagged = append(s.row.Flagged, i)
+	without := stats.Mean(slices.Delete(slices.Clone(s.row.Differences), i, i+1))
+	return caveat("influential_replicate", "Replicate %s drives this mean; without it the difference is %s. Check that its fits did not fail.",
+		s.row.Labels[i], strings.Replace(fmt.Sprintf("%+.3g", without), "-", "−", 1))
+}
+
+func skewed(e *estimator, s subject) []Caveat {
+	if !e.describesReplicates(s) || !stats.Skewed(s.row.Differences) {
+		return nil
+	}
+	if e.Method == Bootstrap {
+		return caveat("skewed", "The differences are skewed. The bootstrap allows for that, but the mean is not the typical difference.")
+	}
+	return caveat("skewed", "The differences are skewed, which this method does not allow for. Use --method bootstrap.")
+}
+
+func ofCells(e *estimator, s subject) (all []Caveat) {
+	for _, m := range s.models {
+		c := e.cells[m]
+		found := []*Caveat{c.repeated()}
+		if s.row != nil && m.Strategy == s.row.Baseline && e.kind != Penalty && e.kind != PenaltyInteraction {
+			found = append(found, c.oracle())
+		}
+		for _, one := range found {
+			if one != nil {
+				all = append(all, *one)
+			}
+		}
+	}
+	return all
+}
+
+func repeatedValue(c *cell) *Caveat {
+	value, count, found := stats.RepeatedValue(c.values)
+	if !found {
+		return nil
+	}
+	return &caveat("repeated_value", "%s has the value %v %d times. If that stands for a failed fit, ingest again with --failed value=%[2]v --replace.",
+		c.Model, value, count)[0]
+}
+
+// oracleBaseline compares the baseline with every other strategy of its family, selected or not.
+func (e *estimator) oracleBaseline(baseline *cell, resultsOn func(split int32) map[int32]float64) *Caveat {
+	rivals := slices.DeleteFunc(slices.Clone(e.Stored.Cells), func(c store.Cell) bool {
+		return c.Model == baseline.Model || Strategies.with(c.Model, baseline.Strategy) != baseline.Model
+	})
+	first := slices.IndexFunc(baseline.values, func(x float64) bool { return !math.IsNaN(x) })
+	if len(rivals) < 2 || first < 0 {
+		return nil
+	}
+	// One split nearly always rules it out, without reading cells that the question does not need.
+	x, results := baseline.values[first], resultsOn(e.Splits[first].ID)
+	if !slices.ContainsFunc(rivals, func(c store.Cell) bool {
+		y, has := results[c.ID]
+		return has && math.Abs(x-y) <= stats.RelativeTolerance*(math.Abs(x)+math.Abs(y))
+	}) {
+		return nil
+	}
+	others, lower := e.Outside(rivals), e.group.Better == metric.Lower
+	if !stats.Oracle(baseline.values, others, lower) {
+		for i := range others {
+			others[i] = e.replicateMeans(others[i], kept{})
+		}
+		if !stats.Oracle(e.replicateMeans(baseline.values, kept{}), others, lower) {
+			return nil
+		}
+	}
+	return &caveat("oracle_baseline", "%s always equals the best of other strategies on the test data, so it seems to be picked there, which flatters it. Pick it on training data.",
+		baseline.Model)[0]
+}
+
+func implementationDiffers(e *estimator, s subject) []Caveat {
+	if len(e.Definitions) < 3 {
+		return nil
+	}
+	first := map[string]*cell{} // by family
+	for _, m := range s.models {
+		c := e.cells[m]
+		if e.implementations(c) == "" {
+			continue
+		}
+		if other := first[m.Family]; other == nil {
+			first[m.Family] = c
+		} else if other.Strategy != m.Strategy && e.implementations(other) != e.implementations(c) {
+			return caveat("implementation_differs", "%s ran as %s, and %s as %s. Report this as a comparison of whole procedures, not of blocks alone.",
+				other.Model, e.implementations(other), m, e.implementations(c))
+		}
+	}
+	return nil
+}
+
+func (e *estimator) implementations(c *cell) string {
+	var names []string
+	for i, id := range c.Definitions[:min(len(c.Definitions), len(c.At))] {
+		if i == 0 || id != c.Definitions[i-1] {
+			if name := e.Definitions[id].Implementation; name != "" && !slices.Contains(names, name) && len(names) < 10 {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return strings.Join(names, " and ")
+}
+
+func ofGrid(e *estimator, _ subject) []Caveat { return e.gridCaveats() }
+
+func (e *estimator) findGridCaveats() []Caveat {
+	sizes := e.splitSizes()
+	return slices.Concat(e.unequalSplits(sizes), e.copiedReplicates(), e.sharedCases(sizes))
+}
+
+// splitSize is what the cells, which the audit found to agree, record about a split. 0 is unrecorded.
+type splitSize struct{ test, train, checksum int64 }
+
+func (e *estimator) splitSizes() []splitSize {
+	if len(e.Evidence) == 1 && len(e.Memberships) == 0 {
+		return nil
+	}
+	sizes := make([]splitSize, len(e.Splits))
+	seen := make([]int32, len(e.Splits))
+	for _, c := range e.Cells {
+		for i, split := range c.At {
+			size := &sizes[split]
+			if id := c.EvidenceID(i); id != seen[split] && id != 0 {
+				evidence := e.Evidence[id]
+				seen[split], size.test, size.train = id, max(size.test, evidence.NTest), max(size.train, evidence.NTrain)
+				if size.checksum == 0 {
+					size.checksum = evidence.Checksum
+				}
+			}
+			if len(e.Memberships) == 0 {
+				continue
+			}
+			for _, m := range e.Memberships[e.Splits[split].ID] {
+				if m.Role == record.Test && m.Covers(c.Model) {
+					size.test = m.Size
+				} else if m.Role == record.Train && m.Covers(c.Model) {
+					size.train = m.Size
+				}
+			}
+		}
+	}
+	return sizes
+}
+
+func (e *estimator) unequalSplits(sizes []splitSize) []Caveat {
+	for _, r := range e.Replicates[:min(len(sizes), len(e.Replicates))] {
+		var smallest, largest int64 = math.MaxInt64, 0
+		for _, size := range sizes[r.First:r.End] {
+			if size.test > 0 {
+				smallest, largest = min(smallest, size.test), max(largest, size.test)
+			}
+		}
+		if float64(largest) > 1.5*float64(smallest) && largest >= smallest+2 {
+			return caveat("unequal_splits", "The test sets of replicate %s hold from %d to %d cases. Splits count equally here, so pooling the cases would give another number; say which you report.",
+				r.Label, smallest, largest)
+		}
+	}
+	return nil
+}
+
+func (e *estimator) copiedReplicates() []Caveat {
+	columns := make([][]float64, len(e.Cells))
+	for i, c := range e.Cells {
+		columns[i] = e.cells[c.Model].values
+	}
+	starts := make([]int, len(e.Replicates)+1)
+	for i, r := range e.Replicates {
+		starts[i+1] = r.End
+	}
+	a, b, found := stats.Copies(columns, starts)
+	if !found {
+		return nil
+	}
+	return caveat("copied_replicates", "Replicates %s and %s are identical in every cell, which makes the interval too narrow. Check that the seed changed between them.",
+		e.labels[a], e.labels[b])
+}
+
+func (e *estimator) sharedCases(sizes []splitSize) []Caveat {
+	first := map[int64]string{}
+	for _, r := range e.Replicates[:min(len(sizes), len(e.Replicates))] {
+		var sum int64
+		for _, size := range sizes[r.First:r.End] {
+			sum += size.checksum
+		}
+		if other, seen := first[sum]; seen && sum != 0 {
+			return caveat("shared_cases", "Replicates %s and %s have the same cases and outcomes, so they may be splits of one data set. If so, ingest them as splits and use --method corrected-t.",
+				other, r.Label)
+		}
+		first[sum] = r.Label
+	}
+	return nil
+}

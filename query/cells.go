@@ -1,0 +1,107 @@
+package query
+
+import (
+	"math"
+	"slices"
+
+	"ceteris/query/audit"
+	"ceteris/query/grid"
+	"ceteris/stats"
+	"ceteris/store"
+	"ceteris/store/record"
+)
+
+// Summarise describes what is stored. It compares nothing, so it shows gaps and never refuses.
+func Summarise(s *store.Snapshot, q Question) (*Cells, error) {
+	a, err := ask(s, q, use{})
+	if err != nil {
+		return nil, err
+	}
+	whole := a.wholeGrid(a.design.Selected.Strategies).layout
+	parts, err := survey(a, a.design.Conditions, func(c store.Condition) grid.Layout {
+		if a.design.Selected.NoiseBlocks[0] != record.NoNoise {
+			return whole(c)[1:]
+		}
+		return whole(c)
+	}, func(g *grid.Grid) ([]CellSummary, error) { return summarise(g), nil })
+	return &Cells{Context: a.context, Rows: slices.Concat(parts...)}, err
+}
+
+// Check audits every family with every strategy, and the grid of the penalties.
+func Check(s *store.Snapshot, q Question, listAll bool) (*Checked, error) {
+	a, err := ask(s, q, use{audit: true})
+	if err != nil {
+		return nil, err
+	}
+	if a.Drop = q.Drop; listAll { // gaps are what check is for, whatever the plan does about them
+		a.findings = audit.AllFindings
+	}
+	a.context.Drop = a.Drop
+	return a.check(a.wholeGrid(a.design.Selected.Strategies))
+}
+
+// wholeGrid is the selected families with some strategies, and with the noise blocks that the penalties need.
+func (a *asker) wholeGrid(strategies []string) demand {
+	noisy := a.noisyLabels()
+	clean := grid.Labels{Families: noisy.Families, Strategies: strategies, NoiseBlocks: []string{record.NoNoise}}
+	return demand{
+		func(c store.Condition) grid.Layout {
+			return grid.Layout{clean, {Families: noisy.Families, Strategies: noisy.Strategies, NoiseBlocks: a.design.Levels(c)}}
+		},
+		audit.Scope{Labels: grid.Labels{Families: clean.Families, Strategies: strategies, NoiseBlocks: noisy.NoiseBlocks}},
+	}
+}
+
+func (a *asker) check(need demand) (*Checked, error) {
+	type part struct {
+		rows  []CellSummary
+		tally audit.Tally
+	}
+	parts, refusal, err := inspect(a, need, func(g *grid.Grid, _ audit.Passed, _ *audit.Findings) (part, error) {
+		p := part{rows: summarise(g)}
+		for _, c := range g.Cells {
+			p.tally.Add(audit.TallyOf(g, c))
+		}
+		return p, nil
+	})
+	checked := &Checked{Cells: Cells{Context: a.context}, Refusal: refusal}
+	var tally audit.Tally
+	for _, p := range parts {
+		checked.Rows = append(checked.Rows, p.rows...)
+		tally.Add(p.tally)
+	}
+	checked.Coverage = tally.Coverage()
+	return checked, err
+}
+
+// summarise lists the cells that were never run too, unless they would swamp those that were.
+func summarise(g *grid.Grid) []CellSummary {
+	cells := slices.Clone(g.Cells)
+	if g.Layout.Size() <= 10*len(cells)+100 {
+		for m := range g.Layout.Models() {
+			if g.Cell(m) == nil {
+				cells = append(cells, &grid.Cell{Model: m})
+			}
+		}
+		slices.SortFunc(cells, func(a, b *grid.Cell) int { return a.Compare(b.Model) })
+	}
+	group := groupOf(g)
+	rows := make([]CellSummary, len(cells))
+	for i, c := range cells {
+		rows[i] = CellSummary{Group: group, Model: c.Model, Scores: len(c.At), Failed: audit.Failures(c), Missing: len(g.Splits) - len(c.At)}
+		var means []float64
+		for first, end := 0, 0; first < len(c.At); first = end {
+			r := g.Replicates[g.Splits[c.At[first]].Replicate]
+			for end < len(c.At) && int(c.At[end]) < r.End {
+				end++
+			}
+			rows[i].Replicates++
+			if values := c.Values[first:end]; len(values) == r.End-r.First && !slices.ContainsFunc(values, math.IsNaN) {
+				means = append(means, stats.Mean(values))
+			}
+		}
+		rows[i].Complete, rows[i].Mean, rows[i].SD = len(means), stats.Mean(means), stats.SD(means)
+		rows[i].MCSE = rows[i].SD / math.Sqrt(float64(len(means)))
+	}
+	return rows
+}

@@ -1,0 +1,202 @@
+// Package grid finds what a question is about: it applies the selection to a benchmark, and joins
+// the cells of one metric and condition on replicate and split. Everything is in label order, never
+// id order, so that no result depends on how the data arrived.
+package grid
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"ceteris/query/plan"
+	"ceteris/stats/metric"
+	"ceteris/store"
+	"ceteris/store/record"
+)
+
+// Labels lists what a benchmark has, or what a selection leaves of it.
+type Labels struct{ Families, Strategies, NoiseBlocks []string }
+
+// Design is a benchmark, with all that its plan declares, under a selection.
+type Design struct {
+	Snapshot *store.Snapshot
+	Study    *store.Study
+	Plan     *plan.Plan // empty if there is none
+
+	All      Labels
+	Selected Labels // families in the order of the flags, if any were named
+	// NoiseNamed is set if the selection names noise blocks.
+	NoiseNamed bool
+	// Noisy are the strategies that have a noise block anywhere.
+	Noisy      []string
+	Metrics    []store.Metric
+	Conditions []store.Condition
+	Factors    []string // of the grids' conditions, sorted
+	Pooled     []string
+	// Unplanned names what the benchmark has and its plan does not declare.
+	Unplanned []string
+
+	by                 []string
+	replicates, splits filter
+	attributes         filters
+	plannedReplicates  map[string]bool
+}
+
+// New applies a selection to a benchmark.
+func New(s *store.Snapshot, benchmark string, p *plan.Plan, selection Selection) (*Design, error) {
+	d := &Design{Snapshot: s, Study: s.Study(benchmark), Plan: cmp.Or(p, &plan.Plan{})}
+	d.Metrics, d.Conditions, d.Factors = d.Study.Metrics, d.Study.Conditions, slices.Clone(d.Study.Factors)
+	if len(d.Metrics)+len(d.Plan.Metrics) == 0 {
+		return nil, fmt.Errorf("benchmark %s has no scores yet: ingest some, or compute them from its predictions with ceteris rescore", benchmark)
+	}
+	d.collectLabels()
+	d.addPlanned()
+	if len(d.All.Families) == 0 || len(d.All.Strategies) == 0 {
+		return nil, fmt.Errorf("benchmark %s has no results yet, and its plan does not name both families and strategies", benchmark)
+	}
+	slices.SortFunc(d.Metrics, func(a, b store.Metric) int { return record.Compare(a.Name, b.Name) })
+	slices.SortFunc(d.Conditions, func(a, b store.Condition) int { return a.Factors.Compare(b.Factors) })
+	if err := d.apply(selection); err != nil {
+		return nil, err
+	}
+	d.Factors = Sorted(append(d.Factors, d.by...))
+	return d, nil
+}
+
+// Sorted returns the distinct labels in natural order.
+func Sorted(labels []string) []string {
+	labels = slices.Clone(labels)
+	slices.SortFunc(labels, record.Compare)
+	return slices.Compact(labels)
+}
+
+func setOf(labels []string) map[string]bool {
+	set := make(map[string]bool, len(labels))
+	for _, label := range labels {
+		set[label] = true
+	}
+	return set
+}
+
+func (d *Design) collectLabels() {
+	families, strategies, noisy := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	noise := map[string]bool{record.NoNoise: true}
+	for _, condition := range d.Conditions {
+		for _, c := range condition.Cells {
+			families[c.Family], strategies[c.Strategy], noise[c.NoiseBlock] = true, true, true
+			if c.NoiseBlock != record.NoNoise {
+				noisy[c.Strategy] = true
+			}
+		}
+	}
+	list := func(set map[string]bool) []string { return slices.SortedFunc(maps.Keys(set), record.Compare) }
+	d.All, d.Noisy = Labels{list(families), list(strategies), list(noise)}, list(noisy)
+}
+
+// addPlanned widens the design to the plan. What is stored but unplanned stays in, and is named:
+// leaving it out would hide results.
+func (d *Design) addPlanned() {
+	p := d.Plan
+	d.All.Families = d.widen("family", d.All.Families, p.Families)
+	d.All.Strategies = d.widen("strategy", d.All.Strategies, p.Strategies)
+	if len(p.NoiseBlocks) > 0 {
+		d.All.NoiseBlocks = d.widen("noise block", d.All.NoiseBlocks, append([]string{record.NoNoise}, p.NoiseBlocks...))
+	}
+	slices.SortFunc(d.All.NoiseBlocks, record.CompareNoise)
+	if len(d.Noisy) == 0 && len(d.All.NoiseBlocks) > 1 {
+		d.Noisy = d.All.Strategies
+	}
+	if d.plannedReplicates = setOf(p.Replicates); len(p.Replicates) > 0 {
+		d.widen("replicate", Sorted(d.Snapshot.Labels(d.Study.Name, false)), p.Replicates)
+	}
+	if len(p.Splits) > 0 {
+		d.widen("split", Sorted(d.Snapshot.Labels(d.Study.Name, true)), p.Splits)
+	}
+	for _, name := range p.Metrics {
+		if !slices.ContainsFunc(d.Metrics, func(m store.Metric) bool { return m.Name == name }) {
+			d.Metrics = append(d.Metrics, store.Metric{Name: name, Better: metric.DirectionOf(name)})
+		}
+	}
+	d.addPlannedConditions()
+	if len(d.Conditions) == 0 {
+		d.Conditions = []store.Condition{{}}
+	}
+}
+
+func (d *Design) widen(role string, stored, planned []string) []string {
+	if len(planned) == 0 {
+		return stored
+	}
+	declared := setOf(planned)
+	if extra := slices.DeleteFunc(slices.Clone(stored), func(label string) bool { return declared[label] }); len(extra) > 0 {
+		d.Unplanned = append(d.Unplanned, role+" "+record.List(extra, 5))
+	}
+	return Sorted(slices.Concat(stored, planned))
+}
+
+// addPlannedConditions matches by likeness, since TOML does not keep a number's spelling.
+func (d *Design) addPlannedConditions() {
+	if len(d.Plan.Conditions) == 0 {
+		return
+	}
+	likeness := func(c record.Condition) string {
+		c = slices.Clone(c)
+		for i, f := range c {
+			c[i] = record.Factor{Name: record.Name(f.Name), Value: record.Likeness(f.Value)}
+		}
+		return record.NewCondition(c...).String()
+	}
+	planned := map[string]bool{} // false once the design has it
+	for _, c := range d.Plan.Conditions {
+		planned[likeness(c)] = true
+	}
+	var extra []string
+	for _, c := range d.Conditions {
+		if _, declared := planned[likeness(c.Factors)]; !declared {
+			extra = append(extra, c.Factors.String())
+		}
+		planned[likeness(c.Factors)] = false
+	}
+	if len(extra) > 0 {
+		d.Unplanned = append(d.Unplanned, "condition "+record.List(Sorted(extra), 5))
+	}
+	for _, c := range d.Plan.Conditions {
+		if !planned[likeness(c)] {
+			continue
+		}
+		planned[likeness(c)] = false
+		c = slices.Clone(c)
+		for i, f := range c {
+			if name, known := findName(d.Factors, f.Name); known {
+				c[i].Name = name
+			} else {
+				d.Factors = append(d.Factors, f.Name)
+			}
+		}
+		d.Conditions = append(d.Conditions, store.Condition{Factors: record.NewCondition(c...)})
+	}
+}
+
+// findName finds a column's stored spelling.
+func findName(names []string, name string) (string, bool) {
+	i := slices.IndexFunc(names, func(n string) bool { return record.Name(n) == record.Name(name) })
+	if i < 0 {
+		return "", false
+	}
+	return names[i], true
+}
+
+// Levels are the selected noise blocks that a condition has or that the plan declares, without "none".
+func (d *Design) Levels(c store.Condition) []string {
+	levels := slices.Clone(d.Plan.NoiseBlocks)
+	for _, cell := range c.Cells {
+		if cell.NoiseBlock != record.NoNoise {
+			levels = append(levels, cell.NoiseBlock)
+		}
+	}
+	return slices.DeleteFunc(Sorted(levels), func(level string) bool {
+		_, selected := slices.BinarySearchFunc(d.Selected.NoiseBlocks, level, record.CompareNoise)
+		return level == record.NoNoise || !selected
+	})
+}

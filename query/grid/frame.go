@@ -1,0 +1,163 @@
+package grid
+
+import (
+	"slices"
+	"sync"
+
+	"ceteris/store"
+	"ceteris/store/record"
+)
+
+// Replicate is one data set of a grid, whose splits are Splits[First:End].
+type Replicate struct {
+	ID         int32 // 0 if it is planned and was never run
+	Label      string
+	First, End int
+}
+
+// Split is a column of a grid.
+type Split struct {
+	ID        int32 // 0 if it is planned and was never run
+	Replicate int32 // an index
+	Label     string
+}
+
+// Frame is the selected replicates and splits of one condition, in order. It is shared by the
+// grids of all metrics.
+type Frame struct {
+	design     *Design
+	stored     store.Condition
+	groups     []group
+	replicates []Replicate
+	splits     []Split
+	// byID lists the splits that are stored, as indexes into splits, in order of id.
+	byID        []int32
+	memberships func() map[int32][]store.Membership // by split id
+}
+
+// group is the replicates[first:end] that --by puts in one condition.
+type group struct {
+	condition  record.Condition
+	first, end int
+}
+
+// Frame reads a condition's replicates and splits. It is nil if the selection leaves none of them.
+func (d *Design) Frame(c store.Condition) *Frame {
+	f := &Frame{design: d, stored: c}
+	f.memberships = sync.OnceValue(f.readMemberships)
+	replicates, splits := d.readReplicates(c)
+	total := len(replicates)
+	replicates = slices.DeleteFunc(replicates, func(r Replicate) bool { return !d.selects(r) })
+
+	conditionOf := func(Replicate) record.Condition { return c.Factors }
+	if len(d.by) > 0 {
+		conditions := make(map[string]record.Condition, len(replicates))
+		for _, r := range replicates {
+			conditions[r.Label] = d.conditionBy(c.Factors, r)
+		}
+		conditionOf = func(r Replicate) record.Condition { return conditions[r.Label] }
+		slices.SortStableFunc(replicates, func(a, b Replicate) int { return conditionOf(a).Compare(conditionOf(b)) })
+	}
+
+	f.splits, f.replicates = make([]Split, 0, len(splits)), replicates[:0]
+	for _, r := range replicates {
+		if !f.add(r, splits[r.First:r.End]) {
+			continue
+		}
+		if condition := conditionOf(r); len(f.groups) == 0 || len(d.by) > 0 && !slices.Equal(f.groups[len(f.groups)-1].condition, condition) {
+			f.groups = append(f.groups, group{condition: condition, first: len(f.replicates) - 1})
+		}
+		f.groups[len(f.groups)-1].end = len(f.replicates)
+	}
+	if len(f.groups) == 0 {
+		if total > 0 {
+			return nil
+		}
+		f.groups = []group{{condition: c.Factors}} // planned, and never run
+	}
+	f.byID = make([]int32, 0, len(f.splits))
+	for i, s := range f.splits {
+		if s.ID != 0 {
+			f.byID = append(f.byID, int32(i))
+		}
+	}
+	slices.SortFunc(f.byID, func(a, b int32) int { return int(f.splits[a].ID - f.splits[b].ID) })
+	return f
+}
+
+// readReplicates lists a condition's stored and planned replicates in order, as ranges of its splits.
+func (d *Design) readReplicates(c store.Condition) ([]Replicate, []store.Split) {
+	splits := d.Snapshot.Splits(c.ID)
+	var replicates []Replicate
+	for i, s := range splits {
+		if i == 0 || s.ReplicateID != splits[i-1].ReplicateID {
+			replicates = append(replicates, Replicate{ID: s.ReplicateID, Label: s.Replicate, First: i})
+		}
+		replicates[len(replicates)-1].End = i + 1
+	}
+	// In order of id they are usually in label order already, which makes the second sort a single pass.
+	slices.SortFunc(replicates, func(a, b Replicate) int { return int(a.ID - b.ID) })
+	for _, label := range d.Plan.Replicates {
+		replicates = append(replicates, Replicate{Label: label})
+	}
+	slices.SortFunc(replicates, func(a, b Replicate) int {
+		if order := record.Compare(a.Label, b.Label); order != 0 {
+			return order
+		}
+		return int(b.ID - a.ID)
+	})
+	return slices.CompactFunc(replicates, func(a, b Replicate) bool { return a.Label == b.Label }), splits
+}
+
+func (d *Design) selects(r Replicate) bool {
+	for name, f := range d.attributes {
+		if !f.allows(d.Study.Attributes[name][r.ID]) {
+			return false
+		}
+	}
+	return d.replicates.allows(r.Label)
+}
+
+func (d *Design) conditionBy(c record.Condition, r Replicate) record.Condition {
+	c = slices.Clone(c)
+	for _, name := range d.by {
+		value := r.Label
+		if name != "replicate" {
+			value = d.Study.Attributes[name][r.ID]
+		}
+		c = append(c, record.Factor{Name: name, Value: value})
+	}
+	return record.NewCondition(c...)
+}
+
+// add appends a replicate with its selected splits, unless it has none.
+func (f *Frame) add(r Replicate, stored []store.Split) bool {
+	d, index := f.design, int32(len(f.replicates))
+	r.First = len(f.splits)
+	for _, s := range stored {
+		if d.splits.allows(s.Label) {
+			f.splits = append(f.splits, Split{ID: s.ID, Replicate: index, Label: s.Label})
+		}
+	}
+	for _, label := range d.Plan.Splits {
+		if d.splits.allows(label) && !slices.ContainsFunc(stored, func(s store.Split) bool { return s.Label == label }) {
+			f.splits = append(f.splits, Split{Replicate: index, Label: label})
+		}
+	}
+	if r.End = len(f.splits); r.End == r.First && r.ID != 0 {
+		return false
+	}
+	slices.SortFunc(f.splits[r.First:], func(a, b Split) int { return record.Compare(a.Label, b.Label) })
+	f.replicates = append(f.replicates, r)
+	return true
+}
+
+func (f *Frame) readMemberships() map[int32][]store.Membership {
+	bySplit := map[int32][]store.Membership{}
+	if f.design.Study.HasMemberships {
+		for _, m := range f.design.Snapshot.Memberships(f.stored.ID) {
+			bySplit[m.Split] = append(bySplit[m.Split], m)
+		}
+	}
+	return bySplit
+}

@@ -1,0 +1,166 @@
+package query
+
+import (
+	"cmp"
+	"math"
+
+	"ceteris/stats"
+	"ceteris/store/record"
+)
+
+const (
+	// enoughReplicates is the fewest that the bootstrap takes, and that carry no caveat.
+	enoughReplicates = 10
+	plannedPower     = 0.8
+)
+
+// method fills in a row's statistic from differences that vary, and returns what gives its
+// intervals, or nil if it has none.
+type method func(e *estimator, row *Estimate, d differences) stats.Estimator
+
+// methods is every Method. To add one, list it here.
+var methods = map[Method]method{
+	T: func(_ *estimator, row *Estimate, d differences) stats.Estimator {
+		return useT(row, stats.PairedT(d.values))
+	},
+	CorrectedT: func(e *estimator, row *Estimate, d differences) stats.Estimator {
+		return useT(row, stats.CorrectedT(d.values, e.testOverTrain))
+	},
+	Bootstrap: func(e *estimator, row *Estimate, d differences) stats.Estimator {
+		if len(d.values) < enoughReplicates {
+			return nil
+		}
+		row.Statistic = row.Estimate / row.StdError
+		return stats.NewBootstrap(d.values, e.Resamples, e.Seed)
+	},
+	Wilcoxon: func(_ *estimator, row *Estimate, d differences) stats.Estimator {
+		test := stats.SignedRank(d.values, d.tolerances)
+		row.Statistic, row.PValue, row.Pseudomedian = test.V, test.PValue, test.Pseudomedian
+		return nil
+	},
+}
+
+func useT(row *Estimate, t stats.T) stats.T {
+	t.Mean = row.Estimate // in which rounding noise is zero
+	row.StdError, row.Statistic, row.DF = t.StdError, t.Statistic(), t.DF
+	return t
+}
+
+// infer summarises a row's differences. What the data cannot support stays NaN.
+func (e *estimator) infer(row *Estimate, d differences, constant bool) {
+	nan := math.NaN()
+	row.ConfLow, row.ConfHigh, row.Statistic, row.DF, row.PValue, row.PHolm, row.Pseudomedian = nan, nan, nan, nan, nan, nan, nan
+	row.Margin = MarginTest{Low: nan, High: nan, PNonInferior: nan, PEquivalent: nan, Verdict: NotTested}
+	n := len(d.values)
+	if row.SDDiff = stats.SD(d.values); constant {
+		row.SDDiff = 0
+	}
+	row.StdError = row.SDDiff / math.Sqrt(float64(n))
+
+	row.Verdict = NotTested
+	if n > 0 && row.Ties == n {
+		row.Verdict = Identical
+	}
+	if n < 2 || constant {
+		return
+	}
+	estimator := methods[e.Method](e, row, d)
+	switch {
+	case estimator != nil:
+		row.ConfLow, row.ConfHigh = estimator.Interval(e.Confidence)
+		row.PValue = estimator.PValue()
+		row.Verdict = e.verdict(row.ConfLow > 0 || row.ConfHigh < 0, row.ConfLow)
+		if e.Margin > 0 {
+			row.Margin = e.testMargin(row, estimator)
+		}
+	case !math.IsNaN(row.PValue):
+		row.Verdict = e.verdict(row.PValue < 1-e.Confidence, cmp.Or(row.Pseudomedian, float64(row.Losses-row.Wins)*e.group.harm()))
+	}
+}
+
+// between reports a difference of differences, which has no good or bad side.
+func (k Kind) between() bool { return k == Interaction || k == PenaltyInteraction }
+
+func (e *estimator) verdict(shown bool, side float64) Verdict {
+	switch {
+	case !shown:
+		return Inconclusive
+	case e.kind.between():
+		return Differs
+	case side*e.group.harm() > 0:
+		return Worse
+	}
+	return Better
+}
+
+func (e *estimator) testMargin(row *Estimate, estimator stats.Estimator) MarginTest {
+	alpha := 1 - e.Confidence
+	belowUpper, aboveLower := estimator.PBelow(e.Margin), estimator.PAbove(-e.Margin)
+	test := MarginTest{PNonInferior: belowUpper, PEquivalent: max(belowUpper, aboveLower), Verdict: Inconclusive}
+	test.Low, test.High = estimator.Interval(1 - 2*alpha)
+	leastHarm, mostHarm := test.Low, test.High
+	if e.group.harm() < 0 {
+		leastHarm, mostHarm, test.PNonInferior = -test.High, -test.Low, aboveLower
+	}
+	switch {
+	case -e.Margin < test.Low && test.High < e.Margin:
+		test.Verdict = Equivalent
+	case e.kind.between():
+	case mostHarm < e.Margin:
+		test.Verdict = NonInferior
+	case leastHarm > e.Margin:
+		test.Verdict = ExceedsMargin
+	}
+	if e.kind.between() {
+		test.PNonInferior = math.NaN()
+	} else if e.Method != CorrectedT {
+		test.ReplicatesNeeded = stats.ReplicatesNeeded(e.Margin-row.Estimate*e.group.harm(), row.SDDiff, alpha, plannedPower)
+	}
+	return test
+}
+
+// adjust applies Holm's method to one family of rows.
+func adjust(rows []Estimate, confidence float64) {
+	p := make([]float64, len(rows))
+	for i := range rows {
+		p[i] = rows[i].PValue
+	}
+	for i, adjusted := range stats.Holm(p) {
+		rows[i].PHolm = adjusted
+		rows[i].FailsHolm = rows[i].Verdict.shown() && adjusted >= 1-confidence && adjusted > rows[i].PValue
+	}
+}
+
+// shown reports a verdict that claims a difference.
+func (v Verdict) shown() bool { return v == Better || v == Worse || v == Differs }
+
+// Meets reports whether a row shows what was expected: Better, NonInferior or Equivalent.
+func (row Estimate) Meets(expected Verdict) bool {
+	if expected == Better {
+		return row.Verdict == Better
+	}
+	return row.Verdict == Identical || row.Margin.Verdict == Equivalent || row.Margin.Verdict == expected
+}
+
+// prepareCorrection finds the ratio of test to training cases that the corrected t needs.
+func (e *estimator) prepareCorrection() error {
+	if len(e.Replicates) > 1 {
+		return record.Usagef("corrected-t speaks of one data set's folds, and there are %d replicates: add --by replicate, or use --method t to generalise across them",
+			len(e.Replicates))
+	}
+	if e.Folds > 0 {
+		e.testOverTrain = 1 / float64(e.Folds-1)
+		return nil
+	}
+	var test, train int64
+	for _, size := range e.splitSizes() {
+		if size.test > 0 && size.train > 0 {
+			test, train = test+size.test, train+size.train
+		}
+	}
+	if train == 0 {
+		return record.Usagef("corrected-t needs the share of cases in a test set, and n_test and n_train are not both recorded: add --folds K")
+	}
+	e.testOverTrain = float64(test) / float64(train)
+	return nil
+}
