@@ -54,7 +54,9 @@ func newAssembler(j *job) *assembler {
 
 func (a *assembler) assemble(ctx context.Context, collectors []*collector) error {
 	var scores, cases []*block
+	var replicates, splits, cells int // at most
 	for _, c := range collectors {
+		replicates, splits, cells = replicates+len(c.replicates.values), splits+len(c.splits.values), cells+len(c.series.values)
 		c.layout.rows += c.rows
 		c.translation = translation{
 			conditionIDs: unset(len(c.conditions.values)), replicateIDs: unset(len(c.replicates.values)),
@@ -66,11 +68,13 @@ func (a *assembler) assemble(ctx context.Context, collectors []*collector) error
 		} else {
 			cases = append(cases, c.blocks...)
 		}
-		c.blocks = nil
+		c.blocks, c.replicates.seen, c.splits.seen, c.series.seen = nil, dictionary{}, dictionary{}, dictionary{}
 	}
 	if len(scores)+len(cases) == 0 {
 		return a.noRows()
 	}
+	a.batch.Replicates.Rows, a.batch.Splits.Rows = make([]record.Replicate, 0, replicates), make([]record.Split, 0, splits)
+	a.batch.Cells.Rows, a.batch.Series = make([]record.Cell, 0, cells), make([]record.Series, 0, cells)
 	for _, blocks := range [][]*block{scores, cases} {
 		slices.SortStableFunc(blocks, func(x, y *block) int { return cmp.Compare(x.chunk, y.chunk) })
 	}

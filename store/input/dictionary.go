@@ -10,14 +10,13 @@ import (
 // the garbage collector nothing to scan. It first tries the key that it last found and the one
 // after it, because tables repeat a label down a run of rows, and repeat the run.
 type dictionary struct {
-	keys  []byte
-	ends  []int
-	slots []uint64 // the key's hash in the high half, and its number plus 1 in the low
-	seed  maphash.Seed
-	last  int32
+	keys    []byte
+	ends    []int
+	slots   []uint64 // the key's hash in the high half, and its number plus 1 in the low
+	seed    maphash.Seed
+	last    int32
+	inOrder bool // that guess would have been right last time
 }
-
-func (d *dictionary) len() int { return len(d.ends) }
 
 func (d *dictionary) key(id int32) []byte {
 	if id == 0 {
@@ -28,27 +27,27 @@ func (d *dictionary) key(id int32) []byte {
 
 // add returns the number of key, and whether it is new.
 func (d *dictionary) add(key []byte) (id int32, added bool) {
-	for id := d.last; id <= d.last+1 && int(id) < len(d.ends); id++ {
+	for id := d.last; d.inOrder && id <= d.last+1 && int(id) < len(d.ends); id++ {
 		if bytes.Equal(d.key(id), key) {
 			d.last = id
 			return id, false
 		}
 	}
-	if 2*len(d.ends) >= len(d.slots) {
+	if 4*len(d.ends) >= 3*len(d.slots) {
 		d.grow()
 	}
 	hash, mask := maphash.Bytes(d.seed, key)>>32, uint64(len(d.slots)-1)
 	at := hash & mask
 	for ; d.slots[at] != 0; at = (at + 1) & mask {
 		if id := int32(d.slots[at]) - 1; d.slots[at]>>32 == hash && bytes.Equal(d.key(id), key) {
-			d.last = id
+			d.last, d.inOrder = id, id == d.last || id == d.last+1
 			return id, false
 		}
 	}
 	d.keys = append(d.keys, key...)
 	d.ends = append(d.ends, len(d.keys))
 	d.slots[at] = hash<<32 | uint64(len(d.ends))
-	d.last = int32(len(d.ends) - 1)
+	d.last, d.inOrder = int32(len(d.ends)-1), true
 	return d.last, true
 }
 
@@ -69,6 +68,21 @@ func (d *dictionary) grow() {
 			d.slots[at] = slot
 		}
 	}
+}
+
+// absorb moves the keys of other into d, and returns the number that each has there.
+func (d *dictionary) absorb(other *dictionary) []int32 {
+	ids, empty := make([]int32, len(other.ends)), len(d.ends) == 0
+	for i := range ids {
+		if ids[i] = int32(i); !empty {
+			ids[i], _ = d.add(other.key(int32(i)))
+		}
+	}
+	if empty {
+		*d = *other
+	}
+	*other = dictionary{}
+	return ids
 }
 
 // strings returns every key, by number.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -45,6 +46,7 @@ type grouping struct {
 	keys     record.Table[groupKey]
 	groups   []group
 	rows     []rowRef
+	total    int // rows
 	caseIDs  []string
 	texts    []string
 	computed map[*layout][]string // names of metrics
@@ -71,14 +73,34 @@ func (a *assembler) joinCases(ctx context.Context, blocks []*block) error {
 	if err := g.chooseMetrics(); err != nil {
 		return err
 	}
+	for _, b := range blocks {
+		g.total += len(b.cases)
+	}
+	g.collectGarbage()
 	if err := g.translate(); err != nil {
 		return err
 	}
+	g.collectGarbage()
 	g.sortRows()
+	g.collectGarbage()
 	if err := g.sample(ctx); err != nil {
 		return err
 	}
+	clear(blocks)
+	g.rows = nil
+	g.collectGarbage()
 	return g.finish()
+}
+
+// manyRows is where the rows about cases become most of the heap.
+const manyRows = 1 << 20
+
+// collectGarbage keeps the peak near what is in use. Left alone, the runtime would let garbage grow
+// as large as the rows; and they hold no pointers, so a collection takes milliseconds.
+func (g *grouping) collectGarbage() {
+	if g.total >= manyRows {
+		runtime.GC()
+	}
 }
 
 // localIDs is the grouping's index for each of a collector's.
@@ -87,19 +109,11 @@ type localIDs struct{ groups, cases, texts []int32 }
 // translate rewrites the blocks in numbers that all share, and counts each group's rows in its end.
 func (g *grouping) translate() error {
 	var caseIDs, texts dictionary
-	merge := func(all, own *dictionary) []int32 {
-		ids := make([]int32, own.len())
-		for i := range ids {
-			ids[i], _ = all.add(own.key(int32(i)))
-		}
-		*own = dictionary{}
-		return ids
-	}
 	locals := map[*collector]*localIDs{}
 	for _, b := range g.blocks {
 		c := b.from
 		if locals[c] == nil {
-			locals[c] = &localIDs{groups: unset(len(c.units.values)), cases: merge(&caseIDs, &c.caseIDs), texts: merge(&texts, &c.texts)}
+			locals[c] = &localIDs{groups: unset(len(c.units.values)), cases: caseIDs.absorb(&c.caseIDs), texts: texts.absorb(&c.texts)}
 		}
 		local := locals[c]
 		for row, u := range b.units {
@@ -121,6 +135,7 @@ func (g *grouping) translate() error {
 			}
 		}
 	}
+	g.collectGarbage()
 	g.caseIDs, g.texts = caseIDs.strings(), texts.strings()
 	return nil
 }
@@ -186,9 +201,11 @@ func (g *grouping) sample(ctx context.Context) error {
 		from, to := first, last
 		running.Go(func() {
 			s := &sampler{grouping: g, position: make([]int32, len(g.caseIDs))}
-			for i := from; i < to && !failure.before(i); i++ {
-				if err := cmp.Or(ctx.Err(), s.sample(&g.groups[i])); err != nil {
-					failure.set(i, err)
+			for i, rows := from, 0; i < to && !failure.before(i); i++ {
+				failure.set(i, cmp.Or(ctx.Err(), s.sample(&g.groups[i])))
+				if rows += g.groups[i].end - g.groups[i].start; from == 0 && rows > share/10 {
+					rows = 0
+					g.collectGarbage()
 				}
 			}
 		})
