@@ -61,7 +61,7 @@ func TestSimulatedInference(t *testing.T) {
 	}
 	nonInferior := func(e Estimator) bool { return e.PBelow(1) < 0.05 }
 
-	trials := size(1500, 20_000)
+	trials := size(6000, 20_000)
 	for _, c := range []struct {
 		name      string
 		next      func() float64 // with a mean of 1
