@@ -78,14 +78,14 @@ func (e *estimator) infer(row *Estimate, d differences, constant bool) {
 	}
 }
 
-// between reports a difference of differences, which has no good or bad side.
-func (k Kind) between() bool { return k == Interaction || k == PenaltyInteraction }
+// Between reports a difference of differences, which has no good or bad side.
+func (k Kind) Between() bool { return k == Interaction || k == PenaltyInteraction }
 
 func (e *estimator) verdict(shown bool, side float64) Verdict {
 	switch {
 	case !shown:
 		return Inconclusive
-	case e.kind.between():
+	case e.kind.Between():
 		return Differs
 	case side*e.group.harm() > 0:
 		return Worse
@@ -105,13 +105,13 @@ func (e *estimator) testMargin(row *Estimate, estimator stats.Estimator) MarginT
 	switch {
 	case -e.Margin < test.Low && test.High < e.Margin:
 		test.Verdict = Equivalent
-	case e.kind.between():
+	case e.kind.Between():
 	case mostHarm < e.Margin:
 		test.Verdict = NonInferior
 	case leastHarm > e.Margin:
 		test.Verdict = ExceedsMargin
 	}
-	if e.kind.between() {
+	if e.kind.Between() {
 		test.PNonInferior = math.NaN()
 	} else if e.Method != CorrectedT {
 		test.ReplicatesNeeded = stats.ReplicatesNeeded(e.Margin-row.Estimate*e.group.harm(), row.SDDiff, alpha, plannedPower)

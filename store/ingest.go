@@ -19,10 +19,10 @@ type Call struct {
 // Ingest stores a batch as one run, or fails and stores nothing.
 // If the batch changes nothing, or on a dry run, no run is kept and the ID is 0.
 func (w *Warehouse) Ingest(ctx context.Context, call Call, batch *record.Batch) (Run, error) {
-	return w.addRun(ctx, call, commandIngest, func(*tx) (*record.Batch, error) { return batch, nil })
+	return w.addRun(ctx, &call, commandIngest, func(*tx) (*record.Batch, error) { return batch, nil })
 }
 
-func (w *Warehouse) addRun(ctx context.Context, call Call, command string, read func(*tx) (*record.Batch, error)) (Run, error) {
+func (w *Warehouse) addRun(ctx context.Context, call *Call, command string, read func(*tx) (*record.Batch, error)) (Run, error) {
 	var run Run
 	err := w.write(ctx, func(t *tx) error {
 		batch, err := read(t)

@@ -18,9 +18,10 @@ type mergeSource struct {
 
 // Merged is what came from one warehouse.
 type Merged struct {
-	Path  string
-	Runs  []Run // as stored here
-	Seen  int   // standing runs that were already here
+	Path string
+	Runs int
+	Changes
+	Seen  int // standing runs that were already here
 	Plans int
 	// Stale are runs that stand here but have since been retracted there.
 	Stale []int64
@@ -87,7 +88,8 @@ func (t *tx) merge(source mergeSource, replace bool) (Merged, error) {
 		if r.sources != nil {
 			t.prune() // a rescore may have lost scores, and with them its need for some labels
 		}
-		merged.Runs = append(merged.Runs, w.run)
+		merged.Runs++
+		merged.add(w.run.Changes)
 	}
 	for _, uid := range source.retracted {
 		merged.Stale = append(merged.Stale, rows[int64](t, `SELECT id FROM run WHERE uid = ? AND retracted_at IS NULL`, uid)...)

@@ -13,7 +13,10 @@ const ofBenchmarkPredictions = `JOIN cell ON cell.id = p.cell JOIN condition k O
 
 // Rescore computes metrics from a benchmark's current predictions and stores them as a run.
 func (w *Warehouse) Rescore(ctx context.Context, call Call, metrics []string) (Run, error) {
-	return w.addRun(ctx, call, commandRescore, func(t *tx) (*record.Batch, error) {
+	return w.addRun(ctx, &call, commandRescore, func(t *tx) (_ *record.Batch, err error) {
+		if call.Benchmark, err = t.chooseBenchmark(call.Benchmark); err != nil {
+			return nil, err
+		}
 		benchmark := t.benchmarkID(call.Benchmark)
 		r := t.newReader()
 		b := r.batch

@@ -15,8 +15,8 @@ type Retraction struct {
 }
 
 // Retract takes back what some runs added, with the scores computed from it, and restores what
-// they replaced. What a standing run also supplied stays.
-func (w *Warehouse) Retract(ctx context.Context, ids []int64) (Retraction, error) {
+// they replaced. What a standing run also supplied stays. Unless benchmark is "", the runs must be its.
+func (w *Warehouse) Retract(ctx context.Context, benchmark string, ids []int64) (Retraction, error) {
 	var result Retraction
 	err := w.write(ctx, func(t *tx) error {
 		runs := t.runs(`r.id `+inList, idList(ids))
@@ -27,6 +27,9 @@ func (w *Warehouse) Retract(ctx context.Context, ids []int64) (Retraction, error
 		}
 		var standing []int64
 		for _, run := range runs {
+			if benchmark != "" && run.Benchmark != benchmark {
+				return record.Usagef("run %d belongs to benchmark %s, not %s", run.ID, run.Benchmark, benchmark)
+			}
 			if run.RetractedAt != "" {
 				result.Already = append(result.Already, run)
 			} else {

@@ -38,6 +38,15 @@ type Changes struct {
 	Changed bool
 }
 
+func (c *Changes) add(d Changes) {
+	c.Added += d.Added
+	c.Replaced += d.Replaced
+	c.Unchanged += d.Unchanged
+	c.Failed += d.Failed
+	c.Predictions += d.Predictions
+	c.Memberships += d.Memberships
+}
+
 // Runs lists the runs of a benchmark, or of all if it is "", retracted ones included.
 func (s *Snapshot) Runs(benchmark string) []Run {
 	defer s.lock()()

@@ -119,13 +119,13 @@ func checkHeader(path string, mayCreate bool) error {
 	header, err := io.ReadAll(io.LimitReader(file, 72))
 	switch {
 	case err != nil:
-		return fmt.Errorf("%w; name a warehouse file with --db", err)
+		return fmt.Errorf("%w; name a warehouse file", err)
 	case len(header) == 0:
 		return nil
 	case len(header) < 72 || !bytes.HasPrefix(header, []byte("SQLite format 3\x00")):
-		return fmt.Errorf("%s is not a ceteris warehouse, or is damaged: it has no SQLite header; name another file with --db", path)
+		return fmt.Errorf("%s is not a ceteris warehouse, or is damaged: it has no SQLite header; name another file", path)
 	case binary.BigEndian.Uint32(header[68:]) != migrations.ApplicationID:
-		return fmt.Errorf("%s is not a ceteris warehouse but another program's SQLite database; name another file with --db", path)
+		return fmt.Errorf("%s is not a ceteris warehouse but another program's SQLite database; name another file", path)
 	}
 	return nil
 }

@@ -24,7 +24,7 @@ func TestPredictionsView(t *testing.T) {
 	f.ingest("replicate,split,strategy,case,truth,prediction\n1,2,single,007,3,5\n")
 	f.expect(rows, nil, first+"2|single|007|3|5|ok|2")
 
-	_, err := f.warehouse.Retract(t.Context(), []int64{2})
+	_, err := f.warehouse.Retract(t.Context(), "", []int64{2})
 	check(t, err)
 	f.ingest("replicate,split,strategy,case,truth,prediction\n1,2,single,007,3,6\n")
 	f.expect(rows, nil, first+"2|single|007|3|6|ok|3")

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"runtime/debug"
+
+	"github.com/urfave/cli/v2"
+
+	"ceteris/store/record"
+)
+
+// release is the version when the build does not record one.
+const release = "0.1.0"
+
+// Categories of commands, in the order in which help sorts them.
+const (
+	asking  = "Ask"
+	keeping = "Keep results"
+	setup   = "Set up"
+)
+
+// commands lists every command. To add one, write its file and name it here.
+func commands() []*cli.Command {
+	return []*cli.Command{
+		reportCommand(), contrastCommand(), interactionCommand(), penaltyCommand(), decomposeCommand(), rankCommand(),
+		cellsCommand(), checkCommand(),
+		ingestCommand(), planCommand(), runsCommand(), retractCommand(), rescoreCommand(), mergeCommand(), exportCommand(), verifyCommand(),
+		completionCommand(),
+	}
+}
+
+const appHelp = `{{.Name}}: {{.Usage}}
+
+Usage: {{.Name}} COMMAND [ARGUMENT...] [FLAG...]
+{{range .VisibleCategories}}{{if .Name}}
+{{.Name}}:{{range .VisibleCommands}}
+  {{.Name}}{{"\t"}}{{.Usage}}{{end}}
+{{end}}{{end}}
+Examples:
+  ceteris ingest results.csv --condition n
+  ceteris contrast --baseline block_a
+
+ceteris COMMAND --help describes a command; ceteris --version prints the version.
+Exit codes: 0 done, 1 bad input or failure, 2 usage, 3 refused, 4 --expect not met.
+`
+
+func newApp(args []string) *cli.App {
+	app := &cli.App{
+		Name:     "ceteris",
+		Usage:    "compare benchmark results, all else held equal",
+		Version:  version(),
+		Commands: commands(),
+		Metadata: map[string]any{typedArguments: args},
+
+		CustomAppHelpTemplate:     appHelp,
+		DisableSliceFlagSeparator: true, // labels may hold commas
+		HideHelpCommand:           true,
+		ExitErrHandler:            func(*cli.Context, error) {}, // run chooses the exit code
+	}
+	var prepare func(parent string, all []*cli.Command)
+	prepare = func(parent string, all []*cli.Command) {
+		for _, c := range all {
+			c.HelpName, c.HideHelpCommand = parent+" "+c.Name, true
+			c.CustomHelpTemplate = commandHelp
+			c.OnUsageError = func(_ *cli.Context, err error, _ bool) error {
+				return record.Usagef("%v; see %s --help", err, c.HelpName)
+			}
+			prepare(c.HelpName, c.Subcommands)
+		}
+	}
+	prepare(app.Name, app.Commands)
+	return app
+}
+
+// version names the release, and the commit if the build recorded it.
+func version() string {
+	if info, known := debug.ReadBuildInfo(); known {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" && len(setting.Value) >= 12 {
+				return release + "+" + setting.Value[:12]
+			}
+		}
+	}
+	return release
+}

@@ -1,0 +1,179 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/urfave/cli/v2"
+
+	"ceteris/store/record"
+)
+
+// arrange checks a command line and rewrites it as: command, flags, --, arguments. The library would
+// take a flag that follows an argument for another argument, --dry-run included.
+func arrange(app *cli.App, args []string) ([]string, error) {
+	if len(args) > 0 && args[0] == "help" {
+		args = append(slices.Clone(args[1:]), "--help")
+	}
+	if len(args) == 1 && slices.Contains([]string{"--version", "-v", "version"}, args[0]) {
+		return []string{"--version"}, nil
+	}
+	path, command, rest, err := findCommand(app, args)
+	if err != nil {
+		return nil, err
+	}
+	if command.Action == nil {
+		if slices.ContainsFunc(rest, isHelp) {
+			return append(path, "--help"), nil
+		}
+		return nil, record.Usagef("name a command: %s\n%s --help describes them", strings.Join(commandNames(command), ", "), command.HelpName)
+	}
+
+	var flags, arguments, seen []string
+	for i := 0; i < len(rest); i++ {
+		word := rest[i]
+		switch {
+		case word == "--":
+			arguments, i = append(arguments, rest[i+1:]...), len(rest)
+		case isHelp(word):
+			return append(path, "--help"), nil
+		case !isFlag(word):
+			arguments = append(arguments, word)
+		default:
+			name, _, hasValue := strings.Cut(strings.TrimLeft(word, "-"), "=")
+			f := findFlag(command, name)
+			if f == nil {
+				return nil, unknownFlag(command, name)
+			}
+			if slices.Contains(seen, f.Names()[0]) && !repeats(f) {
+				return nil, record.Usagef("%s is given twice, and takes one value", dashed(name))
+			}
+			if flags, seen = append(flags, word), append(seen, f.Names()[0]); f.TakesValue() && !hasValue {
+				if i++; i == len(rest) || strings.HasPrefix(rest[i], "--") && findFlag(command, rest[i][2:]) != nil {
+					return nil, record.Usagef("%s needs a value; see %s --help", dashed(name), command.HelpName)
+				}
+				flags = append(flags, rest[i])
+			}
+		}
+	}
+	if len(arguments) > 0 && command.ArgsUsage == "" {
+		return nil, record.Usagef("%s takes only flags, and %q is not one; see %s --help", command.HelpName, arguments[0], command.HelpName)
+	}
+	return slices.Concat(path, flags, []string{"--"}, arguments), nil
+}
+
+// findCommand takes the command's names out of args. Flags, such as --db, may come before them.
+func findCommand(app *cli.App, args []string) (path []string, command *cli.Command, rest []string, err error) {
+	command = &cli.Command{HelpName: app.Name, Subcommands: app.Commands}
+	for i := 0; i < len(args); i++ {
+		word := args[i]
+		switch {
+		case len(command.Subcommands) == 0:
+			return path, command, append(rest, args[i:]...), nil
+		case isFlag(word):
+			if rest = append(rest, word); i+1 < len(args) && takesValue(command, strings.TrimLeft(word, "-")) {
+				i++
+				rest = append(rest, args[i])
+			}
+		case command.Command(word) == nil:
+			if guess := nearest(word, commandNames(command)); guess != "" {
+				return nil, nil, nil, record.Usagef("there is no command %q; did you mean %s %s?", word, command.HelpName, guess)
+			}
+			return nil, nil, nil, record.Usagef("there is no command %q; choose from: %s", word, strings.Join(commandNames(command), ", "))
+		default:
+			path, command = append(path, word), command.Command(word)
+		}
+	}
+	if i := slices.IndexFunc(rest, isFlag); command.Action == nil && i >= 0 && nearest(rest[i], []string{"--version", "--help"}) != "" && !isHelp(rest[i]) {
+		return nil, nil, nil, record.Usagef("%s does not stand here; did you mean ceteris %s?", rest[i], nearest(rest[i], []string{"--version", "--help"}))
+	}
+	return path, command, rest, nil
+}
+
+func commandNames(parent *cli.Command) (names []string) {
+	for _, c := range parent.Subcommands {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
+func isHelp(word string) bool { return word == "--help" || word == "-h" }
+
+// isFlag leaves "-" for standard input, and a query that opens with an SQL comment, as arguments.
+func isFlag(word string) bool {
+	name, _, _ := strings.Cut(word, "=")
+	return len(word) > 1 && word[0] == '-' && !strings.ContainsAny(name, " \n")
+}
+
+func findFlag(c *cli.Command, name string) cli.DocGenerationFlag {
+	for _, f := range c.Flags {
+		if slices.Contains(f.Names(), name) {
+			return f.(cli.DocGenerationFlag)
+		}
+	}
+	return nil
+}
+
+// takesValue reports whether a flag takes a value in any command under c.
+func takesValue(c *cli.Command, name string) bool {
+	f := findFlag(c, name)
+	return f != nil && f.TakesValue() || slices.ContainsFunc(c.Subcommands, func(sub *cli.Command) bool { return takesValue(sub, name) })
+}
+
+func repeats(f cli.Flag) bool {
+	_, isList := f.(*cli.StringSliceFlag)
+	return isList
+}
+
+func dashed(name string) string {
+	if len(name) == 1 {
+		return "-" + name
+	}
+	return "--" + name
+}
+
+func flagNames(c *cli.Command) (names []string) {
+	for _, f := range c.Flags {
+		names = append(names, f.Names()[0])
+	}
+	return names
+}
+
+func unknownFlag(c *cli.Command, name string) error {
+	if guess := nearest(name, flagNames(c)); guess != "" {
+		return record.Usagef("%s has no flag %s; did you mean %s?", c.HelpName, dashed(name), dashed(guess))
+	}
+	return record.Usagef("%s has no flag %s; see %s --help", c.HelpName, dashed(name), c.HelpName)
+}
+
+// nearest is the name that a word was probably meant to be, or "".
+func nearest(word string, names []string) string {
+	best, limit := "", 1+len(word)/3
+	for _, name := range names {
+		distance := levenshtein.ComputeDistance(strings.ToLower(word), name)
+		if len(word) >= 3 && strings.HasPrefix(name, word) {
+			distance = min(distance, 1)
+		}
+		if distance <= min(limit, 3) && len(word) > 1 {
+			best, limit = name, distance-1
+		}
+	}
+	return best
+}
+
+// typedArguments is the key, in the app's metadata, of the command line as it was typed.
+const typedArguments = "arguments"
+
+// commandLine is what a run records of how it was called.
+func commandLine(c *cli.Context) string {
+	return shellLine(c.App.Metadata[typedArguments].([]string))
+}
+
+func shellLine(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = record.ShellWord(word)
+	}
+	return strings.Join(quoted, " ")
+}

@@ -1,0 +1,26 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"ceteris/cmd/internal/present"
+	"ceteris/query"
+	"ceteris/store"
+)
+
+func cellsCommand() *cli.Command {
+	return &cli.Command{
+		Name: "cells", Category: asking,
+		Usage:       "show what is stored: each cell's counts and mean",
+		Description: "It compares nothing, so it shows gaps and never refuses. Means are over a cell's complete replicates.",
+		UsageText:   "ceteris cells",
+		Flags:       questionFlags(nil),
+		Action: askWarehouse(func(_ *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
+			result, err := query.Summarise(s, q)
+			if err != nil {
+				return answer{}, err
+			}
+			return answer{document: present.Cells(result)}, nil
+		}),
+	}
+}

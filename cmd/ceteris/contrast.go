@@ -1,0 +1,20 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"ceteris/query"
+)
+
+func contrastCommand() *cli.Command {
+	return &cli.Command{
+		Name: "contrast", Category: asking,
+		Usage:       "compare each strategy with a baseline, within each family",
+		Description: "Each row is strategy minus baseline, paired on replicate and split, for one condition. It does not say that another family would gain as much.",
+		UsageText: "ceteris contrast --baseline block_a\n" +
+			"ceteris contrast --baseline linear --across family --strategy early",
+		Flags: comparisonFlags(baselineFlag(),
+			textFlag("", "across", "with `ROLE` family, the baseline is a family and the strategy is held fixed")),
+		Action: askWarehouse(comparing(query.Contrasts)),
+	}
+}

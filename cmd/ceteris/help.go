@@ -1,0 +1,99 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/urfave/cli/v2"
+)
+
+// commandHelp stands for printCommandHelp, since the library's templates can neither keep flags in
+// the order declared nor leave out their noise.
+const commandHelp = "command"
+
+func init() {
+	printTemplate := cli.HelpPrinterCustom
+	cli.HelpPrinterCustom = func(w io.Writer, template string, data any, funcs map[string]any) {
+		if c, isCommand := data.(*cli.Command); isCommand {
+			printCommandHelp(w, c)
+		} else {
+			printTemplate(w, template, data, funcs)
+		}
+	}
+	cli.VersionPrinter = func(c *cli.Context) { fmt.Fprintln(c.App.Writer, c.App.Name, c.App.Version) }
+}
+
+const helpWidth = 100
+
+// printCommandHelp gives a line of purpose, examples to paste (the command's UsageText), and the flags.
+func printCommandHelp(w io.Writer, c *cli.Command) {
+	fmt.Fprintf(w, "%s: %s\n\nUsage: %s [FLAG...]\n", c.HelpName, c.Usage, strings.TrimSpace(c.HelpName+" "+c.ArgsUsage))
+	if c.Description != "" {
+		fmt.Fprintf(w, "\n%s\n", wrap(c.Description, helpWidth, "\n"))
+	}
+	fmt.Fprintf(w, "\nExamples:\n  %s\n", strings.ReplaceAll(c.UsageText, "\n", "\n  "))
+
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	if len(c.Subcommands) > 0 {
+		fmt.Fprint(table, "\nCommands:\n")
+	}
+	for _, sub := range c.Subcommands {
+		fmt.Fprintf(table, "  %s\t%s\n", sub.Name, sub.Usage)
+	}
+	var categories []string
+	lines := map[string][]string{}
+	for _, f := range c.Flags {
+		if f == cli.HelpFlag {
+			continue
+		}
+		category := f.(cli.CategorizableFlag).GetCategory()
+		if !slices.Contains(categories, category) {
+			categories = append(categories, category)
+		}
+		lines[category] = append(lines[category], describeFlag(f.(cli.DocGenerationFlag)))
+	}
+	for _, category := range categories {
+		heading := category
+		if heading == "" {
+			heading = "Flags"
+		}
+		fmt.Fprintf(table, "\n%s:\n%s\n", heading, strings.Join(lines[category], "\n"))
+	}
+	_ = table.Flush() // help that cannot be printed has nowhere to be reported
+}
+
+// describeFlag takes the placeholder from the `quoted` words of the flag's usage.
+func describeFlag(f cli.DocGenerationFlag) string {
+	var names []string
+	for _, name := range f.Names() {
+		names = append(names, dashed(name))
+	}
+	synopsis, usage := strings.Join(names, ", "), f.GetUsage()
+	if parts := strings.SplitN(usage, "`", 3); len(parts) == 3 {
+		synopsis, usage = synopsis+" "+parts[1], strings.Join(parts, "")
+	}
+	if repeats(f) {
+		synopsis += " ..."
+	}
+	return "  " + synopsis + "\t" + wrap(usage, helpWidth-32, "\n\t")
+}
+
+func wrap(text string, width int, newline string) string {
+	var b strings.Builder
+	column := 0
+	for word := range strings.FieldsSeq(text) {
+		if column > 0 && column+1+len(word) > width {
+			b.WriteString(newline)
+			column = 0
+		} else if column > 0 {
+			b.WriteByte(' ')
+			column++
+		}
+		b.WriteString(word)
+		column += len(word)
+	}
+	return b.String()
+}

@@ -1,0 +1,157 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"ceteris/store"
+	"ceteris/store/input"
+	"ceteris/store/record"
+)
+
+func ingestCommand() *cli.Command {
+	return &cli.Command{
+		Name: "ingest", Category: keeping, ArgsUsage: "FILE...",
+		Usage: "store scores, predictions or memberships",
+		Description: "A FILE is delimited text, JSON, JSON Lines, Parquet or xlsx (text may be in gzip or zstd), a folder of such files, or - for standard input. " +
+			"A call is stored whole or not at all, and repeating one adds nothing.",
+		UsageText: "ceteris ingest results.csv --condition n --condition snr\n" +
+			"ceteris ingest runs/ --map replicate=seed --map family=model --dry-run\n" +
+			"ceteris ingest predictions.parquet --metric auc --metric brier",
+		Flags: slices.Concat([]cli.Flag{
+			listFlag("", "metric", "compute the metric `NAME` from predictions"),
+			listFlag("", "where", "read only rows with `COLUMN=TEXT`, or COLUMN!=TEXT"),
+		}, changeFlags(), readingFlags(), warehouseFlags("default")),
+		Action: ingest,
+	}
+}
+
+func replaceFlag() cli.Flag {
+	return switchFlag("", "replace", "let differing results override stored ones, which stay in the history")
+}
+
+func dryRunFlag() cli.Flag {
+	return switchFlag("", "dry-run", "show what would change, and store nothing")
+}
+
+// changeFlags are those of a command that adds a run.
+func changeFlags() []cli.Flag {
+	return []cli.Flag{replaceFlag(), dryRunFlag(), textFlag("", "note", "keep `TEXT` with the run")}
+}
+
+func readCall(c *cli.Context, benchmark string) store.Call {
+	return store.Call{Benchmark: benchmark, Arguments: commandLine(c), Note: c.String("note"), Replace: c.Bool("replace"), DryRun: c.Bool("dry-run")}
+}
+
+// changeLog is where a command says what it changed. On a dry run that is the result.
+func changeLog(c *cli.Context) io.Writer {
+	if c.Bool("dry-run") {
+		return safeWriter{c.App.Writer}
+	}
+	return c.App.ErrWriter
+}
+
+func ingest(c *cli.Context) error {
+	if !c.Args().Present() {
+		return record.Usagef("name the files or folders to ingest, or - for standard input")
+	}
+	call := readCall(c, cmp.Or(benchmarkName(c), record.DefaultLabel))
+	request := readRequest(c)
+	request.Mapping.Metric, request.Mapping.Where, request.Warehouse = c.StringSlice("metric"), c.StringSlice("where"), warehousePath(c)
+	err := readWarehouse(c, func(s *store.Snapshot) error {
+		request.Known = s.Known(call.Benchmark)
+		return nil
+	})
+	isNew := errors.Is(err, store.ErrNoWarehouse)
+	if err != nil && !isNew {
+		return err
+	}
+	batch, err := readInput(c, request, changeLog(c), call.DryRun)
+	if err != nil {
+		return err
+	}
+	var run store.Run
+	err = changeOrRehearse(c, isNew, func(ctx context.Context, w *store.Warehouse) (err error) {
+		run, err = w.Ingest(ctx, call, batch)
+		return err
+	})
+	if err == nil {
+		fmt.Fprintf(changeLog(c), "  %s\n", describeDesign(batch))
+		printRun(c, run)
+	}
+	return err
+}
+
+func readInput(c *cli.Context, request input.Request, log io.Writer, everyColumn bool) (*record.Batch, error) {
+	batch, summary, err := input.Read(c.Context, request)
+	if err == nil {
+		printReading(log, summary, everyColumn)
+	}
+	return batch, err
+}
+
+// changeOrRehearse may create the warehouse, but not for a dry run.
+func changeOrRehearse(c *cli.Context, isNew bool, change func(context.Context, *store.Warehouse) error) error {
+	if !isNew || !c.Bool("dry-run") {
+		return changeWarehouse(c, true, change)
+	}
+	w, err := store.OpenScratch(c.Context)
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	return change(c.Context, w)
+}
+
+// describeDesign shows at a glance whether the columns were given the right roles.
+func describeDesign(b *record.Batch) string {
+	var families, strategies record.Table[string]
+	for _, cell := range b.Cells.Rows {
+		families.Add(cell.Family)
+		strategies.Add(cell.Strategy)
+	}
+	parts := []string{record.Count(len(b.Conditions), "condition"), record.Count(len(b.Replicates.Rows), "replicate"), record.Count(len(b.Splits.Rows), "split")}
+	if len(b.Cells.Rows) > 0 {
+		parts = append(parts, record.Count(len(families.Rows), "family"), record.Count(len(strategies.Rows), "strategy"))
+	}
+	var metrics []string
+	for _, m := range b.Metrics {
+		metrics = append(metrics, fmt.Sprintf("%s (%s is better)", m.Name, m.Better))
+	}
+	slices.Sort(metrics)
+	return strings.TrimSuffix(strings.Join(parts, ", ")+"; "+record.List(metrics, 6), "; ")
+}
+
+func printRun(c *cli.Context, run store.Run) {
+	switch w := changeLog(c); {
+	case !run.Changed:
+		fmt.Fprintf(w, "nothing new: benchmark %s already has all of this\n", run.Benchmark)
+	case c.Bool("dry-run"):
+		fmt.Fprintf(w, "dry run, nothing stored; benchmark %s would get %s\n", run.Benchmark, describeChanges(run.Changes))
+	default:
+		fmt.Fprintf(w, "stored run %d in benchmark %s: %s\n", run.ID, run.Benchmark, describeChanges(run.Changes))
+	}
+}
+
+func describeChanges(changes store.Changes) string {
+	var parts []string
+	for _, part := range []struct {
+		n          int64
+		noun, rest string
+	}{
+		{changes.Added, "new score", ""}, {changes.Replaced, "score", " replaced"}, {changes.Failed, "failed fit", " among them"},
+		{changes.Predictions, "prediction", ""}, {changes.Memberships, "membership", ""}, {changes.Unchanged, "score", " already there"},
+	} {
+		if part.n > 0 {
+			parts = append(parts, record.Count(part.n, part.noun)+part.rest)
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), "nothing new")
+}

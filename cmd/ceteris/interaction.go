@@ -1,0 +1,42 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"ceteris/cmd/internal/present"
+	"ceteris/query"
+	"ceteris/store"
+	"ceteris/store/record"
+)
+
+func interactionCommand() *cli.Command {
+	return &cli.Command{
+		Name: "interaction", Category: asking,
+		Usage: "ask whether a contrast, or a noise penalty, differs between families",
+		Description: "Each row is one family's contrast minus another's: earlier minus later, in the order of the --family flags, else sorted. " +
+			"Three or more families also get one overall test. It does not say which model is best.",
+		UsageText: "ceteris interaction --baseline block_a\n" +
+			"ceteris interaction --penalty --across strategy",
+		Flags: comparisonFlags(baselineFlag(),
+			switchFlag("", "penalty", "compare noise penalties rather than contrasts"),
+			textFlag("", "across", "with --penalty and `ROLE` strategy, compare strategies within each family"),
+			switchFlag("", "overall", "make the overall tests the table, rather than the pairs")),
+		Action: askWarehouse(askInteraction),
+	}
+}
+
+func askInteraction(c *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
+	compare := query.Interactions
+	if c.Bool("penalty") {
+		compare = query.PenaltyInteractions
+	}
+	a, err := comparing(compare)(c, s, q)
+	if err != nil || !c.Bool("overall") {
+		return a, err
+	}
+	if len(a.judged[0].Overall) == 0 {
+		return a, record.Usagef("--overall needs three or more to compare, over several replicates; with two, the pair's row is the test")
+	}
+	a.document = present.Overall(a.judged[0])
+	return a, nil
+}

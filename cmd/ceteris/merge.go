@@ -1,0 +1,81 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"ceteris/store"
+	"ceteris/store/record"
+)
+
+func mergeCommand() *cli.Command {
+	return &cli.Command{
+		Name: "merge", Category: keeping, ArgsUsage: "DB...",
+		Usage:       "gather the runs and plans of other warehouses",
+		Description: "It replays, under ingest's rules, the standing runs that this warehouse has not seen: all of them or none. Merging twice adds nothing.",
+		UsageText:   "ceteris merge node1.db node2.db --db all.db",
+		Flags:       []cli.Flag{replaceFlag(), dryRunFlag(), dbFlag()},
+		Action:      merge,
+	}
+}
+
+func merge(c *cli.Context) error {
+	if !c.Args().Present() {
+		return record.Usagef("name the warehouses to merge into %s", warehousePath(c))
+	}
+	var merger store.Merger
+	for _, path := range c.Args().Slice() {
+		if sameFile(path, warehousePath(c)) {
+			return fmt.Errorf("%s is the warehouse being merged into: leave it out, or name another with --db", path)
+		}
+		if err := gather(c, &merger, path); err != nil {
+			return err
+		}
+	}
+	_, err := os.Stat(warehousePath(c))
+	var results []store.Merged
+	err = changeOrRehearse(c, err != nil, func(ctx context.Context, w *store.Warehouse) (err error) {
+		results, err = w.Merge(ctx, &merger, readCall(c, ""))
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for _, merged := range results {
+		printMerged(c, merged)
+	}
+	if c.Bool("dry-run") {
+		fmt.Fprintln(changeLog(c), "dry run, nothing stored")
+	}
+	return nil
+}
+
+func gather(c *cli.Context, merger *store.Merger, path string) error {
+	from, err := openWarehouse(c.Context, c, path, false)
+	if errors.Is(err, store.ErrNoWarehouse) {
+		return fmt.Errorf("there is no warehouse at %s to merge from; check the path", path)
+	}
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	return merger.Add(c.Context, from)
+}
+
+func printMerged(c *cli.Context, merged store.Merged) {
+	line := fmt.Sprintf("%s: %s, %s", merged.Path, record.Count(merged.Runs, "new run"), describeChanges(merged.Changes))
+	if merged.Seen > 0 {
+		line += "; " + record.Count(merged.Seen, "run") + " seen before"
+	}
+	if merged.Plans > 0 {
+		line += "; " + record.Count(merged.Plans, "plan")
+	}
+	fmt.Fprintln(changeLog(c), line)
+	for _, id := range merged.Stale {
+		fmt.Fprintf(changeLog(c), "note: run %d still stands here, but was retracted in %s; to follow suit: ceteris retract %[1]d\n", id, merged.Path)
+	}
+}

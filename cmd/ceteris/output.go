@@ -1,0 +1,135 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/urfave/cli/v2"
+
+	"ceteris/cmd/internal/render"
+	"ceteris/store/record"
+)
+
+const (
+	outputCategory = "Output"
+	tableFormats   = "text, csv, json, markdown or latex"
+)
+
+func outputFlags(formats string) []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "format", Usage: "`FORMAT` is " + formats + " (default: by the extension of -o, else text)", Category: outputCategory},
+		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `FILE`, whole or not at all", Category: outputCategory},
+	}
+}
+
+// output is where and how a result is written.
+type output struct {
+	render.Options
+	c *cli.Context
+}
+
+// readOutput checks outputFlags before any work is done.
+func readOutput(c *cli.Context) (output, error) {
+	o := output{render.Options{Format: render.Text, Output: c.String("output"), Figures: c.String("figures")}, c}
+	if o.Output == "-" {
+		o.Output = ""
+	}
+	if format, known := render.FormatOf(o.Output); known {
+		o.Format = format
+	}
+	known := true
+	if c.IsSet("format") {
+		o.Format, known = render.ParseFormat(c.String("format"))
+	}
+	switch {
+	case !known:
+		return o, record.Usagef("--format: there is no format %q; choose from %s (or html, on report)", c.String("format"), tableFormats)
+	case o.Format == render.HTML && c.Command.Name != "report":
+		return o, record.Usagef("only report writes html; here the format is %s", tableFormats)
+	}
+	for _, path := range append(c.Args().Slice(), warehousePath(c)) {
+		if sameFile(o.Output, path) {
+			return o, record.Usagef("-o %s would overwrite a file that this command reads; name another", o.Output)
+		}
+	}
+	return o, nil
+}
+
+// print writes a document, and its figures if they were asked for.
+func (o output) print(d *render.Document) error {
+	err := o.write(func(w io.Writer) error {
+		figures, err := render.Write(w, d, o.Options)
+		if err == nil && len(figures) > 0 {
+			err = os.MkdirAll(o.Figures, 0o777)
+		}
+		for _, figure := range figures {
+			if err == nil {
+				err = replaceFile(figure.Path, func(w io.Writer) error {
+					_, err := w.Write(figure.Data)
+					return err
+				})
+			}
+		}
+		return err
+	})
+	if err == nil && o.Format == render.CSV {
+		for _, line := range d.Aside() {
+			fmt.Fprintln(o.c.App.ErrWriter, line)
+		}
+	}
+	return err
+}
+
+// write sends what fill writes to standard output, or to the file named by -o.
+func (o output) write(fill func(io.Writer) error) error {
+	if o.Output == "" {
+		return buffered(o.c.App.Writer, fill)
+	}
+	return replaceFile(o.Output, fill)
+}
+
+func buffered(w io.Writer, fill func(io.Writer) error) error {
+	buffer := bufio.NewWriterSize(w, 1<<16)
+	return cmp.Or(fill(buffer), buffer.Flush())
+}
+
+// replaceFile writes beside path and then renames, so that a failure leaves the old file as it was.
+func replaceFile(path string, fill func(io.Writer) error) error {
+	old, statErr := os.Stat(path)
+	if statErr == nil && !old.Mode().IsRegular() { // a device or a pipe cannot be replaced
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		return cmp.Or(buffered(file, fill), file.Close())
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	file, err := os.OpenFile(draftBeside(path), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return fmt.Errorf("cannot write %s: check that its folder exists and may be written to (%w)", path, errors.Unwrap(err))
+	}
+	defer os.Remove(file.Name())
+	if statErr == nil {
+		err = file.Chmod(old.Mode())
+	}
+	if err = cmp.Or(err, buffered(file, fill)); err == nil && statErr == nil {
+		err = file.Sync()
+	}
+	if err = cmp.Or(err, file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
+
+// draftBeside is an unused, hidden name in path's folder.
+func draftBeside(path string) string {
+	return filepath.Join(filepath.Dir(path), ".ceteris-"+rand.Text()[:12])
+}

@@ -1,0 +1,20 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"ceteris/query"
+)
+
+func penaltyCommand() *cli.Command {
+	return &cli.Command{
+		Name: "penalty", Category: asking,
+		Usage: "measure what a block of pure noise costs",
+		Description: "Each row is a cell with a noise block minus the same cell without. A gain is only an apparent improvement. " +
+			"To show that a cost is small, give a --margin.",
+		UsageText: "ceteris penalty\n" +
+			"ceteris penalty --metric mse --margin 0.05",
+		Flags:  comparisonFlags(),
+		Action: askWarehouse(comparing(query.Penalties)),
+	}
+}

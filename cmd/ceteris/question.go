@@ -1,0 +1,215 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"ceteris/cmd/internal/present"
+	"ceteris/cmd/internal/render"
+	"ceteris/query"
+	"ceteris/query/audit"
+	"ceteris/query/grid"
+	"ceteris/store"
+	"ceteris/store/record"
+)
+
+func textFlag(category, name, usage string) cli.Flag {
+	return &cli.StringFlag{Name: name, Usage: usage, Category: category}
+}
+
+func listFlag(category, name, usage string) cli.Flag {
+	return &cli.StringSliceFlag{Name: name, Usage: usage, Category: category, KeepSpace: true}
+}
+
+func switchFlag(category, name, usage string) cli.Flag {
+	return &cli.BoolFlag{Name: name, Usage: usage, Category: category}
+}
+
+func selectionFlags() []cli.Flag {
+	const category = "Selection"
+	return []cli.Flag{
+		listFlag(category, "metric", "only the metric `NAME` (default: each, separately)"),
+		listFlag(category, "family", "only the family `LABEL`"),
+		listFlag(category, "strategy", "only the strategy `LABEL`; the baseline always stays"),
+		listFlag(category, "noise-block", "only the noise block `LEVEL`; a penalty always keeps none"),
+		listFlag(category, "where", "only `NAME=VALUE`, or NAME!=VALUE, on a factor, a replicate attribute, condition, replicate, split, family or strategy"),
+		listFlag(category, "by", "report separately for each value of the replicate attribute `NAME`, or of replicate"),
+		listFlag(category, "pool", "accept that replicates differ in the attribute `NAME`"),
+	}
+}
+
+func auditFlags() []cli.Flag {
+	const category = "Audit"
+	return []cli.Flag{
+		textFlag(category, "drop-incomplete", "let each row leave out the `UNITS`, replicates or splits, in which its own cells have gaps"),
+		switchFlag(category, "require-cases", "refuse unless the evaluation cases are verified"),
+	}
+}
+
+const inferenceCategory = "Inference"
+
+func methodFlags(byDefault string) []cli.Flag {
+	return []cli.Flag{
+		textFlag(inferenceCategory, "method", "`METHOD` is t, bootstrap, wilcoxon or corrected-t (default: "+byDefault+")"),
+		textFlag(inferenceCategory, "confidence", fmt.Sprintf("the `LEVEL` of intervals; alpha is 1 minus that (default: %v)", query.DefaultConfidence)),
+		textFlag(inferenceCategory, "resamples", fmt.Sprintf("the bootstrap's `N` resamples (default: %d)", query.DefaultResamples)),
+		textFlag(inferenceCategory, "seed", fmt.Sprintf("the bootstrap's seed, `N` (default: %d)", query.DefaultSeed)),
+		textFlag(inferenceCategory, "folds", "for corrected-t without recorded sizes: it was `K`-fold cross-validation"),
+	}
+}
+
+func marginFlags() []cli.Flag {
+	return []cli.Flag{
+		textFlag(inferenceCategory, "margin", "also test against `DELTA`, the largest difference that does not matter"),
+		textFlag(inferenceCategory, "expect", "exit 4 unless every row shows `VERDICT`: better, non_inferior or equivalent"),
+	}
+}
+
+// questionFlags are a command's own flags, those for selection, some others, and those that all results take.
+func questionFlags(own []cli.Flag, others ...[]cli.Flag) []cli.Flag {
+	return slices.Concat(own, selectionFlags(), slices.Concat(others...), outputFlags(tableFormats), warehouseFlags("the only one"))
+}
+
+// comparisonFlags are those of a command whose rows are estimates.
+func comparisonFlags(own ...cli.Flag) []cli.Flag {
+	return questionFlags(own, auditFlags(), methodFlags("t"), marginFlags())
+}
+
+func baselineFlag() cli.Flag {
+	return textFlag("", "baseline", "the strategy, `LABEL`, that is subtracted")
+}
+
+// readQuestion reads whichever of the shared flags a command has.
+func readQuestion(c *cli.Context) (query.Question, error) {
+	q := query.Question{
+		Benchmark: benchmarkName(c),
+		Selection: grid.Selection{
+			Metrics: c.StringSlice("metric"), Families: c.StringSlice("family"), Strategies: c.StringSlice("strategy"),
+			NoiseBlocks: c.StringSlice("noise-block"), Where: c.StringSlice("where"), By: c.StringSlice("by"), Pool: c.StringSlice("pool"),
+		},
+		Inference: query.Inference{Method: query.Method(c.String("method")), Seed: query.DefaultSeed},
+		Baseline:  c.String("baseline"), Versus: c.String("versus"),
+		Across: query.Axis(c.String("across")), Drop: query.Unit(c.String("drop-incomplete")),
+	}
+	if c.IsSet("require-cases") {
+		q.RequireCases = new(c.Bool("require-cases"))
+	}
+	// Parsed here, since the library reads 010 as 8 and accepts NaN.
+	var err error
+	number := func(name, what string, parse func(string) bool) {
+		if c.IsSet(name) && !parse(c.String(name)) && err == nil {
+			err = record.Usagef("--%s %s: give %s", name, c.String(name), what)
+		}
+	}
+	positive := func(to *float64) func(string) bool {
+		return func(text string) (ok bool) {
+			*to, ok = record.Number(text)
+			return ok && *to > 0
+		}
+	}
+	count := func(to *int) func(string) bool {
+		return func(text string) bool {
+			*to, _ = strconv.Atoi(text)
+			return *to > 0
+		}
+	}
+	number("confidence", "a level between 0 and 1, such as 0.95", positive(&q.Confidence))
+	number("margin", "a number above 0, in the metric's units", positive(&q.Margin))
+	number("resamples", "a whole number above 0", count(&q.Resamples))
+	number("folds", "the number of folds, 2 or more", count(&q.Folds))
+	number("seed", "a whole number, 0 or more", func(text string) bool {
+		seed, err := strconv.ParseUint(text, 10, 64)
+		q.Seed = seed
+		return err == nil
+	})
+	return q, err
+}
+
+// answer is a result, with the comparisons that --expect judges.
+type answer struct {
+	document *render.Document
+	judged   []*query.Comparisons
+	// then is returned once the document is printed.
+	then error
+}
+
+type asker func(c *cli.Context, s *store.Snapshot, q query.Question) (answer, error)
+
+// askWarehouse is the action of a command that asks the warehouse a question.
+func askWarehouse(ask asker) cli.ActionFunc {
+	return func(c *cli.Context) error { return askOf(c, readWarehouse, ask) }
+}
+
+// askOf reads the flags, asks, and prints the answer after the snapshot is released.
+func askOf(c *cli.Context, read func(*cli.Context, func(*store.Snapshot) error) error, ask asker) error {
+	out, errOutput := readOutput(c)
+	q, errQuestion := readQuestion(c)
+	expected, errExpected := readExpectation(c)
+	if err := errors.Join(errOutput, errQuestion, errExpected); err != nil {
+		return err
+	}
+	var a answer
+	err := read(c, func(s *store.Snapshot) (err error) {
+		a, err = ask(c, s, q)
+		return err
+	})
+	if refusal := (*audit.Refusal)(nil); errors.As(err, &refusal) {
+		return &exitError{exitRefused, present.Refusal(refusal, checkLine(c, q))}
+	}
+	if err != nil {
+		return err
+	}
+	unmet, err := judge(a.judged, expected)
+	if err == nil {
+		err = out.print(a.document)
+	}
+	if err != nil {
+		return err
+	}
+	return errors.Join(unmet, a.then)
+}
+
+// comparing makes an asker of a question whose answer is a table of estimates.
+func comparing(compare func(*store.Snapshot, query.Question) (*query.Comparisons, error)) asker {
+	return func(_ *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
+		result, err := compare(s, q)
+		if err != nil {
+			return answer{}, err
+		}
+		return answer{document: present.Comparisons(result), judged: []*query.Comparisons{result}}, nil
+	}
+}
+
+// checkLine is the command that lists every finding behind a refusal.
+func checkLine(c *cli.Context, q query.Question) string {
+	words := []string{"ceteris", "check"}
+	if c.Args().Present() {
+		words = []string{"ceteris", "ingest", "FILE...", "and", "then", "ceteris", "check"}
+	}
+	for _, name := range []string{"db", "benchmark"} {
+		if c.IsSet(name) {
+			words = append(words, "--"+name, c.String(name))
+		}
+	}
+	if c.Bool("require-cases") {
+		words = append(words, "--require-cases")
+	}
+	// The baseline and the other family were audited too, though the selection does not name them.
+	if baselines := &q.Strategies; q.Baseline != "" {
+		if q.Across == query.Families {
+			baselines = &q.Families
+		}
+		if len(*baselines) > 0 && !slices.Contains(*baselines, q.Baseline) {
+			*baselines = append(slices.Clip(*baselines), q.Baseline)
+		}
+	}
+	if q.Versus != "" {
+		q.Families = append(slices.Clip(q.Families), q.Versus)
+	}
+	return strings.TrimSpace(shellLine(words)+" "+q.Selection.String()) + " --format csv"
+}

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/urfave/cli/v2"
+
+	"ceteris/cmd/internal/present"
+	"ceteris/query"
+	"ceteris/store"
+)
+
+func rankCommand() *cli.Command {
+	return &cli.Command{
+		Name: "rank", Category: asking,
+		Usage:       "order cells by their mean rank over replicates",
+		Description: "Rank 1 is best. Friedman's test asks whether the ranks differ at all, and Holm-adjusted tests which pairs do. It does not say why one is ahead.",
+		UsageText: "ceteris rank\n" +
+			"ceteris rank --of strategy --pairs",
+		Flags: questionFlags([]cli.Flag{
+			textFlag("", "of", "`WHAT` to rank: cell, family (within each strategy) or strategy (within each family) (default: cell)"),
+			switchFlag("", "pairs", "make the pairwise tests the table, rather than the ranks"),
+		}, auditFlags(), methodFlags("wilcoxon")),
+		Action: askWarehouse(askRank),
+	}
+}
+
+func askRank(c *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
+	result, err := query.Rank(s, q, cmp.Or(query.Axis(c.String("of")), query.AllCells))
+	switch {
+	case err != nil:
+		return answer{}, err
+	case c.Bool("pairs"):
+		return answer{document: present.Pairs(result)}, nil
+	}
+	return answer{document: present.Rankings(result)}, nil
+}

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"ceteris/store"
+	"ceteris/store/record"
+)
+
+const warehouseCategory = "Warehouse"
+
+func dbFlag() cli.Flag {
+	return &cli.StringFlag{Name: "db", Usage: "the warehouse `FILE` (default: $CETERIS_DB, else ceteris.db)", Category: warehouseCategory}
+}
+
+// warehouseFlags are --db and --benchmark, whose default the caller describes.
+func warehouseFlags(byDefault string) []cli.Flag {
+	return []cli.Flag{
+		dbFlag(),
+		&cli.StringFlag{Name: "benchmark", Usage: "the study's `NAME` (default: " + byDefault + ")", Category: warehouseCategory},
+	}
+}
+
+func warehousePath(c *cli.Context) string {
+	return cmp.Or(c.String("db"), os.Getenv("CETERIS_DB"), "ceteris.db")
+}
+
+// benchmarkName is "" if none was given.
+func benchmarkName(c *cli.Context) string { return record.Label(c.String("benchmark")) }
+
+func openWarehouse(ctx context.Context, c *cli.Context, path string, create bool) (*store.Warehouse, error) {
+	return store.Open(ctx, path, store.Options{Create: create, Waiting: func() {
+		fmt.Fprintf(c.App.ErrWriter, "waiting for another process to release %s\n", path)
+	}})
+}
+
+// readWarehouse calls use with one snapshot, and releases it before anything is printed.
+func readWarehouse(c *cli.Context, use func(*store.Snapshot) error) error {
+	w, err := openWarehouse(c.Context, c, warehousePath(c), false)
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	return w.Read(c.Context, use)
+}
+
+// changeWarehouse turns Ctrl-C, or a scheduler's SIGTERM, into a rollback that leaves no journal behind.
+func changeWarehouse(c *cli.Context, create bool, change func(context.Context, *store.Warehouse) error) error {
+	ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	w, err := openWarehouse(ctx, c, warehousePath(c), create)
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	return change(ctx, w)
+}
+
+// sameFile reports whether two paths name one existing file.
+func sameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}
