@@ -3,6 +3,7 @@ package input
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -238,5 +239,5 @@ func (a *assembler) checkDirections() error {
 	if len(unknown) > 1 {
 		message += "; likewise for " + record.List(unknown[1:], 10)
 	}
-	return fmt.Errorf("%s", message)
+	return errors.New(message)
 }

@@ -25,6 +25,26 @@ func newAttribute(col column, decimalComma bool) *attribute {
 	}
 }
 
+// observation is the last row that the attributes saw.
+type observation struct {
+	row       int64
+	replicate int32
+}
+
+func (c *collector) observe(split int32) {
+	now := observation{row: c.fileRow, replicate: c.splits.values[split].Replicate}
+	again := now == c.observed
+	c.observed = now
+	for _, a := range c.attributes {
+		if again && a.slot < c.meltSlot {
+			break
+		}
+		if !a.varies {
+			a.observe(now.replicate, c.row[a.slot])
+		}
+	}
+}
+
 func (a *attribute) observe(replicate int32, field []byte) {
 	if replicate == a.lastReplicate && string(field) == string(a.lastField) {
 		return

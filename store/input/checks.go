@@ -59,7 +59,7 @@ func (a *assembler) checkLabel(c *collector, role, label string) {
 	for i, part := range strings.SplitN(label, "/", len(columns)) {
 		here := sighting{label: part, column: columns[i].name, place: a.at}
 		switch word := strings.ToLower(part); {
-		case isTotal(word) || slices.Contains([]string{"mean", "average", "avg", "median", "std", "sd", "overall"}, word):
+		case isTotal(word) || slices.Contains([]string{"sum", "mean", "average", "avg", "median", "std", "overall"}, word) || part == "sd":
 			seen.summary, summary = cmp.Or(seen.summary, here), true
 		case role != roleSplit || c.kind == Memberships:
 		case word == "train" || word == "training":
@@ -83,11 +83,11 @@ func (a *assembler) checkLabel(c *collector, role, label string) {
 }
 
 func isTotal(label string) bool {
-	return slices.Contains([]string{"total", "totals", "grand total", "subtotal", "sum"}, strings.ToLower(strings.TrimSuffix(label, ":")))
+	return slices.Contains([]string{"total", "totals", "grand total", "subtotal"}, strings.ToLower(strings.TrimSuffix(label, ":")))
 }
 
 // checkTotals finds a total row in a table whose only keys are those of a model. A model may really
-// be called total or sum, but then it is no more alone in its file than the others are.
+// be called total, but then it seldom has just one line.
 func (a *assembler) checkTotals() error {
 	var total *record.Series
 	var label string
@@ -95,7 +95,7 @@ func (a *assembler) checkTotals() error {
 		series := &a.batch.Series[i]
 		model := a.batch.Cells.Rows[series.Cell].Model
 		for _, name := range []string{model.Family, model.Strategy} {
-			if len(name) >= len("total") && len(name) <= len("grand total:") && isTotal(name) {
+			if isTotal(name) {
 				total, label = cmp.Or(total, series), name
 				if slices.ContainsFunc(series.Scores, func(s record.Score) bool { return s.Place != total.Scores[0].Place }) {
 					return nil

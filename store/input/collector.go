@@ -18,6 +18,7 @@ type collector struct {
 	series      *memo[seriesKey]
 	provenances *memo[provenance]
 	attributes  []*attribute
+	observed    observation
 
 	open   block // being filled
 	blocks []*block
@@ -65,7 +66,7 @@ func newCollector(at *cursor) *collector {
 	c.splits = newMemo(c.split, c.factors, c.columnsOf(roleReplicate, roleSplit))
 	c.series = newMemo(c.seriesKey, c.factors, c.columnsOf(modelRoles...), c.columnsOf(roleMetric, roleRole))
 	c.provenances = newMemo(c.provenance, c.columnsOf(contextRoles...), c.held)
-	for _, col := range at.attributes {
+	for _, col := range meltedFirst(at.attributes) {
 		c.attributes = append(c.attributes, newAttribute(col, at.decimalComma))
 	}
 	if c.kind != Scores {
@@ -95,9 +96,10 @@ func (c *collector) seriesKey() (key seriesKey, err error) {
 	if key.cell.Model, err = c.model(); err != nil {
 		return key, err
 	}
-	if c.kind == Memberships {
+	switch c.kind {
+	case Memberships:
 		key.name, err = c.membershipRole()
-	} else if c.kind == Scores {
+	case Scores:
 		key.name, err = c.key(roleMetric, "")
 		key.name = record.MetricName(key.name)
 	}
@@ -121,7 +123,9 @@ func (c *collector) addScores() error {
 	if err != nil {
 		return err
 	}
-	c.observe(split)
+	if len(c.attributes) > 0 {
+		c.observe(split)
+	}
 	marked, provenance := anyHolds(c.failedRow, c.row), int32(-1)
 	for i := range c.values {
 		col := &c.values[i]
@@ -144,14 +148,6 @@ func (c *collector) addScores() error {
 		}
 	}
 	return nil
-}
-
-func (c *collector) observe(split int32) {
-	for _, a := range c.attributes {
-		if !a.varies {
-			a.observe(c.splits.values[split].Replicate, c.row[a.slot])
-		}
-	}
 }
 
 func (c *collector) marksValue(field []byte) bool {

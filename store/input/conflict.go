@@ -91,9 +91,12 @@ type witness struct {
 func (w *witness) endChunk() {}
 
 func (w *witness) add() error {
-	w.rows++
-	side := w.side(w)
+	side, again := w.side(w), w.fileRow == w.rows
+	w.rows = w.fileRow
 	for i, col := range w.columns {
+		if again && side < 0 && col.slot < w.meltSlot {
+			break
+		}
 		s, field := w.suspects[i], tidy(w.row[col.slot])
 		if len(s.values) < manyValues && !s.values[string(field)] {
 			s.values[string(field)] = true
@@ -128,7 +131,7 @@ func (j *job) findSuspects(ctx context.Context, batch *record.Batch, c *conflict
 	j.Progress = nil
 	err := j.scan(ctx, func(at *cursor) sink {
 		found := 0
-		w := &witness{collector: newCollector(at), columns: slices.Concat(at.others, at.held, at.columnsOf(roleNTrain, roleBlocks, roleImplementation))}
+		w := &witness{collector: newCollector(at), columns: meltedFirst(slices.Concat(at.others, at.held, at.columnsOf(roleNTrain, roleBlocks, roleImplementation)))}
 		w.side = func(w *witness) int {
 			for side, place := range c.places {
 				if place.Line == w.place.Line && batch.Files[place.File].Path == j.sources[w.place.File].path && w.isOf(c, batch) {
@@ -191,7 +194,7 @@ func adviseOn(suspects []*suspect, c *conflict, batch *record.Batch) string {
 		lines = append(lines, "No column of labels tells them apart. Remove the row that is wrong, or add the column that is missing.")
 	}
 	if len(suspects) > 0 {
-		lines = append(lines, "Other columns with no role: "+record.List(namesOf(suspects, func(s *suspect) string { return s.name + " (" + s.count() + ")" }), 12))
+		lines = append(lines, "Other columns with no role: "+record.List(each(suspects, func(s *suspect) string { return s.name + " (" + s.count() + ")" }), 12))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -208,5 +211,5 @@ func roleMenu(s *suspect) []string {
 		{flagWith("where", fmt.Sprintf("%s=%.60s", s.name, *s.at[0])), "keep only these rows"},
 	}
 	width := len(slices.MaxFunc(menu, func(a, b [2]string) int { return len(a[0]) - len(b[0]) })[0])
-	return namesOf(menu, func(item [2]string) string { return fmt.Sprintf("  %-*s  %s", width, item[0], item[1]) })
+	return each(menu, func(item [2]string) string { return fmt.Sprintf("  %-*s  %s", width, item[0], item[1]) })
 }

@@ -98,13 +98,13 @@ func (d *dictionary) strings() []string {
 type memo[T any] struct {
 	values []T
 	slots  []int
-	make   func() (T, error) // from the current row
+	build  func() (T, error) // from the current row
 	seen   dictionary
 	key    []byte
 }
 
-func newMemo[T any](make func() (T, error), columns ...[]column) *memo[T] {
-	m := &memo[T]{make: make}
+func newMemo[T any](build func() (T, error), columns ...[]column) *memo[T] {
+	m := &memo[T]{build: build}
 	for _, c := range slices.Concat(columns...) {
 		m.slots = append(m.slots, c.slot)
 	}
@@ -127,7 +127,7 @@ func (m *memo[T]) find(row [][]byte) (int32, error) {
 	if !added {
 		return id, nil
 	}
-	value, err := m.make()
+	value, err := m.build()
 	if len(m.values) == cap(m.values) {
 		m.values = slices.Grow(m.values, len(m.values))
 	}

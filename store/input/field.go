@@ -115,11 +115,12 @@ var groupedDigits = sync.OnceValue(func() *regexp.Regexp {
 // notANumber explains text in a column of numbers. Unless it looks like a number, it gives the advice.
 func notANumber(c column, field []byte, advice string) error {
 	text := record.Label(string(field))
-	if groupedDigits().MatchString(text) {
+	switch {
+	case groupedDigits().MatchString(text):
 		advice = "write numbers with no thousands separator and with a decimal point (a decimal comma is read only between semicolons)"
-	} else if strings.HasPrefix(text, "[") {
+	case strings.HasPrefix(text, "["):
 		advice = "write a row for each item of the list"
-	} else if strings.Trim(text, "0123456789+-.eE") == "" && strings.ContainsAny(text, "eE") {
+	case strings.Trim(text, "0123456789+-.eE") == "" && strings.ContainsAny(text, "eE"):
 		advice = "it is malformed, or too large for a float"
 	}
 	return c.errorf("%.60q is not a number; %s", text, advice)
@@ -148,44 +149,4 @@ func boolean(label string) (x float64, ok bool) {
 		return 1, true
 	}
 	return 0, strings.EqualFold(label, "false")
-}
-
-// test is COLUMN=TEXT or COLUMN!=TEXT.
-type test struct {
-	rule
-	text    []byte
-	negated bool
-	slot    int
-
-	// A loose test ignores case and a number's spelling: a failure that it missed would count as a result.
-	loose  bool
-	number float64 // NaN unless the test is loose and its text is a number
-}
-
-func newTest(r rule, text string, negated, loose bool) test {
-	t := test{rule: r, text: []byte(text), negated: negated, loose: loose, number: math.NaN()}
-	if x, ok := record.Number(text); ok && loose {
-		t.number = x
-	}
-	return t
-}
-
-func (t *test) holds(field []byte) bool {
-	var equal bool
-	switch field = tidy(field); {
-	case len(t.text) == 0:
-		equal = isMissing(field)
-	case !math.IsNaN(t.number):
-		x, ok := parseNumber(withPoint(field))
-		equal = ok && x == t.number
-	case t.loose:
-		equal = bytes.EqualFold(field, t.text)
-	default:
-		equal = bytes.Equal(field, t.text)
-	}
-	// For --where COLUMN!=TEXT too, it is the text that should be seen somewhere.
-	if equal {
-		t.match()
-	}
-	return equal != t.negated
 }

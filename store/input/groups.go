@@ -3,6 +3,7 @@ package input
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -67,7 +68,7 @@ func (g *grouping) placeOf(ref rowRef) record.Place {
 // joinCases turns the rows about cases into predictions, their scores, and memberships.
 func (a *assembler) joinCases(ctx context.Context, blocks []*block) error {
 	if len(blocks) > maxBlocks {
-		return fmt.Errorf("there are too many rows or files of cases for one call; ingest them in several")
+		return errors.New("there are too many rows or files of cases for one call; ingest them in several")
 	}
 	g := &grouping{assembler: a, blocks: blocks, computed: map[*layout][]string{}, positives: map[string]bool{}}
 	if err := g.chooseMetrics(); err != nil {

@@ -84,9 +84,9 @@ func (j *job) declare(m Mapping) error {
 		folded := record.Name(name)
 		j.factors[folded] = cmp.Or(j.factors[folded], record.Label(name))
 	}
-	j.held = join(j.held, namesOf(m.Hold, record.Name))
+	j.held = join(j.held, each(m.Hold, record.Name))
 	for better, names := range map[metric.Direction][]string{metric.Lower: m.LowerIsBetter, metric.Higher: m.HigherIsBetter} {
-		for _, name := range namesOf(names, record.MetricName) {
+		for _, name := range each(names, record.MetricName) {
 			if cmp.Or(j.declared[name], better) != better {
 				return record.Usagef("%s is given to both --lower-is-better and --higher-is-better; choose one", name)
 			}
@@ -108,13 +108,6 @@ func (j *job) isHeld(folded string) bool {
 	return slices.Contains(j.held, folded) || slices.Contains(j.Known.Held, folded)
 }
 
-// layoutKey is all that a layout depends on.
-type layoutKey struct {
-	rules        *rules
-	columns      string
-	decimalComma bool
-}
-
 // checkRulesApplied reports a flag that suited none of the files, which is probably misspelt.
 func (j *job) checkRulesApplied() error {
 	for _, flag := range slices.Sorted(maps.Keys(j.uses)) {
@@ -128,9 +121,9 @@ func (j *job) checkRulesApplied() error {
 func (j *job) noRows() error {
 	for _, s := range j.sources {
 		if len(s.rules.where) > 0 {
-			flags := namesOf(s.rules.where, func(t test) string { return t.flag })
+			flags := each(s.rules.where, func(t test) string { return t.flag })
 			return fmt.Errorf("no rows are left after %s; labels must match exactly", strings.Join(flags, " "))
 		}
 	}
-	return fmt.Errorf("there are no rows of data in %s", record.List(namesOf(j.sources, func(s *source) string { return s.path }), 3))
+	return fmt.Errorf("there are no rows of data in %s", record.List(each(j.sources, func(s *source) string { return s.path }), 3))
 }

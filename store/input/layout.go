@@ -2,12 +2,10 @@ package input
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"ceteris/store/input/table"
-	"ceteris/store/record"
 )
 
 // layout is how to read every file that has one header and one set of rules.
@@ -17,7 +15,6 @@ type layout struct {
 	decimalComma bool
 
 	roles       map[string][]column // several only for a key, whose labels join, or for value
-	absent      []pair              // --map flags for keys whose column is not here
 	factors     []column
 	factorNames []string
 	held        []column // folded is the name to store, as in attributes
@@ -31,7 +28,7 @@ type layout struct {
 
 	failedRow, failedValue []test
 
-	parts map[int][]string
+	parts map[int][]string // what each column has become, by slot
 	files int
 	rows  int64
 }
@@ -56,6 +53,13 @@ func (l *layout) columnsOf(roles ...string) []column {
 	return columns
 }
 
+// layoutKey is all that a layout depends on.
+type layoutKey struct {
+	rules        *rules
+	columns      string
+	decimalComma bool
+}
+
 // layoutOf returns the layout for a file with the given header.
 func (j *job) layoutOf(s *source, header table.Header) (*layout, error) {
 	key := layoutKey{rules: s.rules, columns: strings.Join(header.Columns, "\xff"), decimalComma: header.DecimalComma}
@@ -65,7 +69,7 @@ func (j *job) layoutOf(s *source, header table.Header) (*layout, error) {
 	f, err := newFrame(s.path, header.Columns, s.rules)
 	l := &layout{frame: f, decimalComma: header.DecimalComma, roles: map[string][]column{}, parts: map[int][]string{}}
 	if err == nil {
-		err = (&casting{layout: l, job: j, parts: l.parts}).cast()
+		err = (&casting{layout: l, job: j}).cast()
 	}
 	if err != nil {
 		if f.missed != nil && len(j.sources) == 1 {
@@ -95,10 +99,4 @@ func sameFactors(a, b *layout) error {
 		a, b = b, a
 	}
 	return nil
-}
-
-func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
-
-func sortedValues(m map[string]string) []string {
-	return slices.SortedFunc(maps.Values(m), record.Compare)
 }

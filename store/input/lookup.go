@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"ceteris/store/input/table"
 	"ceteris/store/record"
@@ -141,4 +142,9 @@ func lookupKey(columns []column, row [][]byte, decimalComma bool) string {
 		key = append(append(key, field...), 0xFF)
 	}
 	return string(key)
+}
+
+// describeFields writes some fields of a row as name=value.
+func describeFields(columns []column, row [][]byte) string {
+	return strings.Join(each(columns, func(c column) string { return fmt.Sprintf("%s=%.100s", c.name, tidy(row[c.slot])) }), ", ")
 }

@@ -100,9 +100,9 @@ func parseMapping(name string, data []byte) (Mapping, error) {
 func (m Mapping) with(top Mapping) Mapping {
 	before := func(rule string) string { name, _, _ := strings.Cut(rule, "="); return roleNamed(name) }
 	after := func(rule string) string { _, name, _ := strings.Cut(rule, "="); return record.Name(name) }
-	roles := namesOf(slices.Concat(top.Map, top.Set), before)
-	columns := slices.Concat(namesOf(top.Map, after), namesOf(slices.Concat(top.Condition, top.Hold, top.DropColumn), record.Name))
-	directions := namesOf(slices.Concat(top.LowerIsBetter, top.HigherIsBetter), record.MetricName)
+	roles := each(slices.Concat(top.Map, top.Set), before)
+	columns := slices.Concat(each(top.Map, after), each(slices.Concat(top.Condition, top.Hold, top.DropColumn), record.Name))
+	directions := each(slices.Concat(top.LowerIsBetter, top.HigherIsBetter), record.MetricName)
 
 	metrics := join(m.Metric, top.Metric)
 	if metrics == nil && (m.Metric != nil || top.Metric != nil) {
@@ -111,7 +111,7 @@ func (m Mapping) with(top Mapping) Mapping {
 	return Mapping{
 		Encoding:       cmp.Or(top.Encoding, m.Encoding),
 		Sheet:          cmp.Or(top.Sheet, m.Sheet),
-		Set:            join(without(m.Set, before, namesOf(top.Set, before)), top.Set),
+		Set:            join(without(m.Set, before, each(top.Set, before)), top.Set),
 		Capture:        join(m.Capture, top.Capture),
 		Melt:           join(m.Melt, top.Melt),
 		Lookup:         join(m.Lookup, top.Lookup),
@@ -119,7 +119,7 @@ func (m Mapping) with(top Mapping) Mapping {
 		Where:          join(m.Where, top.Where),
 		Failed:         join(m.Failed, top.Failed),
 		Map:            join(without(without(m.Map, before, roles), after, columns), top.Map),
-		Fallback:       join(without(m.Fallback, before, namesOf(top.Fallback, before)), top.Fallback),
+		Fallback:       join(without(m.Fallback, before, each(top.Fallback, before)), top.Fallback),
 		Condition:      join(without(m.Condition, record.Name, columns), top.Condition),
 		Hold:           join(without(m.Hold, record.Name, columns), top.Hold),
 		DropColumn:     join(without(m.DropColumn, record.Name, columns), top.DropColumn),
@@ -129,27 +129,4 @@ func (m Mapping) with(top Mapping) Mapping {
 		LowerIsBetter:  join(without(m.LowerIsBetter, record.MetricName, directions), top.LowerIsBetter),
 		HigherIsBetter: join(without(m.HigherIsBetter, record.MetricName, directions), top.HigherIsBetter),
 	}
-}
-
-func namesOf[T any](items []T, name func(T) string) []string {
-	names := make([]string, len(items))
-	for i, item := range items {
-		names[i] = name(item)
-	}
-	return names
-}
-
-func without(rules []string, name func(string) string, names []string) []string {
-	return slices.DeleteFunc(slices.Clone(rules), func(rule string) bool { return slices.Contains(names, name(rule)) })
-}
-
-// join concatenates lists, and keeps only the first of equal items.
-func join(lists ...[]string) []string {
-	var distinct record.Table[string]
-	for _, list := range lists {
-		for _, item := range list {
-			distinct.Add(item)
-		}
-	}
-	return distinct.Rows
 }

@@ -87,14 +87,6 @@ func (p *parser) fail(format string, args ...any) {
 	}
 }
 
-func each[T any](values []string, parse func(string) T) []T {
-	parsed := make([]T, len(values))
-	for i, value := range values {
-		parsed[i] = parse(value)
-	}
-	return parsed
-}
-
 func (j *job) compile(m Mapping) (*rules, error) {
 	p := &parser{job: j, err: table.CheckEncoding(m.Encoding)}
 	r := &rules{
@@ -110,11 +102,11 @@ func (j *job) compile(m Mapping) (*rules, error) {
 		factors:  each(m.Condition, p.column("condition")),
 		held:     each(m.Hold, p.column("hold")),
 		dropped:  each(m.DropColumn, p.column("drop-column")),
-		optional: namesOf(m.Optional, record.Name),
+		optional: each(m.Optional, record.Name),
 		positive: record.Label(m.Positive),
 	}
 	if m.Metric != nil {
-		r.metrics = append([]string{}, join(namesOf(m.Metric, record.MetricName))...)
+		r.metrics = append([]string{}, join(each(m.Metric, record.MetricName))...)
 	}
 	if p.err != nil {
 		return nil, p.err

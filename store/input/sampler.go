@@ -100,8 +100,6 @@ func (s *sampler) findCases(rows []rowRef) {
 	s.taken, s.first = resize(s.taken, len(s.members)), resize(s.first, len(s.members))
 }
 
-func resize[T any](items []T, n int) []T { return slices.Grow(items[:0], n)[:n] }
-
 // gather fills raw with the group's values.
 func (s *sampler) gather(g *group, rows []rowRef) error {
 	width := len(g.layout.values)

@@ -22,9 +22,10 @@ func workers() int { return min(runtime.GOMAXPROCS(0), 6) }
 // cursor is the row that one worker is reading through one layout.
 type cursor struct {
 	*layout
-	row   [][]byte
-	place record.Place
-	chunk int // counts through all files
+	row     [][]byte
+	place   record.Place
+	fileRow int64 // counts rows as they were before --melt
+	chunk   int   // counts through all files
 }
 
 // sink takes the reshaped rows of one cursor.
@@ -193,6 +194,7 @@ func (p *pipeline) run(t task, source *source) error {
 	var rowErr error
 	err := t.chunk(p.row, func(line int) error {
 		p.place.Line = int32(line)
+		p.fileRow++
 		rowErr = p.push()
 		return rowErr
 	})

@@ -44,22 +44,25 @@ func takeSample(data []byte, line int, separator byte) sample {
 	return s
 }
 
-// beats reports whether s has the more convincing header: a wider one, or else an earlier one.
+// beats reports whether s has the more convincing header. The earlier one wins if the next row is
+// as wide, since with the wrong separator a row of decimal commas can pass for a header; else the wider.
 func (s sample) beats(other sample) bool {
 	if len(s.rows) == 0 || len(other.rows) == 0 {
 		return len(s.rows) > 0
 	}
 	a, b := s.rows[s.header], other.rows[other.header]
-	if a.line != b.line && a.filled > 1 && b.filled > 1 && s.fits() != other.fits() {
-		return s.fits()
+	switch {
+	case a.line < b.line && s.startsTable():
+		return true
+	case b.line < a.line && other.startsTable():
+		return false
 	}
-	return a.filled > b.filled || a.filled == b.filled && a.line < b.line
+	return a.filled > b.filled
 }
 
-// fits reports whether every row below the header is as wide as it is.
-func (s sample) fits() bool {
-	width := len(s.rows[s.header].cells)
-	return s.err == nil && !slices.ContainsFunc(s.rows[s.header:], func(row sampleRow) bool { return len(row.cells) != width })
+func (s sample) startsTable() bool {
+	rows := s.rows[s.header:]
+	return len(rows) > 1 && rows[0].filled > 1 && len(rows[1].cells) == len(rows[0].cells)
 }
 
 // hasRowNames recognises R's write.table, which gives its quoted row names no place in the header.

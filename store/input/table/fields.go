@@ -80,12 +80,13 @@ func (s *splitter) withQuotes(start, quote int) (field []byte, end int, err erro
 		}
 		if data[end] != '"' {
 			breaks = breaks || data[end] != s.separator
-		} else if end+1 < len(data) && data[end+1] == '"' {
-			doubled = true
-			end++
-		} else {
+			continue
+		}
+		if end+1 == len(data) || data[end+1] != '"' {
 			break
 		}
+		doubled = true
+		end++
 	}
 	field = data[quote+1 : end]
 	for end++; end < len(data) && data[end] == ' '; {

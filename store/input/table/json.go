@@ -36,7 +36,7 @@ func (k *jsonKeys) find(name []byte, last int) int {
 }
 
 func looksLikeJSON(path string, start []byte) bool {
-	start = bytes.TrimSpace(start[:min(len(start), 4096)])
+	start = bytes.TrimSpace(start[:min(len(start), sniffLength)])
 	if slices.Contains(delimitedExtensions, Extension(path)) || len(start) == 0 {
 		return false
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -73,14 +74,15 @@ func openParquet(file *File) (_ Reader, err error) {
 	if t.total >= maxLine || decoded > max(freeExpansion, maxExpansion*size) {
 		return nil, errExpansion
 	}
-	t.addLeaves(f.Root())
+	leaves := slices.DeleteFunc(slices.Clone(f.Metadata().Schema), func(e format.SchemaElement) bool { return !e.Type.Valid })
+	t.addLeaves(f.Root(), leaves)
 	if len(t.columns) == 0 {
 		return nil, ErrEmpty
 	}
 	return t, checkWidth(len(t.columns))
 }
 
-func (t *parquetTable) addLeaves(parent *parquet.Column) {
+func (t *parquetTable) addLeaves(parent *parquet.Column, leaves []format.SchemaElement) {
 	for _, c := range parent.Columns() {
 		name := record.Label(strings.ToValidUTF8(strings.Join(c.Path(), "."), "\ufffd"))
 		switch {
@@ -88,9 +90,9 @@ func (t *parquetTable) addLeaves(parent *parquet.Column) {
 			t.lists = append(t.lists, strings.TrimSuffix(name, ".list"))
 		case c.Leaf():
 			t.names = append(t.names, name)
-			t.columns = append(t.columns, &parquetColumn{pages: c.Pages(), spell: spellerOf(c.Type())})
+			t.columns = append(t.columns, &parquetColumn{pages: c.Pages(), spell: spellerOf(c.Type(), leaves[c.Index()])})
 		default:
-			t.addLeaves(c)
+			t.addLeaves(c, leaves)
 		}
 	}
 }
@@ -167,8 +169,8 @@ func (t *parquetTable) Next() (_ Chunk, err error) {
 	}, nil
 }
 
-func spellerOf(t parquet.Type) speller {
-	var logical format.LogicalTypeValue
+func spellerOf(t parquet.Type, element format.SchemaElement) speller {
+	logical := element.LogicalType.Value // the library's types leave out float16, and the file's leave out older spellings
 	if l := t.LogicalType(); l != nil {
 		logical = l.Value
 	}

@@ -20,7 +20,10 @@ import (
 	"ceteris/store/record"
 )
 
-const byteOrderMark = "\ufeff"
+const (
+	byteOrderMark = "\ufeff"
+	sniffLength   = 4096 // how far to look for the first character
+)
 
 // chunkSize is a variable so that tests can cut small files everywhere.
 var chunkSize = 1 << 20
@@ -66,7 +69,10 @@ func openText(file *File, magic []byte, encodingName string) (*text, error) {
 	case charset != encoding.Nop || !utf8.Valid(start):
 		t.source = transform.NewReader(buffered, unicode.BOMOverride(charset.NewDecoder()))
 	}
-	return t, t.extend()
+	for err = nil; err == nil && !t.ended && len(t.window) < sniffLength && len(bytes.TrimSpace(t.window)) == 0; {
+		err = t.extend()
+	}
+	return t, err
 }
 
 func decompress(file *File, magic []byte) (r io.Reader, err error) {
