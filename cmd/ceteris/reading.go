@@ -72,6 +72,7 @@ func readRequest(c *cli.Context) input.Request {
 		}
 	}
 	if f, ok := c.App.ErrWriter.(interface{ Fd() uintptr }); ok && term.IsTerminal(int(f.Fd())) {
+		// The bar holds no text of the user's, and needs the carriage returns that ErrWriter would escape.
 		r.Progress = (&progressBar{w: os.Stderr, next: time.Now().Add(time.Second)}).show
 	}
 	return r

@@ -73,6 +73,19 @@ func (s *suspect) tellsApart() bool {
 	return a != nil && b != nil && *a != *b
 }
 
+// obscurity is low for a column of short words, which is the likelier label among equals: a
+// framework's name rather than its version.
+func (s *suspect) obscurity() (length int) {
+	for value := range s.values {
+		if length += len(value); value == "" || value[0] <= '9' {
+			length += maxLabel
+		}
+	}
+	return length
+}
+
+func (s *suspect) pair() string { return fmt.Sprintf("%.60q and %.60q", *s.at[0], *s.at[1]) }
+
 func (s *suspect) count() string {
 	if len(s.values) >= manyValues {
 		return "many values"
@@ -170,7 +183,10 @@ func (j *job) findSuspects(ctx context.Context, batch *record.Batch, c *conflict
 		}
 	}
 	slices.SortStableFunc(suspects, func(a, b *suspect) int {
-		return cmp.Or(cmp.Compare(min(len(a.values), manyValues), min(len(b.values), manyValues)), cmp.Compare(len(a.name), len(b.name)))
+		if order := cmp.Compare(min(len(a.values), manyValues), min(len(b.values), manyValues)); order != 0 || len(a.values) >= manyValues {
+			return order
+		}
+		return cmp.Compare(a.obscurity(), b.obscurity())
 	})
 	return suspects, err
 }
@@ -182,7 +198,7 @@ func adviseOn(suspects []*suspect, c *conflict, batch *record.Batch) string {
 	case at >= 0:
 		s := suspects[at]
 		suspects = slices.Delete(suspects, at, at+1)
-		lines = append(lines, fmt.Sprintf("Column %s tells them apart (%.60q and %.60q; %s in all). Add the flag that says what it is:", s.name, *s.at[0], *s.at[1], s.count()))
+		lines = append(lines, fmt.Sprintf("Column %s tells them apart (%s; %s in all). Add the flag that says what it is:", s.name, s.pair(), s.count()))
 		lines = append(lines, roleMenu(s)...)
 	case c.places[0].File != c.places[1].File:
 		lines = append(lines, "No column of labels tells them apart. If the files' names do, make a column of that part, as in",
@@ -192,6 +208,17 @@ func adviseOn(suspects []*suspect, c *conflict, batch *record.Batch) string {
 		lines = append(lines, "No column of labels tells them apart. If --melt made them, give it a named group for the part of the names that does.")
 	default:
 		lines = append(lines, "No column of labels tells them apart. Remove the row that is wrong, or add the column that is missing.")
+	}
+	var others []string
+	suspects = slices.DeleteFunc(suspects, func(s *suspect) bool {
+		listed := s.tellsApart() && len(others) < 3
+		if listed {
+			others = append(others, fmt.Sprintf("%s (%s; %s)", s.name, s.pair(), s.count()))
+		}
+		return listed
+	})
+	if len(others) > 0 {
+		lines = append(lines, "They also differ in "+strings.Join(others, ", "))
 	}
 	if len(suspects) > 0 {
 		lines = append(lines, "Other columns with no role: "+record.List(each(suspects, func(s *suspect) string { return s.name + " (" + s.count() + ")" }), 12))

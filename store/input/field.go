@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -120,8 +121,8 @@ func notANumber(c column, field []byte, advice string) error {
 		advice = "write numbers with no thousands separator and with a decimal point (a decimal comma is read only between semicolons)"
 	case strings.HasPrefix(text, "["):
 		advice = "write a row for each item of the list"
-	case strings.Trim(text, "0123456789+-.eE") == "" && strings.ContainsAny(text, "eE"):
-		advice = "it is malformed, or too large for a float"
+	case len(text) < 30 && strings.ContainsFunc(text, unicode.IsDigit) && !strings.HasPrefix(text, "#"):
+		advice = "write it plainly, as in -0.24 or 1e-3, with no unit or other mark; or " + advice
 	}
 	return c.errorf("%.60q is not a number; %s", text, advice)
 }

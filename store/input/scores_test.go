@@ -49,6 +49,7 @@ func TestBadDataSaysWhatWhereAndWhatToDo(t *testing.T) {
 		{"split,mse\na,1\nb,error\n", "", []string{`stdin line 3, column mse: "error" is not a number`, "--failed value=error"}},
 		{"split,mse\na,\"1,234\"\n", "", []string{"line 2, column mse", "thousands separator"}},
 		{"split;mse\na;0,5\nb;1.234\n", "", []string{"point on line 3", "comma on line 2"}},
+		{"split,mse\na,−0.5\n", "", []string{"write it plainly"}},
 		{"split,mse\na,0x10\n", "", []string{"not a number"}},
 		{"split,mse\na,1.7976931348623157e308\n", "", []string{"beyond the limit", "--failed value=1.7976931348623157e308"}},
 		{"split,mse\n,1\n", "", []string{"line 2, column split: the split is empty", "--where 'split!='"}},
@@ -72,7 +73,8 @@ func TestBadDataSaysWhatWhereAndWhatToDo(t *testing.T) {
 
 		{"seed,n,seconds,mse\n1,50,0.1,1\n2,200,0.2,2\n3,200,0.3,3\n", "", []string{
 			"stdin lines 2 and 3 give different mse for default/default, replicate 1, split 1: 1 and 2\nColumn n tells them apart",
-			"--condition n ", "Other columns with no role: seed (3 values)"}},
+			"--condition n ", `They also differ in seed ("1" and "2"; 3 values)`}},
+		{"build,tool,site,mse\n0.5,tpot,a,1\n3.2,h2o,a,2\n3.2,h2o,b,2\n", "", []string{"Column tool tells", "Other columns with no role: site (2 values)"}},
 		{"split,cases,mse\na,x,1\na,y,1\n", "", []string{"lines 2 and 3 give different cases", "No column of labels"}},
 		{"mse_a_x,mse_a_y,mse_b_z\n1,2,3\n", `melt = ['(?P<metric>mse)_(?P<family>.)_(?P<part>.)']`, []string{`Column part tells them apart ("x" and "y"`}},
 	} {
@@ -167,6 +169,7 @@ func TestNotesPointOutDoubts(t *testing.T) {
 		{"replicate,mae\n1,-0.2\n2,0\n", "", "--higher-is-better mae"},
 		{"split,mse\n1,0.2\n", "", "no column is the replicate"},
 		{"replicate,mse\n1,0.2\n", `failed = ["value=-999"]`, "--failed value=-999 matched no row"},
+		{"replicate,case,loss,Resample\n1,a,1,x\n1,b,1,y\n", "", "no column is the split"},
 		{"replicate,metric,acc\n1,auc,0.2\n", `map = ["value=acc"]`, "--drop-column metric"},
 	} {
 		_, s, err := readText(t, c[0], c[1])

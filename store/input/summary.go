@@ -77,7 +77,7 @@ func (j *job) summary(batch *record.Batch) *Summary {
 			t.Columns = append(t.Columns, c)
 		}
 		s.Tables = append(s.Tables, t)
-		j.noteDoubts(l)
+		j.noteDoubts(l, varies)
 	}
 	s.Attributes, s.LeftOut = join(s.Attributes), join(s.LeftOut)
 	for _, flag := range sortedKeys(j.uses) {
@@ -102,9 +102,12 @@ func (j *job) typed(flag string) bool {
 }
 
 // noteDoubts points out readings that are allowed, and often not meant.
-func (j *job) noteDoubts(l *layout) {
+func (j *job) noteDoubts(l *layout, varies map[string]bool) {
 	if !l.has(roleReplicate) && (l.has(roleSplit) || len(l.others) > 0) {
 		j.notes.add("no column is the replicate, so each condition is taken as one data set; if a column tells independent data sets apart, use --map replicate=COLUMN")
+	}
+	if l.kind == Predictions && !l.has(roleSplit) && slices.ContainsFunc(l.attributes, func(c column) bool { return varies[c.folded] }) {
+		j.notes.add("no column is the split, so each replicate's cases are scored together; if a column is the fold, use --map split=COLUMN")
 	}
 	if l.kind == Scores && l.has(roleMetric) && len(l.values) == 1 && j.direction(record.MetricName(l.values[0].name)) != "" {
 		name := l.roles[roleMetric][0].name
