@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 )
 
@@ -121,7 +122,8 @@ func (s *Spool) next(spare []byte) ([]byte, error) {
 		s.memory = spare[:0]
 		return chunk, nil
 	}
-	chunk := append(spare[:0], make([]byte, min(s.written-s.read, spoolMemory))...)
+	size := int(min(s.written-s.read, spoolMemory))
+	chunk := slices.Grow(spare[:0], size)[:size]
 	if _, err := s.file.ReadAt(chunk, s.read); err != nil {
 		return nil, fmt.Errorf("reading the result back: %v", err) //nolint:errorlint // io.EOF here is no clean end
 	}
