@@ -22,7 +22,7 @@ const (
 func commands() []*cli.Command {
 	return []*cli.Command{
 		reportCommand(), contrastCommand(), interactionCommand(), penaltyCommand(), decomposeCommand(), rankCommand(),
-		cellsCommand(), checkCommand(),
+		cellsCommand(), checkCommand(), sqlCommand(),
 		ingestCommand(), planCommand(), runsCommand(), retractCommand(), rescoreCommand(), mergeCommand(), exportCommand(), verifyCommand(),
 		completionCommand(),
 	}

@@ -2,9 +2,15 @@ package console
 
 import "context"
 
+// Kinds of Entry.
+const (
+	View     = "view"
+	Function = "function"
+)
+
 // Entry describes a view or a function.
 type Entry struct {
-	Kind    string // "view" or "function"
+	Kind    string
 	Name    string
 	Columns []string // a function's arguments
 	About   string
@@ -31,10 +37,10 @@ func (c *Console) Schema(ctx context.Context) ([]Entry, error) {
 		if err := c.scan(ctx, "SELECT * FROM "+view.name+" LIMIT 0", nil, &columns); err != nil {
 			return nil, explain(err)
 		}
-		entries = append(entries, Entry{"view", view.name, columns, view.about})
+		entries = append(entries, Entry{View, view.name, columns, view.about})
 	}
 	for _, f := range functions {
-		entries = append(entries, Entry{"function", f.name, f.arguments(), f.about})
+		entries = append(entries, Entry{Function, f.name, f.arguments(), f.about})
 	}
 	return entries, nil
 }

@@ -8,10 +8,11 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"time"
 )
 
 const (
-	spoolMemory = 1 << 20
+	spoolMemory = 256 << 10
 	spoolLimit  = 4 << 30 // so that an endless query behind a pager cannot fill the disk
 )
 
@@ -71,7 +72,8 @@ func (s *Spool) spill(p []byte) (n int, err error) {
 	return n, err
 }
 
-// Drain waits until the writer has taken everything, or ctx ends.
+// Drain waits until the writer has taken everything. If ctx ends first, it drops the backlog, and
+// gives the write in progress a moment, so that a terminal is quiet again before the next prompt.
 func (s *Spool) Drain(ctx context.Context) error {
 	s.mu.Lock()
 	s.closed = true
@@ -81,11 +83,15 @@ func (s *Spool) Drain(ctx context.Context) error {
 	case <-s.done:
 		return s.err
 	case <-ctx.Done():
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.memory, s.read, s.written = nil, 0, 0
-		return ctx.Err()
 	}
+	s.mu.Lock()
+	s.memory, s.read, s.written = nil, 0, 0
+	s.mu.Unlock()
+	select {
+	case <-s.done:
+	case <-time.After(300 * time.Millisecond):
+	}
+	return ctx.Err()
 }
 
 func (s *Spool) copyTo(w io.Writer) {
