@@ -62,7 +62,7 @@ func grids(cells []*cell) []render.Block {
 	var blocks []render.Block
 	for _, alike := range patterns[:min(len(patterns), gridsShown)] {
 		t := gridTable(alike[0])
-		t.Title = gridTitle(mapped(alike, func(grid []*cell) *cell { return grid[0] }))
+		t.Title = "Scores of " + gridTitle(mapped(alike, func(grid []*cell) *cell { return grid[0] }))
 		blocks = append(blocks, t)
 	}
 	if len(patterns) > gridsShown {
@@ -104,8 +104,9 @@ func gridTable(cells []*cell) render.Table {
 		down, across = across, down
 	}
 	columns := []column[[]*cell]{label(down.head, func(row []*cell) string { return down.of(row[0]) })}
-	for _, head := range distinct(cells, across.of) {
-		columns = append(columns, column[[]*cell]{render.Column{Head: head}, func(row []*cell) render.Cell {
+	heads := distinct(cells, across.of)
+	for _, head := range heads {
+		columns = append(columns, column[[]*cell]{render.Column{Head: either(len(heads) == 1 && head == record.DefaultLabel, "status", head)}, func(row []*cell) render.Cell {
 			if i := slices.IndexFunc(row, func(c *cell) bool { return across.of(c) == head }); i >= 0 {
 				return status(row[i])
 			}
@@ -144,6 +145,6 @@ func coverageTable(c audit.Coverage) render.Table {
 			}
 			return render.Cell{Text: string(c.evidence), Tone: render.Quiet}
 		}},
-		label("to verify it, record", func(c check) string { return joined("", when(c.evidence != audit.Verified, c.needs)...) }),
+		label("to verify it, record", func(c check) string { return either(c.evidence == audit.Verified, "", c.needs) }),
 	}}.table("", "", checks)
 }

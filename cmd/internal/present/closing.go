@@ -152,7 +152,7 @@ func provenance(r *query.Report, version string) []render.Block {
 		selection = r.Selection
 	}
 	if r.Plan != nil {
-		plan = "stored " + r.Plan.At
+		plan = "stored " + toTheSecond(r.Plan.At)
 	}
 	seed := fmt.Sprint(r.Seed)
 	if r.Method != query.Bootstrap {
@@ -167,8 +167,9 @@ func provenance(r *query.Report, version string) []render.Block {
 			lines = append(lines, fmt.Sprintf("%s (%s)", f.Path, record.Count(f.Size, "byte")), "sha256 "+f.SHA256)
 		}
 		blocks = append(blocks, render.Paragraph(joined(" ",
-			fmt.Sprintf("Run %d, %s at %s, added %s and replaced %s.", run.ID, run.Command, run.At, record.Count(run.Added, "score"), whole(run.Replaced)),
-			joined("", when(run.Note != "", "Note: "+run.Note)...))))
+			either(run.At == "", "Read straight from files:", fmt.Sprintf("Run %d, %s at %s:", run.ID, run.Command, toTheSecond(run.At))),
+			record.Count(run.Added, "score")+" added"+either(run.Replaced > 0, ", "+whole(run.Replaced)+" replaced.", "."),
+			either(run.Note == "", "", "Note: "+run.Note))))
 		blocks = append(blocks, when[render.Block](len(lines) > 0, render.Code(lines))...)
 	}
 	return blocks

@@ -80,7 +80,7 @@ func (v view) digits() digits {
 		if finite(e.ConfHigh - e.ConfLow) {
 			return e.ConfHigh/2 - e.ConfLow/2
 		}
-		return 2 * e.StdError
+		return e.StdError
 	})
 	if len(magnitudes(halfWidths)) > 0 {
 		return digitsFor(halfWidths, nil)
@@ -126,8 +126,10 @@ func (v view) estimates() render.Table {
 	l.notes = func(e *estimate) []string {
 		return append(caveatNotes(e.Caveats), when(e.FailsHolm, "This verdict would not survive Holm's adjustment.")...)
 	}
-	t := l.table(v.quantity()+", "+methodPhrase(v.of.Method, v.of.Confidence), v.assumption()+"; "+caseEvidence(v.rows, cases)+".", v.rows)
-	t.Remarks = filtered([]string{v.holm(), v.reading}, func(s string) bool { return s != "" })
+	tested := slices.ContainsFunc(v.rows, func(e *estimate) bool { return !math.IsNaN(e.PValue) || !math.IsNaN(e.ConfLow) })
+	method := methodPhrase(v.of.Method, v.of.Confidence)
+	t := l.table(v.quantity()+", "+either(tested, method, "with no "+method), v.assumption()+"; "+caseEvidence(v.rows, cases)+".", v.rows)
+	t.Remarks = nonEmpty(v.holm(), v.reading)
 	return t
 }
 
@@ -181,7 +183,7 @@ func (v view) marginTests() render.Table {
 		number(percent(level)+" interval", func(e *estimate) string { return d.interval(e.Margin.Low, e.Margin.High) }),
 		number("p non-inf.", func(e *estimate) string { return pValue(e.Margin.PNonInferior) }),
 		number("p equiv.", func(e *estimate) string { return pValue(e.Margin.PEquivalent) }),
-		number("needs", func(e *estimate) string { return unlessNone(e.Margin.ReplicatesNeeded) }),
+		number("n needed", func(e *estimate) string { return unlessNone(e.Margin.ReplicatesNeeded) }),
 		verdictColumn(func(e *estimate) query.Verdict { return e.Margin.Verdict }),
 	})
 	meaning := "Equivalent: inside the margin on both sides. Non-inferior: the harm is below it."
@@ -191,7 +193,7 @@ func (v view) marginTests() render.Table {
 	t := l.table(v.rows[0].Metric+": the same differences against "+marginPhrase(v.of.Context, v.of.Inference),
 		"Each end of the interval is a one-sided "+percent(v.of.Confidence)+" bound.", v.rows)
 	t.Remarks = append([]string{meaning}, when(slices.ContainsFunc(v.rows, func(e *estimate) bool { return e.Margin.ReplicatesNeeded > 0 }),
-		"Needs: roughly how many data sets give 80% power to show non-inferiority, were the observed mean and SD true.")...)
+		"n needed: a rough count of data sets for 80% power to show that, were the observed mean and SD true.")...)
 	return t
 }
 

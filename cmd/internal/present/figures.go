@@ -10,6 +10,7 @@ import (
 	"ceteris/cmd/internal/chart"
 	"ceteris/cmd/internal/render"
 	"ceteris/query"
+	"ceteris/stats/metric"
 	"ceteris/store/record"
 )
 
@@ -87,7 +88,7 @@ func (v view) marginCaption() string {
 	return " Dashed lines mark " + marginPhrase(v.of.Context, v.of.Inference) + "."
 }
 
-// rowLabel heads a chart's rows by their first role, where it gathers several.
+// rowLabels heads a chart's rows by their first role, where it gathers several.
 func (v view) rowLabels() func(*estimate) chart.Label {
 	roles := v.roles
 	if v.of.Kind == query.Decomposition || len(roles) < 2 || len(distinct(v.rows, roles[0].of)) == len(v.rows) {
@@ -207,7 +208,7 @@ func (v view) trend(x role[*estimate], roles []role[*estimate], others func(*est
 	seriesOf := func(e *estimate) string { return joined("; ", name(seriesRoles, e), others(e)) }
 	if alone || len(distinct(v.rows, seriesOf)) > chart.Colours {
 		seriesOf = func(e *estimate) string { return name(seriesRoles, e) }
-		caption += joined("", when(!alone, " Each line holds the other factors fixed.")...)
+		caption += either(alone, "", " Each line holds the other factors fixed.")
 	}
 	series := distinct(v.rows, seriesOf)
 	if len(series) > mostSeries {
@@ -243,7 +244,7 @@ func meansFigures(cells []*cell) []render.Block {
 	families := distinct(cells, func(c *cell) string { return c.Family })
 	g := cells[0].Group
 	axis := chart.Axis{Label: metricAxis(g, "mean ")}
-	if g.Better == "higher" {
+	if g.Better == metric.Higher {
 		axis.Above = "better"
 	} else {
 		axis.Below = "better"

@@ -28,6 +28,13 @@ func when[T any](condition bool, items ...T) []T {
 	return items
 }
 
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}
+
 // groupBy gathers the items that share a key, in the order in which the keys first appear.
 func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
 	var groups [][]T
@@ -80,7 +87,11 @@ func pointers[T any](items []T) []*T {
 	return out
 }
 
+func nonEmpty(parts ...string) []string {
+	return filtered(parts, func(s string) bool { return s != "" })
+}
+
 // joined joins the parts that are not empty.
 func joined(separator string, parts ...string) string {
-	return strings.Join(filtered(parts, func(s string) bool { return s != "" }), separator)
+	return strings.Join(nonEmpty(parts...), separator)
 }

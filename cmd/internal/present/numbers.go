@@ -63,8 +63,11 @@ func (d digits) plain(x float64) string {
 	}
 	exponent := magnitude(x)
 	last := max(int(d), exponent+1-maxSignificant)
-	if x <= 0.5*math.Pow10(min(last, 0)) || last > 0 && x >= maxPlain {
-		last = min(last, exponent)
+	switch {
+	case last >= 0: // a small number among large ones keeps two digits
+		last = min(last, exponent-1)
+	case x <= 0.5*math.Pow10(last): // it would round to zero
+		last = exponent
 	}
 	if x < maxPlain && last >= -maxDecimals {
 		return strconv.FormatFloat(x, 'f', max(0, -last), 64)

@@ -65,7 +65,7 @@ func (s standing) peers() string {
 	if first == last {
 		return ""
 	}
-	return fmt.Sprintf("%d–%d", first+1, last+1)
+	return fmt.Sprintf("rows %d–%d", first+1, last+1)
 }
 
 func standingsOf(rankings ...*query.Ranking) []standing {
@@ -118,17 +118,17 @@ func rankingBlocks(r *query.Rankings, rankings []*query.Ranking, withCondition b
 			[]column[standing]{
 				number("mean", func(s standing) string { return d.plain(s.entry().Mean) }),
 				number("mean rank", func(s standing) string { return digits(-2).plain(s.entry().MeanRank) }),
-				label("not told from", standing.peers),
+				label("not shown to differ from", standing.peers),
 			}),
 		group: func(s standing) string { return joined(": ", scope(s.Ranking, withCondition), friedman(s.Ranking)) },
-		notes: func(s standing) []string { return when(s.index == 0, caveatNotes(s.Caveats)...) },
+		notes: func(s standing) []string { return caveatNotes(s.Caveats) },
 	}
 	t := l.table(
 		fmt.Sprintf("%s: %s by mean rank, where 1 is best", metricPhrase(rankings, rankingGroup), plural(r.Of)),
 		independence(mapped(rankings, func(k *query.Ranking) int { return k.Replicates }))+"; "+
 			caseEvidence(rankings, func(k *query.Ranking) audit.Cases { return k.Cases })+".", rows)
 	if slices.ContainsFunc(rows, func(s standing) bool { return s.peers() != "" }) {
-		t.Remarks = append(t.Remarks, fmt.Sprintf("Not told from: nearby rows that this one is not shown to differ from (%s, at %s after Holm's adjustment).",
+		t.Remarks = append(t.Remarks, fmt.Sprintf("Nearby rows are compared by %s, at %s after Holm's adjustment.",
 			testName(r.Method), given(1-r.Confidence)))
 	}
 	t.Remarks = append(t.Remarks, "A ranking does not say why one is ahead, nor by how much.")

@@ -12,36 +12,26 @@ import (
 // Report presents every part of a report as one document. Only its provenance depends on runs,
 // times and paths.
 func Report(r *query.Report, version string) *render.Document {
-	context := r.Context
 	if r.Cells == nil {
-		whole := *r
-		whole.Cells, r = &query.Cells{}, &whole
+		copied := *r
+		copied.Cells, r = &query.Cells{}, &copied
 	}
-	parts := comparisonsOf(r)
-	for _, part := range parts {
-		context.Notes = slices.Concat(context.Notes, part.Notes)
-	}
-	if r.Rankings != nil {
-		context.Notes = slices.Concat(context.Notes, r.Rankings.Notes)
-	}
-	context.Notes = distinct(context.Notes, func(note string) string { return note })
-
 	title := "Benchmark report"
 	if r.Benchmark != record.DefaultLabel && r.Benchmark != "" {
 		title += ": " + r.Benchmark
 	}
 	d := &render.Document{
-		Title: title, About: aboutReport(r, context, version), Rows: reportRecords(r), Remarks: remarks(context),
+		Title: title, About: aboutReport(r, version), Rows: reportRecords(r), Remarks: remarks(r.Context),
 		Body: func() []render.Block {
 			sections := sectionsOf(r)
-			blocks := summary(r, context, sections)
+			blocks := summary(r, sections)
 			for _, s := range sections {
 				blocks = append(blocks, s.blocks(r)...)
 			}
 			return slices.Concat(blocks, design(r), methods(r, version), limits(r), provenance(r, version))
 		},
 	}
-	for _, part := range parts {
+	for _, part := range comparisonsOf(r) {
 		d.Remarks = append(d.Remarks, overallRemarks(part)...)
 	}
 	return d
@@ -69,7 +59,7 @@ func reportRecords(r *query.Report) render.Records {
 		inside(func(r *row) *estimate { return r.estimate }, estimateFields(query.Contrast, r.Inference, r.Drop)))
 }
 
-func aboutReport(r *query.Report, context query.Context, version string) render.Object {
+func aboutReport(r *query.Report, version string) render.Object {
 	part := func(c *query.Comparisons) any {
 		if c == nil {
 			return nil
@@ -85,7 +75,7 @@ func aboutReport(r *query.Report, context query.Context, version string) render.
 	if r.Plan != nil {
 		planStored = r.Plan.At
 	}
-	return slices.Concat(aboutContext(context, pointers(r.Cells.Rows), cellGroup), aboutInference(context, r.Inference), render.Object{
+	return slices.Concat(aboutContext(r.Context, pointers(r.Cells.Rows), cellGroup), aboutInference(r.Context, r.Inference), render.Object{
 		member("coverage", aboutCoverage(r.Coverage)),
 		member("cells", render.Object{member("rows", cellRecords(r.Cells))}),
 		member("contrasts", part(r.Contrasts)),

@@ -30,12 +30,20 @@ func paths(files []record.File) []string {
 	return mapped(files, func(f record.File) string { return f.Path })
 }
 
+// toTheSecond drops the fraction from a stored time.
+func toTheSecond(at string) string {
+	if seconds, _, hasFraction := strings.Cut(at, "."); hasFraction {
+		return seconds + "Z"
+	}
+	return at
+}
+
 func runTable(runs []store.Run) render.Table {
 	type run = store.Run
 	return layout[run]{
 		columns: []column[run]{
 			number("run", func(r run) string { return fmt.Sprint(r.ID) }),
-			label("at", func(r run) string { return r.At }),
+			label("at", func(r run) string { return toTheSecond(r.At) }),
 			label("benchmark", func(r run) string { return r.Benchmark }),
 			number("added", func(r run) string { return whole(r.Added) }),
 			number("replaced", func(r run) string { return unlessNone(r.Replaced) }),
@@ -50,7 +58,7 @@ func runTable(runs []store.Run) render.Table {
 				return record.List(paths(r.Files), filesShown)
 			}),
 			label("note", func(r run) string { return r.Note }),
-			label("retracted", func(r run) string { return r.RetractedAt }),
+			label("retracted", func(r run) string { return toTheSecond(r.RetractedAt) }),
 		},
 	}.table("", "", runs)
 }

@@ -13,12 +13,12 @@ import (
 
 var (
 	verdicts       = []query.Verdict{query.Better, query.Worse, query.Differs, query.Inconclusive, query.Identical, query.NotTested}
-	marginVerdicts = []query.Verdict{query.Equivalent, query.NonInferior, query.ExceedsMargin}
+	marginVerdicts = []query.Verdict{query.Equivalent, query.NonInferior, query.ExceedsMargin, query.Inconclusive, query.NotTested}
 )
 
 // summary opens a report. It counts verdicts and never averages over conditions.
-func summary(r *query.Report, context query.Context, sections []*section) []render.Block {
-	blocks := append([]render.Block{render.Heading{Text: "Summary", ID: "summary"}, render.Paragraph(extent(r, len(sections)))}, remarkBlocks(context)...)
+func summary(r *query.Report, sections []*section) []render.Block {
+	blocks := append([]render.Block{render.Heading{Text: "Summary", ID: "summary"}, render.Paragraph(extent(r, len(sections)))}, remarkBlocks(r.Context)...)
 	if r.Contrasts == nil {
 		blocks = append(blocks, render.Paragraph(
 			"No baseline was named, so there are no contrasts against one. To get them, add --baseline with the strategy that the others should beat."))
@@ -97,7 +97,7 @@ func (v view) sentence() string {
 	text := fmt.Sprintf("Of %s on %s: %s.", record.Count(len(v.rows), "comparison"), v.rows[0].Metric, inWords(counted(v.rows, ownVerdict, verdicts)))
 	if v.of.Margin > 0 {
 		text += fmt.Sprintf(" Against %s: %s.", marginPhrase(v.of.Context, v.of.Inference),
-			inWords(counted(v.rows, marginVerdict, slices.Concat(marginVerdicts, []query.Verdict{query.Inconclusive, query.NotTested}))))
+			inWords(counted(v.rows, marginVerdict, marginVerdicts)))
 	}
 	return joined(" ", text, v.holmInAll())
 }
@@ -107,7 +107,7 @@ func (v view) holmInAll() string {
 	if lost == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s of these verdicts would not survive Holm's adjustment over %s.", whole(lost), record.Count(v.adjusted, "p-value"))
+	return fmt.Sprintf("Holm's adjustment over %s would overturn %s.", record.Count(v.adjusted, "p-value"), record.Count(lost, "verdict"))
 }
 
 // tally counts, for each comparison, the conditions with each verdict.
@@ -117,16 +117,12 @@ func (v view) tally() render.Table {
 	columns := mapped(v.roles, func(r role[*estimate]) column[row] {
 		return label(r.head, func(rows row) string { return r.of(rows[0]) })
 	})
-	count := func(verdict func(*estimate) query.Verdict, among []query.Verdict) {
-		for _, wanted := range among {
-			head := verdictCell(wanted)
-			columns = append(columns, column[row]{render.Column{Head: head.Text, Numeric: true}, func(rows row) render.Cell {
-				return render.Cell{Text: unlessNone(countOf(rows, verdict, wanted)), Tone: head.Tone}
-			}})
-		}
+	for _, wanted := range verdicts {
+		head := verdictCell(wanted)
+		columns = append(columns, column[row]{render.Column{Head: head.Text, Numeric: true}, func(rows row) render.Cell {
+			return render.Cell{Text: unlessNone(countOf(rows, ownVerdict, wanted)), Tone: head.Tone}
+		}})
 	}
-	count(ownVerdict, verdicts)
-	count(marginVerdict, marginVerdicts)
 	if _, sameUnits := shared(v.rows, func(e *estimate) string { return e.Units }); sameUnits {
 		extreme := func(pick func([]float64) float64) func(row) string {
 			return func(rows row) string {
@@ -139,9 +135,11 @@ func (v view) tally() render.Table {
 		}
 		columns = append(columns, number("lowest", extreme(slices.Min[[]float64])), number("highest", extreme(slices.Max[[]float64])))
 	}
+	columns = append(columns, when(v.of.Margin > 0, label("against the margin", func(rows row) string {
+		return strings.Join(counted(rows, marginVerdict, marginVerdicts), ", ")
+	}))...)
 	t := layout[row]{columns: columns}.table(v.quantity(), "How many conditions give each verdict, and the range of the differences.", groupBy(v.rows, estimateModel))
-	t.Remarks = filtered(append(when(v.of.Margin > 0, "Margin verdicts use "+marginPhrase(v.of.Context, v.of.Inference)+"."), v.holmInAll()),
-		func(s string) bool { return s != "" })
+	t.Remarks = nonEmpty(v.holmInAll(), either(v.of.Margin > 0, "The last column is against "+marginPhrase(v.of.Context, v.of.Inference)+".", ""))
 	return t
 }
 
@@ -155,23 +153,23 @@ func overview(r *query.Report, metric string, sections []*section) render.Table 
 			}
 			rows := s.views[i].rows
 			if counts := counted(rows, ownVerdict, verdicts[:3]); len(counts) > 0 {
-				return strings.Join(counts, ", ") + " of " + whole(len(rows))
+				return strings.Join(counts, ", ") + " (of " + whole(len(rows)) + ")"
 			}
-			return "none of " + whole(len(rows))
+			return "none (of " + whole(len(rows)) + ")"
 		}
 	}
 	leader := func(s *section) string {
 		rankings := filtered(s.rankings, func(k *query.Ranking) bool { return k.Metric == metric })
-		if len(rankings) != 1 {
+		if len(rankings) != 1 || rankings[0].Replicates == 0 {
 			return ""
 		}
 		rows := standingsOf(rankings[0])
 		roles := rankedRoles(r.Rankings.Of, rows)
 		first := filtered(rows, func(s standing) bool { return s.entry().MeanRank == rows[0].entry().MeanRank })
-		if len(first) > 1 {
+		if len(first) != 1 {
 			return whole(len(first)) + " tied"
 		}
-		return joined("", mapped(first, func(s standing) string { return name(roles, s) })...)
+		return name(roles, first[0])
 	}
 	return layout[*section]{columns: []column[*section]{
 		{render.Column{Head: "condition"}, func(s *section) render.Cell { return render.Cell{Text: conditionName(s.condition), Link: s.id} }},

@@ -73,12 +73,11 @@ func contrastWording(across query.Axis, rows []*estimate) wording {
 }
 
 func interactionWording(kind query.Kind, across query.Axis, rows []*estimate) wording {
-	first := role[*estimate]{string(across), func(e *estimate) string { return along(across, e.Model) }}
-	second := role[*estimate]{"versus", func(e *estimate) string { return e.Versus }}
+	first := role[*estimate]{"first", func(e *estimate) string { return along(across, e.Model) }}
+	second := role[*estimate]{secondOfPair, func(e *estimate) string { return e.Versus }}
 	w := wording{
-		roles: append(without(modelRoles(rows, estimateModel), first.head), first, second),
-		term:  "in " + first.head, reference: "in versus",
-		below: "the first gains more", above: "the second gains more",
+		roles: append(without(modelRoles(rows, estimateModel), string(across)), first, second),
+		term:  "in first", reference: "in second",
 	}
 	inner := fmt.Sprintf("(%s − %s)", other(across), rows[0].Baseline)
 	if compared, same := shared(rows, func(e *estimate) string { return along(other(across), e.Model) }); same {
@@ -89,18 +88,23 @@ func interactionWording(kind query.Kind, across query.Axis, rows []*estimate) wo
 		favourable = "positive"
 	}
 	w.reading = fmt.Sprintf("A %s difference means that the first %s gains more, or loses less, than the second. It does not say which model is best.", favourable, across)
+	advantage := " gains more"
 	if kind == query.PenaltyInteraction {
+		advantage = " suffers less"
 		inner = "(with noise − without)"
-		w.below, w.above = "the first suffers less", "the second suffers less"
 		w.reading = fmt.Sprintf("A %s difference means that the noise block costs the first %s less than the second.", favourable, across)
 	}
 	one, sameFirst := shared(rows, first.of)
 	two, sameSecond := shared(rows, second.of)
+	w.below, w.above = "the first"+advantage, "the second"+advantage
 	if sameFirst && sameSecond {
+		if held := w.roles[:len(w.roles)-2]; len(held) > 0 {
+			w.roles = held
+		}
 		w.subtraction = fmt.Sprintf("%s in %s − the same in %s", inner, one, two)
 		w.term, w.reference = headOr("in "+one, w.term), headOr("in "+two, w.reference)
 	} else {
-		w.subtraction = fmt.Sprintf("%s in %s − the same in versus", inner, across)
+		w.subtraction = fmt.Sprintf("%s in the first %s − the same in the second", inner, across)
 	}
 	return w
 }
@@ -145,15 +149,15 @@ func decompositionWording(rows []*estimate) wording {
 
 func pairWording(of query.Axis, rows []*estimate) wording {
 	w := wording{
-		subtraction: string(of) + " − versus", term: "mean", reference: "of versus",
+		subtraction: "the first " + string(of) + " − the second", term: "of first", reference: "of second",
 		below: "the first is better", above: "the second is better",
 	}
 	if of != query.AllCells {
 		w.roles = without(modelRoles(rows, estimateModel), string(of))
 	}
 	w.roles = append(w.roles,
-		role[*estimate]{string(of), func(e *estimate) string { return along(of, e.Model) }},
-		role[*estimate]{"versus", func(e *estimate) string { return e.Versus }})
+		role[*estimate]{"first", func(e *estimate) string { return along(of, e.Model) }},
+		role[*estimate]{secondOfPair, func(e *estimate) string { return e.Versus }})
 	return w
 }
 
