@@ -56,6 +56,7 @@ func newApp(args []string) *cli.App {
 		HideHelpCommand:           true,
 		ExitErrHandler:            func(*cli.Context, error) {}, // run chooses the exit code
 	}
+	app.Setup()
 	var prepare func(parent string, all []*cli.Command)
 	prepare = func(parent string, all []*cli.Command) {
 		for _, c := range all {

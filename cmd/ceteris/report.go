@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -41,6 +42,12 @@ func reportCommand() *cli.Command {
 }
 
 func askReport(c *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
+	if c.Args().Present() {
+		q.Where = slices.DeleteFunc(slices.Clone(q.Where), func(clause string) bool {
+			column, keepsTest := splitColumn(c, clause)
+			return keepsTest && column != "split"
+		})
+	}
 	report, err := query.NewReport(s, q)
 	if err != nil {
 		return answer{}, err
@@ -56,6 +63,14 @@ func askReport(c *cli.Context, s *store.Snapshot, q query.Question) (answer, err
 func readFiles(c *cli.Context, use func(*store.Snapshot) error) error {
 	request := readRequest(c)
 	request.Mapping.Metric, request.MetricsSelect, request.Warehouse = c.StringSlice("metric"), true, warehousePath(c)
+	for _, clause := range c.StringSlice("where") {
+		if column, keepsTest := splitColumn(c, clause); keepsTest {
+			request.Mapping.Where = append(request.Mapping.Where, clause)
+			if column == "split" { // as a selection, it may name the role rather than a column
+				request.Mapping.Optional = append(request.Mapping.Optional, column)
+			}
+		}
+	}
 	batch, err := readInput(c, request, c.App.ErrWriter, false)
 	if err != nil {
 		return err
@@ -69,4 +84,16 @@ func readFiles(c *cli.Context, use func(*store.Snapshot) error) error {
 		return err
 	}
 	return w.Read(c.Context, use)
+}
+
+// splitColumn reports a clause such as split=test. It must act while the files are read, since
+// training scores never get as far as being selected.
+func splitColumn(c *cli.Context, clause string) (column string, keepsTest bool) {
+	column, value, _ := strings.Cut(clause, "=")
+	column = record.Name(column)
+	mapped := slices.ContainsFunc(c.StringSlice("map"), func(m string) bool { return record.Name(m) == "split="+column })
+	alone := !slices.ContainsFunc(c.StringSlice("where"), func(other string) bool {
+		return other != clause && strings.HasPrefix(record.Name(other), column+"=")
+	})
+	return column, value == "test" && alone && (column == "split" || column == "fold" || mapped)
 }

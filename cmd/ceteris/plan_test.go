@@ -1,0 +1,116 @@
+package main
+
+import (
+	"encoding/json"
+	"maps"
+	"strings"
+	"testing"
+)
+
+const planText = `
+families = ["linear", "tree"]
+strategies = ["a", "b"]
+replicates = 4
+metric = "mse"
+baseline = "a"
+margin = 0.5
+
+[factors]
+n = [50, 200]
+`
+
+func plannedScores() table {
+	return crossing("n=50,200", "replicate="+upTo(4), "family=linear,tree", "strategy=a,b").scored(1).with("mae", func(r row) any { return r["mse"] })
+}
+
+func (s study) plan(text string) study {
+	s.Helper()
+	s.ok("plan", "add", s.file("plan.toml", text))
+	return s
+}
+
+func TestPlanSuppliesTheFlags(t *testing.T) {
+	s := newStudy(t).plan(planText).add(plannedScores(), "--condition", "n")
+	planned := want{"metric": "mse", "baseline": "a", "margin": 0.5}
+	s.gives(line("contrast"), planned, planned, planned, planned)
+	if text := s.ok("report"); strings.Contains(text, "not set in advance") || strings.Contains(text, "epart") && !strings.Contains(text, "no depart") {
+		t.Errorf("a planned report is marked as unplanned:\n%s", text)
+	}
+	// The margin is in the units of mse, and wilcoxon takes none.
+	for _, flags := range []string{"--metric mae", "--method wilcoxon"} {
+		if _, has := s.rows(line("contrast " + flags)...)[0]["margin"]; has {
+			t.Errorf("%s: the planned margin was applied", flags)
+		}
+	}
+}
+
+func TestPlanCatchesWhatIsMissingEverywhere(t *testing.T) {
+	for gone, expected := range map[string]map[string]int{
+		"replicate=3": {"missing_score": 8}, "family=tree": {"missing_cell": 4}, "n=200": {"missing_cell": 4}, "strategy=b": {"missing_cell": 4},
+	} {
+		s := newStudy(t).add(plannedScores().without(gone), "--condition", "n")
+		s.ok("check")
+		if got := s.plan(planText).findingCodes(); !maps.Equal(got, expected) {
+			t.Errorf("without %s: found %v, want %v", gone, got, expected)
+		}
+		s.refuses(line("contrast"))
+	}
+	if got := newStudy(t).plan(planText).findingCodes(); got["missing_cell"] != 8 {
+		t.Errorf("before any result: found %v, want all 8 cells missing", got)
+	}
+	s := newStudy(t).plan("splits = 2\nnoise_blocks = ['Z']\n"+planText).add(plannedScores(), "--condition", "n")
+	if got := s.findingCodes(); got["missing_score"] != 32 || got["missing_cell"] != 8 {
+		t.Errorf("found %v, want a split of each score, and each noisy cell, missing", got)
+	}
+}
+
+func TestMarginCountsAsPlannedOnlyIfSetBeforeTheResults(t *testing.T) {
+	const unplanned = "not set in advance"
+	contains(t, newStudy(t).add(plannedScores(), "--condition", "n").plan(planText).ok("contrast"), unplanned)
+
+	s := newStudy(t).plan(planText).add(plannedScores(), "--condition", "n")
+	contains(t, s.ok(line("contrast --margin 0.6")...), unplanned, "the margin is 0.6, planned 0.5")
+	contains(t, s.plan(strings.Replace(planText, "0.5", "0.7", 1)).ok("contrast"), unplanned)
+	s.ok("retract", "1")
+	contains(t, s.add(plannedScores(), "--condition", "n").ok("contrast"), unplanned)
+	s.gives(line("plan show"), want{"version": 1, "before_results": "true", "in_force": "false"}, want{"version": 2, "before_results": "false", "in_force": "true"})
+	s.ok(line("retract --plan 2")...)
+	if strings.Contains(s.ok("contrast"), unplanned) {
+		t.Error("the original margin is marked as not set in advance")
+	}
+}
+
+func TestDeparturesAreMarked(t *testing.T) {
+	s := newStudy(t).plan("require_cases = true\n"+planText).add(plannedScores(), "--condition", "n").
+		add(plannedScores().without("family=tree").set("family", "net"))
+	s.refuses(line("contrast"), "cases_unverified")
+	var output struct{ Plan struct{ Departures []string } }
+	text := s.ok(line("contrast --require-cases=false --baseline b --method bootstrap --confidence 0.9 --where n=50 --drop-incomplete splits --format json")...)
+	if err := json.Unmarshal([]byte(text), &output); err != nil {
+		t.Fatal(err)
+	}
+	contains(t, strings.Join(output.Plan.Departures, "; "), "baseline is b, planned a", "method is bootstrap, planned t", "confidence is 0.9, planned 0.95",
+		"dropped is splits", "cases is optional", "narrowed by --where n=50", "family net is not in the plan")
+}
+
+func TestBadPlansNameTheirLine(t *testing.T) {
+	for text, words := range map[string]string{
+		"metric = 'mse'\nmargins = 1":                  "line 2: unknown key margins",
+		"\n\nmethod = 'anova'":                         "line 3: method",
+		"margin = -1":                                  "line 1: margin",
+		"margin = 'small'":                             "line 1",
+		"confidence = 95":                              "line 1: confidence",
+		"strategies = ['a']\nbaseline = 'z'":           "line 2: baseline",
+		"[factors]\nn = [1]\nmargin = 0.1":             "line 3: margin: it stands under [factors]",
+		"replicates = 100000000000":                    "line 1: replicates",
+		"families = [['a']]":                           "line 1: families",
+		"margin = 1\nmethod = 'wilcoxon'":              "line 1: margin",
+		"metric = ['mse', 'mae']\nmargin = 1":          "line 2: margin",
+		"replicate,family\n1,linear":                   "line 1",
+		"\ufeffmetric = 'mse'\r\nrequire-cases = true": "line 2: unknown key require-cases",
+	} {
+		s := newStudy(t)
+		s.exits(exitFailed, []string{"plan", "add", s.file("plan.toml", text)}, "plan.toml", words)
+		s.exits(exitFailed, line("plan show"), "no warehouse")
+	}
+}
