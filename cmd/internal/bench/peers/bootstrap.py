@@ -1,0 +1,30 @@
+"""Bootstrap intervals of early minus block_a, for one split to a replicate. Times SciPy's part on stderr."""
+
+import csv
+import sys
+import time
+from collections import defaultdict
+
+import numpy as np
+from scipy.stats import bootstrap
+
+SIGNS = {"early": 1, "block_a": -1}
+
+cells: defaultdict[tuple[str, str, str], defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
+with open(sys.argv[1], newline="") as file:
+    for n, snr, replicate, _, family, strategy, _, value in csv.reader(file):
+        if strategy in SIGNS:
+            cells[n, snr, family][replicate] += SIGNS[strategy] * float(value)
+differences = np.array([list(replicates.values()) for replicates in cells.values()])
+
+start = time.perf_counter()
+if sys.argv[2] == "together":  # the fastest way: all intervals share their resamples
+    result = bootstrap((differences,), np.mean, axis=1, n_resamples=9999, batch=50, method="percentile")
+    intervals = list(zip(*result.confidence_interval))
+else:
+    intervals = [bootstrap((row,), np.mean, n_resamples=9999, method="percentile").confidence_interval for row in differences]
+print(f"{time.perf_counter() - start:.6f}", file=sys.stderr)
+
+print("n,snr,family,conf_low,conf_high")
+for cell, interval in zip(cells, intervals):
+    print(*cell, *interval, sep=",")
