@@ -22,7 +22,7 @@ func (r Ranks) PDF() ([]byte, error) { return pdf(r.draw) }
 func (r Ranks) draw(s *sheet) {
 	lanes := r.lanes()
 	spacing := min(6, 100/float64(len(lanes)))
-	x, middles := frame{axis: r.Axis, labels: labelsOf(r.Rows), pitch: 13, reserved: 6 + spacing*float64(len(lanes))}.open(s)
+	x, middles := frame{axis: r.Axis, labels: labelsOf(r.Rows), pitch: 13, after: 6 + spacing*float64(len(lanes))}.open(s)
 	var leaders, bars []segment
 	for _, y := range middles {
 		leaders = append(leaders, segment{x.from, y, sheetWidth - edge, y})

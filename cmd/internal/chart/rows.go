@@ -13,11 +13,11 @@ type Named struct {
 
 // frame is what charts with a row to a label have in common: labels on the left, values across.
 type frame struct {
-	axis     Axis
-	labels   []Label
-	series   []string // for a legend
-	pitch    float64  // of rows with one line of label
-	reserved float64  // space kept free on the right
+	axis          Axis
+	labels        []Label
+	series        []string // for a legend
+	pitch         float64  // of rows with one line of label
+	before, after float64  // space kept free on each side of the axis
 }
 
 const (
@@ -53,7 +53,7 @@ func (f frame) open(s *sheet) (x scale, middles []float64) {
 	s.open(bottom + 3*lineHeight + 8 + edge)
 	legend()
 
-	x = f.axis.scale(math.Ceil(edge+indent+labelWidth+10), sheetWidth-edge-max(f.reserved, 6))
+	x = f.axis.scale(math.Ceil(edge+indent+labelWidth+10+f.before), sheetWidth-edge-max(f.after, 6))
 	ticks := x.spaced(x.ticks(8))
 	s.rules(f.axis, x, ticks, func(at float64) segment { return segment{at, top, at, bottom} })
 	for i, label := range f.labels {

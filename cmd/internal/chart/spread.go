@@ -28,11 +28,17 @@ func (c Spread) SVG() ([]byte, error) { return svg(c.draw) }
 func (c Spread) PDF() ([]byte, error) { return pdf(c.draw) }
 
 func (c Spread) draw(s *sheet) {
-	pitch := 13.0
-	if slices.ContainsFunc(c.Rows, func(row Sample) bool { return len(row.Named) > 0 }) {
-		pitch = 16
+	f := frame{axis: c.Axis, labels: labelsOf(c.Rows), pitch: 13}
+	for _, row := range c.Rows {
+		for _, named := range row.Named {
+			if room := regular.width(s.shortName(named)); named.Value < row.Mean {
+				f.before = max(f.before, room-4)
+			} else {
+				f.after = max(f.after, room+4)
+			}
+		}
 	}
-	x, middles := frame{axis: c.Axis, labels: labelsOf(c.Rows), pitch: pitch}.open(s)
+	x, middles := f.open(s)
 	for i, row := range c.Rows {
 		y := middles[i]
 		s.stroke(pen{colour: palette[5], width: 0.8}, rug(x, y, row.Values)...)
@@ -63,24 +69,26 @@ func rug(x scale, y float64, values []float64) []segment {
 	return ticks
 }
 
-// nameValues marks the named values, and writes each name on the side away from the mean if there is
-// room. Names that would overlap are left to the footnotes.
+func (s *sheet) shortName(n Named) string { return s.wrap(regular, n.Name, 60, 1)[0] }
+
+// nameValues marks the named values, and writes each name on the side away from the mean. Names that
+// would overlap are left to the footnotes.
 func nameValues(s *sheet, x scale, y float64, row Sample) {
 	var taken [][2]float64
 	for _, named := range row.Named {
 		if !finite(named.Value) {
 			continue
 		}
-		at, name := x.at(named.Value), s.wrap(regular, named.Name, 90, 1)[0]
+		at, name := x.at(named.Value), s.shortName(named)
 		s.glyph(draw.CircleGlyph{}, vermillion, 2.2, at, y)
 		w := regular.width(name)
 		left := at + 4
-		if outward := named.Value >= row.Mean; outward && left+w > sheetWidth-1 || !outward && at-4-w >= x.from-6 {
+		if named.Value < row.Mean {
 			left = at - 4 - w
 		}
 		if !slices.ContainsFunc(taken, func(span [2]float64) bool { return left < span[1] && span[0] < left+w }) {
 			taken = append(taken, [2]float64{left - 2, left + w + 2})
-			s.text(regular, vermillion, left, y-3, alignLeft, name)
+			s.text(regular, vermillion, left, y, alignLeft, name)
 		}
 	}
 }

@@ -12,6 +12,7 @@ type Trend struct {
 	Y      Axis
 	Series []string
 	Panels []Panel
+	Thin   bool // draw faint lines alone, with no points or intervals, so that many can be read
 }
 
 // Panel is one plot of a trend.
@@ -82,7 +83,7 @@ func (t Trend) draw(s *sheet) {
 		for _, line := range panel.Lines {
 			// Series are set a little apart, so that their intervals do not hide each other.
 			shift := (float64(line.Series) - float64(len(t.Series)-1)/2) * min(2.5, 12/float64(len(t.Series)))
-			drawLine(s, line, func(value float64) float64 { return x.at(axis.place(value)) + shift }, y)
+			t.drawLine(s, line, func(value float64) float64 { return x.at(axis.place(value)) + shift }, y)
 		}
 	}
 	s.text(regular, ink, (left+sheetWidth-edge)/2, bottom+2, alignCentre, s.wrap(regular, t.X+axis.remark, sheetWidth-edge-left, 1)...)
@@ -127,7 +128,7 @@ func evenlySpaced(values []float64) bool {
 	return values[(len(values)-1)/2] > values[len(values)-1]/3
 }
 
-func drawLine(s *sheet, line Line, x func(float64) float64, y scale) {
+func (t Trend) drawLine(s *sheet, line Line, x func(float64) float64, y scale) {
 	var joins, bars []segment
 	for i, p := range line.Points {
 		if i > 0 && finite(p.Y) && finite(line.Points[i-1].Y) {
@@ -138,6 +139,13 @@ func drawLine(s *sheet, line Line, x func(float64) float64, y scale) {
 		}
 	}
 	p := seriesPen(line.Series)
+	if t.Thin && len(joins) > 0 {
+		colour := palette[line.Series%Colours]
+		colour.A, p.width = 0x80, 0.6
+		p.colour = colour
+		s.stroke(p, joins...)
+		return
+	}
 	s.stroke(p, joins...)
 	s.stroke(pen{colour: p.colour, width: 0.6}, bars...)
 	for _, p := range line.Points {

@@ -94,17 +94,26 @@ func (v view) layout(rows []*estimate, columns ...[]column[*estimate]) layout[*e
 	return l.byCondition(v.factors, rows, estimateGroup)
 }
 
+// Pairs grow with the square of the families, and beyond this many would bury what follows them.
+const pairsUnfolded = 40
+
 // tables is the estimates, then their margin tests and what they left out.
 func (v view) tables() []render.Block {
-	blocks := []render.Block{v.estimates()}
+	tables := []render.Table{v.estimates()}
 	if v.of.Margin > 0 {
-		blocks = append(blocks, v.marginTests())
+		tables = append(tables, v.marginTests())
 	}
-	if rows := filtered(v.rows, func(e *estimate) bool { return e.Drop.Count > 0 }); len(rows) > 0 && v.of.Kind != query.Pairwise {
-		blocks = append(blocks, v.drops(rows))
+	if rows := filtered(v.rows, func(e *estimate) bool { return e.Drop.Count > 0 }); len(rows) > 0 && v.listsDrops() {
+		tables = append(tables, v.drops(rows))
 	}
-	return blocks
+	return mapped(tables, func(t render.Table) render.Block {
+		t.Folded = isInteraction(v.of.Kind) && len(t.Rows) > pairsUnfolded
+		return t
+	})
 }
+
+// listsDrops is false for pairs, which all leave out what their ranking does.
+func (v view) listsDrops() bool { return v.of.Kind != query.Pairwise }
 
 func (v view) estimates() render.Table {
 	d := v.digits()
@@ -124,7 +133,11 @@ func (v view) estimates() render.Table {
 		[]column[*estimate]{verdictColumn(func(e *estimate) query.Verdict { return e.Verdict })},
 	)
 	l.notes = func(e *estimate) []string {
-		return append(caveatNotes(e.Caveats), when(e.FailsHolm, "This verdict would not survive Holm's adjustment.")...)
+		notes := mapped(e.Caveats, func(c query.Caveat) string {
+			// The details have a table of their own, so one footnote can serve every row.
+			return either(c.Code == "dropped" && v.listsDrops(), "Incomplete "+string(v.of.Drop)+" were left out, as listed below. Fits rarely fail at random: run them again, or report how far the difference could move.", c.Note)
+		})
+		return append(notes, when(e.FailsHolm, "This verdict would not survive Holm's adjustment.")...)
 	}
 	tested := slices.ContainsFunc(v.rows, func(e *estimate) bool { return !math.IsNaN(e.PValue) || !math.IsNaN(e.ConfLow) })
 	method := methodPhrase(v.of.Method, v.of.Confidence)

@@ -18,6 +18,7 @@ import (
 const (
 	rowsPerFigure   = 36
 	panelsPerFigure = 12
+	linesPerPanel   = 12 // with their intervals
 	mostSeries      = 24 // more could not be told apart
 )
 
@@ -99,7 +100,9 @@ func (v view) rowLabels() func(*estimate) chart.Label {
 	}
 }
 
-func tone(v query.Verdict) render.Tone { return verdictCell(v).Tone }
+func (v view) hasIntervals() bool {
+	return slices.ContainsFunc(v.rows, func(e *estimate) bool { return !math.IsNaN(e.ConfLow) })
+}
 
 // forests plots estimates and intervals, all conditions on one axis unless their units differ.
 func (v view) forests() (blocks []render.Block) {
@@ -122,10 +125,10 @@ func (v view) forest() []render.Block {
 		}
 	}
 	rows := mapped(v.rows, func(e *estimate) chart.Interval {
-		return chart.Interval{Label: labelOf(e), Estimate: e.Estimate, Low: e.ConfLow, High: e.ConfHigh, Tone: tone(e.Verdict)}
+		return chart.Interval{Label: labelOf(e), Estimate: e.Estimate, Low: e.ConfLow, High: e.ConfHigh, Tone: verdictCell(e.Verdict).Tone}
 	})
 	caption := v.quantity() + at(condition) + "."
-	if slices.ContainsFunc(v.rows, func(e *estimate) bool { return !math.IsNaN(e.ConfLow) }) {
+	if v.hasIntervals() {
 		caption += " Each line is a " + methodPhrase(v.of.Method, v.of.Confidence) + "; a filled point excludes zero."
 	}
 	axis := v.intervalAxis()
@@ -224,13 +227,14 @@ func (v view) trend(x role[*estimate], roles []role[*estimate], others func(*est
 			return chart.Line{Series: slices.Index(series, seriesOf(rows[0])), Points: points}
 		})}
 	})
-	if slices.ContainsFunc(v.rows, func(e *estimate) bool { return !math.IsNaN(e.ConfLow) }) {
+	crowded := slices.ContainsFunc(panels, func(p chart.Panel) bool { return len(p.Lines) > max(len(series), linesPerPanel) })
+	if !crowded && v.hasIntervals() {
 		caption += " Each bar is a " + methodPhrase(v.of.Method, v.of.Confidence) + "."
 	}
 	axis := v.intervalAxis()
 	return figures(fileName(string(v.of.Kind), v.rows[0].Metric, "by", x.head, within.String()), caption+v.marginCaption(), panels, panelsPerFigure,
 		func(panels []chart.Panel) render.Chart {
-			return chart.Trend{X: x.head, Y: axis, Series: series, Panels: panels}
+			return chart.Trend{X: x.head, Y: axis, Series: series, Panels: panels, Thin: crowded}
 		})
 }
 
@@ -286,7 +290,7 @@ func rankFigures(of query.Axis, k *query.Ranking) []render.Block {
 	if slices.ContainsFunc(shown, func(s standing) bool { return s.peers() != "" }) {
 		caption += " A bar joins those that are not shown to differ."
 	}
-	ranks := chart.Ranks{Cliques: k.Cliques, Axis: chart.Axis{Label: "mean rank", Below: "better"}.Spanning(1)}
+	ranks := chart.Ranks{Cliques: k.Cliques, Axis: chart.Axis{Label: "mean rank", Below: "better"}}
 	for _, s := range shown {
 		ranks.Axis = ranks.Axis.Spanning(s.entry().MeanRank)
 		ranks.Rows = append(ranks.Rows, chart.Named{Name: name(roles, s), Value: s.entry().MeanRank})

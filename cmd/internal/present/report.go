@@ -136,11 +136,11 @@ func sectionsOf(r *query.Report) []*section {
 }
 
 func (s *section) blocks(r *query.Report) []render.Block {
-	heading := conditionName(s.condition)
-	if len(r.Factors) == 0 {
-		heading = "Results"
+	heading := render.Heading{Text: either(len(r.Factors) == 0, "Results", conditionName(s.condition)), ID: s.id}
+	if len(s.condition) > 1 {
+		heading.Group = s.condition[:1].String()
 	}
-	blocks := []render.Block{render.Heading{Text: heading, ID: s.id}}
+	blocks := []render.Block{heading}
 	for i, cells := range groupBy(s.cells, cellMetric) {
 		blocks = append(blocks, when[render.Block](i == 0, render.Heading{Text: "How well does each model do?"})...)
 		blocks = append(append(blocks, cellTable(cells, nil)), meansFigures(cells)...)
@@ -155,11 +155,13 @@ func (s *section) blocks(r *query.Report) []render.Block {
 		}
 	}
 	for i, rankings := range groupBy(s.rankings, func(k *query.Ranking) string { return k.Metric }) {
-		blocks = append(blocks, when[render.Block](i == 0, render.Heading{Text: "Which model comes out ahead?"})...)
+		blocks = append(blocks, when[render.Block](i == 0, render.Heading{Text: rankingQuestion})...)
 		blocks = append(blocks, rankingBlocks(r.Rankings, rankings, false)...)
 	}
 	return blocks
 }
+
+const rankingQuestion = "Which model comes out ahead?"
 
 // question is what a comparison answers.
 func question(c *query.Comparisons, baseline string) string {

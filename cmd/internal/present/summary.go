@@ -39,7 +39,31 @@ func summary(r *query.Report, sections []*section) []render.Block {
 			blocks = append(blocks, overview(r, cells[0].Metric, sections))
 		}
 	}
+	if len(sections) == 1 && r.Rankings != nil {
+		var leaders []string
+		for _, metric := range distinct(sections[0].cells, cellMetric) {
+			leader := sections[0].leader(r, metric)
+			leaders = append(leaders, when(leader != "", "Best mean rank on "+metric+": "+leader+".")...)
+		}
+		blocks = append(blocks, when[render.Block](len(leaders) > 0, render.Heading{Text: rankingQuestion},
+			render.Paragraph(strings.Join(leaders, " ")+" "+leadCaution))...)
+	}
 	return blocks
+}
+
+const leadCaution = "The best mean rank may not be shown to differ from the next."
+
+// leader names the cell with the best mean rank, if the section has one ranking by the metric.
+func (s *section) leader(r *query.Report, metric string) string {
+	rankings := filtered(s.rankings, func(k *query.Ranking) bool { return k.Metric == metric })
+	if len(rankings) != 1 || rankings[0].Replicates == 0 {
+		return ""
+	}
+	rows := standingsOf(rankings[0])
+	if tied := len(filtered(rows, func(s standing) bool { return s.entry().MeanRank == rows[0].entry().MeanRank })); tied != 1 {
+		return whole(tied) + " tied"
+	}
+	return name(rankedRoles(r.Rankings.Of, rows), rows[0])
 }
 
 // extent says what the report covers.
@@ -158,26 +182,13 @@ func overview(r *query.Report, metric string, sections []*section) render.Table 
 			return "none (of " + whole(len(rows)) + ")"
 		}
 	}
-	leader := func(s *section) string {
-		rankings := filtered(s.rankings, func(k *query.Ranking) bool { return k.Metric == metric })
-		if len(rankings) != 1 || rankings[0].Replicates == 0 {
-			return ""
-		}
-		rows := standingsOf(rankings[0])
-		roles := rankedRoles(r.Rankings.Of, rows)
-		first := filtered(rows, func(s standing) bool { return s.entry().MeanRank == rows[0].entry().MeanRank })
-		if len(first) != 1 {
-			return whole(len(first)) + " tied"
-		}
-		return name(roles, first[0])
-	}
 	return layout[*section]{columns: []column[*section]{
 		{render.Column{Head: "condition"}, func(s *section) render.Cell { return render.Cell{Text: conditionName(s.condition), Link: s.id} }},
 		label("contrasts", decided(r.Contrasts)),
 		label("interactions", decided(r.Interactions)),
 		label("noise penalties", decided(r.Penalties)),
-		label("best mean rank", leader),
-	}}.table(metric+": the comparisons that show a difference", "Before Holm's adjustment. The best mean rank may not be shown to differ from the next.",
+		label("best mean rank", func(s *section) string { return s.leader(r, metric) }),
+	}}.table(metric+": the comparisons that show a difference", "Before Holm's adjustment. "+leadCaution,
 		filtered(sections, func(s *section) bool {
 			return slices.ContainsFunc(s.cells, func(c *cell) bool { return c.Metric == metric })
 		}))

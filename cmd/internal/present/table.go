@@ -2,6 +2,7 @@ package present
 
 import (
 	"slices"
+	"strings"
 
 	"ceteris/cmd/internal/render"
 	"ceteris/query"
@@ -44,15 +45,30 @@ func (l layout[T]) table(title, subtitle string, rows []T) render.Table {
 			t.Rows[i].Cells = append(t.Rows[i].Cells, cell)
 		}
 	}
+	brief := adviseOnce()
 	for i, row := range rows {
 		if l.group != nil {
 			t.Rows[i].Group = l.group(row)
 		}
 		if l.notes != nil {
-			t.Rows[i].Notes = l.notes(row)
+			t.Rows[i].Notes = mapped(l.notes(row), brief)
 		}
 	}
 	return t
+}
+
+// adviseOnce drops a note's last sentence where a different note has already ended with it.
+func adviseOnce() func(note string) string {
+	firstWith := map[string]string{}
+	return func(note string) string {
+		end := strings.LastIndex(note, ". ") + 1
+		if first, seen := firstWith[note[end:]]; !seen {
+			firstWith[note[end:]] = note
+		} else if first != note && end > 0 {
+			return note[:end]
+		}
+		return note
+	}
 }
 
 // byCondition shows each row's condition: as a heading over its rows or, where every condition has

@@ -63,6 +63,8 @@ type Heading struct {
 	Text string
 	// ID makes it a section, listed in the contents. It has only ASCII letters, digits and hyphens.
 	ID string
+	// Group gathers neighbouring sections under one entry, where long contents can be folded.
+	Group string
 }
 
 // Paragraph is running text.
@@ -81,6 +83,7 @@ type Table struct {
 	Columns  []Column
 	Rows     []Row
 	Remarks  []string // sentences that follow the footnotes
+	Folded   bool     // on a screen that can fold it, the reader opens it
 }
 
 // Column heads a column.

@@ -29,13 +29,7 @@ const htmlHead = `<!DOCTYPE html>
 
 func writeHTML(out output, d *Document, blocks []Block) {
 	fmt.Fprintf(out, htmlHead, escapeHTML(cmp.Or(d.Title, "ceteris")), styleSheet)
-	if contents := sections(blocks); len(contents) > 0 {
-		out.put("<nav id=\"contents\" aria-label=\"Contents\">\n")
-		for _, h := range contents {
-			out.put(htmlLink(h.Text, h.ID) + "\n")
-		}
-		out.put("</nav>\n")
-	}
+	writeContents(out, sections(blocks))
 	out.put("<main>\n<section>\n")
 	for _, block := range blocks {
 		block.writeTo(htmlPage{out})
@@ -43,9 +37,30 @@ func writeHTML(out output, d *Document, blocks []Block) {
 	out.put("</section>\n</main>\n</body>\n</html>\n")
 }
 
+// Longer contents than this fold their groups.
+const contentsUnfolded = 30
+
+func writeContents(out output, contents []Heading) {
+	out.put("<nav id=\"contents\" aria-label=\"Contents\">\n")
+	for i, h := range contents {
+		folded := h.Group != "" && len(contents) > contentsUnfolded
+		if folded && (i == 0 || contents[i-1].Group != h.Group) {
+			out.put("<details><summary>" + escapeHTML(h.Group) + "</summary>\n")
+		}
+		out.put(htmlLink(h.Text, h.ID) + "\n")
+		if folded && (i == len(contents)-1 || contents[i+1].Group != h.Group) {
+			out.put("</details>\n")
+		}
+	}
+	out.put("</nav>\n")
+}
+
 func escapeHTML(text string) string { return html.EscapeString(Safe(text)) }
 
 func htmlLink(text, id string) string { return `<a href="#` + id + `">` + escapeHTML(text) + "</a>" }
+
+// A label with more characters than this wraps when its table would be too wide.
+const longestUnwrapped = 16
 
 type htmlPage struct{ out output }
 
@@ -76,7 +91,7 @@ func (p htmlPage) code(lines Code) {
 }
 
 func (p htmlPage) figure(f Figure) {
-	fmt.Fprintf(p.out, "<figure>\n<div class=\"scroll\" role=\"img\" aria-label=\"%s\">", escapeHTML(f.Caption))
+	fmt.Fprintf(p.out, "<figure>\n<div role=\"img\" aria-label=\"%s\">", escapeHTML(f.Caption))
 	p.out.put(string(f.image[max(0, bytes.Index(f.image, []byte("<svg"))):])) // without the XML declaration
 	p.out.put("</div>\n")
 	p.element("figcaption", f.Caption)
@@ -88,6 +103,9 @@ func (p htmlPage) table(t Table) {
 	p.out.put("<div class=\"table\">\n")
 	if t.Title != "" {
 		fmt.Fprintf(p.out, "<p class=\"caption\"><b>%s</b> %s</p>\n", escapeHTML(t.Title), escapeHTML(t.Subtitle))
+	}
+	if t.Folded {
+		fmt.Fprintf(p.out, "<details><summary>%d rows</summary>\n", len(t.Rows))
 	}
 	p.out.put("<div class=\"scroll\"><table>\n<thead>")
 	p.row("th", t.Columns, t.heads(), nil)
@@ -102,6 +120,9 @@ func (p htmlPage) table(t Table) {
 	for i, note := range notes {
 		fmt.Fprintf(p.out, "<p class=\"note\"><sup>%d</sup> %s</p>\n", i+1, escapeHTML(note))
 	}
+	if t.Folded {
+		p.out.put("</details>\n")
+	}
 	if len(t.Remarks) > 0 {
 		fmt.Fprintf(p.out, "<p class=\"note\">%s</p>\n", escapeHTML(strings.Join(t.Remarks, " ")))
 	}
@@ -114,7 +135,7 @@ func (p htmlPage) row(tag string, columns []Column, cells []Cell, marks []int) {
 		class := string(cell.Tone)
 		if columns[j].Numeric {
 			class += " n"
-		} else if width(cell.Text) > longestWord {
+		} else if width(cell.Text) > longestUnwrapped {
 			class += " long"
 		}
 		p.out.put("<" + tag)

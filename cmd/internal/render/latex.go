@@ -28,7 +28,7 @@ const latexPreamble = `\documentclass[10pt,a4paper]{article}
 
 const (
 	reportPoints   = 470 // the width of the preamble's text
-	fragmentPoints = 345 // and of a plain article's, which few papers are narrower than
+	fragmentPoints = 430 // and of a one-column paper's; in a narrower one, a table takes from both margins
 	rowsPerFloat   = 36
 )
 
@@ -84,7 +84,7 @@ func (p *latexPage) code(lines Code) {
 }
 
 func (p *latexPage) figure(f Figure) {
-	image, caption := `\includegraphics[width=\linewidth]{`+f.link+`}`, latexProse(f.Caption)
+	image, caption := `\includegraphics[width=\linewidth,height=0.88\textheight,keepaspectratio]{`+f.link+`}`, latexProse(f.Caption)
 	if p.whole {
 		p.block(`\medskip\noindent\begin{minipage}{\linewidth}` + "\n" + image + "\\par\\smallskip\n\\small " + caption + "\n\\end{minipage}\\medskip")
 	} else {
@@ -120,7 +120,7 @@ func (p *latexPage) longTable(t Table, marks [][]int) {
 		fmt.Fprintf(p.out, "\\smallskip\\keeplines{9}{\\raggedright\\small\\textbf{%s}\\par\\vspace{-\\parskip}%s\\par}\n",
 			latexProse(t.Title), latexProse(t.Subtitle))
 	}
-	g := newLaTeXGrid(p.out, t, reportPoints)
+	g := newLaTeXGrid(p.out, t, marks, reportPoints)
 	p.out.put("{" + g.size + "\n")
 	g.begin("longtable")
 	p.out.put("\\endhead\n\\bottomrule\n\\endfoot\n")
@@ -133,16 +133,18 @@ func (p *latexPage) longTable(t Table, marks [][]int) {
 	p.out.put("\\end{longtable}}\n")
 }
 
+const endBoxedTabular = "\\bottomrule\n\\end{tabular}}\\par\\smallskip\n"
+
 // floatingTables cuts a table into floats that each fit a page. The last stays open for the notes.
 func (p *latexPage) floatingTables(t Table, marks [][]int) {
-	g := newLaTeXGrid(p.out, t, fragmentPoints)
+	g := newLaTeXGrid(p.out, t, marks, fragmentPoints)
 	caption := latexProse(strings.TrimSuffix(t.Title+". "+t.Subtitle, " "))
 	open := func() {
 		p.out.put("\\begin{table}[htbp]\n\\centering\n")
 		if t.Title != "" {
 			p.out.put("\\caption{" + caption + "}\n\\smallskip\n")
 		}
-		p.out.put(g.size + "\n")
+		p.out.put(g.size + "\n\\makebox[\\linewidth]{%\n")
 		g.begin("tabular")
 		caption = latexProse(t.Title + ", continued.")
 	}
@@ -150,8 +152,7 @@ func (p *latexPage) floatingTables(t Table, marks [][]int) {
 	lines, notes := 0, 0
 	for i, row := range t.Rows {
 		if lines >= rowsPerFloat {
-			g.endTabular()
-			p.out.put("\\end{table}\n\\clearpage\n")
+			p.out.put(endBoxedTabular + "\\end{table}\n\\clearpage\n")
 			open()
 			lines = 0
 		}
@@ -162,15 +163,14 @@ func (p *latexPage) floatingTables(t Table, marks [][]int) {
 		lines += g.line(row.Cells, marks[i])
 		notes = slices.Max(append(marks[i], notes))
 	}
-	g.endTabular()
-	p.out.put("\\par\\smallskip\n")
+	p.out.put(endBoxedTabular)
 	if notes > notesPerFloat {
 		p.out.put("\\end{table}\n")
 	}
 }
 
 func streamLaTeX(out output, sample Table) rowWriter {
-	g := latexGrid{out: out, columns: sample.Columns, heads: sample.heads(), limits: make([]int, len(sample.Columns))}
+	g := latexGrid{out: out, columns: sample.Columns, heads: sample.heads(), limits: make([]float64, len(sample.Columns))}
 	g.begin("tabular")
-	return &cellStream{line: func(cells []Cell) { g.line(cells, nil) }, finish: g.endTabular}
+	return &cellStream{line: func(cells []Cell) { g.line(cells, nil) }, finish: func() { out.put("\\bottomrule\n\\end{tabular}\n") }}
 }

@@ -13,16 +13,17 @@ import (
 // LaTeX output is pure ASCII and uses only the kernel's commands, so it compiles under any input and
 // font encoding. A character that pdfLaTeX has no glyph for is written as its code point.
 
-// longestWord is how many characters may run together in prose before a line can break among them.
-const longestWord = 16
+// In running text, a line can break inside a word of more ems than this.
+const widestWord = 10
 
-func latexProse(text string) string { return escapeLaTeX(text, true) }
+func latexProse(text string) string { return escapeLaTeX(text, widestWord) }
 
-func escapeLaTeX(text string, breakable bool) string {
+// escapeLaTeX lets lines break inside words that are wider than a positive limit, in ems.
+func escapeLaTeX(text string, limit float64) string {
 	var b strings.Builder
 	b.Grow(len(text))
 	for word := range strings.SplitAfterSeq(strings.TrimLeft(Safe(text), " "), " ") {
-		long := breakable && width(latexShape(strings.TrimSpace(word))) > longestWord
+		long := limit > 0 && latexEms(strings.TrimSpace(word)) > limit
 		for at, r := range word {
 			if long && at > 0 && r != ' ' {
 				b.WriteString(latexBreak(word[at-1]))
@@ -56,22 +57,6 @@ func latexBreak(after byte) string {
 }
 
 func codePoint(r rune) string { return fmt.Sprintf("[U+%04X]", r) }
-
-// latexShape is text with about as many characters as LaTeX will set for it.
-func latexShape(text string) string {
-	if text = Safe(text); printableASCII(text) {
-		return text
-	}
-	var b strings.Builder
-	for _, r := range text {
-		if _, known := latexRune(r); known {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(codePoint(r) + " ") // capitals are wide
-		}
-	}
-	return b.String()
-}
 
 func latexRune(r rune) (markup string, known bool) {
 	if markup, ok := latexSymbols()[r]; ok {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // latexGrid writes the rows of a booktabs table.
@@ -11,32 +12,54 @@ type latexGrid struct {
 	out     output
 	columns []Column
 	heads   []Cell
-	size    string // commands that set the type size and the space between columns
-	limits  []int  // the characters after which each column wraps; 0 for no limit
-	span    int    // the same for a group's heading
+	size    string    // commands that set the type size and the space between columns
+	limits  []float64 // the ems after which each column wraps; 0 for no limit
+	span    float64   // the same for a group's heading
 }
 
 const (
-	emsPerCharacter = 0.53 // generous for Latin Modern, whose digits take half an em
-	pointsPerGutter = 8
-	narrowestColumn = 10
+	narrowestColumn = 6.5  // ems: enough for any verdict
+	emsPerMark      = 0.42 // of each character of a footnote's mark
 )
 
+// latexSizes are tried in order, until a table fits.
+var latexSizes = []struct {
+	command string
+	em      float64 // in points; the smaller faces are wider for their size
+	padding float64 // points on each side of a column
+	wraps   bool    // whether to wrap labels rather than try the next
+}{
+	{`\small`, 9.25, 4, false},
+	{`\footnotesize`, 8.5, 3.5, false},
+	{`\scriptsize`, 7.97, 3, true},
+	{`\fontsize{6}{7}\selectfont`, 7.34, 2, true},
+}
+
 // newLaTeXGrid fits a table into a width in points: by smaller type, then by wrapping its widest labels.
-func newLaTeXGrid(out output, t Table, points float64) latexGrid {
-	g := latexGrid{out: out, columns: t.Columns, heads: t.heads(), limits: make([]int, len(t.Columns))}
-	widths := t.widths(latexShape)
-	needed := 0
-	for _, w := range widths {
-		needed += w
+func newLaTeXGrid(out output, t Table, marks [][]int, points float64) latexGrid {
+	g := latexGrid{out: out, columns: t.Columns, heads: t.heads(), limits: make([]float64, len(t.Columns))}
+	widths := mapped(t.Columns, func(c Column) float64 { return latexEms(c.Head) })
+	widestMark := 0.0
+	for i, row := range t.Rows {
+		for j, cell := range row.Cells {
+			widths[j] = max(widths[j], latexEms(cell.Text))
+		}
+		widestMark = max(widestMark, emsPerMark*float64(len(joinNumbers(marks[i], ","))))
 	}
-	for _, size := range []struct {
-		command string
-		em      float64 // in points; the smaller faces are wider for their size
-	}{{`\small`, 9.25}, {`\footnotesize`, 8.5}, {`\scriptsize`, 7.97}} {
-		g.size = fmt.Sprintf(`%s\setlength{\tabcolsep}{%dpt}`, size.command, pointsPerGutter/2)
-		g.span = int((points - float64(pointsPerGutter*len(widths))) / (size.em * emsPerCharacter))
-		if needed <= g.span || hasProse(t, widths) {
+	needed, least := widestMark, widestMark
+	for j, w := range widths {
+		needed += w
+		if !t.Columns[j].Numeric {
+			w = min(w, narrowestColumn)
+		}
+		least += w
+	}
+	// Sentences read better wrapped than shrunk.
+	isProse := len(widths) <= 3 && !slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Numeric })
+	for _, size := range latexSizes {
+		g.size = fmt.Sprintf(`%s\setlength{\tabcolsep}{%gpt}`, size.command, size.padding)
+		g.span = (points - 2*size.padding*float64(len(widths)-1)) / size.em
+		if needed <= g.span || (size.wraps || isProse) && least <= g.span {
 			break
 		}
 	}
@@ -50,7 +73,7 @@ func newLaTeXGrid(out output, t Table, points float64) latexGrid {
 		if widest < 0 {
 			break
 		}
-		step := max(1, min(needed-g.span, widths[widest]-narrowestColumn)/8)
+		step := max(0.25, min(needed-g.span, widths[widest]-narrowestColumn)/8)
 		widths[widest] -= step
 		needed -= step
 		g.limits[widest] = widths[widest]
@@ -58,9 +81,27 @@ func newLaTeXGrid(out output, t Table, points float64) latexGrid {
 	return g
 }
 
-// hasProse reports whether a table holds sentences and no numbers, so reads better wrapped than shrunk.
-func hasProse(t Table, widths []int) bool {
-	return !slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Numeric }) && len(widths) <= 3
+// latexEms is about how wide Latin Modern sets text, erring wide.
+func latexEms(text string) (ems float64) {
+	for _, r := range Safe(text) {
+		switch _, known := latexRune(r); {
+		case !known:
+			ems += latexEms(codePoint(r))
+		case strings.ContainsRune(".,:;[]'|!il", r):
+			ems += 0.28
+		case strings.ContainsRune(" -()fjrst", r):
+			ems += 0.39
+		case strings.ContainsRune("0123456789acegoz/*", r):
+			ems += 0.5
+		case strings.ContainsRune("mMW%#…∞→←—", r):
+			ems++
+		case unicode.IsLower(r) && r != 'w':
+			ems += 0.57
+		default:
+			ems += 0.78
+		}
+	}
+	return ems
 }
 
 func (g latexGrid) begin(environment string) {
@@ -74,8 +115,6 @@ func (g latexGrid) begin(environment string) {
 	g.line(g.heads, nil)
 	g.out.put("\\midrule\n")
 }
-
-func (g latexGrid) endTabular() { g.out.put("\\bottomrule\n\\end{tabular}\n") }
 
 func (g latexGrid) group(text string, spaced bool, lineEnd string) {
 	if spaced {
@@ -105,12 +144,12 @@ func (g latexGrid) line(cells []Cell, marks []int) (lines int) {
 	return lines
 }
 
-// latexWithin sets text in a box that wraps, if it has more characters than a positive limit.
-func latexWithin(text string, limit int) (markup string, lines int) {
+// latexWithin sets text in a box that wraps, if it is wider than a positive limit.
+func latexWithin(text string, limit float64) (markup string, lines int) {
 	if limit > 0 {
-		if w := width(latexShape(text)); w > limit {
-			return fmt.Sprintf(`\parbox[t]{%.1fem}{\raggedright %s\strut}`, float64(limit)*emsPerCharacter, latexProse(text)), w/limit + 1
+		if ems := latexEms(text); ems > limit {
+			return fmt.Sprintf(`\parbox[t]{%.1fem}{\raggedright %s\strut}`, limit, escapeLaTeX(text, limit)), int(1.2*ems/limit) + 1
 		}
 	}
-	return escapeLaTeX(text, false), 1
+	return escapeLaTeX(text, 0), 1
 }

@@ -186,7 +186,7 @@ func TestLaTeXEscapes(t *testing.T) {
 	for text, want := range map[string]string{
 		"a_b & 5%": `a\_b \& 5\%`, "--flag": "-{}-flag", "[1]": "{[}1]", "−0.5": "$-$0.5", "λ=1": `$\lambda$=1`, "é": `\'{e}`, "模": "{[U+6A21]}",
 	} {
-		expect(t, escapeLaTeX(text, false), want)
+		expect(t, escapeLaTeX(text, 0), want)
 	}
 }
 
