@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"slices"
 
@@ -78,6 +79,9 @@ func (s sample) hasRowNames(data []byte) bool {
 	return lastIsUsed
 }
 
+// maxBlankStart is how many blank lines may come before the header.
+const maxBlankStart = 100_000
+
 func openDelimited(t *text) (Reader, error) {
 	for !t.ended && len(t.window) <= maxRecord && countLines(t.window[:lastRecordEnd(t.window)]) < 2*headerSearch {
 		if err := t.extend(); err != nil {
@@ -104,8 +108,10 @@ func openDelimited(t *text) (Reader, error) {
 		if best.err != nil {
 			return nil, best.err
 		}
+		if t.skip(end); t.line > maxBlankStart {
+			return nil, fmt.Errorf("the first %s are blank", record.Count(maxBlankStart, "line"))
+		}
 		if !t.ended {
-			t.skip(end)
 			return openDelimited(t)
 		}
 		return nil, ErrEmpty

@@ -179,6 +179,7 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		{strings.Repeat("a,", MaxColumns+1) + "\n", "more than 20000 columns"},
 		{"a,b\n" + strings.Repeat("x", 3*maxRecord), "line 2: the line is over 16 MB"},
 		{`{"a":"` + strings.Repeat("x", 3*maxRecord), "over 16 MB"},
+		{strings.Repeat("\n", 3<<20), "lines are blank"},
 		{`{"a":` + strings.Repeat("[", 1000), "nested more than 32 deep"},
 		{zstandard("a,b\n" + strings.Repeat(strings.Repeat(" ", 1<<16)+"\n", 1100)), "expands more than 500-fold"},
 	} {
@@ -265,5 +266,26 @@ func TestPipeCanBeReadTwiceAndIsHashedOnce(t *testing.T) {
 		if err != nil || size != int64(len(data)) || sum != fmt.Sprintf("%x", sha256.Sum256([]byte(data))) {
 			t.Fatalf("got size %d, sum %s, %v", size, sum, err)
 		}
+	}
+}
+
+func TestSparseSheetIsRefusedBeforeItIsFilledIn(t *testing.T) {
+	book := excelize.NewFile()
+	stream, err := book.NewStreamWriter("Sheet1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	row := make([]any, excelize.MaxColumns)
+	row[0], row[len(row)-1] = "x", excelize.Cell{Value: ""}
+	for i := range maxCells/len(row) + 1 {
+		err = errors.Join(err, stream.SetRow(fmt.Sprint("A", i+1), row))
+	}
+	err = errors.Join(err, stream.MergeCell("A2", "A3"), stream.Flush())
+	data, written := book.WriteToBuffer()
+	if err = errors.Join(err, written); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := read(data.String(), Options{}); !errors.Is(err, errCells) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -127,42 +126,6 @@ func (s *sheet) choose(book *excelize.File, wanted string) (string, error) {
 	}
 	s.notes = append(s.notes, fmt.Sprintf("read the sheet %s, the only one with a table of numbers", tables[0]))
 	return tables[0], nil
-}
-
-// fillMerged gives a merged cell's value to the rows that it spans, as pandas merges repeated labels.
-func (s *sheet) fillMerged(book *excelize.File, name string) error {
-	// Asking for merged cells loads the sheet a second time, at many times its size.
-	hasAny := false
-	book.Pkg.Range(func(_, part any) bool {
-		data, _ := part.([]byte)
-		hasAny = bytes.Contains(data, []byte("mergeCell "))
-		return !hasAny
-	})
-	if !hasAny {
-		return nil
-	}
-	merged, err := book.GetMergeCells(name, true)
-	if err != nil {
-		return damaged("an xlsx workbook", err)
-	}
-	cells := 0
-	for _, m := range merged {
-		column, top, err := excelize.CellNameToCoordinates(m.GetStartAxis())
-		_, bottom, endErr := excelize.CellNameToCoordinates(m.GetEndAxis())
-		if err != nil || endErr != nil || top <= s.header+1 || top > len(s.rows) || column > len(s.rows[top-1]) {
-			continue
-		}
-		for i := top; i < min(bottom, len(s.rows)); i++ {
-			if cells += column; cells > 10*maxCells {
-				return errCells
-			}
-			if len(s.rows[i]) > 0 {
-				s.rows[i] = append(s.rows[i], make([]string, max(0, column-len(s.rows[i])))...)
-				s.rows[i][column-1] = s.rows[top-1][column-1]
-			}
-		}
-	}
-	return nil
 }
 
 // findTypes learns from how the first rows are displayed which stored numbers are dates, or true and false.
