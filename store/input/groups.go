@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -88,8 +89,9 @@ func (a *assembler) joinCases(ctx context.Context, blocks []*block) error {
 		return err
 	}
 	clear(blocks)
-	g.rows = nil
-	g.collectGarbage()
+	if g.rows = nil; g.total >= manyRows {
+		debug.FreeOSMemory() // SQLite allocates outside the Go heap, so it could not reuse the rows' pages
+	}
 	return g.finish()
 }
 
