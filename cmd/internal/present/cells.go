@@ -21,9 +21,6 @@ func Cells(c *query.Cells) *render.Document {
 	return fragment(c.Context, aboutContext(c.Context, rows, cellGroup), cellRecords(c), func() (blocks []render.Block) {
 		for _, cells := range groupBy(rows, cellMetric) {
 			blocks = append(blocks, cellTable(cells, c.Factors))
-			for _, ofCondition := range groupBy(cells, cellCondition) {
-				blocks = append(blocks, meansFigures(ofCondition)...)
-			}
 		}
 		return blocks
 	})

@@ -19,7 +19,7 @@ func Comparisons(c *query.Comparisons) *render.Document {
 	}
 	d := fragment(c.Context, about, estimateRecords(c), func() (blocks []render.Block) {
 		for _, v := range viewsOf(c) {
-			blocks = slices.Concat(blocks, v.tables(), overallTables(c, v.overall, c.Factors), v.forests(), v.spreads(), v.trends(), v.noiseTrends())
+			blocks = slices.Concat(blocks, v.tables(), overallTables(c, v.overall, c.Factors))
 		}
 		return blocks
 	})

@@ -68,9 +68,7 @@ func metricAxis(g query.Group, quantity string) string {
 
 // differenceAxis spans the values, zero and the margin.
 func (v view) differenceAxis(values []float64) chart.Axis {
-	g := v.rows[0].Group
-	g.Units, _ = shared(v.rows, func(e *estimate) string { return e.Units })
-	axis := chart.Axis{Label: metricAxis(g, "difference in "), Below: v.below, Above: v.above, Zero: true, Margin: v.of.Margin}
+	axis := chart.Axis{Label: metricAxis(v.rows[0].Group, "difference in "), Below: v.below, Above: v.above, Zero: true, Margin: v.of.Margin}
 	return axis.Spanning(values...)
 }
 
@@ -92,7 +90,7 @@ func (v view) marginCaption() string {
 // rowLabels heads a chart's rows by their first role, where it gathers several.
 func (v view) rowLabels() func(*estimate) chart.Label {
 	roles := v.roles
-	if v.of.Kind == query.Decomposition || len(roles) < 2 || len(distinct(v.rows, roles[0].of)) == len(v.rows) {
+	if len(roles) < 2 || len(distinct(v.rows, roles[0].of)) == len(v.rows) {
 		return func(e *estimate) chart.Label { return chart.Label{Name: name(roles, e)} }
 	}
 	return func(e *estimate) chart.Label {
@@ -104,21 +102,24 @@ func (v view) hasIntervals() bool {
 	return slices.ContainsFunc(v.rows, func(e *estimate) bool { return !math.IsNaN(e.ConfLow) })
 }
 
-// forests plots estimates and intervals, all conditions on one axis unless their units differ.
-func (v view) forests() (blocks []render.Block) {
-	for _, rows := range groupBy(v.rows, func(e *estimate) string { return e.Units }) {
-		v.rows = rows
-		blocks = append(blocks, v.forest()...)
+// acrossConditions is the trends or, without a numeric factor, one forest plot if that fits a page.
+func (v view) acrossConditions() []render.Block {
+	if _, sameUnits := shared(v.rows, func(e *estimate) string { return e.Units }); !sameUnits {
+		return nil
 	}
-	return blocks
+	if trends := v.trends(); len(trends) > 0 || len(v.rows) > rowsPerFigure {
+		return trends
+	}
+	return v.forest()
 }
 
+// forest plots estimates and their intervals.
 func (v view) forest() []render.Block {
 	labelOf, condition := v.rowLabels(), v.rows[0].Condition
 	if conditions := len(distinct(v.rows, estimateCondition)); conditions > 1 {
 		condition = nil
 		labelOf = func(e *estimate) chart.Label {
-			if conditions == len(v.rows) {
+			if conditions == len(v.rows) && len(distinct(v.rows, estimateModel)) == 1 {
 				return chart.Label{Group: name(v.roles, e), Name: conditionName(e.Condition)}
 			}
 			return chart.Label{Group: conditionName(e.Condition), Name: name(v.roles, e)}
@@ -136,38 +137,29 @@ func (v view) forest() []render.Block {
 		func(rows []chart.Interval) render.Chart { return chart.Forest{Axis: axis, Rows: rows} })
 }
 
-// spreads plots each replicate's difference, condition by condition.
-func (v view) spreads() (blocks []render.Block) {
-	unit := "replicate"
-	if v.of.Method == query.CorrectedT {
-		unit = "split"
+// spread plots each replicate's difference in one condition.
+func (v view) spread() []render.Block {
+	if !slices.ContainsFunc(v.rows, func(e *estimate) bool { return len(e.Differences) > 1 }) {
+		return nil
 	}
-	for _, v := range v.conditions() {
-		if !slices.ContainsFunc(v.rows, func(e *estimate) bool { return len(e.Differences) > 1 }) {
-			continue
-		}
-		labelOf, axis := v.rowLabels(), v.differenceAxis(nil)
-		caption := fmt.Sprintf("Each %s's difference in %s%s; a diamond marks their mean.", unit, v.rows[0].Metric, at(v.rows[0].Condition))
-		rows := mapped(v.rows, func(e *estimate) chart.Sample {
-			axis = axis.Spanning(e.Differences...)
-			return chart.Sample{Label: labelOf(e), Values: e.Differences, Mean: e.Estimate, Named: mapped(e.Flagged, func(i int) chart.Named {
-				return chart.Named{Name: e.Labels[i], Value: e.Differences[i]}
-			})}
-		})
-		if slices.ContainsFunc(rows, func(s chart.Sample) bool { return len(s.Named) > 0 }) {
-			caption += " Those that a footnote flags are named."
-		}
-		blocks = append(blocks, figures(fileName(string(v.of.Kind), "replicates", v.rows[0].Metric, estimateCondition(v.rows[0])), caption+v.marginCaption(),
-			rows, rowsPerFigure, func(rows []chart.Sample) render.Chart { return chart.Spread{Axis: axis, Rows: rows} })...)
+	labelOf, axis, g := v.rowLabels(), v.differenceAxis(nil), v.rows[0].Group
+	rows := mapped(v.rows, func(e *estimate) chart.Sample {
+		axis = axis.Spanning(e.Differences...)
+		return chart.Sample{Label: labelOf(e), Values: e.Differences, Mean: e.Estimate, Named: mapped(e.Flagged, func(i int) chart.Named {
+			return chart.Named{Name: e.Labels[i], Value: e.Differences[i]}
+		})}
+	})
+	caption := fmt.Sprintf("Each %s's difference in %s%s; a diamond marks their mean.",
+		either(v.of.Method == query.CorrectedT, "split", "replicate"), g.Metric, at(g.Condition))
+	if slices.ContainsFunc(rows, func(s chart.Sample) bool { return len(s.Named) > 0 }) {
+		caption += " Those that a footnote flags are named."
 	}
-	return blocks
+	return figures(fileName(string(v.of.Kind), "replicates", g.Metric, g.Condition.String()), caption+v.marginCaption(), rows, rowsPerFigure,
+		func(rows []chart.Sample) render.Chart { return chart.Spread{Axis: axis, Rows: rows} })
 }
 
 // trends plots estimates against each numeric factor. A line holds every other factor fixed.
 func (v view) trends() (blocks []render.Block) {
-	if _, sameUnits := shared(v.rows, func(e *estimate) string { return e.Units }); !sameUnits {
-		return nil
-	}
 	for _, factor := range filtered(v.of.Factors, func(factor string) bool { return factor != "replicate" }) {
 		others := func(e *estimate) string {
 			return record.Condition(filtered(e.Condition, func(f record.Factor) bool { return f.Name != factor })).String()
@@ -177,18 +169,15 @@ func (v view) trends() (blocks []render.Block) {
 	return blocks
 }
 
-// noiseTrends plots penalties against the noise level, condition by condition.
-func (v view) noiseTrends() (blocks []render.Block) {
+// noiseTrend plots one condition's penalties against the noise level.
+func (v view) noiseTrend() []render.Block {
 	if v.of.Kind != query.Penalty {
 		return nil
 	}
 	roles := without(v.roles, noiseBlock)
 	slices.Reverse(roles) // a panel to a strategy, a line to a family
-	for _, v := range v.conditions() {
-		level := role[*estimate]{"noise level", func(e *estimate) string { return e.NoiseBlock }}
-		blocks = append(blocks, v.trend(level, roles, func(*estimate) string { return "" }, v.rows[0].Condition)...)
-	}
-	return blocks
+	level := role[*estimate]{"noise level", func(e *estimate) string { return e.NoiseBlock }}
+	return v.trend(level, roles, func(*estimate) string { return "" }, v.rows[0].Condition)
 }
 
 // trend draws a line for each comparison and each value of others, if x is numeric and varies along one.
@@ -246,6 +235,9 @@ func meansFigures(cells []*cell) []render.Block {
 	}
 	roles := without(modelRoles(cells, cellModel), string(query.Families))
 	families := distinct(cells, func(c *cell) string { return c.Family })
+	if len(families) > mostSeries {
+		return nil
+	}
 	g := cells[0].Group
 	axis := chart.Axis{Label: metricAxis(g, "mean ")}
 	if g.Better == metric.Higher {
@@ -261,7 +253,7 @@ func meansFigures(cells []*cell) []render.Block {
 		axis = axis.Spanning(means...)
 		return chart.Means{Label: chart.Label{Name: name(roles, cells[0])}, Values: means}
 	})
-	if len(rows) < 2 || len(families) > mostSeries {
+	if len(rows) < 2 {
 		return nil
 	}
 	caption := fmt.Sprintf("Mean %s of each cell%s.", g.Metric, at(g.Condition))

@@ -16,7 +16,7 @@ func Rankings(r *query.Rankings) *render.Document {
 	about := append(aboutRankings(r), member("pairs", pairRecords(r)))
 	return fragment(r.Context, about, rankRecords(r), func() (blocks []render.Block) {
 		for _, rankings := range groupBy(pointers(r.Rankings), func(k *query.Ranking) string { return k.Metric }) {
-			blocks = append(blocks, rankingBlocks(r, rankings, true)...)
+			blocks = append(blocks, rankingTable(r, rankings, true))
 		}
 		return blocks
 	})
@@ -30,7 +30,7 @@ func Pairs(r *query.Rankings) *render.Document {
 			pairs.Rows = append(pairs.Rows, ranking.Pairs...)
 		}
 		for _, v := range viewsOf(pairs) {
-			blocks = slices.Concat(blocks, v.tables(), v.forests())
+			blocks = append(blocks, v.tables()...)
 		}
 		return blocks
 	})
@@ -101,12 +101,9 @@ func friedman(k *query.Ranking) string {
 	return fmt.Sprintf("Friedman χ²(%s) = %s, %s", given(k.DF), digits(-2).plain(k.Statistic), pClause(k.PValue))
 }
 
-// rankingBlocks is the table and charts of rankings that share a metric.
-func rankingBlocks(r *query.Rankings, rankings []*query.Ranking, withCondition bool) []render.Block {
+// rankingTable sets out rankings that share a metric.
+func rankingTable(r *query.Rankings, rankings []*query.Ranking, withCondition bool) render.Table {
 	rows := standingsOf(rankings...)
-	if len(rows) == 0 {
-		return nil
-	}
 	means := mapped(rows, func(s standing) float64 { return s.entry().Mean })
 	d := digitsFor(nil, means) - 1
 	l := layout[standing]{
@@ -132,11 +129,7 @@ func rankingBlocks(r *query.Rankings, rankings []*query.Ranking, withCondition b
 			testName(r.Method), given(1-r.Confidence)))
 	}
 	t.Remarks = append(t.Remarks, "A ranking does not say why one is ahead, nor by how much.")
-	blocks := []render.Block{t}
-	for _, k := range rankings {
-		blocks = append(blocks, rankFigures(r.Of, k)...)
-	}
-	return blocks
+	return t
 }
 
 func testName(method query.Method) string {

@@ -151,12 +151,15 @@ func (s *section) blocks(r *query.Report) []render.Block {
 		}
 		blocks = slices.Concat(blocks, overallTables(v.of, v.overall, nil), v.tables())
 		if !isInteraction(v.of.Kind) {
-			blocks = slices.Concat(blocks, v.forests(), v.spreads(), v.noiseTrends())
+			blocks = slices.Concat(blocks, v.forest(), v.spread(), v.noiseTrend())
 		}
 	}
 	for i, rankings := range groupBy(s.rankings, func(k *query.Ranking) string { return k.Metric }) {
 		blocks = append(blocks, when[render.Block](i == 0, render.Heading{Text: rankingQuestion})...)
-		blocks = append(blocks, rankingBlocks(r.Rankings, rankings, false)...)
+		blocks = append(blocks, rankingTable(r.Rankings, rankings, false))
+		for _, k := range rankings {
+			blocks = append(blocks, rankFigures(r.Rankings.Of, k)...)
+		}
 	}
 	return blocks
 }

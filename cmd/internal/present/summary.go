@@ -29,7 +29,7 @@ func summary(r *query.Report, sections []*section) []render.Block {
 			if len(distinct(v.rows, estimateCondition)) == 1 || isInteraction(part.Kind) {
 				blocks = append(blocks, render.Paragraph(v.sentence()))
 			} else {
-				blocks = append(append(blocks, v.tally()), v.trends()...)
+				blocks = append(append(blocks, v.tally()), v.acrossConditions()...)
 			}
 		}
 	}

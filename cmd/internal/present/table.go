@@ -126,11 +126,7 @@ func modelRoles[T any](rows []T, model func(T) record.Model) []role[T] {
 	return roles
 }
 
-// Heads of the roles whose labels need a word before them in a phrase.
-const (
-	noiseBlock   = "noise block"
-	secondOfPair = "second"
-)
+const noiseBlock = "noise block"
 
 func roleColumns[T any](roles []role[T]) []column[T] {
 	return mapped(roles, func(r role[T]) column[T] { return label(r.head, r.of) })
@@ -144,8 +140,6 @@ func name[T any](roles []role[T], row T) string {
 			return "no noise"
 		case r.head == noiseBlock:
 			return "noise " + value
-		case r.head == secondOfPair:
-			return "vs " + value
 		default:
 			return value
 		}

@@ -15,7 +15,7 @@ type wording struct {
 	term, reference string // heads of the two means
 	roles           []role[*estimate]
 	reading         string // what the numbers do not say
-	// below and above say what each side of zero means.
+	// below and above say what each side of zero means, for the kinds that have charts.
 	below, above string
 }
 
@@ -74,7 +74,7 @@ func contrastWording(across query.Axis, rows []*estimate) wording {
 
 func interactionWording(kind query.Kind, across query.Axis, rows []*estimate) wording {
 	first := role[*estimate]{"first", func(e *estimate) string { return along(across, e.Model) }}
-	second := role[*estimate]{secondOfPair, func(e *estimate) string { return e.Versus }}
+	second := role[*estimate]{"second", func(e *estimate) string { return e.Versus }}
 	w := wording{
 		roles: append(without(modelRoles(rows, estimateModel), string(across)), first, second),
 		term:  "in first", reference: "in second",
@@ -88,15 +88,12 @@ func interactionWording(kind query.Kind, across query.Axis, rows []*estimate) wo
 		favourable = "positive"
 	}
 	w.reading = fmt.Sprintf("A %s difference means that the first %s gains more, or loses less, than the second. It does not say which model is best.", favourable, across)
-	advantage := " gains more"
 	if kind == query.PenaltyInteraction {
-		advantage = " suffers less"
 		inner = "(with noise − without)"
 		w.reading = fmt.Sprintf("A %s difference means that the noise block costs the first %s less than the second.", favourable, across)
 	}
 	one, sameFirst := shared(rows, first.of)
 	two, sameSecond := shared(rows, second.of)
-	w.below, w.above = "the first"+advantage, "the second"+advantage
 	if sameFirst && sameSecond {
 		if held := w.roles[:len(w.roles)-2]; len(held) > 0 {
 			w.roles = held
@@ -143,21 +140,19 @@ func decompositionWording(rows []*estimate) wording {
 			{"first − second", terms},
 		}, only(modelRoles(rows, estimateModel), noiseBlock)...),
 		reading: "The total is not an integration gain: only the strategy part holds the family fixed.",
-		below:   "better", above: "worse",
 	}
 }
 
 func pairWording(of query.Axis, rows []*estimate) wording {
 	w := wording{
 		subtraction: "the first " + string(of) + " − the second", term: "of first", reference: "of second",
-		below: "the first is better", above: "the second is better",
 	}
 	if of != query.AllCells {
 		w.roles = without(modelRoles(rows, estimateModel), string(of))
 	}
 	w.roles = append(w.roles,
 		role[*estimate]{"first", func(e *estimate) string { return along(of, e.Model) }},
-		role[*estimate]{secondOfPair, func(e *estimate) string { return e.Versus }})
+		role[*estimate]{"second", func(e *estimate) string { return e.Versus }})
 	return w
 }
 

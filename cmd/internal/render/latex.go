@@ -34,13 +34,10 @@ const (
 
 func writeLaTeX(out output, d *Document, blocks []Block) {
 	p := &latexPage{spacer: spacer{out: out}, whole: d.Title != ""}
-	switch {
-	case p.whole:
+	if p.whole {
 		p.block(latexPreamble + `{\LARGE\bfseries\raggedright ` + latexProse(d.Title) + `\par}\medskip`)
 		defer p.block(`\end{document}`)
-	case slices.ContainsFunc(blocks, func(b Block) bool { f, ok := b.(Figure); return ok && f.link != "" }):
-		p.block(`% Needs \usepackage{booktabs,graphicx}.`)
-	default:
+	} else {
 		p.block(`% Needs \usepackage{booktabs}.`)
 	}
 	if len(sections(blocks)) >= sectionsForContents {
@@ -83,13 +80,12 @@ func (p *latexPage) code(lines Code) {
 	p.block("\\begin{flushleft}\\ttfamily\\small\n" + strings.Join(mapped(lines, latexProse), "\\par\n") + "\n\\end{flushleft}")
 }
 
+// figure does not float, because a float can upset a longtable's page breaks.
 func (p *latexPage) figure(f Figure) {
-	image, caption := `\includegraphics[width=\linewidth,height=0.88\textheight,keepaspectratio]{`+f.link+`}`, latexProse(f.Caption)
-	if p.whole {
-		p.block(`\medskip\noindent\begin{minipage}{\linewidth}` + "\n" + image + "\\par\\smallskip\n\\small " + caption + "\n\\end{minipage}\\medskip")
-	} else {
-		p.block("\\begin{figure}[htbp]\n" + image + "\n\\caption{" + caption + "}\n\\end{figure}")
-	}
+	p.block(`\medskip\noindent\begin{minipage}{\linewidth}
+\includegraphics[width=\linewidth,height=0.88\textheight,keepaspectratio]{` + f.link + `}\par\smallskip
+\small ` + latexProse(f.Caption) + `
+\end{minipage}\medskip`)
 }
 
 func (p *latexPage) table(t Table) {

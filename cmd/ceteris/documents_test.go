@@ -1,0 +1,197 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+var docsFolder = filepath.Join("..", "..", "docs")
+
+func exampleStudy(t *testing.T) study {
+	s := newStudy(t)
+	s.ok("ingest", filepath.Join(docsFolder, "examples", "scores.csv"), "--condition", "n", "--condition", "snr")
+	return s
+}
+
+// awkwardStudy has labels that mean something to HTML, LaTeX, Markdown or a terminal, and an outlier to name.
+func awkwardStudy(t *testing.T) study {
+	scores := crossing(
+		`condition=<i>"ą</i> & 5%`, "size=10,1000", "replicate=<i>$odd$,"+upTo(11), "family=<script>alert(1)</script>,αβ 模型 🌲",
+		`strategy=base,=1+1,[x|y]*\ ~^{}`+"\a\x1b[31m\u202eéą,"+strings.Repeat("long_", 12), "noise_block=none,1,2", "units=µm²",
+	).scored(1)
+	return newStudy(t).add(scores.with("mse", func(r row) any {
+		if r["replicate"] == "<i>$odd$" && r["strategy"] == "=1+1" {
+			return 3
+		}
+		return r["mse"]
+	}), "--condition", "size")
+}
+
+// shown is a study and the report that is asked of it.
+type shown struct {
+	study
+	report []string
+}
+
+func ownReports(t *testing.T) map[string]shown {
+	return map[string]shown{
+		"example": {exampleStudy(t), line("report --baseline block_a --margin 0.1 --where snr=low")},
+		"awkward": {awkwardStudy(t), line("report --baseline base")},
+	}
+}
+
+// publishedReports are large: 10 families by 5 noise levels, and 31 strategies with long names.
+func publishedReports(t *testing.T) map[string]shown {
+	kuhn, li := newStudy(t), newStudy(t)
+	kuhn.ok(append([]string{"ingest", realFile(t, "kuhn-noise.csv")}, kuhnFlags...)...)
+	li.ok(append([]string{"ingest", realFile(t, "li-omics-blocks.csv")},
+		line("--melt ^(?P<metric>ibrier|cindex)_(?P<family>.+)$ --map strategy=comb --map replicate=dat --map split=cvind")...)...)
+	return map[string]shown{
+		"kuhn": {kuhn, line("report --margin 0.5")},
+		"li":   {li, line("report --baseline rna --metric ibrier --drop-incomplete splits")},
+	}
+}
+
+func eachSetOfReports(t *testing.T, test func(*testing.T, map[string]shown)) {
+	for name, reports := range map[string]func(*testing.T) map[string]shown{"own": ownReports, "published": publishedReports} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, reports(t))
+		})
+	}
+}
+
+func TestHTMLHasNothingOverlappingOrCutOffInABrowser(t *testing.T) {
+	chromium := needTool(t, "chromium")
+	eachSetOfReports(t, func(t *testing.T, reports map[string]shown) {
+		pages := map[string]string{}
+		for name, r := range reports {
+			pages[name] = r.ok(append(r.report, "--format", "html")...)
+		}
+		data, err := json.Marshal(pages)
+		if err != nil {
+			t.Fatal(err)
+		}
+		s := newStudy(t)
+		page := s.file("frames.html", fmt.Sprintf(`<!DOCTYPE html><meta charset="utf-8"><body><script>const reports = %s;%s</script>`,
+			data, readFile(t, filepath.Join("testdata", "layout.js"))))
+		args := append(line("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --dump-dom"),
+			"--user-data-dir="+filepath.Join(s.dir, "profile"), (&url.URL{Scheme: "file", Path: filepath.ToSlash(page)}).String())
+		if os.Geteuid() == 0 { // Chromium's sandbox does not start as root
+			args = append(args, "--no-sandbox")
+		}
+		dom, err := exec.CommandContext(t.Context(), chromium, args...).Output()
+		if want := fmt.Sprintf("<body>%d views, 0 faults<", 3*len(pages)); err != nil || !strings.Contains(string(dom), want) {
+			t.Errorf("error %v in:\n%.4000s", err, dom)
+		}
+	})
+}
+
+// compiles demands that pdflatex sets a file with nothing missing and nothing in the margin.
+func (s study) compiles(pdflatex, name string) {
+	s.Helper()
+	cmd := exec.CommandContext(s.Context(), pdflatex, "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "-draftmode", name+".tex")
+	cmd.Dir = s.dir
+	err := cmd.Run()
+	faults := regexp.MustCompile(`(?m)^(!.*\n.*|Overfull .*|Missing character.*|.*Float too large.*)`).FindAllString(readFile(s.T, filepath.Join(s.dir, name+".log")), 10)
+	if err != nil || len(faults) > 0 {
+		s.Errorf("%s: error %v\n%s", name, err, strings.Join(faults, "\n"))
+	}
+}
+
+func TestLaTeXReportsCompile(t *testing.T) {
+	pdflatex := needTool(t, "pdflatex")
+	eachSetOfReports(t, func(_ *testing.T, reports map[string]shown) {
+		for name, r := range reports {
+			r.ok(append(r.report, "-o", filepath.Join(r.dir, name+".tex"), "--figures", filepath.Join(r.dir, "my_figures 1"))...)
+			contains(r.T, readFile(r.T, filepath.Join(r.dir, name+".tex")), "{my_figures 1/means-")
+			r.compiles(pdflatex, name)
+		}
+	})
+}
+
+var tableCommands = []string{
+	"contrast --baseline base --margin 0.1", "interaction --baseline base", "interaction --penalty --across strategy --overall",
+	"penalty --method wilcoxon --drop-incomplete splits", "rank --of strategy", "rank --of family --pairs", "cells", "check",
+}
+
+func TestLaTeXTablesCompileWithBooktabsAlone(t *testing.T) {
+	pdflatex, s := needTool(t, "pdflatex"), awkwardStudy(t)
+	paper := `\documentclass{article}\usepackage{booktabs}\begin{document}`
+	for _, command := range tableCommands {
+		paper += s.ok(line(command+" --format latex")...) + `\clearpage`
+	}
+	s.file("paper.tex", paper+`\end{document}`)
+	s.compiles(pdflatex, "paper")
+}
+
+func TestOutputForPeopleIsSafeAndCareful(t *testing.T) {
+	s := awkwardStudy(t)
+	forbidden := regexp.MustCompile(`[\a\x1b\x{202e}]|(?i:no effect)|NaN|%!|−0\.0+\b`)
+	for _, command := range append(tableCommands, "report --baseline base --margin 0.1", "report") {
+		for _, format := range []string{"text", "markdown", "latex"} {
+			if found := forbidden.FindString(s.ok(line(command + " --format " + format)...)); found != "" {
+				t.Errorf("%s as %s has %q", command, format, found)
+			}
+		}
+	}
+}
+
+// The numbers are R's, for base.csv.
+func TestAContrastSaysAllThatItsReaderNeeds(t *testing.T) {
+	text := studyOf(t, "base.csv").ok(line("contrast --baseline single --margin 0.1 --family linear")...)
+	contains(t, text, "mse (lower is better): integrated − single, 95% t interval", "Assumes 4 independent data sets; evaluation cases unverified",
+		"family integrated single difference interval p verdict", "−0.035 [−0.056, −0.014] 0.012 better ¹", "¹ Under 10 replicates",
+		"a margin of 0.1, not set in advance", "Selection: --family linear")
+}
+
+func TestReportsOfManyConditionsCanBeNavigated(t *testing.T) {
+	s := newStudy(t).add(crossing("n="+upTo(20), "p="+upTo(10), "replicate=1,2", "strategy=a,b").scored(2), "--condition", "n", "--condition", "p")
+	html := s.ok(line("report --baseline a --format html")...)
+	contains(t, html, `<details><summary>n=20</summary> <a href="#condition-191">n=20, p=1</a>`, `<section id="condition-200"> <h2><span>n=20, p=10<`)
+	if lines := strings.Count(s.ok("check"), "\n"); lines > 20 {
+		t.Errorf("check takes %d lines", lines)
+	}
+}
+
+func TestReportsAndChartsAreTheSameEveryTime(t *testing.T) {
+	s := exampleStudy(t)
+	report := line("report --baseline block_a --format html")
+	if first, again := s.ok(report...), s.ok(report...); first != again {
+		t.Error("two reports of one warehouse differ")
+	}
+}
+
+func TestEveryFieldIsDocumented(t *testing.T) {
+	s, manual := awkwardStudy(t), readFile(t, filepath.Join(docsFolder, "reports.md"))
+	for _, command := range append(tableCommands, "runs", "report --baseline base --method bootstrap --resamples 999 --margin 1 --where size=10") {
+		var object map[string]json.RawMessage
+		if err := json.Unmarshal([]byte(s.ok(line(command+" --format json")...)), &object); err != nil {
+			t.Fatal(command, err)
+		}
+		header, _, _ := strings.Cut(s.ok(line(command+" --format csv")...), "\n")
+		for _, name := range slices.AppendSeq(strings.Split(header, ","), maps.Keys(object)) {
+			if !strings.Contains(manual, "`"+name+"`") {
+				t.Errorf("%s has %s, which docs/reports.md lacks", command, name)
+			}
+		}
+	}
+}
+
+func TestTheManualsChartIsCurrent(t *testing.T) {
+	const command, chart = "report --baseline block_a --where n=100 --where snr=low --figures", "contrast-mse-n-100-snr-low.svg"
+	s := exampleStudy(t)
+	s.ok(append(line(command), s.dir)...)
+	if readFile(t, filepath.Join(s.dir, chart)) != readFile(t, filepath.Join(docsFolder, "images", "forest.svg")) {
+		t.Errorf("docs/images/forest.svg is stale: on the example study, run `ceteris %s FOLDER` and copy %s over it", command, chart)
+	}
+}
