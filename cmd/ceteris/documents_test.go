@@ -14,7 +14,7 @@ import (
 	"testing"
 )
 
-var docsFolder = filepath.Join("..", "..", "docs")
+var docsFolder = filepath.Join(root, "docs")
 
 func exampleStudy(t *testing.T) study {
 	s := newStudy(t)
@@ -188,10 +188,7 @@ func TestEveryFieldIsDocumented(t *testing.T) {
 }
 
 func TestTheManualsChartIsCurrent(t *testing.T) {
-	const command, chart = "report --baseline block_a --where n=100 --where snr=low --figures", "contrast-mse-n-100-snr-low.svg"
 	s := exampleStudy(t)
-	s.ok(append(line(command), s.dir)...)
-	if readFile(t, filepath.Join(s.dir, chart)) != readFile(t, filepath.Join(docsFolder, "images", "forest.svg")) {
-		t.Errorf("docs/images/forest.svg is stale: on the example study, run `ceteris %s FOLDER` and copy %s over it", command, chart)
-	}
+	s.ok(append(line("report --baseline block_a --where n=100 --where snr=low --figures"), s.dir)...)
+	samePage(t, filepath.Join(docsFolder, "images", "forest.svg"), readFile(t, filepath.Join(s.dir, "contrast-mse-n-100-snr-low.svg")))
 }

@@ -96,7 +96,7 @@ func scope(k *query.Ranking, withCondition bool) string {
 
 func friedman(k *query.Ranking) string {
 	if math.IsNaN(k.PValue) {
-		return "no Friedman test"
+		return "Friedman not tested"
 	}
 	return fmt.Sprintf("Friedman χ²(%s) = %s, %s", given(k.DF), digits(-2).plain(k.Statistic), pClause(k.PValue))
 }
@@ -120,10 +120,14 @@ func rankingTable(r *query.Rankings, rankings []*query.Ranking, withCondition bo
 		group: func(s standing) string { return joined(": ", scope(s.Ranking, withCondition), friedman(s.Ranking)) },
 		notes: func(s standing) []string { return caveatNotes(s.Caveats) },
 	}
+	var test string
+	if len(rankings) == 1 && scope(rankings[0], withCondition) == "" { // a heading over the only group would be in the way
+		test, l.group = " "+l.group(rows[0])+".", nil
+	}
 	t := l.table(
 		fmt.Sprintf("%s: %s by mean rank, where 1 is best", metricPhrase(rankings, rankingGroup), plural(r.Of)),
 		independence(mapped(rankings, func(k *query.Ranking) int { return k.Replicates }))+"; "+
-			caseEvidence(rankings, func(k *query.Ranking) audit.Cases { return k.Cases })+".", rows)
+			caseEvidence(rankings, func(k *query.Ranking) audit.Cases { return k.Cases })+"."+test, rows)
 	if slices.ContainsFunc(rows, func(s standing) bool { return s.peers() != "" }) {
 		t.Remarks = append(t.Remarks, fmt.Sprintf("Nearby rows are compared by %s, at %s after Holm's adjustment.",
 			testName(r.Method), given(1-r.Confidence)))

@@ -21,7 +21,8 @@ func summary(r *query.Report, sections []*section) []render.Block {
 	blocks := append([]render.Block{render.Heading{Text: "Summary", ID: "summary"}, render.Paragraph(extent(r, len(sections)))}, remarkBlocks(r.Context)...)
 	if r.Contrasts == nil {
 		blocks = append(blocks, render.Paragraph(
-			"No baseline was named, so there are no contrasts against one. To get them, add --baseline with the strategy that the others should beat."))
+			"There are no contrasts against a baseline. To get them, add --baseline with the strategy that the others should beat, "+
+				"or --across family --baseline with a family."))
 	}
 	for _, part := range comparisonsOf(r) {
 		for i, v := range viewsOf(part) {
@@ -33,7 +34,7 @@ func summary(r *query.Report, sections []*section) []render.Block {
 			}
 		}
 	}
-	if len(sections) > 1 {
+	if len(sections) > 1 && (r.Rankings != nil || len(comparisonsOf(r)) > 0) {
 		blocks = append(blocks, render.Heading{Text: "What happens in each condition?"})
 		for _, cells := range groupBy(pointers(r.Cells.Rows), cellMetric) {
 			blocks = append(blocks, overview(r, cells[0].Metric, sections))
