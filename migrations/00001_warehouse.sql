@@ -118,6 +118,13 @@ CREATE TABLE prediction ( -- the highest run is current
 
 CREATE INDEX prediction_by_run ON prediction (run);
 
+CREATE TABLE prediction_echo ( -- as supplied, where a result beat it or an earlier run filled its blanks
+  cell INTEGER REFERENCES cell, split INTEGER REFERENCES split, run INTEGER REFERENCES run,
+  evidence INTEGER NOT NULL REFERENCES evidence, definition INTEGER REFERENCES definition,
+  data INTEGER NOT NULL REFERENCES content, positive TEXT NOT NULL,
+  status INTEGER NOT NULL CHECK (status IN (0, 1, 2)),
+  PRIMARY KEY (run, split, cell)) STRICT, WITHOUT ROWID;
+
 CREATE TABLE membership ( -- '' in a cell role means all; the highest run is current
   split INTEGER REFERENCES split, family TEXT, strategy TEXT, noise_block TEXT,
   role TEXT CHECK (role IN ('train', 'test', 'preprocess', 'tune')), run INTEGER REFERENCES run,

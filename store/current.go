@@ -20,7 +20,7 @@ func (s *Snapshot) Current(benchmark string) *record.Batch {
 			r.addSeries(index, cell, s.packed(m.ID, cell))
 		}
 	}
-	r.addPredictions(ofBenchmarkPredictions, id)
+	r.addPredictions(selectPredictions+ofBenchmarkPredictions, id)
 	r.addMemberships(`JOIN run ON run.id = m.run WHERE run.benchmark = ? AND `+isCurrentMembership, id)
 	r.addContent()
 

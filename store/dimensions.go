@@ -10,28 +10,27 @@ import (
 
 // checkFactors keeps one condition from being stored under two labels.
 func (w *writer) checkFactors() error {
+	if w.run.Command == commandRescore {
+		return nil // it brings no condition of its own
+	}
 	for _, name := range w.columns(w.benchmark, roleFactor) {
 		if !slices.Contains(w.batch.Factors, name) {
 			return fmt.Errorf("benchmark %s has the factor %s, which these results lack: add --condition %s, or --set %s",
 				w.run.Benchmark, name, record.ShellWord(name), record.ShellWord(name+"=VALUE"))
 		}
 	}
-	var known map[record.Factor]string
 	for _, condition := range w.batch.Conditions {
 		if value[bool](w.tx, `SELECT true FROM condition WHERE benchmark = ? AND label = ?`, w.benchmark, condition.String()) {
 			continue
 		}
-		if known == nil {
-			known = w.factorValues()
-		}
+		known := w.factorValues()
 		for _, f := range condition {
-			if stored, alike := known[record.Factor{Name: f.Name, Value: record.Likeness(f.Value)}]; alike && stored != f.Value {
+			likeness := record.Factor{Name: f.Name, Value: record.Likeness(f.Value)}
+			if stored, alike := known[likeness]; alike && stored != f.Value {
 				return fmt.Errorf("%s: %s=%s looks like %s=%s, which is stored, but would be another condition: if they are one, add --relabel %s",
 					record.List(paths(w.batch.Files), 2), f.Name, f.Value, f.Name, stored, record.ShellWord(f.Name+":"+f.Value+"="+stored))
 			}
-		}
-		if len(known) == 0 {
-			break
+			known[likeness] = f.Value
 		}
 	}
 	return nil
@@ -45,9 +44,15 @@ func paths(files []record.File) []string {
 	return all
 }
 
-// factorValues maps the likeness of each stored value to its spelling.
+// factorValues maps the likeness of each stored value to its spelling. It is read once a
+// transaction, since a merge may bring thousands of runs, each with a condition of its own.
 func (w *writer) factorValues() map[record.Factor]string {
-	known := map[record.Factor]string{}
+	known := w.spellings[w.benchmark]
+	if known != nil {
+		return known
+	}
+	known = map[record.Factor]string{}
+	w.spellings[w.benchmark] = known
 	for _, f := range rows[record.Factor](w.tx, `SELECT DISTINCT f.name, f.value
 		FROM condition k JOIN factor f ON f.condition = k.id WHERE k.benchmark = ?`, w.benchmark) {
 		known[record.Factor{Name: f.Name, Value: record.Likeness(f.Value)}] = f.Value

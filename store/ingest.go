@@ -40,6 +40,7 @@ func (w *Warehouse) addRun(ctx context.Context, call *Call, command string, read
 			run.ID = 0
 			return errRollBack
 		}
+		t.storeOverlaps(writer.splitsWithCases())
 		return nil
 	})
 	return run, err
@@ -54,6 +55,7 @@ type writer struct {
 	// overrides says whether this run may replace what an earlier one stored.
 	overrides func(earlier int64) bool
 	sources   map[sourceKey]source // set when a rescore is replayed
+	refreshes map[scoreKey]refresh
 
 	// The warehouse's ids of the batch's rows, by index.
 	conditions, replicates, splits, cells, metrics []int32
@@ -88,11 +90,16 @@ func (t *tx) newWriter(run Run, batch *record.Batch) *writer {
 func (w *writer) store() error {
 	err := w.do(w.checkFactors, w.storeDimensions, w.dropOrphans, w.storePredictions, w.storeMemberships,
 		w.storeMetrics, w.storeScores, w.storeColumns)
-	if err == nil && len(w.batch.Predictions)+len(w.batch.Memberships) > 0 {
-		w.storeOverlaps(w.splits)
-	}
 	w.storeCounts()
 	return err
+}
+
+// splitsWithCases are those on which the run may have brought a test case and a fitted one together.
+func (w *writer) splitsWithCases() []int32 {
+	if len(w.batch.Predictions)+len(w.batch.Memberships) == 0 {
+		return nil
+	}
+	return w.splits
 }
 
 // do runs steps until one fails.

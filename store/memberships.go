@@ -54,6 +54,9 @@ type Overlap struct{ Test, Used record.Digest }
 // storeOverlaps intersects case sets once, at ingest, so that the audit only looks up identities.
 // Replaced rows take part too, since a retraction can make them current again.
 func (t *tx) storeOverlaps(splits []int32) {
+	if len(splits) == 0 {
+		return
+	}
 	for _, o := range t.findOverlaps(splits) {
 		t.exec(`INSERT OR IGNORE INTO overlap SELECT t.id, u.id FROM content t, content u WHERE t.sha256 = ? AND u.sha256 = ?`,
 			[]byte(o.Test), []byte(o.Used))

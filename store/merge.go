@@ -1,8 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 )
 
 // Merger gathers the standing runs and the plans of other warehouses.
@@ -12,7 +14,7 @@ type mergeSource struct {
 	path      string
 	replays   []replay
 	plans     []Plan
-	uids      map[string]bool // of all its runs
+	ids       map[string]int64 // of all its runs, by uid
 	retracted []string
 }
 
@@ -23,16 +25,17 @@ type Merged struct {
 	Changes
 	Seen  int // standing runs that were already here
 	Plans int
-	// Stale are runs that stand here but have since been retracted there.
-	Stale []int64
+	// These stand here but have since been retracted there.
+	Stale      []int64
+	StalePlans []PlanVersion
 }
 
 // Add reads a warehouse into memory, so that no lock on it is held while the merge waits for its own.
 func (m *Merger) Add(ctx context.Context, from *Warehouse) error {
-	source := mergeSource{path: from.path, uids: map[string]bool{}}
+	source := mergeSource{path: from.path, ids: map[string]int64{}}
 	err := from.read(ctx, func(t *tx) error {
 		for _, run := range t.runs(`true`) {
-			source.uids[run.UID] = true
+			source.ids[run.UID] = run.ID
 			if run.RetractedAt != "" {
 				source.retracted = append(source.retracted, run.UID)
 			} else {
@@ -51,14 +54,36 @@ func (m *Merger) Add(ctx context.Context, from *Warehouse) error {
 // Merge replays, under ingest's rules, the gathered runs that this warehouse has not seen.
 // It stores all of them or none. Of call, only Replace and DryRun count.
 func (w *Warehouse) Merge(ctx context.Context, m *Merger, call Call) ([]Merged, error) {
-	var all []Merged
+	all := make([]Merged, len(m.sources))
 	err := w.write(ctx, func(t *tx) error {
-		for _, source := range m.sources {
-			merged, err := t.merge(source, call.Replace)
-			if err != nil {
-				return err
+		var splits []int32
+		rescored := false
+		for i, source := range m.sources {
+			merged := &all[i]
+			merged.Path = source.path
+			for _, r := range source.replays {
+				if value[bool](t, `SELECT true FROM run WHERE uid = ?`, r.run.UID) {
+					merged.Seen++
+					continue
+				}
+				writer, err := t.mergeRun(source, r, call.Replace)
+				if err != nil {
+					return fmt.Errorf("%s, run %d: %w", source.path, r.run.ID, err)
+				}
+				merged.Runs++
+				merged.add(writer.run.Changes)
+				splits, rescored = append(splits, writer.splitsWithCases()...), rescored || r.sources != nil
 			}
-			all = append(all, merged)
+		}
+		t.storeOverlaps(splits)
+		if rescored {
+			t.prune() // a rescore may have lost scores, and with them its need for some labels
+		}
+		t.mergePlans(m.sources, all)
+		for i, source := range m.sources {
+			for _, uid := range source.retracted {
+				all[i].Stale = append(all[i].Stale, rows[int64](t, `SELECT id FROM run WHERE uid = ? AND retracted_at IS NULL`, uid)...)
+			}
 		}
 		if call.DryRun {
 			return errRollBack
@@ -68,36 +93,47 @@ func (w *Warehouse) Merge(ctx context.Context, m *Merger, call Call) ([]Merged, 
 	return all, err
 }
 
-func (t *tx) merge(source mergeSource, replace bool) (Merged, error) {
-	merged := Merged{Path: source.path}
-	for _, r := range source.replays {
-		if value[bool](t, `SELECT true FROM run WHERE uid = ?`, r.run.UID) {
-			merged.Seen++
+// mergeRun records even a run that changes nothing, or a second merge would replay it over later ones.
+func (t *tx) mergeRun(source mergeSource, r replay, replace bool) (*writer, error) {
+	w := t.beginRun(r.run, r.batch)
+	w.sources = r.sources
+	w.overrides = func(stored int64) bool {
+		// Between two of its own runs, the other warehouse has already decided, for the later one.
+		if there, shared := source.ids[value[string](t, `SELECT uid FROM run WHERE id = ?`, stored)]; shared {
+			return replace || there < r.run.ID
+		}
+		return replace || r.run.Replacing
+	}
+	return w, w.store()
+}
+
+// mergePlans takes the versions oldest first, and leaves out one whose text was already in force
+// at its time: a hundred jobs that each stored the plan have not amended it.
+func (t *tx) mergePlans(sources []mergeSource, results []Merged) {
+	type arrival struct {
+		Plan
+		from *Merged
+	}
+	var arrivals []arrival
+	for i, source := range sources {
+		for _, p := range source.plans {
+			arrivals = append(arrivals, arrival{p, &results[i]})
+		}
+	}
+	slices.SortStableFunc(arrivals, func(a, b arrival) int { return cmp.Compare(a.At, b.At) })
+	for _, p := range arrivals {
+		repeats := value[bool](t, `SELECT toml = ?1 FROM plan WHERE benchmark = ?2 AND at <= ?3
+			AND (retracted_at IS NULL OR retracted_at > ?3) ORDER BY at DESC LIMIT 1`, p.TOML, t.benchmarkID(p.Benchmark), p.At)
+		if !repeats && t.addPlan(p.Plan) {
+			p.from.Plans++
+		}
+	}
+	for _, p := range arrivals {
+		if p.RetractedAt == "" {
 			continue
 		}
-		// Even a run that changes nothing is recorded, or a second merge would replay it over later ones.
-		w := t.beginRun(r.run, r.batch)
-		w.sources = r.sources
-		w.overrides = func(earlier int64) bool {
-			// Between two of its own runs, the other warehouse has already decided.
-			return replace || r.run.Replacing || source.uids[value[string](t, `SELECT uid FROM run WHERE id = ?`, earlier)]
-		}
-		if err := w.store(); err != nil {
-			return merged, fmt.Errorf("%s, run %d: %w", source.path, r.run.ID, err)
-		}
-		if r.sources != nil {
-			t.prune() // a rescore may have lost scores, and with them its need for some labels
-		}
-		merged.Runs++
-		merged.add(w.run.Changes)
+		p.from.StalePlans = append(p.from.StalePlans, rows[PlanVersion](t, `SELECT ? AS benchmark,
+			(SELECT count(*) FROM plan WHERE benchmark = p.benchmark AND at <= p.at) AS version
+			FROM plan p WHERE benchmark = ? AND at = ? AND retracted_at IS NULL`, p.Benchmark, t.benchmarkID(p.Benchmark), p.At)...)
 	}
-	for _, uid := range source.retracted {
-		merged.Stale = append(merged.Stale, rows[int64](t, `SELECT id FROM run WHERE uid = ? AND retracted_at IS NULL`, uid)...)
-	}
-	for _, plan := range source.plans {
-		if t.addPlan(plan) {
-			merged.Plans++
-		}
-	}
-	return merged, nil
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
 
 	"ceteris/stats/metric"
@@ -25,12 +26,11 @@ func (w *writer) storeMetrics() error {
 	for _, m := range w.batch.Metrics {
 		id := w.intern("metric", "benchmark, name", w.benchmark, m.Name)
 		w.metrics = append(w.metrics, id)
-		current := value[metric.Direction](w.tx, `SELECT better FROM run_metric WHERE metric = ? ORDER BY run DESC LIMIT 1`, id)
+		current := value[metric.Direction](w.tx, `SELECT better FROM run_metric WHERE metric = ? AND run < ? ORDER BY run DESC LIMIT 1`, id, w.run.ID)
 		switch {
-		case current == "" || current == m.Better:
 		case !m.Declared:
-			m.Better = current
-		default:
+			m.Better = cmp.Or(current, metric.DirectionOf(m.Name), m.Better)
+		case current != "" && current != m.Better:
 			declaredBy := value[int64](w.tx, `SELECT run FROM run_metric
 				WHERE metric = ? AND declared AND better = ? ORDER BY run DESC LIMIT 1`, id, current)
 			if declaredBy != 0 && !w.overrides(declaredBy) {
@@ -39,20 +39,27 @@ func (w *writer) storeMetrics() error {
 			}
 			w.run.Changed = true
 		}
-		w.exec(`INSERT INTO run_metric VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET computed = excluded.computed`,
-			id, w.run.ID, string(m.Better), m.Declared, m.Computed)
+		w.exec(`INSERT INTO run_metric VALUES (?, ?, ?, ?, ?)`, id, w.run.ID, string(m.Better), m.Declared, m.Computed)
 	}
 	return nil
 }
 
 // restoreDirections gives runs that merely inherited a direction the one that holds without the
-// retracted runs: the last declared before them, else the one that the metric's name has.
+// retracted runs: that of the run before them, else the one that the metric's name has.
 func (t *tx) restoreDirections(benchmark int32) {
 	for _, m := range t.metricsOf(benchmark) {
-		t.exec(`UPDATE run_metric AS r SET better = coalesce(
-				(SELECT better FROM run_metric WHERE metric = r.metric AND run < r.run AND declared ORDER BY run DESC LIMIT 1),
-				nullif(?, ''), better)
-			WHERE metric = ? AND NOT declared`, string(metric.DirectionOf(m.Name)), m.ID)
+		holding := metric.DirectionOf(m.Name)
+		for _, r := range rows[struct {
+			Run      int64
+			Better   metric.Direction
+			Declared bool
+		}](t, `SELECT run, better, declared FROM run_metric WHERE metric = ? ORDER BY run`, m.ID) {
+			if r.Declared || holding == "" {
+				holding = r.Better
+			} else if r.Better != holding {
+				t.exec(`UPDATE run_metric SET better = ? WHERE metric = ? AND run = ?`, string(holding), m.ID, r.Run)
+			}
+		}
 	}
 }
 

@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"fmt"
+	"time"
 
 	"ceteris/store/record"
 )
@@ -12,6 +14,12 @@ type Plan struct {
 	At          string
 	TOML        string
 	RetractedAt string `db:"retracted_at"` // "" while it stands
+}
+
+// PlanVersion names a version of a benchmark's plan by its number from 1.
+type PlanVersion struct {
+	Benchmark string
+	Version   int
 }
 
 // Plans lists every version of a benchmark's plan, oldest first.
@@ -50,7 +58,16 @@ func (w *Warehouse) AddPlan(ctx context.Context, benchmark, toml string) (versio
 		if current := InForce(plans); current != nil && current.TOML == toml {
 			return errRollBack
 		}
-		t.addPlan(Plan{Benchmark: benchmark, At: w.now(), TOML: toml})
+		at := w.now()
+		if len(plans) > 0 {
+			// An amendment must come last even if the clock that dated the last version was ahead of this one.
+			last, err := time.Parse(timeLayout, plans[len(plans)-1].At)
+			if err != nil {
+				return fmt.Errorf("%w: a plan's time", errDamaged)
+			}
+			at = max(at, last.Add(time.Microsecond).Format(timeLayout))
+		}
+		t.addPlan(Plan{Benchmark: benchmark, At: at, TOML: toml})
 		version = len(plans) + 1
 		return nil
 	})

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"ceteris/stats/metric"
 	"ceteris/store/record"
@@ -20,8 +19,15 @@ type predictionRow struct {
 	Status   record.Status
 }
 
-const selectPredictions = `SELECT p.cell, p.split, p.run, p.evidence, coalesce(p.definition, 0) AS definition,
-	c.sha256 AS data, p.positive, p.status FROM prediction p JOIN content c ON c.id = p.data `
+const selectPredictionsFrom = `SELECT p.cell, p.split, p.run, p.evidence, coalesce(p.definition, 0) AS definition,
+	(SELECT sha256 FROM content WHERE id = p.data) AS data, p.positive, p.status FROM `
+
+const selectPredictions = selectPredictionsFrom + `prediction p `
+
+// selectSuppliedPredictions reads a run's predictions as it supplied them.
+const selectSuppliedPredictions = selectPredictionsFrom + `(SELECT * FROM prediction_echo WHERE run = ?1 UNION ALL
+	SELECT * FROM prediction p WHERE run = ?1
+	AND NOT EXISTS (SELECT 1 FROM prediction_echo WHERE (run, split, cell) = (p.run, p.split, p.cell))) p`
 
 const isCurrentPrediction = `p.run = (SELECT max(run) FROM prediction WHERE split = p.split AND cell = p.cell)`
 
@@ -30,38 +36,46 @@ func (t *tx) predictionAsOf(cell, split int32, run int64) predictionRow {
 	return value[predictionRow](t, selectPredictions+`WHERE split = ? AND cell = ? AND run <= ? ORDER BY run DESC LIMIT 1`, split, cell, run)
 }
 
-// storePredictions keeps every prediction that a run supplies, equal ones too, which cost no space
-// and keep standing if the earlier run is retracted. Only a blank that a result beats is left out.
+// storePredictions keeps every prediction that a run supplies, equal ones too, which cost no space.
+// One that does not stand as it was supplied is kept as an echo.
 func (w *writer) storePredictions() error {
-	insert := w.newInserter(`INSERT OR FAIL INTO prediction VALUES ...`, 8)
-	var replaced []record.Prediction
-	for _, p := range w.batch.Predictions {
+	standing := w.newInserter(`INSERT OR FAIL INTO prediction VALUES ...`, 8)
+	echoes := w.newInserter(`INSERT OR FAIL INTO prediction_echo VALUES ...`, 8)
+	add := func(to *inserter, p record.Prediction) {
+		to.add(w.cells[p.Cell], w.splits[p.Split], w.run.ID, w.evidenceID(p.Evidence), nullable(w.definitionID(p.Definition)),
+			w.contentID(p.Data), p.Positive, int64(p.Status))
+	}
+	var revisions []revision
+	for _, supplied := range w.batch.Predictions {
 		var stored predictionRow
-		if w.splits[p.Split] < w.firstNewSplit {
-			stored = w.predictionAsOf(w.cells[p.Cell], w.splits[p.Split], w.run.ID)
+		if w.splits[supplied.Split] < w.firstNewSplit {
+			stored = w.predictionAsOf(w.cells[supplied.Cell], w.splits[supplied.Split], w.run.ID)
 		}
-		if stored.Run != 0 && stored.Status == record.Result && p.Status == record.Blank {
+		if stored.Run != 0 && stored.Status == record.Result && supplied.Status == record.Blank {
+			add(echoes, supplied)
 			continue
 		}
-		changed := true
+		p, changed := supplied, true
 		if stored.Run != 0 {
 			var differs string
 			if p, differs, changed = w.reconcilePrediction(stored, p); differs != "" && !w.overrides(stored.Run) {
 				return w.conflict(p.Place, w.batch.Cells.Rows[p.Cell].Model, p.Split, differs+" in "+w.locateRun(stored.Run), stored.Run)
 			}
 			if changed {
-				replaced = append(replaced, p)
+				revisions = append(revisions, revision{p, differs != "" || stored.Status != record.Result})
 			}
 		}
 		if changed {
 			w.run.Changed = true
 			w.run.Predictions += w.batch.Evidence.Rows[p.Evidence].NTest
 		}
-		insert.add(w.cells[p.Cell], w.splits[p.Split], w.run.ID, w.evidenceID(p.Evidence), nullable(w.definitionID(p.Definition)),
-			w.contentID(p.Data), p.Positive, int64(p.Status))
+		if add(standing, p); p != supplied {
+			add(echoes, supplied)
+		}
 	}
-	insert.flush()
-	w.refreshScores(replaced)
+	standing.flush()
+	echoes.flush()
+	w.refreshScores(revisions)
 	return nil
 }
 
@@ -83,58 +97,6 @@ func (w *writer) reconcilePrediction(stored predictionRow, p record.Prediction) 
 	}
 	p.Evidence, p.Definition = merged.Evidence, merged.Definition
 	return p, "", merged != prior
-}
-
-// refreshScores leaves no score standing that was computed from a replaced prediction: it computes
-// each such metric again, and where that gives no number, withdraws the old one.
-func (w *writer) refreshScores(replaced []record.Prediction) {
-	if len(replaced) == 0 {
-		return
-	}
-	b := w.batch
-	for _, m := range w.metricsOf(w.benchmark) {
-		stale := map[int32][]record.Prediction{} // by cell
-		for _, p := range replaced {
-			if value[bool](w.tx, `SELECT r.computed FROM score s JOIN run_metric r USING (metric, run)
-				WHERE s.metric = ? AND s.cell = ? AND s.split = ? AND s.run < ? ORDER BY s.run DESC LIMIT 1`,
-				m.ID, w.cells[p.Cell], w.splits[p.Split], w.run.ID) {
-				stale[p.Cell] = append(stale[p.Cell], p)
-			}
-		}
-		if len(stale) == 0 {
-			continue
-		}
-		index := addMetric(b, record.Metric{Name: m.Name, Better: m.Better, Computed: true})
-		for cell, predictions := range stale {
-			w.refreshSeries(findSeries(b, index, cell), predictions)
-		}
-	}
-}
-
-func (w *writer) refreshSeries(series *record.Series, predictions []record.Prediction) {
-	positions := map[int32]int{}
-	for i, s := range series.Scores {
-		positions[s.Split] = i
-	}
-	for _, p := range predictions {
-		i, supplied := positions[p.Split]
-		if !supplied {
-			// Predictions that do not suit the metric leave it a failed score.
-			score, _ := w.score(w.batch, p, w.batch.Metrics[series.Metric].Name)
-			i, series.Scores = len(series.Scores), append(series.Scores, score)
-		}
-		if series.Scores[i].Status == record.Blank {
-			series.Scores[i].Status = record.Marked
-		}
-	}
-}
-
-func findSeries(b *record.Batch, metric, cell int32) *record.Series {
-	i := slices.IndexFunc(b.Series, func(s record.Series) bool { return s.Metric == metric && s.Cell == cell })
-	if i < 0 {
-		i, b.Series = len(b.Series), append(b.Series, record.Series{Metric: metric, Cell: cell})
-	}
-	return &b.Series[i]
 }
 
 // score computes a metric from a prediction whose content is in the batch or in the warehouse.

@@ -77,8 +77,8 @@ func (r *reader) prediction(row predictionRow) record.Prediction {
 	}
 }
 
-func (r *reader) addPredictions(where string, args ...any) {
-	for _, row := range rows[predictionRow](r.tx, selectPredictions+where, args...) {
+func (r *reader) addPredictions(query string, args ...any) {
+	for _, row := range rows[predictionRow](r.tx, query, args...) {
 		r.batch.Predictions = append(r.batch.Predictions, r.prediction(row))
 	}
 }
@@ -113,18 +113,18 @@ func (r *reader) addContent() {
 type source struct {
 	data, truth, cases record.Digest
 	positive           string
+	status             record.Status
 }
 
 // sourceKey holds a batch's indexes.
 type sourceKey struct{ cell, split int32 }
 
-func (t *tx) sourceAsOf(cell, split int32, run int64) source {
-	p := t.predictionAsOf(cell, split, run)
+func (t *tx) sourceOf(p predictionRow) source {
 	if p.Run == 0 {
 		return source{}
 	}
 	e := t.evidenceByID([]int32{p.Evidence})[p.Evidence]
-	return source{record.Digest(p.Data), e.Truth, e.Cases, p.Positive}
+	return source{record.Digest(p.Data), e.Truth, e.Cases, p.Positive, p.Status}
 }
 
 // replay is what a stored run supplied.
@@ -135,25 +135,27 @@ type replay struct {
 	sources map[sourceKey]source
 }
 
-// suppliedScores reads the scores that a run supplied, whether or not they changed anything.
-func (r *reader) suppliedScores(run Run) replay {
+// suppliedResults reads the scores and predictions that a run supplied, whether or not they changed anything.
+func (r *reader) suppliedResults(run Run) replay {
 	metrics := map[int32]int32{}
 	for _, s := range rows[span](r.tx, `SELECT metric, cell, first_split, last_split FROM run_series WHERE run = ?`, run.ID) {
-		if _, seen := metrics[s.Metric]; !seen {
+		own, _ := r.scoreRows(s, run.ID, run.ID)
+		echoes := rows[[]byte](r.tx, `SELECT data FROM score_echo WHERE (run, metric, cell) = (?, ?, ?)`, run.ID, s.Metric, s.Cell)
+		scores := slices.DeleteFunc(overlay(own, r.decodeScores(echoes...)), func(s record.Score) bool { return s.Status == derived })
+		if _, seen := metrics[s.Metric]; !seen && len(scores) > 0 {
 			metrics[s.Metric] = addMetric(r.batch, value[record.Metric](r.tx, `SELECT m.name, r.better, r.declared, r.computed
 				FROM metric m JOIN run_metric r ON r.metric = m.id WHERE m.id = ? AND r.run = ?`, s.Metric, run.ID))
 		}
-		own, _ := r.scoreRows(s, run.ID, run.ID)
-		echoes := rows[[]byte](r.tx, `SELECT data FROM score_echo WHERE (run, metric, cell) = (?, ?, ?)`, run.ID, s.Metric, s.Cell)
-		r.addSeries(metrics[s.Metric], s.Cell, overlay(own, r.decodeScores(echoes...)))
+		r.addSeries(metrics[s.Metric], s.Cell, scores)
 	}
+	r.addPredictions(selectSuppliedPredictions, run.ID)
 	supplied := replay{run: run, batch: r.batch}
 	if run.Command == commandRescore {
 		supplied.sources = map[sourceKey]source{}
 		for _, series := range r.batch.Series {
 			for _, s := range series.Scores {
 				if key := (sourceKey{series.Cell, s.Split}); supplied.sources[key] == (source{}) {
-					supplied.sources[key] = r.sourceAsOf(r.cells.ids[series.Cell], r.splits.ids[s.Split], run.ID)
+					supplied.sources[key] = r.sourceOf(r.predictionAsOf(r.cells.ids[series.Cell], r.splits.ids[s.Split], run.ID))
 				}
 			}
 		}
@@ -164,8 +166,7 @@ func (r *reader) suppliedScores(run Run) replay {
 // supplied reads everything that a run supplied.
 func (t *tx) supplied(run Run) replay {
 	r := t.newReader()
-	supplied := r.suppliedScores(run)
-	r.addPredictions(`WHERE p.run = ?`, run.ID)
+	supplied := r.suppliedResults(run)
 	r.addMemberships(`WHERE m.run = ?`, run.ID)
 	r.addContent()
 	r.batch.Files = run.Files
@@ -193,16 +194,26 @@ func (t *tx) supplied(run Run) replay {
 }
 
 // dropOrphans takes out of a replayed rescore each score whose predictions are not, here and at
-// this point in the history, the ones that it was computed from.
+// this point in the history, the ones that it was computed from. The rest take the evidence
+// that their predictions now have.
 func (w *writer) dropOrphans() error {
 	if w.sources == nil {
 		return nil
 	}
 	for i := range w.batch.Series {
 		series := &w.batch.Series[i]
-		series.Scores = slices.DeleteFunc(series.Scores, func(s record.Score) bool {
-			return w.sourceAsOf(w.cells[series.Cell], w.splits[s.Split], w.run.ID) != w.sources[sourceKey{series.Cell, s.Split}]
-		})
+		kept := series.Scores[:0]
+		for _, s := range series.Scores {
+			p := w.predictionAsOf(w.cells[series.Cell], w.splits[s.Split], w.run.ID)
+			if w.sourceOf(p) != w.sources[sourceKey{series.Cell, s.Split}] {
+				continue
+			}
+			if s.Status == record.Result {
+				s = w.fromStore(record.Score{Value: s.Value, Evidence: p.Evidence, Definition: p.Definition}, s)
+			}
+			kept = append(kept, s)
+		}
+		series.Scores = kept
 	}
 	return nil
 }

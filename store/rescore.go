@@ -20,7 +20,6 @@ func (w *Warehouse) Rescore(ctx context.Context, call Call, metrics []string) (R
 		benchmark := t.benchmarkID(call.Benchmark)
 		r := t.newReader()
 		b := r.batch
-		b.Factors = t.columns(benchmark, roleFactor)
 		for _, name := range metrics {
 			addMetric(b, record.Metric{Name: name, Better: metric.DirectionOf(name), Computed: true})
 		}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -11,17 +12,17 @@ import (
 type Retraction struct {
 	Runs    []Run // those taken back
 	Already []Run // asked for, but retracted before
-	Keepers []Run // standing runs that now carry scores which they supplied too
+	Keepers []Run // standing runs that now carry results which they supplied too
 }
 
 // Retract takes back what some runs added, with the scores computed from it, and restores what
-// they replaced. What a standing run also supplied stays. Unless benchmark is "", the runs must be its.
+// they replaced: it leaves what the standing runs give, taken in order. Unless benchmark is "", the runs must be its.
 func (w *Warehouse) Retract(ctx context.Context, benchmark string, ids []int64) (Retraction, error) {
 	var result Retraction
 	err := w.write(ctx, func(t *tx) error {
 		runs := t.runs(`r.id `+inList, idList(ids))
 		for _, id := range ids {
-			if !slices.ContainsFunc(runs, func(r Run) bool { return r.ID == id }) {
+			if _, found := slices.BinarySearchFunc(runs, id, func(r Run, id int64) int { return cmp.Compare(r.ID, id) }); !found {
 				return record.Usagef("there is no run %d; the last is %d (ceteris runs lists them)", id, t.nextID("run")-1)
 			}
 		}
@@ -47,14 +48,12 @@ func (w *Warehouse) Retract(ctx context.Context, benchmark string, ids []int64) 
 	return result, err
 }
 
-// retract deletes the runs' facts, then stores again the scores of each later run that leaned on them.
+// retract deletes the runs' facts, then stores again the results of each later run that met them.
 func (t *tx) retract(ids []int64) (keepers []Run, err error) {
 	retracted := idList(ids)
 	var replays []replay
 	for _, run := range t.dependents(ids) {
-		r := t.newReader()
-		replays, ids = append(replays, r.suppliedScores(run)), append(ids, run.ID)
-		r.addPredictions(`WHERE p.run = ?`, run.ID)
+		replays, ids = append(replays, t.newReader().suppliedResults(run)), append(ids, run.ID)
 	}
 
 	redone := idList(ids)
@@ -63,22 +62,28 @@ func (t *tx) retract(ids []int64) (keepers []Run, err error) {
 		t.exec(`DELETE FROM score WHERE metric = ? AND cell = ? AND split BETWEEN ? AND ? AND +run `+inList,
 			s.Metric, s.Cell, s.First, s.Last, redone)
 	}
-	for _, table := range []string{"run_series", "score_echo"} {
+	for _, table := range []string{"run_series", "score_echo", "run_metric", "prediction", "prediction_echo"} {
 		t.exec(`DELETE FROM `+table+` WHERE run `+inList, redone)
 	}
-	for _, table := range []string{"prediction", "membership", "attribute", "run_column", "run_metric"} {
+	for _, table := range []string{"membership", "attribute", "run_column"} {
 		t.exec(`DELETE FROM `+table+` WHERE run `+inList, retracted)
 	}
 
+	var splits []int32
 	for _, r := range replays {
-		run, err := t.storeAgain(r)
-		if err != nil {
+		w := t.newWriter(r.run, r.batch)
+		w.run.Changes, w.sources = Changes{Memberships: r.run.Memberships}, r.sources
+		w.overrides = func(int64) bool { return true } // it was accepted once, and is still the later word
+		if err := w.do(w.storeDimensions, w.dropOrphans, w.storePredictions, w.storeMetrics, w.storeScores); err != nil {
 			return nil, err
 		}
-		if run.Added+run.Replaced > r.run.Added+r.run.Replaced {
-			keepers = append(keepers, run)
+		w.storeCounts()
+		splits = append(splits, w.splitsWithCases()...)
+		if w.run.Added+w.run.Replaced > r.run.Added+r.run.Replaced || w.run.Predictions > r.run.Predictions {
+			keepers = append(keepers, w.run)
 		}
 	}
+	t.storeOverlaps(splits)
 	for _, s := range append(touched, t.spans(redone)...) {
 		t.repack(s)
 	}
@@ -90,38 +95,21 @@ func (t *tx) retract(ids []int64) (keepers []Run, err error) {
 }
 
 // dependents are the later standing runs whose rows might have been others without the given runs:
-// those that repeated scores in the same cells, or that used or repeated the same predictions.
+// those with a result in the same stretch of a cell. Predictions, under metric 0, meet every metric.
 func (t *tx) dependents(ids []int64) []Run {
-	const predicted = `(SELECT split, cell FROM prediction WHERE run ` + inList + `)`
-	list := idList(ids)
-	return t.runs(`r.id > ? AND retracted_at IS NULL AND (
-		EXISTS (SELECT 1 FROM score_echo WHERE run = r.id AND cell IN (
-			SELECT cell FROM run_series WHERE run `+inList+` UNION SELECT cell FROM `+predicted+`))
-		OR r.id IN (SELECT run FROM prediction WHERE (split, cell) IN `+predicted+`)
-		OR command = 'rescore' AND EXISTS `+predicted+`)`, slices.Min(ids), list, list, list, list)
+	const stretches = `(SELECT run, metric, cell, first_split, last_split FROM run_series
+		UNION ALL SELECT run, 0, cell, split, split FROM prediction UNION ALL SELECT run, 0, cell, split, split FROM prediction_echo)`
+	return t.runs(`retracted_at IS NULL AND r.id IN (
+		WITH gone AS MATERIALIZED (SELECT metric, cell, min(first_split) AS first_split, max(last_split) AS last_split
+			FROM `+stretches+` WHERE run `+inList+` GROUP BY metric, cell)
+		SELECT s.run FROM `+stretches+` s JOIN gone g USING (cell) WHERE s.run > ?
+			AND (s.metric = g.metric OR 0 IN (s.metric, g.metric)) AND s.first_split <= g.last_split AND g.first_split <= s.last_split)`,
+		idList(ids), slices.Min(ids))
 }
 
 func (t *tx) spans(runs string) []span {
 	return rows[span](t, `SELECT metric, cell, min(first_split) AS first_split, max(last_split) AS last_split
 		FROM run_series WHERE run `+inList+` GROUP BY metric, cell`, runs)
-}
-
-// storeAgain settles a run's scores against what now stands before it.
-func (t *tx) storeAgain(r replay) (Run, error) {
-	r.run.Changes = Changes{Predictions: r.run.Predictions, Memberships: r.run.Memberships}
-	w := t.newWriter(r.run, r.batch)
-	w.sources = r.sources
-	w.overrides = func(int64) bool { return true } // it was accepted once, and is still the later word
-	refresh := func() error {
-		w.refreshScores(slices.DeleteFunc(r.batch.Predictions, func(p record.Prediction) bool {
-			cell, split := w.cells[p.Cell], w.splits[p.Split]
-			return w.sourceAsOf(cell, split, r.run.ID-1) == w.sourceAsOf(cell, split, r.run.ID)
-		}))
-		return nil
-	}
-	err := w.do(w.storeDimensions, w.dropOrphans, refresh, w.storeMetrics, w.storeScores)
-	w.storeCounts()
-	return w.run, err
 }
 
 // prune deletes what no standing fact refers to, so that every stored label is a live one.
@@ -136,8 +124,9 @@ func (t *tx) prune() {
 		`DELETE FROM factor WHERE condition NOT IN (SELECT id FROM condition)`,
 		`DELETE FROM run_metric WHERE (run, metric) NOT IN (SELECT run, metric FROM run_series)`,
 		`DELETE FROM metric WHERE id NOT IN (SELECT metric FROM run_metric)`,
-		`DELETE FROM content WHERE id NOT IN (SELECT data FROM prediction UNION SELECT cases FROM membership
-			UNION SELECT cases FROM evidence WHERE cases NOT NULL UNION SELECT truth FROM evidence WHERE truth NOT NULL)`,
+		`DELETE FROM content WHERE id NOT IN (SELECT data FROM prediction UNION SELECT data FROM prediction_echo
+			UNION SELECT cases FROM membership UNION SELECT cases FROM evidence WHERE cases NOT NULL
+			UNION SELECT truth FROM evidence WHERE truth NOT NULL)`,
 		`DELETE FROM overlap WHERE test NOT IN (SELECT id FROM content) OR used NOT IN (SELECT id FROM content)`,
 	} {
 		t.exec(statement)

@@ -72,6 +72,7 @@ func (w *writer) settle(s record.Series, where span, changes []record.Score) (_,
 		for len(stored) > 0 && stored[0].Split < w.splits[supplied.Split] {
 			stored, runs = stored[1:], runs[1:]
 		}
+		refresh := w.refreshes[scoreKey{s.Metric, s.Cell, supplied.Split}]
 		standing, changed := supplied, true
 		if len(stored) == 0 || stored[0].Split != w.splits[supplied.Split] {
 			w.run.Added++
@@ -82,8 +83,8 @@ func (w *writer) settle(s record.Series, where span, changes []record.Score) (_,
 			if supplied.Status == record.Marked && prior.Status == record.Result {
 				differs = "value"
 			}
-			if differs != "" {
-				if !w.overrides(runs[0]) {
+			if differs != "" || refresh.withdrawn {
+				if !refresh.withdrawn && !w.overrides(runs[0]) {
 					return nil, nil, w.scoreConflict(s, prior, supplied, differs, runs[0])
 				}
 				standing = supplied
@@ -101,7 +102,9 @@ func (w *writer) settle(s record.Series, where span, changes []record.Score) (_,
 				w.run.Failed++
 			}
 		}
-		if !changed || row != supplied {
+		if refresh.derived {
+			echoes = append(echoes, record.Score{Split: w.splits[supplied.Split], Status: derived})
+		} else if !changed || row != supplied {
 			echoes = append(echoes, w.toStore(supplied))
 		}
 	}

@@ -27,6 +27,7 @@ type tx struct {
 	db         *sqlx.DB
 	statements map[string]*sqlx.Stmt
 	err        error
+	spellings  map[int32]map[record.Factor]string // by benchmark; see factorValues
 }
 
 // read runs body on one snapshot.
@@ -41,14 +42,11 @@ func (w *Warehouse) write(ctx context.Context, body func(*tx) error) error {
 }
 
 func (w *Warehouse) transact(ctx context.Context, begin string, body func(*tx) error) error {
-	t := &tx{ctx: ctx, db: w.db, statements: map[string]*sqlx.Stmt{}}
-	notice := time.AfterFunc(time.Second, func() {
-		if w.Waiting != nil {
-			w.Waiting()
-		}
-	})
-	_, err := w.db.ExecContext(ctx, begin)
-	notice.Stop()
+	t := &tx{ctx: ctx, db: w.db, statements: map[string]*sqlx.Stmt{}, spellings: map[int32]map[record.Factor]string{}}
+	err := w.await(ctx, begin)
+	if errors.Is(err, context.Canceled) {
+		return err
+	}
 	if err == nil {
 		err = body(t)
 		err = cmp.Or(t.err, err) // what body made of a failed statement's empty answer is beside the point
@@ -68,6 +66,29 @@ func (w *Warehouse) transact(ctx context.Context, begin string, body func(*tx) e
 		return nil
 	}
 	return w.explain(err)
+}
+
+// await runs the statements that take a lock. SQLite cannot be interrupted while it waits for one,
+// so an interrupted wait is left behind, and the warehouse is closed to release whatever it obtains.
+func (w *Warehouse) await(ctx context.Context, begin string) error {
+	begun := make(chan error, 1)
+	go func() {
+		_, err := w.db.Exec(begin)
+		begun <- err
+	}()
+	notice := time.After(time.Second)
+	for {
+		select {
+		case err := <-begun:
+			return err
+		case <-notice:
+			if w.Waiting != nil {
+				w.Waiting()
+			}
+		case <-ctx.Done():
+			return errors.Join(context.Canceled, w.db.Close())
+		}
+	}
 }
 
 // fail keeps err if it is the first, and reports whether the transaction has failed.

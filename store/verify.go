@@ -78,7 +78,9 @@ var relationChecks = []struct{ what, query string }{
 		`SELECT DISTINCT "table" || ' to ' || parent FROM pragma_foreign_key_check`},
 	{"a retracted run still has facts",
 		`SELECT 'run ' || id FROM run WHERE retracted_at NOT NULL AND id IN (SELECT run FROM run_series
-			UNION SELECT run FROM prediction UNION SELECT run FROM membership UNION SELECT run FROM run_column)`},
+			UNION SELECT run FROM score_echo UNION SELECT run FROM prediction UNION SELECT run FROM prediction_echo
+			UNION SELECT run FROM membership UNION SELECT run FROM run_column UNION SELECT run FROM run_metric
+			UNION SELECT run FROM attribute)`},
 	{"a run does not have the scores that it stored",
 		`SELECT 'run ' || id FROM run LEFT JOIN (SELECT run, count(*) AS n, count(value) AS results FROM score GROUP BY run) ON run = id
 			WHERE retracted_at IS NULL AND (added + replaced, failed) <> (coalesce(n, 0), coalesce(n - results, 0))`},
@@ -112,7 +114,7 @@ func (v *verifier) derived() {
 	v.report("the record of leaked cases is wrong", v.badOverlaps())
 	v.report("a computed score does not follow from its predictions", v.badComputedScores())
 	for _, run := range v.runs(`r.id IN (SELECT run FROM score_echo)`) {
-		v.newReader().suppliedScores(run) // fails the transaction unless the echoes decode and resolve
+		v.newReader().suppliedResults(run) // fails the transaction unless the echoes decode and resolve
 	}
 }
 

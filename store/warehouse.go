@@ -15,6 +15,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -87,8 +88,12 @@ func (w *Warehouse) ReadOnlyDSN() string { return dsn(w.path, "ro") }
 // dsn leaves foreign keys unenforced: every id that is written was read or made in the same
 // transaction, the lookups would double the time of an ingest, and Verify checks them all.
 func dsn(path, mode string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
+	if runtime.GOOS == "windows" {
+		if absolute, err := filepath.Abs(path); err == nil {
+			path = absolute
+		}
+	} else if folder, err := os.Getwd(); err == nil && !filepath.IsAbs(path) {
+		path = folder + "/" + path // cleaning it would take link/.. to the wrong folder
 	}
 	path = "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
 	query := url.Values{
@@ -107,7 +112,8 @@ func checkHeader(path string, mayCreate bool) error {
 		if !mayCreate {
 			return noWarehouse(path)
 		}
-		if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		folder, _ := filepath.Split(path)
+		if _, err := os.Stat(folder + "."); err != nil {
 			return fmt.Errorf("cannot create %s: its folder does not exist; make it, or name another file with --db", path)
 		}
 		return nil
@@ -183,5 +189,7 @@ func (w *Warehouse) explain(err error) error {
 	return fmt.Errorf("%s: %w", w.path, err)
 }
 
-// now has a fixed width, so that times compare as text.
-func (w *Warehouse) now() string { return w.Now().UTC().Format("2006-01-02T15:04:05.000000Z") }
+// timeLayout has a fixed width, so that times compare as text.
+const timeLayout = "2006-01-02T15:04:05.000000Z"
+
+func (w *Warehouse) now() string { return w.Now().UTC().Format(timeLayout) }

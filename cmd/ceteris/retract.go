@@ -56,7 +56,7 @@ func retract(c *cli.Context) error {
 		fmt.Fprintf(c.App.ErrWriter, "retracted run %d, which had stored %s\n", run.ID, describeChanges(run.Changes))
 	}
 	for _, run := range result.Keepers {
-		fmt.Fprintf(c.App.ErrWriter, "kept the scores that run %d also supplied; retract it too if they should go\n", run.ID)
+		fmt.Fprintf(c.App.ErrWriter, "kept the results that run %d also supplied; retract it too if they should go\n", run.ID)
 	}
 	return nil
 }
