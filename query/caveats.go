@@ -109,6 +109,9 @@ func skewed(e *estimator, s subject) []Caveat {
 	if e.Method == Bootstrap {
 		return caveat("skewed", "The differences are skewed. The bootstrap allows for that, but the mean is not the typical difference.")
 	}
+	if e.Method == Wilcoxon {
+		return caveat("skewed", "The differences are skewed, so this test of symmetry may not speak of their mean. For the mean, use --method bootstrap.")
+	}
 	return caveat("skewed", "The differences are skewed, which this method does not allow for. Use --method bootstrap.")
 }
 

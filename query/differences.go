@@ -61,9 +61,7 @@ func (e *estimator) replicateMeans(bySplit []float64, k kept) []float64 {
 			buffer = keptOf(buffer[:0], values, k.left[r.First:r.End])
 			values = buffer
 		}
-		if len(values) == 1 {
-			means = append(means, values[0])
-		} else if len(values) > 1 {
+		if len(values) > 0 {
 			means = append(means, stats.Mean(values))
 		}
 	}
@@ -89,30 +87,56 @@ type differences struct {
 // differences applies the weights on each split, then averages within replicates. Only the corrected
 // t, which speaks of a single data set, keeps the splits as units.
 func (e *estimator) differences(c comparison, k kept) differences {
-	reduce := func(bySplit []float64) []float64 { return e.replicateMeans(bySplit, k) }
-	if e.Method == CorrectedT {
-		reduce = func(bySplit []float64) []float64 { return keptOf(nil, bySplit, k.left) }
-	}
-	left, right := e.apply(c.left), e.apply(c.right)
-	d := differences{left: stats.Mean(reduce(left)), right: stats.Mean(reduce(right)), labels: e.unitLabels(k)}
-
-	bySplit := make([]float64, len(left))
-	for i := range bySplit {
-		bySplit[i] = left[i] - right[i]
-	}
-	d.values = reduce(bySplit)
-
-	clear(bySplit)
-	for _, w := range c.weights() {
-		for i, x := range e.cells[w.Model].values {
-			bySplit[i] += stats.RelativeTolerance * math.Abs(x)
+	left, right := e.operand(c.left), e.operand(c.right)
+	room := len(e.Replicates)
+	d := differences{values: make([]float64, 0, room), tolerances: make([]float64, 0, room), labels: e.unitLabels(k)}
+	lefts, rights := make([]float64, 0, room), make([]float64, 0, room)
+	var l, r, difference []float64 // by split, in one unit
+	addUnit := func(first, end int) {
+		l, r, difference = l[:0], r[:0], difference[:0]
+		size := 0.0
+		for split := first; split < end; split++ {
+			if k.left == nil || !k.left[split] {
+				x, sizeX := left.on(split)
+				y, sizeY := right.on(split)
+				l, r, difference, size = append(l, x), append(r, y), append(difference, x-y), size+stats.RelativeTolerance*(sizeX+sizeY)
+			}
+		}
+		if len(l) > 0 {
+			tolerance := size / float64(len(l))
+			d.values, d.tolerances = append(d.values, snap(stats.Mean(difference), tolerance)), append(d.tolerances, tolerance)
+			lefts, rights = append(lefts, stats.Mean(l)), append(rights, stats.Mean(r))
 		}
 	}
-	d.tolerances = reduce(bySplit)
-	for i, x := range d.values {
-		d.values[i] = snap(x, d.tolerances[i])
+	if e.Method == CorrectedT {
+		for split := range e.Splits {
+			addUnit(split, split+1)
+		}
+	} else {
+		for _, replicate := range e.Replicates {
+			addUnit(replicate.First, replicate.End)
+		}
 	}
+	d.left, d.right = stats.Mean(lefts), stats.Mean(rights)
 	return d
+}
+
+// operand is a term's cells, as values by split.
+type operand struct{ plus, minus []float64 }
+
+func (e *estimator) operand(t term) operand {
+	if t.minus == nil {
+		return operand{plus: e.cells[t.plus].values}
+	}
+	return operand{e.cells[t.plus].values, e.cells[*t.minus].values}
+}
+
+// on gives the term's value on a split, and the size of the scores that went into it.
+func (o operand) on(split int) (value, size float64) {
+	if o.minus == nil {
+		return o.plus[split], math.Abs(o.plus[split])
+	}
+	return o.plus[split] - o.minus[split], math.Abs(o.plus[split]) + math.Abs(o.minus[split])
 }
 
 // snap makes a difference that is only rounding noise an exact zero.
@@ -124,18 +148,6 @@ func snap(x, tolerance float64) float64 {
 }
 
 func (d differences) mean() float64 { return snap(stats.Mean(d.values), stats.Mean(d.tolerances)) }
-
-// apply gives a term's value on each split.
-func (e *estimator) apply(t term) []float64 {
-	values := e.cells[t.plus].values
-	if t.minus != nil {
-		values = slices.Clone(values)
-		for i, x := range e.cells[*t.minus].values {
-			values[i] -= x
-		}
-	}
-	return values
-}
 
 func (e *estimator) unitLabels(k kept) []string {
 	var labels []string

@@ -11,7 +11,7 @@ import (
 // Bootstrap is the studentized bootstrap of a mean. For fewer than two values, or equal ones, all
 // its inferences are NaN.
 type Bootstrap struct {
-	// limits holds mean − t*·SE for each resample, in order. Intervals and p-values are both read
+	// limits holds mean − t*·SE for each resample. Intervals and p-values are both read
 	// from it, so rounding cannot set them at odds.
 	limits []float64
 }
@@ -47,7 +47,6 @@ func NewBootstrap(x []float64, resamples int, seed uint64) *Bootstrap {
 			limits[i] = t.Mean
 		}
 	}
-	slices.Sort(limits)
 	return &Bootstrap{limits}
 }
 
@@ -57,17 +56,22 @@ func NewBootstrap(x []float64, resamples int, seed uint64) *Bootstrap {
 func resample(z []float64, source *rand.PCG) (sum, squares float64) {
 	n := uint64(len(z))
 	perWord := max(1, 48/bits.Len64(n))
-	for left := len(z); left > 0; left -= perWord {
-		word := source.Uint64()
+	var sum2, squares2 float64 // two chains of additions run side by side
+	for left := len(z) / 2; left > 0; left -= perWord {
+		word, word2 := source.Uint64(), source.Uint64()
 		for range min(left, perWord) {
-			var index uint64
-			index, word = bits.Mul64(word, n)
-			v := z[index]
-			sum += v
-			squares += v * v
+			var i, j uint64
+			i, word = bits.Mul64(word, n)
+			j, word2 = bits.Mul64(word2, n)
+			v, w := z[i], z[j]
+			sum, squares, sum2, squares2 = sum+v, squares+v*v, sum2+w, squares2+w*w
 		}
 	}
-	return sum, squares
+	if n%2 == 1 {
+		i, _ := bits.Mul64(source.Uint64(), n)
+		sum, squares = sum+z[i], squares+z[i]*z[i]
+	}
+	return sum + sum2, squares + squares2
 }
 
 // Interval implements Estimator. Its ends are infinite if too many resamples were constant, or too
@@ -80,17 +84,50 @@ func (b *Bootstrap) Interval(confidence float64) (low, high float64) {
 	if k == 0 {
 		return math.Inf(-1), math.Inf(1)
 	}
-	return b.limits[k-1], b.limits[len(b.limits)-k]
+	limits := slices.Clone(b.limits)
+	return nth(limits, k-1), nth(limits, len(limits)-k)
+}
+
+// nth is the value that sorting x would put at index k, found by Hoare's selection. It reorders x.
+func nth(x []float64, k int) float64 {
+	for low, high := 0, len(x)-1; low < high; {
+		pivot, i, j := x[k], low, high
+		for i <= j {
+			for x[i] < pivot {
+				i++
+			}
+			for x[j] > pivot {
+				j--
+			}
+			if i <= j {
+				x[i], x[j] = x[j], x[i]
+				i, j = i+1, j-1
+			}
+		}
+		if j < k {
+			low = i
+		}
+		if k < i {
+			high = j
+		}
+	}
+	return x[k]
 }
 
 // PBelow implements Estimator.
-func (b *Bootstrap) PBelow(bound float64) float64 {
-	return b.p(len(b.limits) - sort.SearchFloat64s(b.limits, bound))
-}
+func (b *Bootstrap) PBelow(bound float64) float64 { return b.p(b.beyond(bound, 1)) }
 
 // PAbove implements Estimator.
-func (b *Bootstrap) PAbove(bound float64) float64 {
-	return b.p(sort.Search(len(b.limits), func(i int) bool { return b.limits[i] > bound }))
+func (b *Bootstrap) PAbove(bound float64) float64 { return b.p(b.beyond(bound, -1)) }
+
+// beyond counts the limits at a bound or further to one side.
+func (b *Bootstrap) beyond(bound, side float64) (count int) {
+	for _, limit := range b.limits {
+		if side*limit >= side*bound {
+			count++
+		}
+	}
+	return count
 }
 
 // PValue implements Estimator.

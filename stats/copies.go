@@ -17,6 +17,10 @@ const (
 // the splits from starts[r] up to starts[r+1].
 func Copies(cells [][]float64, starts []int) (a, b int, found bool) {
 	s := study{cells, starts}
+	// One cell nearly always tells every replicate apart.
+	if len(study{cells[:min(len(cells), 1)], starts}.identicalGroups()) == s.replicates() {
+		return 0, 0, false
+	}
 	groups := s.identicalGroups()
 	if len(groups) == s.replicates() {
 		return 0, 0, false

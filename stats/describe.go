@@ -13,6 +13,9 @@ import (
 // Mean returns the arithmetic mean, summed in twice the working precision. The mean of equal values
 // is that value; the mean of none is NaN.
 func Mean(x []float64) float64 {
+	if len(x) == 1 {
+		return x[0]
+	}
 	var sum, lost float64
 	for _, v := range x {
 		next := sum + v

@@ -32,7 +32,8 @@ func RepeatedValue(x []float64) (value float64, count int, found bool) {
 // mayRepeat counts hashes instead of values. That clears most cells of fine scores cheaply.
 func mayRepeat(x []float64) bool {
 	width := bits.Len(uint(len(x))) + 3
-	counts := make([]uint8, 1<<width)
+	counts := make([]uint8, 0, 1<<15) // on the stack, and enough for most cells
+	counts = append(counts, make([]uint8, 1<<width)...)
 	for _, v := range x {
 		count := &counts[mix(0, v)>>(64-width)]
 		if *count++; *count == fewestRepeats {

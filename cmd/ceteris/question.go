@@ -211,5 +211,5 @@ func checkLine(c *cli.Context, q query.Question) string {
 	if q.Versus != "" {
 		q.Families = append(slices.Clip(q.Families), q.Versus)
 	}
-	return strings.TrimSpace(shellLine(words)+" "+q.Selection.String()) + " --format csv"
+	return strings.TrimSpace(shellLine(words)+" "+q.String()) + " --format csv"
 }

@@ -14,6 +14,9 @@ import (
 // Conditions that look alike share a grid, and people are shown this many different ones.
 const gridsShown = 6
 
+// A grid with more positions than this is no longer compact, and is not drawn.
+const largestGrid = 5000
+
 // Check presents the audit: for people a grid of what is present, and for programs every finding.
 func Check(c *query.Checked) *render.Document {
 	refusal := c.Refusal
@@ -61,6 +64,13 @@ func grids(cells []*cell) []render.Block {
 	})
 	var blocks []render.Block
 	for _, alike := range patterns[:min(len(patterns), gridsShown)] {
+		family := func(c *cell) string { return c.Family }
+		variant := func(c *cell) [2]string { return [2]string{c.Strategy, c.NoiseBlock} }
+		if families, variants := len(distinct(alike[0], family)), len(distinct(alike[0], variant)); families*variants > largestGrid {
+			blocks = append(blocks, render.Paragraph(fmt.Sprintf("Too large to draw: %s by %s. If that is more than you ran, a column has the wrong role.",
+				record.Count(families, "family"), record.Count(variants, "strategy"))))
+			continue
+		}
 		t := gridTable(alike[0])
 		t.Title = "Scores of " + gridTitle(mapped(alike, func(grid []*cell) *cell { return grid[0] }))
 		blocks = append(blocks, t)
