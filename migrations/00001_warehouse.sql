@@ -96,12 +96,12 @@ CREATE TABLE score ( -- a row for each change; the highest run is current
 CREATE TABLE score_echo ( -- what a run supplied that its score rows do not show, such as equal rows
   run INTEGER NOT NULL REFERENCES run,
   metric INTEGER NOT NULL REFERENCES metric, cell INTEGER NOT NULL REFERENCES cell,
-  data BLOB NOT NULL, UNIQUE (run, metric, cell)) STRICT;
+  first_split INTEGER NOT NULL, data BLOB NOT NULL, UNIQUE (run, metric, cell, first_split)) STRICT;
 
-CREATE TABLE run_series ( -- where a run's scores lie, so that finding them needs no scan
+CREATE TABLE run_series ( -- the stretches in which a run's scores lie, so that finding them needs no scan
   run INTEGER REFERENCES run, metric INTEGER REFERENCES metric, cell INTEGER REFERENCES cell,
   first_split INTEGER NOT NULL, last_split INTEGER NOT NULL,
-  PRIMARY KEY (run, metric, cell)) STRICT, WITHOUT ROWID;
+  PRIMARY KEY (run, metric, cell, first_split)) STRICT, WITHOUT ROWID;
 
 CREATE TABLE score_pack ( -- derived, for speed: current scores from first_split on, packed
   metric INTEGER NOT NULL REFERENCES metric, cell INTEGER NOT NULL REFERENCES cell,

@@ -35,9 +35,10 @@ func eachScore(data []byte, visit func(record.Score)) error {
 	var split int32
 	for len(data) > 0 {
 		var fields [3]uint64
+		limits := [3]uint64{uint64(math.MaxInt32-split)<<2 | 3, math.MaxInt32, math.MaxInt32}
 		for i := range fields {
 			field, size := binary.Uvarint(data)
-			if size <= 0 || field > math.MaxInt32 || len(data) < size+8 {
+			if size <= 0 || field > limits[i] || len(data) < size+8 {
 				return fmt.Errorf("%w: packed scores", errDamaged)
 			}
 			fields[i], data = field, data[size:]

@@ -65,7 +65,12 @@ func (r *reader) addSeries(metric, cell int32, scores []record.Score) {
 		s.Evidence = r.borrowEvidence(r.batch, &r.evidence, s.Evidence)
 		s.Definition = r.borrowDefinition(r.batch, &r.definitions, s.Definition)
 	}
-	r.batch.Series = append(r.batch.Series, record.Series{Metric: metric, Cell: r.cell(cell), Scores: scores})
+	cell = r.cell(cell)
+	if n := len(r.batch.Series); n > 0 && r.batch.Series[n-1].Metric == metric && r.batch.Series[n-1].Cell == cell {
+		r.batch.Series[n-1].Scores = append(r.batch.Series[n-1].Scores, scores...) // another stretch of it
+		return
+	}
+	r.batch.Series = append(r.batch.Series, record.Series{Metric: metric, Cell: cell, Scores: scores})
 }
 
 func (r *reader) prediction(row predictionRow) record.Prediction {
@@ -135,13 +140,22 @@ type replay struct {
 	sources map[sourceKey]source
 }
 
+func (t *tx) spansOf(run int64) []span {
+	return rows[span](t, `SELECT metric, cell, first_split, last_split FROM run_series WHERE run = ? ORDER BY metric, cell, first_split`, run)
+}
+
+// runScores reads a run's rows in a span, with its echoes over them.
+func (t *tx) runScores(s span, run int64) []record.Score {
+	own, _ := t.scoreRows(s, run, run)
+	echoes := rows[[]byte](t, `SELECT data FROM score_echo WHERE (run, metric, cell, first_split) = (?, ?, ?, ?)`, run, s.Metric, s.Cell, s.First)
+	return overlay(own, t.decodeScores(echoes...))
+}
+
 // suppliedResults reads the scores and predictions that a run supplied, whether or not they changed anything.
 func (r *reader) suppliedResults(run Run) replay {
 	metrics := map[int32]int32{}
-	for _, s := range rows[span](r.tx, `SELECT metric, cell, first_split, last_split FROM run_series WHERE run = ?`, run.ID) {
-		own, _ := r.scoreRows(s, run.ID, run.ID)
-		echoes := rows[[]byte](r.tx, `SELECT data FROM score_echo WHERE (run, metric, cell) = (?, ?, ?)`, run.ID, s.Metric, s.Cell)
-		scores := slices.DeleteFunc(overlay(own, r.decodeScores(echoes...)), func(s record.Score) bool { return s.Status == derived })
+	for _, s := range r.spansOf(run.ID) {
+		scores := slices.DeleteFunc(r.runScores(s, run.ID), func(s record.Score) bool { return s.Status == derived })
 		if _, seen := metrics[s.Metric]; !seen && len(scores) > 0 {
 			metrics[s.Metric] = addMetric(r.batch, value[record.Metric](r.tx, `SELECT m.name, r.better, r.declared, r.computed
 				FROM metric m JOIN run_metric r ON r.metric = m.id WHERE m.id = ? AND r.run = ?`, s.Metric, run.ID))

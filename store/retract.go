@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"ceteris/store/record"
@@ -60,7 +61,7 @@ func (t *tx) retract(ids []int64) (keepers []Run, err error) {
 	touched := t.spans(redone)
 	for _, s := range touched {
 		t.exec(`DELETE FROM score WHERE metric = ? AND cell = ? AND split BETWEEN ? AND ? AND +run `+inList,
-			s.Metric, s.Cell, s.First, s.Last, redone)
+			s.Metric, s.Cell, s.First, s.Last, s.Runs)
 	}
 	for _, table := range []string{"run_series", "score_echo", "run_metric", "prediction", "prediction_echo"} {
 		t.exec(`DELETE FROM `+table+` WHERE run `+inList, redone)
@@ -85,7 +86,7 @@ func (t *tx) retract(ids []int64) (keepers []Run, err error) {
 	}
 	t.storeOverlaps(splits)
 	for _, s := range append(touched, t.spans(redone)...) {
-		t.repack(s)
+		t.repack(s.span)
 	}
 	t.prune()
 	for _, benchmark := range rows[int32](t, `SELECT DISTINCT benchmark FROM run WHERE id `+inList, retracted) {
@@ -94,22 +95,44 @@ func (t *tx) retract(ids []int64) (keepers []Run, err error) {
 	return keepers, nil
 }
 
-// dependents are the later standing runs whose rows might have been others without the given runs:
-// those with a result in the same stretch of a cell. Predictions, under metric 0, meet every metric.
+// dependents are the later standing runs whose rows might have been others without the given runs,
+// which are in order: those with a result in the same stretch of a cell.
 func (t *tx) dependents(ids []int64) []Run {
-	const stretches = `(SELECT run, metric, cell, first_split, last_split FROM run_series
-		UNION ALL SELECT run, 0, cell, split, split FROM prediction UNION ALL SELECT run, 0, cell, split, split FROM prediction_echo)`
-	return t.runs(`retracted_at IS NULL AND r.id IN (
-		WITH gone AS MATERIALIZED (SELECT metric, cell, min(first_split) AS first_split, max(last_split) AS last_split
-			FROM `+stretches+` WHERE run `+inList+` GROUP BY metric, cell)
-		SELECT s.run FROM `+stretches+` s JOIN gone g USING (cell) WHERE s.run > ?
-			AND (s.metric = g.metric OR 0 IN (s.metric, g.metric)) AND s.first_split <= g.last_split AND g.first_split <= s.last_split)`,
-		idList(ids), slices.Min(ids))
+	gone := map[int32][]span{} // by cell, one for each metric
+	var run int64
+	var s span
+	met := map[int64]bool{}
+	// Predictions, under metric 0, meet every metric. Going by run puts causes before their effects.
+	t.scan(`SELECT run, metric, cell, first_split, last_split FROM run_series WHERE run >= ?1
+		UNION ALL SELECT run, 0, cell, split, split FROM prediction WHERE run >= ?1
+		UNION ALL SELECT run, 0, cell, split, split FROM prediction_echo WHERE run >= ?1 ORDER BY run`,
+		[]any{ids[0]}, []any{&run, &s.Metric, &s.Cell, &s.First, &s.Last}, func() bool {
+			spans := gone[s.Cell]
+			if _, retracted := slices.BinarySearch(ids, run); !retracted {
+				if slices.ContainsFunc(spans, func(g span) bool {
+					return (g.Metric == s.Metric || g.Metric == 0 || s.Metric == 0) && s.First <= g.Last && g.First <= s.Last
+				}) {
+					met[run] = true
+				}
+			} else if i := slices.IndexFunc(spans, func(g span) bool { return g.Metric == s.Metric }); i >= 0 {
+				spans[i].First, spans[i].Last = min(spans[i].First, s.First), max(spans[i].Last, s.Last)
+			} else {
+				gone[s.Cell] = append(spans, s)
+			}
+			return true
+		})
+	return t.runs(`r.id `+inList, idList(slices.Collect(maps.Keys(met))))
 }
 
-func (t *tx) spans(runs string) []span {
-	return rows[span](t, `SELECT metric, cell, min(first_split) AS first_split, max(last_split) AS last_split
-		FROM run_series WHERE run `+inList+` GROUP BY metric, cell`, runs)
+// sharedSpan covers all the scores that some runs have for a metric and cell.
+type sharedSpan struct {
+	span
+	Runs string // those that have any, as from idList
+}
+
+func (t *tx) spans(runs string) []sharedSpan {
+	return rows[sharedSpan](t, `SELECT metric, cell, min(first_split) AS first_split, max(last_split) AS last_split,
+		json_group_array(DISTINCT run) AS runs FROM run_series WHERE run `+inList+` GROUP BY metric, cell`, runs)
 }
 
 // prune deletes what no standing fact refers to, so that every stored label is a live one.

@@ -37,27 +37,40 @@ func (w *writer) storeScores() error {
 	})
 	var changes []record.Score
 	for _, s := range series {
-		if len(s.Scores) == 0 {
-			continue
-		}
 		slices.SortFunc(s.Scores, func(a, b record.Score) int { return cmp.Compare(w.splits[a.Split], w.splits[b.Split]) })
-		where := span{w.metrics[s.Metric], w.cells[s.Cell], w.splits[s.Scores[0].Split], w.splits[s.Scores[len(s.Scores)-1].Split]}
-		var echoes []record.Score
-		var err error
-		if changes, echoes, err = w.settle(s, where, changes[:0]); err != nil {
-			return err
-		}
-		w.exec(`INSERT INTO run_series VALUES (?, ?, ?, ?, ?)`, w.run.ID, where.Metric, where.Cell, where.First, where.Last)
-		if len(echoes) > 0 {
-			w.exec(`INSERT INTO score_echo VALUES (?, ?, ?, ?)`, w.run.ID, where.Metric, where.Cell, encodeScores(echoes))
-		}
-		if len(changes) > 0 {
-			w.run.Changed = true
-			w.insertScores(where, changes)
-			w.editPacks(where, func(packed []record.Score) []record.Score { return overlay(packed, changes) })
+		for rest := s.Scores; len(rest) > 0; {
+			// A stretch ends at a wide gap, so that a few scattered scores do not read all that lies between them.
+			n := 1
+			for n < len(rest) && w.splits[rest[n].Split]-w.splits[rest[n-1].Split] <= packSize {
+				n++
+			}
+			s.Scores, rest = rest[:n], rest[n:]
+			var err error
+			if changes, err = w.storeStretch(s, changes[:0]); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
+}
+
+// storeStretch takes and returns room for the changes, which the next stretch can use again.
+func (w *writer) storeStretch(s record.Series, room []record.Score) ([]record.Score, error) {
+	where := span{w.metrics[s.Metric], w.cells[s.Cell], w.splits[s.Scores[0].Split], w.splits[s.Scores[len(s.Scores)-1].Split]}
+	changes, echoes, err := w.settle(s, where, room)
+	if err != nil {
+		return nil, err
+	}
+	w.exec(`INSERT INTO run_series VALUES (?, ?, ?, ?, ?)`, w.run.ID, where.Metric, where.Cell, where.First, where.Last)
+	if len(echoes) > 0 {
+		w.exec(`INSERT INTO score_echo VALUES (?, ?, ?, ?, ?)`, w.run.ID, where.Metric, where.Cell, where.First, encodeScores(echoes))
+	}
+	if len(changes) > 0 {
+		w.run.Changed = true
+		w.insertScores(where, changes)
+		w.editPacks(where, func(packed []record.Score) []record.Score { return overlay(packed, changes) })
+	}
+	return changes, nil
 }
 
 // settle compares a series with what earlier runs stored. It returns the rows to add, and as echoes

@@ -84,15 +84,13 @@ var relationChecks = []struct{ what, query string }{
 	{"a run does not have the scores that it stored",
 		`SELECT 'run ' || id FROM run LEFT JOIN (SELECT run, count(*) AS n, count(value) AS results FROM score GROUP BY run) ON run = id
 			WHERE retracted_at IS NULL AND (added + replaced, failed) <> (coalesce(n, 0), coalesce(n - results, 0))`},
-	{"a run does not have the repeated scores that it supplied",
-		`SELECT 'run ' || id FROM run WHERE retracted_at IS NULL AND unchanged > 0 AND id NOT IN (SELECT run FROM score_echo)`},
 	{"a run does not have the cases that it stored",
 		`SELECT 'run ' || r.id FROM run r WHERE retracted_at IS NULL AND (
 			memberships > (SELECT total(size) FROM membership WHERE run = r.id)
 			OR predictions > (SELECT total(n_test) FROM prediction p JOIN evidence e ON e.id = p.evidence WHERE run = r.id))`},
 	{"scores lie outside their run's index",
-		`SELECT DISTINCT 'run ' || run FROM score s WHERE NOT EXISTS (SELECT 1 FROM run_series i JOIN run_metric USING (metric, run)
-			WHERE (i.run, i.metric, i.cell) = (s.run, s.metric, s.cell) AND s.split BETWEEN first_split AND last_split)`},
+		`SELECT DISTINCT 'run ' || run FROM score s WHERE split > coalesce((SELECT last_split FROM run_series i CROSS JOIN run_metric USING (metric, run)
+			WHERE (i.run, i.metric, i.cell) = (s.run, s.metric, s.cell) AND first_split <= s.split ORDER BY first_split DESC LIMIT 1), 0)`},
 	{"a fact joins a cell and a split of different conditions",
 		`SELECT DISTINCT 'cell ' || c.id FROM (SELECT cell, split FROM score UNION ALL SELECT cell, split FROM prediction) f
 			JOIN cell c ON c.id = f.cell JOIN split p ON p.id = f.split JOIN replicate r ON r.id = p.replicate
@@ -113,9 +111,24 @@ func (v *verifier) derived() {
 	v.report("a membership's size is not that of its cases", v.badMemberships())
 	v.report("the record of leaked cases is wrong", v.badOverlaps())
 	v.report("a computed score does not follow from its predictions", v.badComputedScores())
-	for _, run := range v.runs(`r.id IN (SELECT run FROM score_echo)`) {
-		v.newReader().suppliedResults(run) // fails the transaction unless the echoes decode and resolve
+	v.report("a run does not have the repeated scores that it supplied", v.badEchoes())
+}
+
+// badEchoes also fails the transaction unless the echoes decode, and name rows that exist.
+func (v *verifier) badEchoes() (where []string) {
+	for _, run := range v.runs(`retracted_at IS NULL AND (unchanged > 0 OR r.id IN (SELECT run FROM score_echo))`) {
+		r := v.newReader()
+		var count int64
+		for _, s := range v.spansOf(run.ID) {
+			scores := v.runScores(s, run.ID)
+			count += int64(len(scores))
+			r.addSeries(0, s.Cell, scores)
+		}
+		if count != run.Added+run.Replaced+run.Unchanged {
+			where = append(where, fmt.Sprintf("run %d", run.ID))
+		}
 	}
+	return where
 }
 
 func (v *verifier) badLabels() (where []string) {

@@ -53,7 +53,7 @@ func retract(c *cli.Context) error {
 		fmt.Fprintf(c.App.ErrWriter, "run %d was already retracted\n", run.ID)
 	}
 	for _, run := range result.Runs {
-		fmt.Fprintf(c.App.ErrWriter, "retracted run %d, which had stored %s\n", run.ID, describeChanges(run.Changes))
+		fmt.Fprintf(c.App.ErrWriter, "retracted run %d (%s)\n", run.ID, describeChanges(run.Changes))
 	}
 	for _, run := range result.Keepers {
 		fmt.Fprintf(c.App.ErrWriter, "kept the results that run %d also supplied; retract it too if they should go\n", run.ID)
