@@ -101,11 +101,13 @@ type exporter struct {
 	held            []map[string]string // by evidence
 	splitOrder      []int
 	tables          []*table
+	scoreTables     []*table // by replicate; nil if it has no scores
 	byShape         map[string]*table
 }
 
 func newExporter(b *record.Batch) *exporter {
 	e := &exporter{Batch: b, byShape: map[string]*table{}, splitOrder: make([]int, len(b.Splits.Rows))}
+	e.scoreTables = make([]*table, len(b.Replicates.Rows))
 	splits := make([]int32, len(b.Splits.Rows))
 	for i := range splits {
 		splits[i] = int32(i)
@@ -127,14 +129,16 @@ func (e *exporter) compareCells(i, j int32) int {
 	return cmp.Or(e.Conditions[c.Condition].Compare(e.Conditions[d.Condition]), c.Compare(d.Model))
 }
 
-// table finds or starts the table for facts of one shape.
-func (e *exporter) table(kind input.Kind, columns []column, mapping input.Mapping) *table {
+// table finds or starts the table for a replicate's facts of one shape. The factors' columns come first.
+func (e *exporter) table(kind input.Kind, replicate int32, columns []column, mapping input.Mapping) *table {
+	columns = e.withAttributes(kind, replicate, columns)
 	shape := fmt.Sprintf("%s %#v", kind, mapping)
 	for _, c := range columns {
 		shape += fmt.Sprintf(" %q %d", c.name, c.kind)
 	}
 	if e.byShape[shape] == nil {
 		mapping.Condition = e.Factors
+		e.yieldToFactors(columns, &mapping)
 		e.byShape[shape] = &table{kind: kind, columns: columns, mapping: mapping}
 		e.tables = append(e.tables, e.byShape[shape])
 	}

@@ -2,6 +2,7 @@ package export
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -86,36 +87,22 @@ func (e *exporter) findEvidenceColumns() {
 	})
 }
 
-// recordedColumns are the evidence, and the attributes that a replicate has.
-func (e *exporter) recordedColumns(replicate int32) (columns []column, mapping input.Mapping) {
-	columns = slices.Clone(e.evidenceColumns)
+// recordedColumns are the evidence, and the mapping that any table of results needs.
+func (e *exporter) recordedColumns() (columns []column, mapping input.Mapping) {
 	for _, name := range e.Held {
-		if slices.ContainsFunc(columns, func(c column) bool { return c.name == name }) {
+		if slices.ContainsFunc(e.evidenceColumns, func(c column) bool { return c.name == name }) {
 			mapping.Hold = append(mapping.Hold, name)
 		}
 	}
-	for _, a := range e.Attributes {
-		if _, has := a.Values[replicate]; !has || slices.ContainsFunc(e.Factors, func(f string) bool { return record.Name(f) == a.Name }) {
-			continue
-		}
-		c := textColumn(a.Name, func(f *fact) string { return a.Values[e.replicateOf(f)] })
-		if i := slices.IndexFunc(columns, func(c column) bool { return c.name == a.Name }); i >= 0 {
-			// Such as n_train, which a failed fit has as an attribute but not as evidence.
-			evidence, attribute := columns[i].text, c.text
-			columns[i].text = func(f *fact) string { return cmp.Or(evidence(f), attribute(f)) }
-		} else {
-			columns = append(columns, c)
-		}
-	}
 	e.directions(&mapping)
-	return columns, mapping
+	return e.evidenceColumns, mapping
 }
 
 func (e *exporter) addScores() {
 	slices.SortFunc(e.Series, func(a, b record.Series) int {
 		return cmp.Or(record.Compare(e.Metrics[a.Metric].Name, e.Metrics[b.Metric].Name), e.compareCells(a.Cell, b.Cell))
 	})
-	tables := make([]*table, len(e.Replicates.Rows))
+	tables := e.scoreTables
 	for _, series := range e.Series {
 		model, name := e.Cells.Rows[series.Cell].Model, e.Metrics[series.Metric].Name
 		slices.SortFunc(series.Scores, func(a, b record.Score) int { return e.splitOrder[a.Split] - e.splitOrder[b.Split] })
@@ -123,8 +110,8 @@ func (e *exporter) addScores() {
 		for _, s := range series.Scores {
 			replicate := e.Splits.Rows[s.Split].Replicate
 			if tables[replicate] == nil {
-				recorded, mapping := e.recordedColumns(replicate)
-				tables[replicate] = e.table(input.Scores, slices.Concat(e.keyColumns(model), []column{
+				recorded, mapping := e.recordedColumns()
+				tables[replicate] = e.table(input.Scores, replicate, slices.Concat(e.keyColumns(model), []column{
 					textColumn("metric", func(f *fact) string { return f.label }),
 					{name: "value", kind: numberKind, number: func(f *fact) float64 { return f.value }},
 				}, recorded), mapping)
@@ -157,6 +144,9 @@ func (e *exporter) eachCase(f fact, cases record.Digest, content ...record.Diges
 		}
 		if f.columns, err = e.decode(content...); err != nil {
 			return err
+		}
+		if slices.ContainsFunc(f.columns, func(c metric.Column) bool { return len(c.Values) != len(f.ids) }) {
+			return fmt.Errorf("%w: predictions do not fit their cases; run ceteris verify", record.ErrDamaged)
 		}
 		for f.index = range f.ids {
 			emit(&f)
@@ -199,12 +189,12 @@ func (e *exporter) addPredictions() error {
 		for i, c := range stored {
 			columns = append(columns, valueColumn(i, c))
 		}
-		recorded, mapping := e.recordedColumns(e.Splits.Rows[p.Split].Replicate)
+		recorded, mapping := e.recordedColumns()
 		mapping.Metric, mapping.Positive = append([]string{}, computed[[2]int32{p.Cell, p.Split}]...), p.Positive
 		if p.Status == record.Marked {
 			mapping.Failed = []string{"case!="} // every row
 		}
-		t := e.table(input.Predictions, append(columns, recorded...), mapping)
+		t := e.table(input.Predictions, e.Splits.Rows[p.Split].Replicate, append(columns, recorded...), mapping)
 		t.parts = append(t.parts, e.eachCase(fact{split: p.Split, evidence: p.Evidence, definition: p.Definition, model: model},
 			evidence.Cases, evidence.Truth, p.Data))
 	}
@@ -229,7 +219,7 @@ func (e *exporter) addMemberships() {
 	})
 	for _, m := range e.Memberships {
 		columns := append(e.keyColumns(m.Model), textColumn("role", func(f *fact) string { return f.label }), caseColumn)
-		t := e.table(input.Memberships, columns, input.Mapping{})
+		t := e.table(input.Memberships, e.Splits.Rows[m.Split].Replicate, columns, input.Mapping{})
 		t.parts = append(t.parts, e.eachCase(fact{split: m.Split, model: m.Model, label: m.Role}, m.Cases))
 	}
 }
