@@ -40,8 +40,11 @@ func TestBootstrapApproachesFullEnumeration(t *testing.T) {
 	for _, scale := range []float64{1, 1e200, 1e-200} {
 		b := NewBootstrap(scaled(x, scale), 99999, 1)
 		for _, share := range []float64{0.025, 0.25, 0.9, 0.975} {
-			bound := all.Mean - Quantile(pivots, share)*all.StdError
-			within(t, 0.1, "tail", min(b.PBelow(bound*scale), b.PAbove(bound*scale)), min(share, 1-share))
+			// Reorderings of one resample share a pivot, so cut just beside it and count what lies below.
+			cut := Quantile(pivots, share) + 1e-6
+			below := float64(len(slices.DeleteFunc(slices.Clone(pivots), func(p float64) bool { return !(p < cut) }))) / float64(len(pivots))
+			bound := all.Mean - cut*all.StdError
+			within(t, 0.06, "tail", min(b.PBelow(bound*scale), b.PAbove(bound*scale)), min(below, 1-below))
 		}
 	}
 }
@@ -74,5 +77,15 @@ func TestResampledIndexesAreIndependent(t *testing.T) {
 		sd := RootMeanSquare(z, Mean(z)) * math.Sqrt(float64(n))
 		within(t, 0.05, "sd of sums", SD(sums), sd)
 		within(t, 0.08*sd/Mean(sums), "mean of sums", Mean(sums), float64(n)*Mean(z))
+	}
+}
+
+func TestSelectionAgreesWithSorting(t *testing.T) {
+	r := seeded()
+	for range 200 {
+		x := append(mixedSample(r), math.Inf(1), math.Inf(-1), 0, 0)
+		if k := r.IntN(len(x)); nth(slices.Clone(x), k) != sorted(x)[k] {
+			t.Fatalf("index %d of %v", k, x)
+		}
 	}
 }
