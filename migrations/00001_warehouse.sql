@@ -68,6 +68,11 @@ CREATE TABLE split (
   id INTEGER PRIMARY KEY, replicate INTEGER NOT NULL REFERENCES replicate,
   label TEXT NOT NULL, UNIQUE (replicate, label)) STRICT;
 
+CREATE TABLE split_pack ( -- derived, for speed: some of a condition's replicates and splits, packed
+  id INTEGER PRIMARY KEY, condition INTEGER NOT NULL REFERENCES condition, data BLOB NOT NULL) STRICT;
+
+CREATE INDEX split_pack_by_condition ON split_pack (condition);
+
 CREATE TABLE cell (
   id INTEGER PRIMARY KEY, condition INTEGER NOT NULL REFERENCES condition,
   family TEXT NOT NULL, strategy TEXT NOT NULL, noise_block TEXT NOT NULL,

@@ -36,5 +36,5 @@ func (s *Snapshot) Current(benchmark string) *record.Batch {
 }
 
 func (t *tx) packed(metric, cell int32) []record.Score {
-	return t.decodeScores(rows[[]byte](t, `SELECT data FROM score_pack WHERE metric = ? AND cell = ? ORDER BY first_split`, metric, cell)...)
+	return t.decodeScores(t.blobs(`SELECT data FROM score_pack WHERE metric = ? AND cell = ? ORDER BY first_split`, metric, cell)...)
 }

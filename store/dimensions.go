@@ -98,6 +98,32 @@ func (w *writer) storeDimensions() error {
 		func(i int) (int32, []any) {
 			return w.conditions[cells[i].Condition], []any{cells[i].Family, cells[i].Strategy, cells[i].NoiseBlock}
 		})
+	return w.packNewSplits()
+}
+
+// packNewSplits also checks that none of them puts validation scores beside test scores, which the
+// reading of one call cannot see.
+func (w *writer) packNewSplits() error {
+	b := w.batch
+	added := make([]splitRow, max(0, w.nextID("split")-w.firstNewSplit)) // their ids are consecutive
+	for i, split := range b.Splits.Rows {
+		if w.splits[i] < w.firstNewSplit || w.err != nil {
+			continue
+		}
+		replicate := b.Replicates.Rows[split.Replicate]
+		row := splitRow{w.conditions[replicate.Condition], w.replicates[split.Replicate], w.splits[i], replicate.Label, split.Label}
+		added[row.id-w.firstNewSplit] = row
+		if row.replicate >= w.firstNewReplicate || record.HeldOutSet(row.label) == "" || len(b.Series) == 0 {
+			continue
+		}
+		for _, sibling := range rows[string](w.tx, `SELECT label FROM split WHERE replicate = ?`, row.replicate) {
+			if set := record.HeldOutSet(sibling); set != "" && set != record.HeldOutSet(row.label) {
+				return fmt.Errorf("%s: replicate %s would have the split %s beside the stored split %s, and their scores would be averaged; keep the test set alone, or put each in its own --benchmark",
+					record.List(paths(b.Files), 2), row.replicateLabel, row.label, sibling)
+			}
+		}
+	}
+	w.packSplits(added)
 	return nil
 }
 

@@ -13,50 +13,88 @@ import (
 // that one job's ingest rewrites little.
 const packSize = 512
 
-// minPackedScore is the size of a score whose three ids take a byte each.
-const minPackedScore = 3 + 8
-
-// encodeScores packs scores that hold the warehouse's ids and are sorted by split.
+// encodeScores packs scores that hold the warehouse's ids and are sorted by split. Scores on
+// consecutive splits that differ only in value make a streak, and share one header.
 func encodeScores(scores []record.Score) []byte {
-	data := make([]byte, 0, minPackedScore*len(scores)+8)
+	data := make([]byte, 0, 8*len(scores)+16)
 	previous := int32(0)
-	for _, s := range scores {
-		data = binary.AppendUvarint(data, uint64(s.Split-previous)<<2|uint64(s.Status))
-		data = binary.AppendUvarint(data, uint64(s.Evidence))
-		data = binary.AppendUvarint(data, uint64(s.Definition))
-		data = binary.LittleEndian.AppendUint64(data, math.Float64bits(s.Value))
-		previous = s.Split
+	for len(scores) > 0 {
+		head, n := scores[0], 1
+		for n < len(scores) && scores[n].Split == head.Split+int32(n) && scores[n].Status == head.Status &&
+			scores[n].Evidence == head.Evidence && scores[n].Definition == head.Definition {
+			n++
+		}
+		for _, field := range []int{int(head.Split - previous), int(head.Evidence), int(head.Definition), n<<2 | int(head.Status)} {
+			data = binary.AppendUvarint(data, uint64(field))
+		}
+		for _, s := range scores[:n] {
+			data = binary.LittleEndian.AppendUint64(data, math.Float64bits(s.Value))
+		}
+		previous, scores = scores[n-1].Split, scores[n:]
 	}
 	return data
 }
 
-// eachScore reverses encodeScores.
-func eachScore(data []byte, visit func(record.Score)) error {
-	var split int32
-	for len(data) > 0 {
-		var fields [3]uint64
-		limits := [3]uint64{uint64(math.MaxInt32-split)<<2 | 3, math.MaxInt32, math.MaxInt32}
-		for i := range fields {
-			field, size := binary.Uvarint(data)
-			if size <= 0 || field > limits[i] || len(data) < size+8 {
-				return fmt.Errorf("%w: packed scores", errDamaged)
-			}
-			fields[i], data = field, data[size:]
+// packReader takes numbers and bytes off a pack. Once it meets damage, it is empty.
+type packReader struct {
+	data    []byte
+	damaged bool
+}
+
+func (r *packReader) number(limit int) int {
+	n, size := binary.Uvarint(r.data)
+	if size <= 0 || limit < 0 || n > uint64(limit) {
+		r.data, r.damaged = nil, true
+		return 0
+	}
+	r.data = r.data[size:]
+	return int(n)
+}
+
+func (r *packReader) take(n int) (taken []byte) {
+	if n > len(r.data) {
+		r.data, r.damaged = nil, true
+		return nil
+	}
+	taken, r.data = r.data[:n], r.data[n:]
+	return taken
+}
+
+// eachStreak gives each streak's first score, without its value, and all its values as bytes.
+func eachStreak(data []byte, visit func(head record.Score, values []byte)) error {
+	r, split := packReader{data: data}, 0
+	for len(r.data) > 0 {
+		split += r.number(math.MaxInt32 - split)
+		head := record.Score{Split: int32(split), Evidence: int32(r.number(math.MaxInt32)), Definition: int32(r.number(math.MaxInt32))}
+		sizeAndStatus := r.number(len(r.data))
+		n := sizeAndStatus >> 2
+		head.Status, split = record.Status(sizeAndStatus&3), split+n-1
+		values := r.take(8 * n)
+		if r.damaged || n == 0 || split > math.MaxInt32 {
+			return fmt.Errorf("%w: packed scores", errDamaged)
 		}
-		split += int32(fields[0] >> 2)
-		visit(record.Score{
-			Split: split, Status: record.Status(fields[0] & 3), Evidence: int32(fields[1]), Definition: int32(fields[2]),
-			Value: math.Float64frombits(binary.LittleEndian.Uint64(data)),
-		})
-		data = data[8:]
+		visit(head, values)
 	}
 	return nil
 }
 
-func (t *tx) decodeScores(packs ...[]byte) []record.Score {
-	var scores []record.Score
+// appendScores reverses encodeScores.
+func appendScores(scores []record.Score, data []byte) ([]record.Score, error) {
+	scores = slices.Grow(scores, len(data)/8)
+	err := eachStreak(data, func(s record.Score, values []byte) {
+		for ; len(values) > 0; values, s.Split = values[8:], s.Split+1 {
+			s.Value = math.Float64frombits(binary.LittleEndian.Uint64(values))
+			scores = append(scores, s)
+		}
+	})
+	return scores, err
+}
+
+func (t *tx) decodeScores(packs ...[]byte) (scores []record.Score) {
 	for _, data := range packs {
-		t.fail(eachScore(data, func(s record.Score) { scores = append(scores, s) }))
+		var err error
+		scores, err = appendScores(scores, data)
+		t.fail(err)
 	}
 	return scores
 }
@@ -90,7 +128,7 @@ type span struct {
 func (t *tx) editPacks(s span, edit func([]record.Score) []record.Score) {
 	const covering = ` FROM score_pack WHERE metric = ?1 AND cell = ?2 AND first_split <= ?4 AND first_split >= coalesce(
 		(SELECT max(first_split) FROM score_pack WHERE metric = ?1 AND cell = ?2 AND first_split <= ?3), 0)`
-	packs := rows[[]byte](t, `SELECT data`+covering+` ORDER BY first_split`, s.Metric, s.Cell, s.First, s.Last)
+	packs := t.blobs(`SELECT data`+covering+` ORDER BY first_split`, s.Metric, s.Cell, s.First, s.Last)
 	if len(packs) > 0 {
 		t.exec(`DELETE`+covering, s.Metric, s.Cell, s.First, s.Last)
 	}

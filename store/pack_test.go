@@ -24,20 +24,22 @@ func randomScores(random *rand.Rand, n int, step int32) []record.Score {
 	return scores
 }
 
-func decoded(data []byte) (scores []record.Score, err error) {
-	err = eachScore(data, func(s record.Score) { scores = append(scores, s) })
-	return scores, err
-}
+func decoded(data []byte) ([]record.Score, error) { return appendScores(nil, data) }
 
 func TestPackedScoresComeBackExactly(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 300 {
 		scores := randomScores(random, 1+random.IntN(3), math.MaxInt32/3>>random.IntN(28))
+		for range random.IntN(3) { // a streak
+			next := scores[len(scores)-1]
+			next.Split, next.Value = next.Split+1, random.Float64()
+			scores = append(scores, next)
+		}
 		data := encodeScores(scores)
 		if got, err := decoded(data); err != nil || !slices.Equal(got, scores) {
 			t.Fatalf("%v came back as %v, %v", scores, got, err)
 		}
-		if _, err := decoded(data[:len(data)-1-random.IntN(minPackedScore-1)]); !errors.Is(err, errDamaged) {
+		if _, err := decoded(data[:len(data)-1-random.IntN(8)]); !errors.Is(err, errDamaged) {
 			t.Fatalf("a torn pack gives %v", err)
 		}
 	}
@@ -47,6 +49,9 @@ func FuzzPackedScores(f *testing.F) {
 	f.Add(encodeScores(randomScores(rand.New(rand.NewPCG(1, 2)), 3, 200)))
 	f.Add([]byte("\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01"))
 	f.Fuzz(func(t *testing.T, data []byte) {
+		if replicates, splits, err := decodeSplits(data); err == nil && len(replicates) > 0 && replicates[len(replicates)-1].End != len(splits) {
+			t.Fatal("read as splits, some belong to no replicate")
+		}
 		scores, err := decoded(data)
 		series, seriesErr := decodeSeries([][]byte{data})
 		if (err == nil) != (seriesErr == nil) || err == nil && len(series.Splits) != len(scores) {

@@ -147,7 +147,7 @@ func (t *tx) spansOf(run int64) []span {
 // runScores reads a run's rows in a span, with its echoes over them.
 func (t *tx) runScores(s span, run int64) []record.Score {
 	own, _ := t.scoreRows(s, run, run)
-	echoes := rows[[]byte](t, `SELECT data FROM score_echo WHERE (run, metric, cell, first_split) = (?, ?, ?, ?)`, run, s.Metric, s.Cell, s.First)
+	echoes := t.blobs(`SELECT data FROM score_echo WHERE (run, metric, cell, first_split) = (?, ?, ?, ?)`, run, s.Metric, s.Cell, s.First)
 	return overlay(own, t.decodeScores(echoes...))
 }
 

@@ -138,6 +138,8 @@ func (t *tx) spans(runs string) []sharedSpan {
 // prune deletes what no standing fact refers to, so that every stored label is a live one.
 // Evidence stays, since echoes refer to it from inside their bytes.
 func (t *tx) prune() {
+	count := func() int { return value[int](t, `SELECT count(*) FROM split`) }
+	before := count()
 	for _, statement := range []string{
 		`DELETE FROM cell WHERE id NOT IN (SELECT cell FROM run_series UNION SELECT cell FROM prediction)`,
 		`DELETE FROM split WHERE id NOT IN (SELECT split FROM score UNION SELECT split FROM prediction UNION SELECT split FROM membership)`,
@@ -153,5 +155,8 @@ func (t *tx) prune() {
 		`DELETE FROM overlap WHERE test NOT IN (SELECT id FROM content) OR used NOT IN (SELECT id FROM content)`,
 	} {
 		t.exec(statement)
+	}
+	if count() < before {
+		t.repackSplits()
 	}
 }

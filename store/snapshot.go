@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"sync"
 
@@ -26,6 +25,12 @@ func (w *Warehouse) Read(ctx context.Context, use func(*Snapshot) error) error {
 func (s *Snapshot) lock() (unlock func()) {
 	s.mutex.Lock()
 	return s.mutex.Unlock
+}
+
+// abort fails the snapshot from outside its lock.
+func (s *Snapshot) abort(err error) {
+	defer s.lock()()
+	s.fail(err)
 }
 
 func (t *tx) benchmarkID(name string) int32 {
@@ -138,27 +143,6 @@ func (s *Snapshot) Study(benchmark string) *Study {
 	return study
 }
 
-// Split is a stored split with its replicate.
-type Split struct {
-	ID, ReplicateID  int32
-	Label, Replicate string
-}
-
-// Splits lists a condition's splits, those of one replicate together.
-func (s *Snapshot) Splits(condition int32) []Split {
-	defer s.lock()()
-	var splits []Split
-	var split Split
-	var id, replicateID int64
-	s.scan(`SELECT p.id, r.id, p.label, r.label FROM replicate r CROSS JOIN split p ON p.replicate = r.id WHERE r.condition = ?`,
-		[]any{condition}, []any{&id, &replicateID, &split.Label, &split.Replicate}, func() bool {
-			split.ID, split.ReplicateID = int32(id), int32(replicateID)
-			splits = append(splits, split)
-			return true
-		})
-	return splits
-}
-
 // Labels lists the labels of a benchmark's replicates, or of its splits.
 func (s *Snapshot) Labels(benchmark string, ofSplits bool) []string {
 	defer s.lock()()
@@ -168,73 +152,6 @@ func (s *Snapshot) Labels(benchmark string, ofSplits bool) []string {
 	}
 	return rows[string](s.tx, `SELECT DISTINCT `+column+` FROM condition k JOIN replicate r ON r.condition = k.id`+join+
 		` WHERE k.benchmark = ?`, s.benchmarkID(benchmark))
-}
-
-// Series is the current scores of a metric and cell, in order of split id.
-type Series struct {
-	Splits []int32
-	Values []float64 // NaN where the fit failed
-	// These hold ids, 0 for unrecorded, and are nil if all would be 0.
-	Evidence, Definitions []int32
-}
-
-// Scores reads the series of some cells. A cell with no score for the metric is absent.
-func (s *Snapshot) Scores(metric int32, cells []int32) map[int32]*Series {
-	packs := map[int32][][]byte{}
-	var cell int32
-	var data []byte
-	unlock := s.lock()
-	s.scan(`SELECT cell, data FROM score_pack WHERE metric = ? AND cell `+inList+` ORDER BY cell, first_split`,
-		[]any{metric, idList(cells)}, []any{&cell, &data}, func() bool {
-			packs[cell] = append(packs[cell], data)
-			return true
-		})
-	unlock()
-
-	all := make(map[int32]*Series, len(packs))
-	for cell, packs := range packs {
-		series, err := decodeSeries(packs)
-		if err != nil {
-			defer s.lock()()
-			s.fail(err)
-			return nil
-		}
-		all[cell] = series
-	}
-	return all
-}
-
-func decodeSeries(packs [][]byte) (*Series, error) {
-	room := 0
-	for _, data := range packs {
-		room += len(data) / minPackedScore
-	}
-	series := &Series{Splits: make([]int32, 0, room), Values: make([]float64, 0, room)}
-	note := func(ids []int32, id int32) []int32 {
-		if ids == nil {
-			ids = make([]int32, room)
-		}
-		ids[len(series.Splits)] = id
-		return ids
-	}
-	for _, data := range packs {
-		err := eachScore(data, func(score record.Score) {
-			if score.Evidence != 0 {
-				series.Evidence = note(series.Evidence, score.Evidence)
-			}
-			if score.Definition != 0 {
-				series.Definitions = note(series.Definitions, score.Definition)
-			}
-			if score.Status != record.Result {
-				score.Value = math.NaN()
-			}
-			series.Splits, series.Values = append(series.Splits, score.Split), append(series.Values, score.Value)
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return series, nil
 }
 
 // ResultsOn reads, by cell id, each current result of a condition on one split.

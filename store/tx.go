@@ -138,6 +138,23 @@ func (t *tx) scan(query string, args, dest []any, visit func() bool) {
 	t.fail(result.Err())
 }
 
+// blob scans without database/sql's copy. This driver gives every row bytes of its own.
+type blob []byte
+
+func (b *blob) Scan(column any) error {
+	*b, _ = column.([]byte)
+	return nil
+}
+
+func (t *tx) blobs(query string, args ...any) (all [][]byte) {
+	var data blob
+	t.scan(query, args, []any{&data}, func() bool {
+		all = append(all, data)
+		return true
+	})
+	return all
+}
+
 // rows reads a query into structs, by column name, or its one column into plain values.
 func rows[T any](t *tx, query string, args ...any) []T {
 	var all []T

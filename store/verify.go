@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -107,6 +108,7 @@ func (v *verifier) derived() {
 	v.report("a condition's label is not its factors", v.badLabels())
 	v.report("content does not match its SHA-256", v.badContent())
 	v.report("evidence does not match its SHA-256", v.badEvidence())
+	v.report("packed splits differ from their rows", v.badSplitPacks())
 	v.report("packed scores differ from their rows", v.badPacks())
 	v.report("a membership's size is not that of its cases", v.badMemberships())
 	v.report("the record of leaked cases is wrong", v.badOverlaps())
@@ -162,6 +164,24 @@ func (v *verifier) badEvidence() (where []string) {
 	for _, id := range ids {
 		if value[int32](v.tx, `SELECT id FROM evidence WHERE sha256 = ?`, evidenceKey(all[id])) != id {
 			where = append(where, fmt.Sprintf("evidence %d", id))
+		}
+	}
+	return where
+}
+
+func (v *verifier) badSplitPacks() (where []string) {
+	for _, condition := range rows[int32](v.tx, `SELECT id FROM condition`) {
+		replicates, splits, err := decodeSplits(v.splitPacks(condition)...)
+		v.fail(err)
+		var packed []splitRow
+		for _, r := range replicates {
+			for _, s := range splits[r.First:r.End] {
+				packed = append(packed, splitRow{condition, r.ID, s.ID, r.Label, s.Label})
+			}
+		}
+		slices.SortFunc(packed, func(a, b splitRow) int { return cmp.Or(cmp.Compare(a.replicate, b.replicate), cmp.Compare(a.id, b.id)) })
+		if !slices.Equal(packed, v.splitRows(condition)) {
+			where = append(where, fmt.Sprintf("condition %d", condition))
 		}
 	}
 	return where

@@ -147,6 +147,12 @@ func TestConflictAcrossCallsNamesTheColumnThatExplainsIt(t *testing.T) {
 	s.exits(exitFailed, []string{"ingest", other}, "big.csv line 2", "run 1", "column n tells them apart (50 there, 200 here)", "--condition n", "--replace")
 }
 
+func TestValidationScoresCannotJoinTestScoresInALaterCall(t *testing.T) {
+	scores := crossing("replicate=1,2", "strategy=a,b").scored(1)
+	s := newStudy(t).add(scores.set("split", "test"))
+	s.exits(exitFailed, []string{"ingest", s.file("val.csv", scores.set("split", "Val").String())}, "val.csv", "split Val beside the stored split test")
+}
+
 func TestMessagesCannotControlTheTerminal(t *testing.T) {
 	s := newStudy(t).add(crossing("replicate=1,2", "strategy=a,b\x1b[2J\u202e").scored(1).set("mse", "NA", "replicate=2"))
 	for _, args := range []string{"contrast --baseline a", "contrast --baseline z", "cells", "check"} {

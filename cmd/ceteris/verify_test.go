@@ -33,6 +33,8 @@ var plantedDamage = [][2]string{
 	{`UPDATE evidence SET n_train = 81 WHERE n_train = 80`, "evidence does not match"},
 	{`UPDATE score SET value = value + 1e-15 WHERE run = 2`, "packed scores differ"},
 	{`UPDATE score SET definition = NULL WHERE run = 2`, "packed scores differ"},
+	{`UPDATE replicate SET label = 'other' WHERE id = 1`, "packed splits differ"},
+	{`UPDATE split_pack SET data = x'0109'`, "undecodable"},
 	{`DELETE FROM score_pack WHERE cell = 1`, "packed scores differ"},
 	{`UPDATE score_pack SET first_split = 2 WHERE cell = 1`, "packed scores differ"},
 	{`UPDATE score_pack SET data = x'04'`, "undecodable"},

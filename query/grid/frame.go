@@ -8,12 +8,9 @@ import (
 	"ceteris/store/record"
 )
 
-// Replicate is one data set of a grid, whose splits are Splits[First:End].
-type Replicate struct {
-	ID         int32 // 0 if it is planned and was never run
-	Label      string
-	First, End int
-}
+// Replicate is one data set of a grid, whose splits are Splits[First:End]. Its ID is 0 if it is
+// planned and was never run.
+type Replicate = store.Replicate
 
 // Split is a column of a grid.
 type Split struct {
@@ -87,26 +84,32 @@ func (d *Design) Frame(c store.Condition) *Frame {
 
 // readReplicates lists a condition's stored and planned replicates in order, as ranges of its splits.
 func (d *Design) readReplicates(c store.Condition) ([]Replicate, []store.Split) {
-	splits := d.Snapshot.Splits(c.ID)
-	var replicates []Replicate
-	for i, s := range splits {
-		if i == 0 || s.ReplicateID != splits[i-1].ReplicateID {
-			replicates = append(replicates, Replicate{ID: s.ReplicateID, Label: s.Replicate, First: i})
-		}
-		replicates[len(replicates)-1].End = i + 1
-	}
-	// In order of id they are usually in label order already, which makes the second sort a single pass.
-	slices.SortFunc(replicates, func(a, b Replicate) int { return int(a.ID - b.ID) })
+	parts, splits := d.Snapshot.Splits(c.ID)
 	for _, label := range d.Plan.Replicates {
-		replicates = append(replicates, Replicate{Label: label})
+		parts = append(parts, Replicate{Label: label})
 	}
-	slices.SortFunc(replicates, func(a, b Replicate) int {
+	slices.SortFunc(parts, func(a, b Replicate) int {
 		if order := record.Compare(a.Label, b.Label); order != 0 {
 			return order
 		}
 		return int(b.ID - a.ID)
 	})
-	return slices.CompactFunc(replicates, func(a, b Replicate) bool { return a.Label == b.Label }), splits
+	replicates := parts[:0]
+	for len(parts) > 0 {
+		r, n := parts[0], 1
+		for n < len(parts) && parts[n].Label == r.Label {
+			n++
+		}
+		if n > 1 && parts[1].ID != 0 { // its splits came in several runs: put them together
+			r.First = len(splits)
+			for _, part := range parts[:n] {
+				splits = append(splits, splits[part.First:part.End]...)
+			}
+			r.End = len(splits)
+		}
+		replicates, parts = append(replicates, r), parts[n:]
+	}
+	return replicates, splits
 }
 
 func (d *Design) selects(r Replicate) bool {
@@ -147,7 +150,10 @@ func (f *Frame) add(r Replicate, stored []store.Split) bool {
 	if r.End = len(f.splits); r.End == r.First && r.ID != 0 {
 		return false
 	}
-	slices.SortFunc(f.splits[r.First:], func(a, b Split) int { return record.Compare(a.Label, b.Label) })
+	// Labels that repeat those of the replicate before are in order already.
+	if own := f.splits[r.First:]; index == 0 || !slices.EqualFunc(own, f.splits[f.replicates[index-1].First:r.First], func(a, b Split) bool { return a.Label == b.Label }) {
+		slices.SortFunc(own, func(a, b Split) int { return record.Compare(a.Label, b.Label) })
+	}
 	f.replicates = append(f.replicates, r)
 	return true
 }

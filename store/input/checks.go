@@ -64,9 +64,9 @@ func (a *assembler) checkLabel(c *collector, role, label string) {
 		case role != roleSplit || c.kind == Memberships:
 		case word == "train" || word == "training":
 			a.reject(here, "the split is %s, but only results on held-out data can be compared; keep those with %s", part, flagWith("where", here.column+"=test"))
-		case word == "val" || word == "valid" || word == "validation":
+		case record.HeldOutSet(word) == record.Validation:
 			seen.validation = cmp.Or(seen.validation, here)
-		case word == "test":
+		case word == record.Test:
 			seen.test = cmp.Or(seen.test, here)
 		}
 	}

@@ -48,6 +48,22 @@ func NoiseBlock(label string) string {
 	return label
 }
 
+// HeldOutSet is Test or Validation if a split's label, or a part of it between slashes, says so; else "".
+func HeldOutSet(split string) string {
+	for part := range strings.SplitSeq(split, "/") {
+		switch strings.ToLower(part) {
+		case "val", "valid", Validation:
+			return Validation
+		case Test:
+			return Test
+		}
+	}
+	return ""
+}
+
+// Validation is the held-out set that models are chosen on.
+const Validation = "validation"
+
 // Number reads a label that is a finite decimal number.
 func Number(label string) (float64, bool) {
 	if label == "" || strings.Trim(label, "0123456789+-.eE") != "" {
