@@ -91,22 +91,21 @@ func (e *estimator) differences(c comparison, k kept) differences {
 	room := len(e.Replicates)
 	d := differences{values: make([]float64, 0, room), tolerances: make([]float64, 0, room), labels: e.unitLabels(k)}
 	lefts, rights := make([]float64, 0, room), make([]float64, 0, room)
-	var l, r, difference []float64 // by split, in one unit
+	var buffers [3][]float64
 	addUnit := func(first, end int) {
-		l, r, difference = l[:0], r[:0], difference[:0]
-		size := 0.0
-		for split := first; split < end; split++ {
-			if k.left == nil || !k.left[split] {
-				x, sizeX := left.on(split)
-				y, sizeY := right.on(split)
-				l, r, difference, size = append(l, x), append(r, y), append(difference, x-y), size+stats.RelativeTolerance*(sizeX+sizeY)
-			}
+		l, sizeLeft := left.on(first, end, k.left, &buffers[0])
+		r, sizeRight := right.on(first, end, k.left, &buffers[1])
+		if len(l) == 0 {
+			return
 		}
-		if len(l) > 0 {
-			tolerance := size / float64(len(l))
-			d.values, d.tolerances = append(d.values, snap(stats.Mean(difference), tolerance)), append(d.tolerances, tolerance)
-			lefts, rights = append(lefts, stats.Mean(l)), append(rights, stats.Mean(r))
+		difference := slices.Grow(buffers[2][:0], len(l))[:len(l)]
+		for i, x := range l {
+			difference[i] = x - r[i]
 		}
+		buffers[2] = difference
+		tolerance := (sizeLeft + sizeRight) / float64(len(l))
+		d.values, d.tolerances = append(d.values, snap(stats.Mean(difference), tolerance)), append(d.tolerances, tolerance)
+		lefts, rights = append(lefts, stats.Mean(l)), append(rights, stats.Mean(r))
 	}
 	if e.Method == CorrectedT {
 		for split := range e.Splits {
@@ -131,12 +130,27 @@ func (e *estimator) operand(t term) operand {
 	return operand{e.cells[t.plus].values, e.cells[*t.minus].values}
 }
 
-// on gives the term's value on a split, and the size of the scores that went into it.
-func (o operand) on(split int) (value, size float64) {
-	if o.minus == nil {
-		return o.plus[split], math.Abs(o.plus[split])
+// on gives the term's values on the kept splits of a range, and the sum of their tolerances.
+func (o operand) on(first, end int, left []bool, buffer *[]float64) (values []float64, tolerance float64) {
+	if o.minus == nil && left == nil {
+		for _, x := range o.plus[first:end] {
+			tolerance += stats.RelativeTolerance * math.Abs(x)
+		}
+		return o.plus[first:end], tolerance
 	}
-	return o.plus[split] - o.minus[split], math.Abs(o.plus[split]) + math.Abs(o.minus[split])
+	values = (*buffer)[:0]
+	for split := first; split < end; split++ {
+		if left != nil && left[split] {
+			continue
+		}
+		x, y := o.plus[split], 0.0
+		if o.minus != nil {
+			y = o.minus[split]
+		}
+		values, tolerance = append(values, x-y), tolerance+stats.RelativeTolerance*(math.Abs(x)+math.Abs(y))
+	}
+	*buffer = values
+	return values, tolerance
 }
 
 // snap makes a difference that is only rounding noise an exact zero.
