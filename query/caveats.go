@@ -150,7 +150,7 @@ func (e *estimator) oracleBaseline(baseline *cell, resultsOn func(split int32) m
 		return nil
 	}
 	// One split nearly always rules it out, without reading cells that the question does not need.
-	x, results := baseline.values[first], resultsOn(e.Splits[first].ID)
+	x, results := baseline.values[first], resultsOn(int32(first))
 	if !slices.ContainsFunc(rivals, func(c store.Cell) bool {
 		y, has := results[c.ID]
 		return has && math.Abs(x-y) <= stats.RelativeTolerance*(math.Abs(x)+math.Abs(y))

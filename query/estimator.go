@@ -44,9 +44,7 @@ func newEstimator(passed audit.Passed, kind Kind, inference Inference, drop Unit
 	for i, r := range g.Replicates {
 		e.labels[i] = r.Label
 	}
-	resultsOn := cached(func(split int32) map[int32]float64 {
-		return g.Design.Snapshot.ResultsOn(g.Metric.ID, g.Stored.ID, split)
-	})
+	resultsOn := cached(g.ResultsOn)
 	for _, stored := range g.Cells {
 		c := &cell{Cell: stored, values: g.Dense(stored)}
 		c.gaps = drop != "" && slices.ContainsFunc(c.values, math.IsNaN)

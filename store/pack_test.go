@@ -54,7 +54,7 @@ func FuzzPackedScores(f *testing.F) {
 		}
 		scores, err := decoded(data)
 		series, seriesErr := decodeSeries([][]byte{data})
-		if (err == nil) != (seriesErr == nil) || err == nil && len(series.Splits) != len(scores) {
+		if (err == nil) != (seriesErr == nil) || err == nil && len(series.Values) != len(scores) {
 			t.Fatalf("the two decoders disagree: %v, %v", err, seriesErr)
 		}
 		if !slices.IsSortedFunc(scores, func(a, b record.Score) int { return int(a.Split) - int(b.Split) }) {

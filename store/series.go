@@ -9,11 +9,14 @@ import (
 
 // Series is the current scores of a metric and cell, in order of split id.
 type Series struct {
-	Splits []int32
+	Splits []IDRange
 	Values []float64 // NaN where the fit failed
 	// These hold ids, 0 for unrecorded, and are nil if all would be 0.
 	Evidence, Definitions []int32
 }
+
+// IDRange is the ids from First to Last.
+type IDRange struct{ First, Last int32 }
 
 // Scores reads the series of some cells. A cell with no score for the metric is absent.
 func (s *Snapshot) Scores(metric int32, cells []int32) map[int32]*Series {
@@ -47,7 +50,7 @@ func decodeSeries(packs [][]byte) (*Series, error) {
 			return nil, err
 		}
 	}
-	series := &Series{Splits: make([]int32, n), Values: make([]float64, n)}
+	series := &Series{Values: make([]float64, n)}
 	first, end := 0, 0
 	note := func(ids *[]int32, id int32) {
 		if id != 0 && *ids == nil {
@@ -60,9 +63,15 @@ func decodeSeries(packs [][]byte) (*Series, error) {
 	for _, data := range packs {
 		_ = eachStreak(data, func(head record.Score, values []byte) { // it was sound a moment ago
 			first, end = end, end+len(values)/8
-			splits, numbers := series.Splits[first:end], series.Values[first:end]
-			for i := range splits {
-				splits[i], numbers[i] = head.Split+int32(i), math.Float64frombits(binary.LittleEndian.Uint64(values[8*i:]))
+			last := head.Split + int32(end-first-1)
+			if n := len(series.Splits); n > 0 && series.Splits[n-1].Last+1 == head.Split {
+				series.Splits[n-1].Last = last
+			} else {
+				series.Splits = append(series.Splits, IDRange{head.Split, last})
+			}
+			numbers := series.Values[first:end]
+			for i := range numbers {
+				numbers[i] = math.Float64frombits(binary.LittleEndian.Uint64(values[8*i:]))
 				if head.Status != record.Result {
 					numbers[i] = math.NaN()
 				}

@@ -154,16 +154,16 @@ func (s *Snapshot) Labels(benchmark string, ofSplits bool) []string {
 		` WHERE k.benchmark = ?`, s.benchmarkID(benchmark))
 }
 
-// ResultsOn reads, by cell id, each current result of a condition on one split.
-func (s *Snapshot) ResultsOn(metric, condition, split int32) map[int32]float64 {
+// ResultsOn reads, by cell id, the results that some cells have on one split.
+func (s *Snapshot) ResultsOn(metric int32, cells []int32, split int32) map[int32]float64 {
 	defer s.lock()()
 	results := map[int32]float64{}
-	var cell int32
+	var cell int64
 	var x float64
-	s.scan(`SELECT c.id, s.value FROM cell c CROSS JOIN score s ON s.cell = c.id
-		WHERE c.condition = ? AND s.metric = ? AND s.split = ? AND s.value IS NOT NULL ORDER BY s.run`,
-		[]any{condition, metric, split}, []any{&cell, &x}, func() bool {
-			results[cell] = x
+	s.scan(`SELECT s.cell, s.value FROM json_each(?) c CROSS JOIN score s ON s.cell = c.value
+		WHERE s.metric = ? AND s.split = ? AND s.value IS NOT NULL ORDER BY s.run`,
+		[]any{idList(cells), metric, split}, []any{&cell, &x}, func() bool {
+			results[int32(cell)] = x
 			return true
 		})
 	return results

@@ -11,7 +11,7 @@ import (
 type Cell struct {
 	record.Model
 	ID     int32
-	At     []int32   // indexes into the grid's splits, ascending
+	At     []int32   // indexes into the grid's splits, ascending; cells may share it
 	Values []float64 // NaN where the fit failed
 	// These hold keys of the grid's maps, and are nil if nothing is recorded.
 	Evidence, Definitions []int32
@@ -31,65 +31,81 @@ func (c *Cell) EvidenceID(i int) int32 {
 	return c.Evidence[i]
 }
 
-// readCells reads scores, in the order of the models, with At as indexes into the frame's splits.
-func (f *Frame) readCells(m store.Metric, stored []store.Cell) []*Cell {
+// placement says where a series' scores lie among a frame's splits. The cells of a sound grid all
+// have the same splits, so they share one.
+type placement struct {
+	ids   []store.IDRange
+	at    []int32 // ascending
+	order []int32 // for each of at, its index in the series; nil if that is its own
+}
+
+// placed is a cell whose At is not yet known: its scores follow its placement.
+type placed struct {
+	Cell
+	*placement
+}
+
+// readCells reads scores, in the order of the models.
+func (f *Frame) readCells(m store.Metric, stored []store.Cell) (cells []placed) {
 	slices.SortFunc(stored, func(a, b store.Cell) int { return a.Compare(b.Model) })
 	ids := make([]int32, len(stored))
 	for i, c := range stored {
 		ids[i] = c.ID
 	}
 	all := f.design.Snapshot.Scores(m.ID, ids)
-	var cells []*Cell
+	p := &placement{}
 	for _, c := range stored {
-		if series := all[c.ID]; series != nil {
-			cells = append(cells, f.place(c, series))
+		s := all[c.ID]
+		if s == nil {
+			continue
 		}
+		if !slices.Equal(s.Splits, p.ids) {
+			p = f.place(s.Splits, len(s.Values))
+		}
+		cells = append(cells, placed{Cell{
+			Model: c.Model, ID: c.ID, Values: permute(s.Values, p.order),
+			Evidence: permute(s.Evidence, p.order), Definitions: permute(s.Definitions, p.order),
+		}, p})
 	}
 	return cells
 }
 
-// place turns a series' split ids into positions, drops what is not selected, and sorts the rest.
-func (f *Frame) place(stored store.Cell, s *store.Series) *Cell {
-	c := &Cell{Model: stored.Model, ID: stored.ID, At: s.Splits, Values: s.Values, Evidence: s.Evidence, Definitions: s.Definitions}
-	rest, inOrder := f.byID, true
-	for i, id := range s.Splits {
-		if len(rest) == 0 || f.splits[rest[0]].ID != id {
-			skip, found := slices.BinarySearchFunc(rest, id, func(at, id int32) int { return int(f.splits[at].ID - id) })
-			if rest = rest[skip:]; !found {
-				c.At[i], inOrder = -1, false
-				continue
-			}
+// place finds the positions of n split ids, leaving out those that are not selected.
+func (f *Frame) place(ids []store.IDRange, n int) *placement {
+	keys := make([]int64, 0, n) // the position in the high half, the index in the low
+	rest, index := f.byID, int64(0)
+	for _, r := range ids {
+		skip, _ := slices.BinarySearchFunc(rest, r.First, func(at, id int32) int { return int(f.splits[at].ID - id) })
+		for rest = rest[skip:]; len(rest) > 0 && f.splits[rest[0]].ID <= r.Last; rest = rest[1:] {
+			keys = append(keys, int64(rest[0])<<32|(index+int64(f.splits[rest[0]].ID-r.First)))
 		}
-		c.At[i], rest = rest[0], rest[1:]
-		inOrder = inOrder && (i == 0 || c.At[i-1] < c.At[i])
+		index += int64(r.Last-r.First) + 1
 	}
-	if inOrder {
-		return c
+	p := &placement{ids: ids, at: make([]int32, len(keys))}
+	if len(keys) < n || !slices.IsSorted(keys) {
+		slices.Sort(keys)
+		p.order = make([]int32, len(keys))
 	}
-	order := make([]int64, 0, len(c.At)) // the position in the high half, the index in the low
-	for i, at := range c.At {
-		if at >= 0 {
-			order = append(order, int64(at)<<32|int64(i))
+	for i, key := range keys {
+		if p.at[i] = int32(key >> 32); p.order != nil {
+			p.order[i] = int32(key)
 		}
 	}
-	slices.Sort(order)
-	c.At, c.Values = permute(c.At, order), permute(c.Values, order)
-	c.Evidence, c.Definitions = permute(c.Evidence, order), permute(c.Definitions, order)
-	return c
+	return p
 }
 
-func permute[T any](list []T, order []int64) []T {
-	if list == nil {
-		return nil
+func permute[T any](list []T, order []int32) []T {
+	if list == nil || order == nil {
+		return list
 	}
 	permuted := make([]T, len(order))
 	for i, from := range order {
-		permuted[i] = list[int32(from)]
+		permuted[i] = list[from]
 	}
 	return permuted
 }
 
-func (d *Design) readEvidence(cells []*Cell) (map[int32]*Evidence, map[int32]record.Definition) {
+func (d *Design) readEvidence(cells []placed) (map[int32]*Evidence, map[int32]record.Definition) {
 	evidence, definitions := map[int32]*Evidence{0: {}}, map[int32]record.Definition{0: {}}
 	var ids, previous []int32
 	for _, c := range cells {

@@ -62,9 +62,11 @@ func (g *Grid) Sparse() bool {
 func (f *Frame) Grids(m store.Metric, layout Layout) (grids []*Grid, elsewhere []string) {
 	cells := f.readCells(m, slices.DeleteFunc(slices.Clone(f.stored.Cells), func(c store.Cell) bool { return !layout.Has(c.Model) }))
 	used := make([]bool, len(f.splits))
-	for _, c := range cells {
-		for _, at := range c.At {
-			used[at] = true
+	for i, c := range cells {
+		if i == 0 || c.placement != cells[i-1].placement {
+			for _, at := range c.at {
+				used[at] = true
+			}
 		}
 	}
 	evidence, definitions := f.design.readEvidence(cells)
@@ -81,9 +83,7 @@ func (f *Frame) Grids(m store.Metric, layout Layout) (grids []*Grid, elsewhere [
 		if len(g.Splits) == 0 && (len(cells) == layout.Size() || g.Repeats) {
 			continue
 		}
-		for _, c := range cells {
-			g.addCell(c, replicates, positions)
-		}
+		g.addCells(cells, replicates, positions)
 		grids = append(grids, g)
 	}
 	return grids, elsewhere
@@ -116,31 +116,53 @@ func (g *Grid) addSplits(replicates []Replicate, used []bool, positions []int32)
 	return unused
 }
 
-// addCell cuts off the part of a cell that lies in some of the frame's replicates, and renumbers it.
-// Later groups lie further on, so what is left of the cell is theirs.
-func (g *Grid) addCell(whole *Cell, replicates []Replicate, positions []int32) {
-	n := 0
-	if len(replicates) > 0 {
-		n, _ = slices.BinarySearch(whole.At, int32(replicates[len(replicates)-1].End))
+// addCells takes the part of each cell that lies in some of the frame's replicates.
+func (g *Grid) addCells(cells []placed, replicates []Replicate, positions []int32) {
+	var first, end int
+	var at []int32
+	for i, whole := range cells {
+		if len(replicates) > 0 && (i == 0 || whole.placement != cells[i-1].placement) {
+			first, _ = slices.BinarySearch(whole.at, int32(replicates[0].First))
+			end, _ = slices.BinarySearch(whole.at, int32(replicates[len(replicates)-1].End))
+			at = make([]int32, end-first)
+			for j := range at {
+				at[j] = positions[whole.at[first+j]]
+			}
+		}
+		c := &Cell{
+			Model: whole.Model, ID: whole.ID, At: at, Values: part(whole.Values, first, end),
+			Evidence: part(whole.Evidence, first, end), Definitions: part(whole.Definitions, first, end),
+		}
+		g.Cells, g.byName[c.Model] = append(g.Cells, c), c
 	}
-	c := &Cell{
-		Model: whole.Model, ID: whole.ID, At: cut(&whole.At, n), Values: cut(&whole.Values, n),
-		Evidence: cut(&whole.Evidence, n), Definitions: cut(&whole.Definitions, n),
-	}
-	for i, at := range c.At {
-		c.At[i] = positions[at]
-	}
-	g.Cells, g.byName[c.Model] = append(g.Cells, c), c
 }
 
-// cut removes and returns the first n items of a list, which may be nil.
-func cut[T any](list *[]T, n int) []T {
-	if *list == nil {
+// part slices a list that may be nil.
+func part[T any](list []T, first, end int) []T {
+	if list == nil {
 		return nil
 	}
-	head := (*list)[:n:n]
-	*list = (*list)[n:]
-	return head
+	return list[first:end:end]
+}
+
+// ResultsOn gives, by cell id, every result that the stored condition has on one of the grid's splits.
+func (g *Grid) ResultsOn(split int32) map[int32]float64 {
+	var outside []int32
+	for _, c := range g.Stored.Cells {
+		if g.Cell(c.Model) == nil {
+			outside = append(outside, c.ID)
+		}
+	}
+	results := map[int32]float64{}
+	if len(outside) > 0 {
+		results = g.Design.Snapshot.ResultsOn(g.Metric.ID, outside, g.Splits[split].ID)
+	}
+	for _, c := range g.Cells {
+		if i, has := slices.BinarySearch(c.At, split); has {
+			results[c.ID] = c.Values[i]
+		}
+	}
+	return results
 }
 
 // Outside reads stored cells that the grid may not hold, as a value for each of its splits.
@@ -152,7 +174,7 @@ func (g *Grid) Outside(stored []store.Cell) [][]float64 {
 	var all [][]float64
 	for _, c := range g.frame.readCells(g.Metric, stored) {
 		values := slices.Repeat([]float64{math.NaN()}, len(g.Splits))
-		for i, at := range c.At {
+		for i, at := range c.at {
 			if position, inGrid := positions[g.frame.splits[at].ID]; inGrid {
 				values[position] = c.Values[i]
 			}
