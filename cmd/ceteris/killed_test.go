@@ -123,9 +123,10 @@ func TestAKilledWriterLeavesTheOldStateOrTheNew(t *testing.T) {
 		s.restart(c)
 		_, transaction := s.signalled(c, s.inTransaction, time.Hour, syscall.SIGKILL)
 		random := seeded(len(c.name))
+		commit := time.Millisecond
 		inside, torn, attempts := 0, 0, 0
 		for ; inside < wanted; attempts++ {
-			if attempts > 50+10*wanted {
+			if attempts > 500+20*wanted {
 				s.Fatalf("only %d of %d kills landed inside a transaction", inside, attempts)
 			}
 			s.restart(c)
@@ -136,17 +137,22 @@ func TestAKilledWriterLeavesTheOldStateOrTheNew(t *testing.T) {
 				if err := os.Chtimes(s.db, old, old); err != nil {
 					s.Fatal(err)
 				}
-				window, ready = 500*time.Microsecond, func() bool {
+				window, ready = commit, func() bool {
 					info, err := os.Stat(s.db)
 					return err == nil && !info.ModTime().Equal(old)
 				}
 			}
 			r, _ := s.signalled(c, ready, time.Duration(random.Int64N(int64(window)+1)), syscall.SIGKILL)
 			interrupted := s.inTransaction()
-			if interrupted && readFile(s.T, s.db) != c.start {
+			switch {
+			case interrupted && readFile(s.T, s.db) != c.start:
 				inside, torn = inside+1, torn+1
-			} else if interrupted && !aimAtCommit {
+			case aimAtCommit: // too late, so aim earlier
+				commit = commit * 3 / 4
+			case interrupted:
 				inside++
+			default:
+				transaction = transaction * 9 / 10
 			}
 
 			expected := c.after
