@@ -36,6 +36,8 @@ func (c *casting) twoForRole(role string, a, b column) error {
 
 func (c *casting) noScores() error {
 	switch {
+	case len(c.columns) == 1 && (strings.Contains(c.columns[0].name, "|") || strings.Count(c.columns[0].name, " ") > 1):
+		return fmt.Errorf("%s has only one column, %.100q; separate its fields with commas, semicolons or tabs", c.path, c.columns[0].name)
 	case c.couldHave(roleValue):
 		return fmt.Errorf("%s has values, but nothing names their metric; add --set metric=NAME, or --map metric=COLUMN. Its columns are %s", c.path, c.list())
 	case c.couldHave(roleMetric):
@@ -44,47 +46,63 @@ func (c *casting) noScores() error {
 		return fmt.Errorf("%s holds predictions, but no column says which case each is for; add --map case=COLUMN. Its columns are %s", c.path, c.list())
 	}
 	lines := []string{fmt.Sprintf("%s: no column is a known metric. Its columns are %s", c.path, c.list())}
-	if pattern, example := c.meltPattern(c.free()); pattern != "" {
-		lines = append(lines, fmt.Sprintf("  Names such as %s hold a metric and a label. If the label is the family (else say strategy): %s",
-			example, flagWith("melt", pattern)))
+	if advice := c.meltAdvice(c.free()); advice != "" {
+		lines = append(lines, "  "+advice)
 	}
 	lines = append(lines,
 		"  For a column of scores: --map value=COLUMN, with --lower-is-better COLUMN or --higher-is-better COLUMN",
 		"  For a column of scores for each model: --melt '^(?P<family>NAME|NAME)$' --set metric=NAME",
 		"  For predictions: --map case=COLUMN --map truth=COLUMN --map prediction=COLUMN --metric NAME",
+		"  For the cases of each split: --map case=COLUMN --map role=COLUMN",
 		"  For a tool's export: --mapping "+strings.Join(BuiltInMappings(), "|"))
 	return errors.New(strings.Join(lines, "\n"))
 }
 
-// meltPattern suggests a --melt for columns whose names start or end with a metric.
-func (c *casting) meltPattern(columns []column) (pattern, example string) {
-	for _, form := range []string{"^(?P<metric>%s)[_. -](?P<family>.+)$", "^(?P<family>.+)[_. -](?P<metric>%s)$"} {
-		leads := strings.HasPrefix(form, "^(?P<metric>")
-		var metrics []string
+// meltAdvice suggests a --melt for columns whose names start or end with a metric.
+func (c *casting) meltAdvice(columns []column) string {
+	for _, leads := range []bool{true, false} {
+		var metrics, rests []string
+		var example string
 		for _, col := range columns {
-			var longest string
-			for i, r := range col.name {
-				part := col.name[i+len(string(r)):]
-				if leads {
-					part = col.name[:i]
-				}
-				if i < 200 && strings.ContainsRune("_. -", r) && len(part) > len(longest) && c.job.direction(record.MetricName(part)) != "" {
-					longest = part
-				}
-			}
-			if longest != "" {
-				metrics, example = append(metrics, regexp.QuoteMeta(longest)), col.name
+			if name, rest := c.metricWithin(col.name, leads); name != "" {
+				metrics, rests, example = append(metrics, regexp.QuoteMeta(name)), append(rests, rest), col.name
 			}
 		}
-		if len(metrics) > 1 {
-			return fmt.Sprintf(form, strings.Join(join(metrics), "|")), example
+		if len(metrics) < 2 {
+			continue
+		}
+		holds, label := "a metric and a label. If the label is the family (else say strategy)", "(?P<family>.+)"
+		if len(join(rests)) == 1 { // a mere prefix or suffix, as in metrics.auc
+			holds, label = "a metric", regexp.QuoteMeta(rests[0])
+		}
+		parts := []string{label, "(?P<metric>" + strings.Join(join(metrics), "|") + ")"}
+		if leads {
+			slices.Reverse(parts)
+		}
+		return fmt.Sprintf("Names such as %s hold %s: %s", example, holds, flagWith("melt", "^"+strings.Join(parts, "[_. -]")+"$"))
+	}
+	return ""
+}
+
+// metricWithin finds the longest metric that a name starts with, if it leads, or else ends with.
+func (c *casting) metricWithin(name string, leads bool) (longest, rest string) {
+	for i, r := range name {
+		if i >= 200 || !strings.ContainsRune("_. -", r) {
+			continue
+		}
+		part, other := name[i+1:], name[:i]
+		if leads {
+			part, other = other, part
+		}
+		if len(part) > len(longest) && c.job.direction(record.MetricName(part)) != "" {
+			longest, rest = part, other
 		}
 	}
-	return "", ""
+	return longest, rest
 }
 
 func (c *casting) checkPredictions() error {
-	predicts := slices.ContainsFunc(c.valueNames, func(name string) bool { return strings.HasPrefix(name, metric.Prediction) })
+	predicts := slices.ContainsFunc(c.valueNames, isPrediction)
 	caseColumn := c.roles[roleCase][0].name
 	switch {
 	case c.has(roleRole):

@@ -93,6 +93,7 @@ func (a *assembler) assemble(ctx context.Context, collectors []*collector) error
 		return err
 	}
 	a.joinAttributes(collectors)
+	a.noteTelltales(collectors)
 	return ctx.Err()
 }
 

@@ -70,7 +70,7 @@ func TestBadPredictions(t *testing.T) {
 		{"truth,prediction\n1,1\n", "", "--map case=COLUMN"},
 		{"case,mse\neasy,1\n", "", "--condition case"},
 		{"case,loss\na,high\n", "", `column loss: "high" is not a number`},
-		{"case,role\na,holdout\n", "", "--relabel role:holdout=train"},
+		{"case,role\na,holdout\n", "", "--relabel role:holdout=ROLE"},
 	} {
 		_, _, err := readText(t, c[0], c[1])
 		wantError(t, err, c[2])

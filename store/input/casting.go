@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"ceteris/stats/metric"
 	"ceteris/store/record"
@@ -67,8 +66,12 @@ func (c *casting) byFlags() error {
 // findFactors finds a column for every factor of the benchmark and of this call.
 func (c *casting) findFactors() error {
 	names := map[string]string{}
-	if slices.ContainsFunc(c.free(), func(col column) bool { return col.folded == conditionColumn }) {
-		names[conditionColumn] = conditionColumn
+	for _, name := range append([]string{conditionColumn}, c.job.Planned...) {
+		folded := record.Name(name)
+		// A plan does not take a role's column away: only --condition does.
+		if !slices.Contains(keyRoles, roleNamed(name)) && slices.ContainsFunc(c.free(), func(col column) bool { return col.folded == folded }) {
+			names[folded] = name
+		}
 	}
 	for folded, name := range c.job.factors {
 		names[folded] = name
@@ -236,7 +239,7 @@ func (c *casting) castCases() error {
 		if slices.Contains(outcomeRoles, role) {
 			c.values, c.valueNames = slices.Insert(c.values, c.outcomes, c.roles[role][0]), slices.Insert(c.valueNames, c.outcomes, role)
 			c.outcomes++
-		} else if role == metric.Loss || strings.HasPrefix(role, metric.Prediction) {
+		} else if role == metric.Loss || isPrediction(role) {
 			c.values, c.valueNames = append(c.values, c.roles[role][0]), append(c.valueNames, role)
 		}
 	}

@@ -62,7 +62,7 @@ func (a *assembler) checkLabel(c *collector, role, label string) {
 		case isTotal(word) || slices.Contains([]string{"sum", "mean", "average", "avg", "median", "std", "overall"}, word) || part == "sd":
 			seen.summary, summary = cmp.Or(seen.summary, here), true
 		case role != roleSplit || c.kind == Memberships:
-		case word == "train" || word == "training":
+		case isTraining(word):
 			a.reject(here, "the split is %s, but only results on held-out data can be compared; keep those with %s", part, flagWith("where", here.column+"=test"))
 		case record.HeldOutSet(word) == record.Validation:
 			seen.validation = cmp.Or(seen.validation, here)
@@ -81,6 +81,8 @@ func (a *assembler) checkLabel(c *collector, role, label string) {
 			s.label, role, flagWith("where", s.column+"!="+s.label))
 	}
 }
+
+func isTraining(word string) bool { return word == record.Train || word == "training" }
 
 func isTotal(label string) bool {
 	return slices.Contains([]string{"total", "totals", "grand total", "subtotal"}, strings.ToLower(strings.TrimSuffix(label, ":")))

@@ -19,6 +19,8 @@ type collector struct {
 	provenances *memo[provenance]
 	attributes  []*attribute
 	observed    observation
+	telltales   []*telltale
+	watching    int // the first so many telltales have not ended
 
 	open   block // being filled
 	blocks []*block
@@ -69,6 +71,10 @@ func newCollector(at *cursor) *collector {
 	for _, col := range meltedFirst(at.attributes) {
 		c.attributes = append(c.attributes, newAttribute(col, at.decimalComma))
 	}
+	if c.kind != Memberships {
+		c.telltales = each(at.others, func(col column) *telltale { return &telltale{column: col} })
+		c.watching = len(c.telltales)
+	}
 	if c.kind != Scores {
 		c.startCases()
 	}
@@ -107,7 +113,9 @@ func (c *collector) seriesKey() (key seriesKey, err error) {
 }
 
 func (c *collector) add() error {
-	c.rows++
+	if c.rows++; c.watching > 0 {
+		c.watchTelltales()
+	}
 	if c.kind == Scores {
 		return c.addScores()
 	}
@@ -168,6 +176,9 @@ func (c *collector) score(col *column) (float64, error) {
 	advice := "if it stands for a failed fit, add " + flagWith("failed", roleValue+"="+string(tidy(field[:min(len(field), 60)])))
 	if ok {
 		return 0, col.errorf("%.60s is beyond the limit of ±%g; %s", tidy(field), record.MaxScore, advice)
+	}
+	if !c.has(roleValue) { // its name alone made it a metric
+		advice += "; if the column is no score, add " + flagWith("drop-column", col.name) + " or " + flagWith("condition", col.name)
 	}
 	return 0, notANumber(*col, field, advice)
 }

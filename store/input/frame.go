@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"ceteris/store/record"
 )
@@ -121,7 +122,11 @@ func (f *frame) isOptional(name string) bool {
 }
 
 func (f *frame) noColumn(r rule) error {
-	return record.Usagef("%s: %s has no column %s; it has %s", r.flag, f.path, r.column, f.list())
+	hint := ""
+	if strings.Contains(r.column, ",") {
+		hint = ". To name several columns, repeat the flag"
+	}
+	return record.Usagef("%s: %s has no column %s; it has %s%s", r.flag, f.path, r.column, f.list(), hint)
 }
 
 func (f *frame) list() string { return listColumns(f.columns) }

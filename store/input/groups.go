@@ -33,6 +33,7 @@ type group struct {
 	evidence record.Evidence // only what the rows themselves show
 	data     record.Digest
 	status   record.Status
+	classes  classUse
 	scores   []float64 // by grouping.computed[layout]
 }
 
@@ -242,5 +243,6 @@ func (g *grouping) finish() error {
 			return err
 		}
 	}
-	return g.checkPositives()
+	g.noteHardPredictions()
+	return cmp.Or(g.checkPositives(), g.checkPredictedClasses())
 }

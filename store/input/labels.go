@@ -166,5 +166,5 @@ func (c *cursor) membershipRole() (string, error) {
 	if role := strings.ToLower(text); err != nil || slices.Contains([]string{record.Train, record.Test, record.Preprocess, record.Tune}, role) {
 		return role, err
 	}
-	return "", col.errorf("%q is not train, test, preprocess or tune; say which it is, as in %s", text, flagWith("relabel", col.name+":"+text+"=train"))
+	return "", col.errorf("%q is not train, test, preprocess or tune; say which it is with %s", text, flagWith("relabel", col.name+":"+text+"=ROLE"))
 }

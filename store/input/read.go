@@ -22,7 +22,8 @@ type Request struct {
 	Mapping      Mapping
 	MappingFiles []string // files or built-in names, which Mapping adds to or overrides
 	Known        record.Known
-	Warehouse    string // the database's path, which must not be opened as an input
+	Planned      []string // factors of the plan: a free column of such a name is a factor
+	Warehouse    string   // the database's path, which must not be opened as an input
 
 	// MetricsSelect lets Mapping.Metric name the metrics of scores too. Those are not computed.
 	MetricsSelect bool

@@ -2,6 +2,7 @@ package input
 
 import (
 	"slices"
+	"strings"
 
 	"ceteris/stats/metric"
 	"ceteris/store/record"
@@ -62,6 +63,9 @@ func roleNamed(name string) string {
 	}
 	return name
 }
+
+// isPrediction is true of the bare prediction's role, and of each class's.
+func isPrediction(role string) bool { return strings.HasPrefix(role, metric.Prediction) }
 
 // classOf finds the class in prediction_CLASS. It is a label, so it keeps its case.
 func classOf(name string) (class string, ok bool) {

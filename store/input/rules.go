@@ -189,6 +189,8 @@ func (p *parser) role(flag, value string) pair {
 			hint = "the role comes first: --map " + record.ShellWord(swapped+"="+given.column)
 		} else if role == conditionColumn {
 			hint = "for a factor, use --condition " + record.ShellWord(given.text)
+		} else if metric.DirectionOf(record.MetricName(given.column)) != "" {
+			hint = "to read a column as that metric, use " + flagWith("map", roleValue+"="+given.text) + " " + flagWith("set", roleMetric+"="+given.column)
 		}
 		p.fail("%s: %s is not a role; %s", given.flag, given.column, hint)
 	}

@@ -60,7 +60,7 @@ func (s *sampler) sample(g *group) error {
 		}
 		columns = append(columns, s.column(g.layout.valueNames[i], s.raw[i], s.raw[i]))
 	}
-	g.data = s.put(record.EncodeColumns(columns[len(s.outcomes):]))
+	g.data, g.classes = s.put(record.EncodeColumns(columns[len(s.outcomes):])), classUseOf(columns)
 	return s.score(g, metric.Sample{Columns: columns, Positive: g.layout.rules.positive})
 }
 

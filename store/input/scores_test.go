@@ -67,6 +67,10 @@ func TestBadDataSaysWhatWhereAndWhatToDo(t *testing.T) {
 		{"family,value\na,1\n", "", []string{"--set metric=NAME"}},
 		{"metric,score\nmse,1\n", "", []string{"--map value=COLUMN"}},
 		{"data,auc_rf,auc_lm\na,1,1\n", "", []string{`--melt '^(?P<metric>auc)[_. -](?P<family>.+)$'`}},
+		{"metrics.mse,metrics.auc\n1,1\n", "", []string{`hold a metric: --melt '^metrics[_. -](?P<metric>mse|auc)$'`}},
+		{"replicate family mse\n1 a 0.5\n", "", []string{"only one column", "commas, semicolons or tabs"}},
+		{"loss,mse\nhuber,1\n", "", []string{"--drop-column loss or --condition loss"}},
+		{"case,truth,guess\n1,yes,Yes\n2,no,no\n", `map = ["prediction=guess"]; metric = ["accuracy"]`, []string{"predicts the class Yes", "--relabel guess:Yes=yes"}},
 		{"job,mse\nx,1\n", `capture = ['job=(?P<split>\d)']`, []string{`line 2, column job: "x" does not match`}},
 		{"split,mse\n", "", []string{"no rows of data in stdin"}},
 		{"split,mse\na,1\n", `where = ["split=b"]`, []string{"no rows are left after --where split=b"}},
@@ -91,6 +95,8 @@ func TestMistakesInFlagsAreUsageErrors(t *testing.T) {
 		`map = ["family"]`:         "--map ROLE=COLUMN",
 		`map = ["model=family"]`:   "the role comes first: --map family=model",
 		`map = ["family=learner"]`: "stdin has no column learner; it has model, mse",
+		`map = ["rmse=mse"]`:       "--map value=mse --set metric=rmse",
+		`condition = ["n,snr"]`:    "repeat the flag",
 		`map = ["value=rmse"]`:     "has no column rmse",
 		`condition = ["n"]`:        "--condition n: stdin has no column n",
 		`hold = ["seed"]`:          "has no column seed",
@@ -171,10 +177,36 @@ func TestNotesPointOutDoubts(t *testing.T) {
 		{"replicate,mse\n1,0.2\n", `failed = ["value=-999"]`, "--failed value=-999 matched no row"},
 		{"replicate,case,loss,Resample\n1,a,1,x\n1,b,1,y\n", "", "no column is the split"},
 		{"replicate,metric,acc\n1,auc,0.2\n", `map = ["value=acc"]`, "--drop-column metric"},
+		{"replicate,split,case,loss,set\n1,1,a,1,val\n1,1,b,1,test\n1,1,c,1,Train\n", "", "--where 'set!=Train'"},
+		{"replicate,split,fold,mse\n1,train,1,0.2\n", `map = ["split=fold"]`, "--where 'split!=train'"},
+		{"replicate,mse,seconds,status\n1,0.2,4,ok\n2,0,60,TIMEOUT\n", "", "--failed status=TIMEOUT"},
 	} {
 		_, s, err := readText(t, c[0], c[1])
 		if err != nil || len(s.Notes) != 1 || !strings.Contains(s.Notes[0], c[2]) {
 			t.Errorf("%q: got %+v, %v", c[0], s, err)
+		}
+	}
+}
+
+func TestSoundFilesRaiseNoDoubts(t *testing.T) {
+	for _, c := range [][2]string{
+		{"replicate,mse,tuned_on\n1,0.2,train\n", ""},
+		{"replicate,mse,set\n1,0.1,train\n1,0.2,test\n", `where = ["set=test"]`},
+		{"replicate,mse,status\n1,0.2,ok\n2,0,failed\n", `failed = ["status!=ok"]`},
+		{"replicate,case,truth,prediction\n1,1,a,A\n2,1,A,b\n", `metric = []`},
+	} {
+		if _, s, err := readText(t, c[0], c[1]); err != nil || len(s.Notes) > 0 {
+			t.Errorf("%q: got %+v, %v", c[0], s, err)
+		}
+	}
+}
+
+func TestClassesScoredAsProbabilitiesAreNoted(t *testing.T) {
+	const text = "family,split,case,truth,prediction\nsvm,1,a,1,1\nsvm,2,b,0,0\nknn,1,a,1,1\nknn,2,b,0,0.2\n"
+	for name, noted := range map[string]bool{"roc_auc": true, "brier": true, "accuracy": false} {
+		_, s, err := readText(t, text, `metric = ["`+name+`"]`)
+		if err != nil || strings.Contains(strings.Join(s.Notes, "\n"), "every prediction of svm/default is 0 or 1") != noted {
+			t.Errorf("%s: got %+v, %v", name, s, err)
 		}
 	}
 }
