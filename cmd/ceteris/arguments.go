@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -58,6 +59,10 @@ func arrange(app *cli.App, args []string) ([]string, error) {
 		}
 	}
 	if len(arguments) > 0 && command.ArgsUsage == "" {
+		if info, err := os.Stat(arguments[0]); err == nil && !info.IsDir() {
+			return nil, record.Usagef("%s takes only flags, and reads the warehouse; store results with ceteris ingest %s, or name a warehouse with --db",
+				command.HelpName, record.ShellWord(arguments[0]))
+		}
 		return nil, record.Usagef("%s takes only flags, and %q is not one; see %s --help", command.HelpName, arguments[0], command.HelpName)
 	}
 	return slices.Concat(path, flags, []string{"--"}, arguments), nil
@@ -141,6 +146,9 @@ func flagNames(c *cli.Command) (names []string) {
 }
 
 func unknownFlag(c *cli.Command, name string) error {
+	if slices.Contains([]string{"condition", "replicate", "split"}, name) && findFlag(c, "by") != nil {
+		return record.Usagef("%s has no flag --%s; select with --where NAME=VALUE, as in --where n=100 or --where replicate=3", c.HelpName, name)
+	}
 	if guess := nearest(name, flagNames(c)); guess != "" {
 		return record.Usagef("%s has no flag %s; did you mean %s?", c.HelpName, dashed(name), dashed(guess))
 	}

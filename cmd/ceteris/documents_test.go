@@ -192,3 +192,15 @@ func TestTheManualsChartIsCurrent(t *testing.T) {
 	s.ok(append(line("report --baseline block_a --where n=100 --where snr=low --figures"), s.dir)...)
 	samePage(t, filepath.Join(docsFolder, "images", "forest.svg"), readFile(t, filepath.Join(s.dir, "contrast-mse-n-100-snr-low.svg")))
 }
+
+func TestProvenanceOfManyFilesStaysShort(t *testing.T) {
+	s := newStudy(t)
+	for _, r := range strings.Split(upTo(25), ",") {
+		s.file("jobs/"+r+".csv", "replicate,mse\n"+r+",0."+r+"\n")
+	}
+	s.ok("ingest", filepath.Join(s.dir, "jobs"))
+	contains(t, s.ok("report"), "and 5 more files")
+	if n := strings.Count(s.ok("report", "--format", "json"), `"size"`); n != 25 {
+		t.Errorf("JSON lists %d files", n)
+	}
+}

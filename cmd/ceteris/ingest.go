@@ -65,9 +65,10 @@ func ingest(c *cli.Context) error {
 	call := readCall(c, cmp.Or(benchmarkName(c), record.DefaultLabel))
 	request := readRequest(c)
 	request.Mapping.Metric, request.Mapping.Where, request.Warehouse = c.StringSlice("metric"), c.StringSlice("where"), warehousePath(c)
-	err := readWarehouse(c, func(s *store.Snapshot) error {
+	err := readWarehouse(c, func(s *store.Snapshot) (err error) {
 		request.Known = s.Known(call.Benchmark)
-		return nil
+		request.Planned, err = plannedFactors(s, call.Benchmark)
+		return err
 	})
 	isNew := errors.Is(err, store.ErrNoWarehouse)
 	if err != nil && !isNew {

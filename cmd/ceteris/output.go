@@ -9,6 +9,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -20,6 +22,9 @@ const (
 	outputCategory = "Output"
 	tableFormats   = "text, csv, json, markdown or latex"
 )
+
+// foreignExtensions promise a format that text would not be.
+var foreignExtensions = []string{".pdf", ".png", ".svg", ".docx", ".xlsx", ".tsv", ".parquet", ".jsonl", ".gz"}
 
 func outputFlags(formats string) []cli.Flag {
 	return []cli.Flag{
@@ -47,7 +52,10 @@ func readOutput(c *cli.Context) (output, error) {
 	if c.IsSet("format") {
 		o.Format, known = render.ParseFormat(c.String("format"))
 	}
-	switch {
+	switch extension := strings.ToLower(filepath.Ext(o.Output)); {
+	case !c.IsSet("format") && slices.Contains(foreignExtensions, extension):
+		return o, record.Usagef("-o %s: ceteris writes no %s results; end the name in .txt, .csv, .json, .md or .tex (or .html, on report). For charts, use report --figures",
+			o.Output, extension)
 	case !known:
 		return o, record.Usagef("--format: there is no format %q; choose from %s (or html, on report)", c.String("format"), tableFormats)
 	case o.Format == render.HTML && c.Command.Name != "report":
@@ -102,6 +110,9 @@ func buffered(w io.Writer, fill func(io.Writer) error) error {
 // replaceFile writes beside path and then renames, so that a failure leaves the old file as it was.
 func replaceFile(path string, fill func(io.Writer) error) error {
 	old, statErr := os.Stat(path)
+	if statErr == nil && old.IsDir() {
+		return fmt.Errorf("cannot write %s: it is a folder; name a file in it", path)
+	}
 	if statErr == nil && !old.Mode().IsRegular() { // a device or a pipe cannot be replaced
 		file, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err != nil {

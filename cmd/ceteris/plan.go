@@ -12,6 +12,7 @@ import (
 
 	"ceteris/cmd/internal/present"
 	"ceteris/query"
+	"ceteris/query/plan"
 	"ceteris/store"
 	"ceteris/store/record"
 )
@@ -28,7 +29,9 @@ func planCommand() *cli.Command {
 		UsageText: "ceteris plan add plan.toml\nceteris plan show",
 		Subcommands: []*cli.Command{{
 			Name: "add", ArgsUsage: "FILE",
-			Usage:     "store a plan, or an amendment, with the time",
+			Usage: "store a plan, or an amendment, with the time",
+			Description: "The keys of the grid are factors, conditions, families, strategies, noise_blocks, replicates and splits. " +
+				"Those of the analysis are named like the flags: metric, baseline, across, margin, method, confidence, require_cases, drop_incomplete, by and pool.",
 			UsageText: "ceteris plan add plan.toml",
 			Flags:     warehouseFlags("default"),
 			Action:    addPlan,
@@ -78,6 +81,25 @@ func addPlan(c *cli.Context) error {
 		fmt.Fprintf(c.App.ErrWriter, "stored version %d of the plan of benchmark %s\n", version, benchmark)
 	}
 	return err
+}
+
+// plannedFactors names the factors of the plan in force, if there is one.
+func plannedFactors(s *store.Snapshot, benchmark string) ([]string, error) {
+	current := store.InForce(s.Plans(benchmark))
+	if current == nil {
+		return nil, nil
+	}
+	p, err := plan.Parse(current.TOML)
+	if err != nil {
+		return nil, fmt.Errorf("the stored plan: %w", err)
+	}
+	var names record.Table[string]
+	for _, condition := range p.Conditions {
+		for _, factor := range condition {
+			names.Add(factor.Name)
+		}
+	}
+	return names.Rows, nil
 }
 
 func showPlan(_ *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {

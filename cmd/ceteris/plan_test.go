@@ -44,6 +44,13 @@ func TestPlanSuppliesTheFlags(t *testing.T) {
 	}
 }
 
+func TestPlanNamesTheFactorsForIngest(t *testing.T) {
+	s := newStudy(t).plan(planText).add(plannedScores())
+	s.gives(line("contrast --family tree"), want{"n": 50}, want{"n": 200})
+	s.plan(strings.Replace(planText, "0.5", "0.6", 1))
+	contains(t, s.ok("contrast", "--format", "md"), "The plan has 1 amendment; the version in force was stored after the first result.")
+}
+
 func TestPlanCatchesWhatIsMissingEverywhere(t *testing.T) {
 	for gone, expected := range map[string]map[string]int{
 		"replicate=3": {"missing_score": 8}, "family=tree": {"missing_cell": 4}, "n=200": {"missing_cell": 4}, "strategy=b": {"missing_cell": 4},

@@ -146,6 +146,9 @@ func limits(r *query.Report) []render.Block {
 	))}
 }
 
+// hashesShown keeps a run of thousands of jobs from filling pages with hashes.
+const hashesShown = 20
+
 func provenance(r *query.Report, version string) []render.Block {
 	selection, plan := "none", "none"
 	if r.Selection != "" {
@@ -163,8 +166,11 @@ func provenance(r *query.Report, version string) []render.Block {
 	}}
 	for _, run := range r.Runs {
 		lines := when(run.Arguments != "", run.Arguments)
-		for _, f := range run.Files {
+		for _, f := range run.Files[:min(len(run.Files), hashesShown)] {
 			lines = append(lines, fmt.Sprintf("%s (%s)", f.Path, record.Count(f.Size, "byte")), "sha256 "+f.SHA256)
+		}
+		if rest := len(run.Files) - hashesShown; rest > 0 {
+			lines = append(lines, "and "+record.Count(rest, "more file")+"; the report as JSON lists them all")
 		}
 		blocks = append(blocks, render.Paragraph(joined(" ",
 			either(run.At == "", "Read straight from files:", fmt.Sprintf("Run %d, %s at %s:", run.ID, run.Command, toTheSecond(run.At))),

@@ -141,7 +141,7 @@ func (v view) estimates() render.Table {
 	}
 	tested := slices.ContainsFunc(v.rows, func(e *estimate) bool { return !math.IsNaN(e.PValue) || !math.IsNaN(e.ConfLow) })
 	method := methodPhrase(v.of.Method, v.of.Confidence)
-	t := l.table(v.quantity()+", "+either(tested, method, "with no "+method), v.assumption()+"; "+caseEvidence(v.rows, cases)+".", v.rows)
+	t := l.table(v.quantity()+", "+either(tested, method, "with no interval or test"), v.assumption()+"; "+caseEvidence(v.rows, cases)+".", v.rows)
 	t.Remarks = nonEmpty(v.holm(), v.reading)
 	return t
 }
@@ -213,7 +213,7 @@ func (v view) marginTests() render.Table {
 func (v view) drops(rows []*estimate) render.Table {
 	d := v.digits()
 	l := v.layout(rows, []column[*estimate]{
-		number(string(v.of.Drop), func(e *estimate) string { return whole(e.Drop.Count) }),
+		number(string(v.of.Drop)+" left out", func(e *estimate) string { return whole(e.Drop.Count) }),
 		differenceColumn(d),
 		number("could be", func(e *estimate) string { return d.interval(e.Drop.EstimateMin, e.Drop.EstimateMax) }),
 		label("gaps in", func(e *estimate) string { return record.List(mapped(e.Drop.By, record.Model.String), 2) }),

@@ -18,14 +18,8 @@ func remarks(c query.Context) []string {
 	if c.Plan == nil {
 		return lines
 	}
-	plan := "The plan was stored after the first result"
-	if c.Plan.BeforeResults {
-		plan = "The plan was stored before the first result"
-	}
-	if c.Plan.Amendments > 0 {
-		plan += ", and has " + record.Count(c.Plan.Amendments, "amendment")
-	}
-	lines = append(lines, plan+".")
+	subject := either(c.Plan.Amendments == 0, "The plan", "The plan has "+record.Count(c.Plan.Amendments, "amendment")+"; the version in force")
+	lines = append(lines, subject+" was stored "+either(c.Plan.BeforeResults, "before", "after")+" the first result.")
 	for _, departure := range c.Plan.Departures {
 		lines = append(lines, "Departure from the plan: "+departure+".")
 	}
@@ -128,11 +122,11 @@ func methodPhrase(method query.Method, level float64) string {
 
 // independence states the assumption on which every interval rests.
 func independence(replicates []int) string {
-	switch low, high := slices.Min(replicates), slices.Max(replicates); {
-	case low != high:
-		return fmt.Sprintf("Assumes %s to %s independent data sets", whole(low), whole(high))
-	case low == 0:
+	if replicates = filtered(replicates, func(n int) bool { return n > 0 }); len(replicates) == 0 {
 		return "No data set is complete"
+	}
+	if low, high := slices.Min(replicates), slices.Max(replicates); low != high {
+		return fmt.Sprintf("Assumes %s to %s independent data sets", whole(low), whole(high))
 	}
 	return "Assumes " + record.Count(replicates[0], "independent data set")
 }

@@ -48,7 +48,8 @@ func aboutRankings(r *query.Rankings) render.Object {
 // standing is one entry of a ranking.
 type standing struct {
 	*query.Ranking
-	index int
+	index  int
+	paired bool // some pair of the ranking was tested
 }
 
 func (s standing) entry() query.Ranked { return s.Entries[s.index] }
@@ -62,7 +63,7 @@ func (s standing) peers() string {
 			first, last = min(first, clique[0]), max(last, clique[1])
 		}
 	}
-	if first == last {
+	if first == last || !s.paired {
 		return ""
 	}
 	return fmt.Sprintf("rows %d–%d", first+1, last+1)
@@ -71,8 +72,9 @@ func (s standing) peers() string {
 func standingsOf(rankings ...*query.Ranking) []standing {
 	var all []standing
 	for _, k := range rankings {
+		paired := slices.ContainsFunc(k.Pairs, func(pair query.Estimate) bool { return pair.Verdict != query.NotTested })
 		for i := range k.Entries {
-			all = append(all, standing{k, i})
+			all = append(all, standing{k, i, paired})
 		}
 	}
 	return all

@@ -82,7 +82,7 @@ func cure(code audit.Code) string {
 	case audit.MissingCell:
 		return "Run each cell that was never run, and ingest it."
 	case audit.MissingScore:
-		return "Ingest the scores that other cells have and these lack."
+		return "Run the fits that are missing, and ingest their results."
 	case audit.FailedScore:
 		return "Run the failed fits again, and ingest their results."
 	case audit.CaseMismatch:

@@ -51,9 +51,10 @@ func writerOf(f Format) (writer, bool) {
 	return findWriter(func(w writer) bool { return w.format == f })
 }
 
-// ParseFormat reads a format's name.
+// ParseFormat reads a format's name, or its extension.
 func ParseFormat(name string) (Format, bool) {
-	w, ok := writerOf(Format(strings.ToLower(name)))
+	name = strings.ToLower(name)
+	w, ok := findWriter(func(w writer) bool { return w.format == Format(name) || slices.Contains(w.extensions, "."+name) })
 	return w.format, ok
 }
 
