@@ -1,7 +1,6 @@
 package query
 
 import (
-	"cmp"
 	"math"
 
 	"ceteris/stats"
@@ -35,7 +34,7 @@ var methods = map[Method]method{
 	},
 	Wilcoxon: func(_ *estimator, row *Estimate, d differences) stats.Estimator {
 		test := stats.SignedRank(d.values, d.tolerances)
-		row.Statistic, row.PValue, row.Pseudomedian = test.V, test.PValue, test.Pseudomedian
+		row.Statistic, row.PValue, row.Pseudomedian = test.V, test.PValue, snap(test.Pseudomedian, stats.Mean(d.tolerances))
 		return nil
 	},
 }
@@ -74,7 +73,9 @@ func (e *estimator) infer(row *Estimate, d differences, constant bool) {
 			row.Margin = e.testMargin(row, estimator)
 		}
 	case !math.IsNaN(row.PValue):
-		row.Verdict = e.verdict(row.PValue < 1-e.Confidence, cmp.Or(row.Pseudomedian, float64(row.Losses-row.Wins)*e.group.harm()))
+		// The side is that of V from its mean: on coarse scores the pseudomedian can be zero however small p is.
+		ranked := float64(n - row.Ties)
+		row.Verdict = e.verdict(row.PValue < 1-e.Confidence, row.Statistic-ranked*(ranked+1)/4)
 	}
 }
 
