@@ -83,9 +83,10 @@ func dropped(e *estimator, s subject) []Caveat {
 		record.Count(s.kept.Count, strings.TrimSuffix(string(e.drop), "s")), record.List(causes, 3))
 }
 
-// describesReplicates reports a row whose differences vary and are one to a replicate.
+// describesReplicates reports a row whose differences vary and are one to a replicate. The pairs
+// of a ranking count only if they test the mean.
 func (e *estimator) describesReplicates(s subject) bool {
-	return s.row != nil && !s.constant && e.Method != CorrectedT && e.kind != Pairwise
+	return s.row != nil && !s.constant && e.Method != CorrectedT && (e.kind != Pairwise || e.Method != Wilcoxon)
 }
 
 func influential(e *estimator, s subject) []Caveat {

@@ -83,9 +83,14 @@ func (a *asker) rank(of Axis) (*Rankings, error) {
 func (e *estimator) rank(of Axis, within record.Model, models []record.Model) Ranking {
 	kept := e.keep(models)
 	ranking := Ranking{Group: e.group, Within: within, Cases: e.cases(models), Drop: kept.Dropped}
-	means := make([][]float64, len(models))
+	means, sizes := make([][]float64, len(models)), make([][]float64, len(models))
 	for i, m := range models {
-		means[i] = e.replicateMeans(e.cells[m].values, kept)
+		values := e.cells[m].values
+		means[i] = e.replicateMeans(values, kept)
+		// Scores of both signs cancel in a mean, and their rounding noise does not.
+		if sizes[i] = means[i]; slices.ContainsFunc(values, math.Signbit) {
+			sizes[i] = e.replicateMeans(magnitudes(values), kept)
+		}
 	}
 	ranking.Replicates = len(means[0])
 
@@ -93,7 +98,7 @@ func (e *estimator) rank(of Axis, within record.Model, models []record.Model) Ra
 	harms, tolerances := make([]float64, len(models)), make([]float64, len(models))
 	for r := range ranks {
 		for i := range models {
-			harms[i], tolerances[i] = means[i][r]*e.group.harm(), stats.RelativeTolerance*math.Abs(means[i][r])
+			harms[i], tolerances[i] = means[i][r]*e.group.harm(), stats.RelativeTolerance*sizes[i][r]
 		}
 		ranks[r] = stats.Ranks(harms, tolerances)
 		for i, rank := range ranks[r] {
@@ -112,6 +117,14 @@ func (e *estimator) rank(of Axis, within record.Model, models []record.Model) Ra
 	adjust(ranking.Pairs, e.Confidence)
 	ranking.Cliques = cliques(len(models), ranking.Pairs)
 	return ranking
+}
+
+func magnitudes(values []float64) []float64 {
+	sizes := make([]float64, len(values))
+	for i, x := range values {
+		sizes[i] = math.Abs(x)
+	}
+	return sizes
 }
 
 // pairsOf compares each entry with each that ranks below it.
