@@ -224,7 +224,7 @@ func (a *asker) noisePenalties() (simple, error) {
 				return at(slices.Insert(levels, 0, record.NoNoise))
 			}
 			return nil
-		}, audit.Scope{Labels: labels}},
+		}, audit.Scope{Labels: labels, LeftOut: quiet}},
 		func(g *grid.Grid) (all []comparison) {
 			for m := range at(d.Levels(g.Stored)).Models() {
 				clean := m

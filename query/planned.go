@@ -75,9 +75,7 @@ func (p *plans) supply(q *Question, uses use) {
 	if len(q.Metrics) == 0 {
 		q.Metrics = planned.Metrics
 	}
-	if len(q.By)+len(q.Pool) == 0 {
-		q.By, q.Pool = planned.By, planned.Pool
-	}
+	q.By, q.Pool = slices.Concat(unanswered(planned.By, *q), q.By), slices.Concat(unanswered(planned.Pool, *q), q.Pool)
 	if uses.baseline && baselineApplies(planned, *q) {
 		q.Baseline, q.Across = cmp.Or(q.Baseline, planned.Baseline), cmp.Or(q.Across, Axis(planned.Across))
 	}
@@ -88,6 +86,16 @@ func (p *plans) supply(q *Question, uses use) {
 	if uses.audit {
 		q.Drop, q.RequireCases = cmp.Or(q.Drop, Unit(planned.DropIncomplete)), cmp.Or(q.RequireCases, &planned.RequireCases)
 	}
+}
+
+// unanswered is the planned attributes that a question neither separates nor pools itself. Any such
+// flag overrides a planned "replicate", which cannot be pooled by name.
+func unanswered(planned []string, q Question) []string {
+	asked := slices.Concat(q.By, q.Pool)
+	return slices.DeleteFunc(slices.Clone(planned), func(name string) bool {
+		name = record.Name(name)
+		return slices.ContainsFunc(asked, func(other string) bool { return name == "replicate" || name == record.Name(other) })
+	})
 }
 
 // marginApplies keeps a margin from being carried over to a metric in other units.

@@ -45,6 +45,8 @@ type lead struct {
 	detail func() string
 	// attribute is the column behind a hidden condition.
 	attribute string
+	// example is set if the split is only the first of any number that have the fault.
+	example bool
 }
 
 // Grid audits a grid. It passes if the findings are nil.

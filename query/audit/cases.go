@@ -15,12 +15,12 @@ import (
 // casesNamed is how many case ids a detail gives.
 const casesNamed = 4
 
-// caseMismatch uses the best evidence that shows a difference: ids, then fingerprints, then counts.
+// caseMismatch reports a cell by the best evidence that shows a difference: ids, then fingerprints, then counts.
 func caseMismatch(a *auditor, split int32, witnesses []witness) {
-	_ = a.sameCases(CaseMismatch, split, "was tested on", testSets(witnesses)) &&
-		same(a, CaseMismatch, split, "the cases fingerprint", claims(witnesses, func(w witness) string { return w.Fingerprint })) &&
-		same(a, CaseMismatch, split, "n_test",
-			append(claims(witnesses, func(w witness) int64 { return w.NTest }), memberClaims(witnesses, record.Test, size)...))
+	witnesses = besides(witnesses, a.sameCases(CaseMismatch, split, "was tested on", testSets(witnesses)))
+	witnesses = besides(witnesses, same(a, CaseMismatch, split, "the cases fingerprint", claims(witnesses, func(w witness) string { return w.Fingerprint })))
+	same(a, CaseMismatch, split, "n_test",
+		append(claims(witnesses, func(w witness) int64 { return w.NTest }), memberClaims(witnesses, record.Test, size)...))
 }
 
 func testSets(witnesses []witness) []claim[record.Digest] {
@@ -28,7 +28,7 @@ func testSets(witnesses []witness) []claim[record.Digest] {
 }
 
 // same reports each cell whose value differs on a split.
-func same[T comparable](a *auditor, code Code, split int32, name string, all []claim[T]) bool {
+func same[T comparable](a *auditor, code Code, split int32, name string, all []claim[T]) map[record.Model]bool {
 	return dissent(all, func(odd, usual claim[T]) {
 		a.add(a.at(code, odd.model, split, func() string {
 			return fmt.Sprintf("on %s, %s is %v for %s but %v for %s", a.place(split), name, odd.value, odd.who(), usual.value, usual.who())
@@ -37,7 +37,7 @@ func same[T comparable](a *auditor, code Code, split int32, name string, all []c
 }
 
 // sameCases reports each cell whose case set differs on a split, and names some of the cases.
-func (a *auditor) sameCases(code Code, split int32, verb string, all []claim[record.Digest]) bool {
+func (a *auditor) sameCases(code Code, split int32, verb string, all []claim[record.Digest]) map[record.Model]bool {
 	return dissent(all, func(odd, usual claim[record.Digest]) {
 		a.add(a.at(code, odd.model, split, func() string {
 			extra, _, lacking := record.CompareCases(a.Design.Snapshot.Cases(odd.value), a.Design.Snapshot.Cases(usual.value))

@@ -10,9 +10,9 @@ import (
 )
 
 func trainingMismatch(a *auditor, split int32, witnesses []witness) {
-	_ = a.sameCases(HeldMismatch, split, "was trained on", memberClaims(witnesses, record.Train, caseSet)) &&
-		same(a, HeldMismatch, split, "n_train",
-			append(claims(witnesses, func(w witness) int64 { return w.NTrain }), memberClaims(witnesses, record.Train, size)...))
+	witnesses = besides(witnesses, a.sameCases(HeldMismatch, split, "was trained on", memberClaims(witnesses, record.Train, caseSet)))
+	same(a, HeldMismatch, split, "n_train",
+		append(claims(witnesses, func(w witness) int64 { return w.NTrain }), memberClaims(witnesses, record.Train, size)...))
 }
 
 func heldMismatch(a *auditor, split int32, witnesses []witness) {
@@ -76,11 +76,13 @@ func unitsMismatch(a *auditor) { a.sameThroughout(HeldMismatch, "units", unitCla
 // sameThroughout reports each cell that has another value than the rest, on whichever split.
 func (a *auditor) sameThroughout(code Code, name string, all []claim[string]) bool {
 	return dissent(all, func(odd, usual claim[string]) {
-		a.add(a.at(code, odd.model, odd.split, func() string {
+		l := a.at(code, odd.model, odd.split, func() string {
 			return fmt.Sprintf("%s has %s %s on %s, but %s has %s on %s",
 				odd.model, name, odd.value, a.place(odd.split), usual.model, usual.value, a.place(usual.split))
-		}))
-	})
+		})
+		l.example = true
+		a.add(l)
+	}) == nil
 }
 
 func definitionMismatch(a *auditor) {

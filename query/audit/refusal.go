@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"strings"
 
 	"ceteris/query/grid"
 	"ceteris/store/record"
@@ -22,6 +23,8 @@ type Scope struct {
 	grid.Labels
 	// A question needs this many of them left.
 	MinFamilies, MinStrategies int
+	// LeftOut are the selected conditions in which it has nothing to compare.
+	LeftOut []string
 }
 
 // Refuse gathers the findings of a question's grids, in order, with at most limit of each code.
@@ -80,7 +83,9 @@ func remedies(all []*Findings, counts map[Code]int, scope Scope) (found []Remedy
 		strategies.Add(l.Strategy)
 		noise.Add(l.NoiseBlock)
 		metrics.Add(l.Metric)
-		replicates.Add(l.Replicate)
+		if replicates.Add(l.Replicate); l.example {
+			replicates.Add("")
+		}
 	}
 	for _, findings := range all {
 		conditions.Add(findings.grid.Stored.Factors.String())
@@ -97,14 +102,22 @@ func remedies(all []*Findings, counts map[Code]int, scope Scope) (found []Remedy
 	for _, c := range design.Conditions {
 		allConditions = append(allConditions, c.Factors.String())
 	}
+	allConditions = except(allConditions, scope.LeftOut)
 	for _, r := range all[0].grid.Replicates {
 		allReplicates = append(allReplicates, r.Label)
 	}
+	// A remedy is added to the command, where a flag given again would widen the selection.
+	option := func(role string) string {
+		if design.Lists(role) {
+			return ""
+		}
+		return strings.ReplaceAll(role, "_", "-")
+	}
 	found = slices.Concat(
-		without("family", "family", families.Rows, scope.Families, scope.MinFamilies),
-		without("strategy", "strategy", strategies.Rows, scope.Strategies, scope.MinStrategies),
-		without("noise-block", "noise_block", noise.Rows, scope.NoiseBlocks, 1),
-		without("metric", "metric", metrics.Rows, allMetrics, 1),
+		without(option("family"), "family", families.Rows, scope.Families, scope.MinFamilies),
+		without(option("strategy"), "strategy", strategies.Rows, scope.Strategies, scope.MinStrategies),
+		without(option("noise_block"), "noise_block", noise.Rows, scope.NoiseBlocks, 1),
+		without(option("metric"), "metric", metrics.Rows, allMetrics, 1),
 		without("", "condition", conditions.Rows, allConditions, 1))
 
 	gaps := counts[MissingScore] + counts[FailedScore]
@@ -121,14 +134,18 @@ func remedies(all []*Findings, counts map[Code]int, scope Scope) (found []Remedy
 	return found
 }
 
+func except(labels, unwanted []string) []string {
+	isUnwanted := map[string]bool{}
+	for _, label := range unwanted {
+		isUnwanted[label] = true
+	}
+	return slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return isUnwanted[label] })
+}
+
 // without is the shorter way, if there is one, to select the labels that have no finding: by naming
 // them with option, or by excluding the faulty ones.
 func without(option, name string, faulty, removable []string, needed int) []Remedy {
-	isFaulty := map[string]bool{}
-	for _, label := range faulty {
-		isFaulty[label] = true
-	}
-	sound := slices.DeleteFunc(slices.Clone(removable), func(label string) bool { return isFaulty[label] })
+	sound := except(removable, faulty)
 	switch {
 	case len(sound) < max(needed, 1) || len(removable)-len(sound) < len(faulty):
 		return nil

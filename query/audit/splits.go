@@ -2,6 +2,7 @@ package audit
 
 import (
 	"math"
+	"slices"
 
 	"ceteris/query/grid"
 	"ceteris/store"
@@ -76,11 +77,11 @@ type claim[T comparable] struct {
 func (c claim[T]) who() string { return c.model.String() + c.source }
 
 // dissent calls odd for each claim that differs from the commonest one. A blank disagrees with
-// nothing. It reports whether all agreed.
-func dissent[T comparable](claims []claim[T], odd func(odd, usual claim[T])) (agreed bool) {
+// nothing. It returns the models that made those claims, or nil if all agreed.
+func dissent[T comparable](claims []claim[T], odd func(odd, usual claim[T])) map[record.Model]bool {
 	var blank T
 	var usual claim[T]
-	agreed = true
+	agreed := true
 	for _, c := range claims {
 		if usual.value == blank {
 			usual = c
@@ -88,9 +89,9 @@ func dissent[T comparable](claims []claim[T], odd func(odd, usual claim[T])) (ag
 		agreed = agreed && (c.value == blank || c.value == usual.value)
 	}
 	if agreed {
-		return true
+		return nil
 	}
-	counts := map[T]int{}
+	counts, dissenters := map[T]int{}, map[record.Model]bool{}
 	for _, c := range claims {
 		counts[c.value]++
 	}
@@ -102,9 +103,18 @@ func dissent[T comparable](claims []claim[T], odd func(odd, usual claim[T])) (ag
 	for _, c := range claims {
 		if c.value != blank && c.value != usual.value {
 			odd(c, usual)
+			dissenters[c.model] = true
 		}
 	}
-	return false
+	return dissenters
+}
+
+// besides leaves out the witnesses that are already reported.
+func besides(witnesses []witness, reported map[record.Model]bool) []witness {
+	if reported == nil {
+		return witnesses
+	}
+	return slices.DeleteFunc(slices.Clone(witnesses), func(w witness) bool { return reported[w.Model] })
 }
 
 // claims collects one value from each witness.

@@ -26,7 +26,7 @@ type Design struct {
 
 	All      Labels
 	Selected Labels // families in the order of the flags, if any were named
-	// NoiseNamed is set if the selection names noise blocks.
+	// NoiseNamed is set if the selection names noise blocks, or rules out "none".
 	NoiseNamed bool
 	// Noisy are the strategies that have a noise block anywhere.
 	Noisy      []string
@@ -38,6 +38,7 @@ type Design struct {
 	Unplanned []string
 
 	by                 []string
+	filters            filters
 	replicates, splits filter
 	attributes         filters
 	plannedReplicates  map[string]bool

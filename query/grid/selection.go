@@ -105,7 +105,7 @@ func (d *Design) apply(s Selection) error {
 	if err != nil {
 		return err
 	}
-	d.Selected, d.attributes = d.All, filters{}
+	d.Selected, d.filters, d.attributes = d.All, all, filters{}
 	conditions := slices.Clone(d.Conditions)
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		if err := d.applyFilter(name, all[name], conditions); err != nil {
@@ -138,6 +138,11 @@ func (d *Design) apply(s Selection) error {
 	return nil
 }
 
+// Lists reports whether the selection lists the labels to keep of a role, so that naming more would widen it.
+func (d *Design) Lists(role string) bool {
+	return d.filters[role] != nil && len(d.filters[role].keep) > 0
+}
+
 // NothingSelected is the error for a selection whose parts exist, but not together.
 func NothingSelected(s Selection) error {
 	return record.Usagef("nothing is stored under the selection %s; ceteris cells shows what is", s)
@@ -161,7 +166,7 @@ func (d *Design) applyFilter(name string, f *filter, conditions []store.Conditio
 		d.Selected.Strategies, err = f.apply(name, d.All.Strategies)
 	case name == "noise_block":
 		d.Selected.NoiseBlocks, err = f.apply("noise block", d.All.NoiseBlocks)
-		d.NoiseNamed = len(f.keep) > 0
+		d.NoiseNamed = len(f.keep) > 0 || !f.allows(record.NoNoise)
 	case name == "replicate":
 		d.replicates = *f
 		_, err = f.apply(name, Sorted(append(d.Snapshot.Labels(d.Study.Name, false), d.Plan.Replicates...)))

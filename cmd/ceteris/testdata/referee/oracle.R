@@ -82,8 +82,9 @@ bounds <- function(g, weights) {
 }
 
 signed_rank <- function(d) {
-  d <- d[d != 0]
+  d <- d[exact(d) != 0]
   walsh <- outer(d, d, "+") / 2
+  d <- exact(d)
   zeros <- 0 * d
   p <- if (length(d) == 1) 1 else coin::pvalue(coin::wilcoxsign_test(d ~ zeros, zero.method = "Wilcoxon", distribution = "exact"))
   list(statistic = sum(rank(abs(d))[d > 0]), p_value = as.numeric(p), pseudomedian = median(walsh[upper.tri(walsh, TRUE)]),
@@ -136,7 +137,7 @@ estimate <- function(g, left, right, q, between = FALSE, together = names(c(left
   if (length(unique(harms)) > 1) {
     row$estimate <- mean(d)
     if (method == "wilcoxon") {
-      test <- signed_rank(exact(d))
+      test <- signed_rank(d)
       row[c("statistic", "p_value", "pseudomedian")] <- test[1:3]
       side <- test$side
     } else {
