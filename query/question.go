@@ -67,7 +67,7 @@ func ask(s *store.Snapshot, q Question, uses use) (*asker, error) {
 	if a.design, err = grid.New(s, benchmark, plans.inForce(), a.Selection); err != nil {
 		return nil, err
 	}
-	a.context = Context{Benchmark: benchmark, Factors: a.design.Factors, Selection: a.Selection.String(), Drop: a.Drop}
+	a.context = Context{Benchmark: benchmark, Factors: a.design.Factors, Selection: fmt.Sprint(a.Selection), Drop: a.Drop}
 	if plans != nil {
 		a.context.Plan = plans.review(q, a, uses)
 	}
