@@ -64,7 +64,7 @@ func (w *writer) factorValues() map[record.Factor]string {
 func (w *writer) storeDimensions() error {
 	b := w.batch
 	firstNewCondition := w.nextID("condition")
-	w.firstNewReplicate, w.firstNewSplit = w.nextID("replicate"), w.nextID("split")
+	w.firstNewReplicate, w.firstNewSplit, w.firstNewCell = w.nextID("replicate"), w.nextID("split"), w.nextID("cell")
 
 	w.conditions = w.children("condition", "benchmark, label", 0, len(b.Conditions), nil,
 		func(i int) (int32, []any) { return w.benchmark, []any{b.Conditions[i].String()} })

@@ -62,7 +62,7 @@ type writer struct {
 	evidence, definitions                          links
 	content                                        map[record.Digest]int32
 	// Ids from these on were made by this run, so nothing is stored under them yet.
-	firstNewReplicate, firstNewSplit int32
+	firstNewReplicate, firstNewSplit, firstNewCell int32
 }
 
 func (t *tx) beginRun(run Run, batch *record.Batch) *writer {

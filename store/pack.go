@@ -132,12 +132,18 @@ func (t *tx) editPacks(s span, edit func([]record.Score) []record.Score) {
 	if len(packs) > 0 {
 		t.exec(`DELETE`+covering, s.Metric, s.Cell, s.First, s.Last)
 	}
-	t.insertPacks(s, edit(t.decodeScores(packs...)))
+	in := t.newPackInserter()
+	addPacks(in, s, edit(t.decodeScores(packs...)))
+	in.flush()
 }
 
-func (t *tx) insertPacks(s span, scores []record.Score) {
+func (t *tx) newPackInserter() *inserter {
+	return t.newInserter(`INSERT OR FAIL INTO score_pack VALUES ...`, 4)
+}
+
+func addPacks(to *inserter, s span, scores []record.Score) {
 	for pack := range slices.Chunk(scores, packSize) {
-		t.exec(`INSERT INTO score_pack VALUES (?, ?, ?, ?)`, s.Metric, s.Cell, pack[0].Split, encodeScores(pack))
+		to.add(int64(s.Metric), int64(s.Cell), int64(pack[0].Split), encodeScores(pack))
 	}
 }
 

@@ -30,13 +30,27 @@ func (t *tx) scoreRows(s span, from, to int64) (scores []record.Score, runs []in
 	return scores, runs
 }
 
+// scoreTables gathers the rows of many series, which may be short, into long statements.
+type scoreTables struct {
+	scores, series, echoes, packs *inserter
+	changes                       []record.Score // room that each stretch uses again
+}
+
 func (w *writer) storeScores() error {
-	series := w.batch.Series
-	slices.SortFunc(series, func(a, b record.Series) int {
-		return cmp.Or(cmp.Compare(w.metrics[a.Metric], w.metrics[b.Metric]), cmp.Compare(w.cells[a.Cell], w.cells[b.Cell]))
+	b := w.batch
+	slices.SortFunc(b.Series, func(s, t record.Series) int {
+		return cmp.Or(cmp.Compare(w.metrics[s.Metric], w.metrics[t.Metric]), cmp.Compare(w.cells[s.Cell], w.cells[t.Cell]))
 	})
-	var changes []record.Score
-	for _, s := range series {
+	to := scoreTables{
+		series: w.newInserter(`INSERT OR FAIL INTO run_series VALUES ...`, 5),
+		echoes: w.newInserter(`INSERT OR FAIL INTO score_echo VALUES ...`, 5),
+		packs:  w.newPackInserter(),
+	}
+	plain := len(b.Evidence.Rows) == 1 && len(b.Definitions.Rows) == 1
+	for i, s := range b.Series {
+		if i == 0 || s.Metric != b.Series[i-1].Metric {
+			to.scores = w.newScoreInserter(w.metrics[s.Metric], plain)
+		}
 		slices.SortFunc(s.Scores, func(a, b record.Score) int { return cmp.Compare(w.splits[a.Split], w.splits[b.Split]) })
 		for rest := s.Scores; len(rest) > 0; {
 			// A stretch ends at a wide gap, so that a few scattered scores do not read all that lies between them.
@@ -45,40 +59,71 @@ func (w *writer) storeScores() error {
 				n++
 			}
 			s.Scores, rest = rest[:n], rest[n:]
-			var err error
-			if changes, err = w.storeStretch(s, changes[:0]); err != nil {
+			if err := w.storeStretch(s, &to); err != nil {
 				return err
 			}
 		}
+		if i+1 == len(b.Series) || s.Metric != b.Series[i+1].Metric {
+			to.scores.flush()
+		}
+	}
+	to.series.flush()
+	to.echoes.flush()
+	to.packs.flush()
+	return nil
+}
+
+func (w *writer) storeStretch(s record.Series, to *scoreTables) error {
+	where := span{w.metrics[s.Metric], w.cells[s.Cell], w.splits[s.Scores[0].Split], w.splits[s.Scores[len(s.Scores)-1].Split]}
+	changes, echoes, err := w.settle(s, where, to.changes[:0])
+	if to.changes = changes; err != nil {
+		return err
+	}
+	to.series.add(w.run.ID, int64(where.Metric), int64(where.Cell), int64(where.First), int64(where.Last))
+	if len(echoes) > 0 {
+		to.echoes.add(w.run.ID, where.Metric, where.Cell, where.First, encodeScores(echoes))
+	}
+	if len(changes) == 0 {
+		return nil
+	}
+	w.run.Changed = true
+	for _, s := range changes {
+		row := [3]any{pair(where.Cell, s.Split)}
+		if s.Status == record.Result {
+			row[1] = s.Value
+		}
+		if to.scores.width == 3 {
+			row[2] = pair(s.Evidence, s.Definition)
+		}
+		to.scores.add(row[:to.scores.width]...)
+	}
+	if where.Cell >= w.firstNewCell {
+		addPacks(to.packs, where, changes)
+	} else {
+		w.editPacks(where, func(packed []record.Score) []record.Score { return overlay(packed, changes) })
 	}
 	return nil
 }
 
-// storeStretch takes and returns room for the changes, which the next stretch can use again.
-func (w *writer) storeStretch(s record.Series, room []record.Score) ([]record.Score, error) {
-	where := span{w.metrics[s.Metric], w.cells[s.Cell], w.splits[s.Scores[0].Split], w.splits[s.Scores[len(s.Scores)-1].Split]}
-	changes, echoes, err := w.settle(s, where, room)
-	if err != nil {
-		return nil, err
+// newScoreInserter binds as little as it can, since binding is much of the cost: ids go in pairs, and
+// a plain batch has none for evidence. OR FAIL spares SQLite a statement journal; any failure rolls
+// back the whole transaction anyway.
+func (w *writer) newScoreInserter(metric int32, plain bool) *inserter {
+	const insert = `INSERT OR FAIL INTO score SELECT ?, column1 >> 32, column1 & 0xffffffff, ?, column2, `
+	if plain {
+		return w.newInserter(insert+`NULL, NULL FROM (VALUES ...)`, 2, int64(metric), w.run.ID)
 	}
-	w.exec(`INSERT INTO run_series VALUES (?, ?, ?, ?, ?)`, w.run.ID, where.Metric, where.Cell, where.First, where.Last)
-	if len(echoes) > 0 {
-		w.exec(`INSERT INTO score_echo VALUES (?, ?, ?, ?, ?)`, w.run.ID, where.Metric, where.Cell, where.First, encodeScores(echoes))
-	}
-	if len(changes) > 0 {
-		w.run.Changed = true
-		w.insertScores(where, changes)
-		w.editPacks(where, func(packed []record.Score) []record.Score { return overlay(packed, changes) })
-	}
-	return changes, nil
+	return w.newInserter(insert+`nullif(column3 >> 32, 0), nullif(column3 & 0xffffffff, 0) FROM (VALUES ...)`, 3, int64(metric), w.run.ID)
 }
+
+func pair(high, low int32) int64 { return int64(high)<<32 | int64(low) }
 
 // settle compares a series with what earlier runs stored. It returns the rows to add, and as echoes
 // whatever was supplied that those rows do not show, so that retract and merge can replay the run.
 func (w *writer) settle(s record.Series, where span, changes []record.Score) (_, echoes []record.Score, _ error) {
 	var stored []record.Score
 	var runs []int64
-	if where.First < w.firstNewSplit {
+	if where.First < w.firstNewSplit && where.Cell < w.firstNewCell {
 		stored, runs = w.scoreRows(where, 0, w.run.ID-1)
 	}
 	for _, supplied := range s.Scores {
@@ -143,26 +188,6 @@ func (w *writer) fromStore(s, beside record.Score) record.Score {
 	s.Evidence = w.borrowEvidence(w.batch, &w.evidence, s.Evidence)
 	s.Definition = w.borrowDefinition(w.batch, &w.definitions, s.Definition)
 	return s
-}
-
-// insertScores binds only what varies from row to row, since binding is much of the cost.
-// OR FAIL spares SQLite a statement journal; any failure rolls back the whole transaction anyway.
-func (w *writer) insertScores(where span, scores []record.Score) {
-	const insert = `INSERT OR FAIL INTO score SELECT ?, ?, column1, ?, column2, `
-	plain := !slices.ContainsFunc(scores, func(s record.Score) bool { return s.Evidence != 0 || s.Definition != 0 })
-	statement, width := insert+`column3, column4 FROM (VALUES ...)`, 4
-	if plain {
-		statement, width = insert+`NULL, NULL FROM (VALUES ...)`, 2
-	}
-	in := w.newInserter(statement, width, int64(where.Metric), int64(where.Cell), w.run.ID)
-	for _, s := range scores {
-		row := [4]any{int64(s.Split), nil, nullable(s.Evidence), nullable(s.Definition)}
-		if s.Status == record.Result {
-			row[1] = s.Value
-		}
-		in.add(row[:width]...)
-	}
-	in.flush()
 }
 
 func (w *writer) scoreConflict(s record.Series, prior, supplied record.Score, differs string, earlier int64) error {

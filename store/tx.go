@@ -228,7 +228,7 @@ type inserter struct {
 	full   string
 }
 
-const rowsPerStatement = 64
+const rowsPerStatement = 256
 
 // newInserter prepares rows of width values. The shared values are bound first, once a statement.
 func (t *tx) newInserter(insert string, width int, shared ...any) *inserter {
