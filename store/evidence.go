@@ -119,11 +119,12 @@ func (t *tx) contentOf(digest record.Digest) []byte {
 	if digest == "" {
 		return nil
 	}
-	data := value[[]byte](t, `SELECT data FROM content WHERE sha256 = ?`, []byte(digest))
-	if data == nil {
+	found := t.blobs(`SELECT data FROM content WHERE sha256 = ?`, []byte(digest))
+	if len(found) == 0 {
 		t.fail(fmt.Errorf("%w: content %x is missing", errDamaged, digest))
+		return nil
 	}
-	return data
+	return found[0]
 }
 
 func (t *tx) caseIDs(digest record.Digest) []string {

@@ -110,7 +110,9 @@ func (t *tx) score(b *record.Batch, p record.Prediction, name string) (record.Sc
 	for _, digest := range []record.Digest{evidence.Truth, p.Data} {
 		data, supplied := b.Content[digest]
 		if !supplied {
-			data = t.contentOf(digest)
+			if data = t.contentOf(digest); digest == evidence.Truth {
+				b.Content[digest] = data // every cell on the split needs it
+			}
 		}
 		columns, err := record.DecodeColumns(data)
 		if t.fail(err) {

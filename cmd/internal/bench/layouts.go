@@ -97,12 +97,13 @@ func quotedCSV(out io.Writer, s study, positions iter.Seq[int]) error {
 // jsonObjects writes open, the scores as objects with between between them, and end.
 func jsonObjects(open, between, end string) layout {
 	return func(out io.Writer, s study, positions iter.Seq[int]) error {
-		encoder, before := json.NewEncoder(out), open
+		before := open
 		for i := range positions {
-			if _, err := io.WriteString(out, before); err != nil {
-				return err
+			object, err := json.Marshal(s.at(i))
+			if err == nil {
+				_, err = io.WriteString(out, before+string(object))
 			}
-			if err := encoder.Encode(s.at(i)); err != nil {
+			if err != nil {
 				return err
 			}
 			before = between

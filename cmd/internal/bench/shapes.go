@@ -22,8 +22,8 @@ func shapeCases() []benchmark {
 		{"semicolons", "-semicolons.csv", decimalCommas, "FROM read_csv('%s', delim = ';', decimal_separator = ',')"},
 		{"gzip", ".csv.gz", gzipCSV, "FROM '%s'"},
 		{"zstd", ".csv.zst", zstdCSV, "FROM '%s'"},
-		{"json", ".json", jsonObjects("[", ",", "]\n"), "FROM '%s'"},
-		{"jsonl", ".jsonl", jsonObjects("", "", ""), "FROM '%s'"},
+		{"json", ".json", jsonObjects("[", ",\n", "]\n"), "FROM '%s'"},
+		{"jsonl", ".jsonl", jsonObjects("", "\n", "\n"), "FROM '%s'"},
 		{"parquet", ".parquet", parquetFile, "FROM '%s'"},
 	} {
 		cases = append(cases, benchmark{"wide/ingest/" + f.name, func(w *workspace) contest {
