@@ -137,7 +137,7 @@ func (p *plans) review(asked Question, a *asker, uses use) *PlanUse {
 		review.Departures = append(review.Departures, "the grid is narrowed by "+narrowing.String())
 	}
 	for _, extra := range d.Unplanned {
-		review.Departures = append(review.Departures, extra+" is not in the plan")
+		review.Departures = append(review.Departures, "the plan lacks "+extra)
 	}
 	return &review
 }

@@ -71,6 +71,11 @@ func TestPlanCatchesWhatIsMissingEverywhere(t *testing.T) {
 	}
 }
 
+func TestPlanThatLabelsSplitsOtherwiseIsNamedAsTheCause(t *testing.T) {
+	s := newStudy(t).plan("splits = 2").add(crossing("split=Fold1,Fold2", "strategy=a,b").scored(1))
+	s.refuses(line("contrast --baseline a"), "split 1, which is planned but in no cell; the plan lacks split Fold1, Fold2")
+}
+
 func TestMarginCountsAsPlannedOnlyIfSetBeforeTheResults(t *testing.T) {
 	const unplanned = "not set in advance"
 	contains(t, newStudy(t).add(plannedScores(), "--condition", "n").plan(planText).ok("contrast"), unplanned)
@@ -97,7 +102,7 @@ func TestDeparturesAreMarked(t *testing.T) {
 		t.Fatal(err)
 	}
 	contains(t, strings.Join(output.Plan.Departures, "; "), "baseline is b, planned a", "method is bootstrap, planned t", "confidence is 0.9, planned 0.95",
-		"dropped is splits", "cases is optional", "narrowed by --where n=50", "family net is not in the plan")
+		"dropped is splits", "cases is optional", "narrowed by --where n=50", "the plan lacks family net")
 }
 
 func TestBadPlansNameTheirLine(t *testing.T) {
@@ -105,6 +110,7 @@ func TestBadPlansNameTheirLine(t *testing.T) {
 		"metric = 'mse'\nmargins = 1":                  "line 2: unknown key margins",
 		"\n\nmethod = 'anova'":                         "line 3: method",
 		"margin = -1":                                  "line 1: margin",
+		"margin = '0.02'":                              "line 1: margin: must be a number",
 		"margin = 'small'":                             "line 1",
 		"confidence = 95":                              "line 1: confidence",
 		"strategies = ['a']\nbaseline = 'z'":           "line 2: baseline",

@@ -3,6 +3,7 @@ package audit
 import (
 	"fmt"
 	"math"
+	"strings"
 	"sync"
 
 	"ceteris/query/grid"
@@ -66,6 +67,12 @@ func missingScores(a *auditor) {
 				}
 				if !yield(a.at(MissingScore, c.Model, split, func() string {
 					detail := fmt.Sprintf("%s has no %s on %s", c.Model, a.Metric.Name, a.place(split))
+					if a.Splits[split].ID == 0 {
+						detail += ", which is planned but in no cell"
+						if len(a.Design.Unplanned) > 0 {
+							detail += "; the plan lacks " + strings.Join(a.Design.Unplanned, " and ")
+						}
+					}
 					if twin, found := alike()[a.splitLikeness(split)]; found {
 						detail += fmt.Sprintf("; its %s looks the same, but is another label (mend one with ingest --relabel)", a.place(twin))
 					}

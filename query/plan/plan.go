@@ -45,16 +45,16 @@ type document struct {
 	Replicates  any              `toml:"replicates"`
 	Splits      any              `toml:"splits"`
 
-	Metric         any      `toml:"metric"`
-	Baseline       any      `toml:"baseline"`
-	Across         string   `toml:"across"`
-	Margin         *float64 `toml:"margin"`
-	Confidence     *float64 `toml:"confidence"`
-	Method         string   `toml:"method"`
-	RequireCases   bool     `toml:"require_cases"`
-	DropIncomplete string   `toml:"drop_incomplete"`
-	By             any      `toml:"by"`
-	Pool           any      `toml:"pool"`
+	Metric         any  `toml:"metric"`
+	Baseline       any  `toml:"baseline"`
+	Across         any  `toml:"across"`
+	Margin         any  `toml:"margin"`
+	Confidence     any  `toml:"confidence"`
+	Method         any  `toml:"method"`
+	RequireCases   bool `toml:"require_cases"`
+	DropIncomplete any  `toml:"drop_incomplete"`
+	By             any  `toml:"by"`
+	Pool           any  `toml:"pool"`
 }
 
 const keys = "conditions, factors, families, strategies, noise_blocks, replicates, splits, " +
@@ -87,17 +87,15 @@ func Parse(text string) (*Plan, error) {
 		Splits:      p.numbered("splits", d.Splits),
 
 		Metrics:        each(p.labels("metric", d.Metric), record.MetricName),
-		Across:         d.Across,
+		Baseline:       p.word("baseline", d.Baseline),
+		Across:         p.word("across", d.Across),
 		Margin:         p.positive("margin", d.Margin),
 		Confidence:     p.positive("confidence", d.Confidence),
-		Method:         d.Method,
+		Method:         p.word("method", d.Method),
 		RequireCases:   d.RequireCases,
-		DropIncomplete: d.DropIncomplete,
+		DropIncomplete: p.word("drop_incomplete", d.DropIncomplete),
 		By:             p.labels("by", d.By),
 		Pool:           p.labels("pool", d.Pool),
-	}
-	if d.Baseline != nil {
-		plan.Baseline = p.label("baseline", d.Baseline)
 	}
 	p.check(plan)
 	return plan, p.err
@@ -145,14 +143,23 @@ func (p *parser) check(plan *Plan) {
 	}
 }
 
-func (p *parser) positive(key string, x *float64) float64 {
-	if x == nil {
-		return 0
+func (p *parser) positive(key string, v any) float64 {
+	x, _ := v.(float64)
+	if whole, isWhole := v.(int64); isWhole {
+		x = float64(whole)
 	}
-	if !(*x > 0 && *x <= record.MaxScore) {
-		p.fail(key, "must be a number above 0")
+	if v != nil && !(x > 0 && x <= record.MaxScore) {
+		p.fail(key, "must be a number above 0, without quotes")
 	}
-	return *x
+	return x
+}
+
+// word reads a label that may be absent.
+func (p *parser) word(key string, v any) string {
+	if v == nil {
+		return ""
+	}
+	return p.label(key, v)
 }
 
 func (p *parser) label(key string, v any) string {

@@ -71,8 +71,8 @@ func readBinary(truth classes, forecast Column, positive string) (forecasts, err
 				"to say which class the prediction is the probability of", truth.show(i))
 		default:
 			return f, truth.errorAt(i, "neither %s nor %s is the positive class %q; check its spelling, "+
-				"or for three or more classes give a %s<class> column for each",
-				truth.show(firstNo), truth.show(i), positive, ClassPrefix)
+				"or for three or more classes give a %s<class> column for each; if column %s is no probability, use --drop-column",
+				truth.show(firstNo), truth.show(i), positive, ClassPrefix, forecast.Name)
 		}
 	}
 	return f, nil
