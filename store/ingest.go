@@ -14,6 +14,8 @@ type Call struct {
 	Note      string
 	Replace   bool // differing results override stored ones
 	DryRun    bool // count the changes, and keep none
+	// Progress, if set, is told how many of the scores and predictions are written. At the end, both are 0.
+	Progress func(done, total int64)
 }
 
 // Ingest stores a batch as one run, or fails and stores nothing.
@@ -24,6 +26,9 @@ func (w *Warehouse) Ingest(ctx context.Context, call Call, batch *record.Batch) 
 
 func (w *Warehouse) addRun(ctx context.Context, call *Call, command string, read func(*tx) (*record.Batch, error)) (Run, error) {
 	var run Run
+	if call.Progress != nil {
+		defer call.Progress(0, 0)
+	}
 	err := w.write(ctx, func(t *tx) error {
 		batch, err := read(t)
 		if err != nil {
@@ -33,6 +38,9 @@ func (w *Warehouse) addRun(ctx context.Context, call *Call, command string, read
 			Benchmark: call.Benchmark, UID: rand.Text(), At: w.now(), Command: command,
 			Arguments: call.Arguments, Note: call.Note, Replacing: call.Replace,
 		}, batch)
+		if call.Progress != nil {
+			writer.advance = counting(batch, call.Progress)
+		}
 		if err := writer.store(); err != nil {
 			return err
 		}
@@ -46,6 +54,18 @@ func (w *Warehouse) addRun(ctx context.Context, call *Call, command string, read
 	return run, err
 }
 
+// counting makes a writer's advance. It stops short of the total, since the commit is still to come.
+func counting(b *record.Batch, progress func(done, total int64)) func(facts int) {
+	done, total := 0, 1+len(b.Predictions)
+	for _, series := range b.Series {
+		total += len(series.Scores)
+	}
+	return func(facts int) {
+		done = min(done+facts, total-1)
+		progress(int64(done), int64(total))
+	}
+}
+
 // writer is the one path by which a batch enters the warehouse.
 type writer struct {
 	*tx
@@ -56,6 +76,7 @@ type writer struct {
 	overrides func(earlier int64) bool
 	sources   map[sourceKey]source // set when a rescore is replayed
 	refreshes map[scoreKey]refresh
+	advance   func(facts int)
 
 	// The warehouse's ids of the batch's rows, by index.
 	conditions, replicates, splits, cells, metrics []int32
@@ -83,6 +104,7 @@ func (t *tx) newWriter(run Run, batch *record.Batch) *writer {
 	return &writer{
 		tx: t, run: run, batch: batch, benchmark: t.benchmarkID(run.Benchmark),
 		overrides: func(int64) bool { return run.Replacing },
+		advance:   func(int) {},
 		content:   map[record.Digest]int32{},
 	}
 }

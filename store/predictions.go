@@ -47,6 +47,7 @@ func (w *writer) storePredictions() error {
 	}
 	var revisions []revision
 	for _, supplied := range w.batch.Predictions {
+		w.advance(1)
 		var stored predictionRow
 		if w.splits[supplied.Split] < w.firstNewSplit {
 			stored = w.predictionAsOf(w.cells[supplied.Cell], w.splits[supplied.Split], w.run.ID)

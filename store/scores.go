@@ -59,6 +59,7 @@ func (w *writer) storeScores() error {
 				n++
 			}
 			s.Scores, rest = rest[:n], rest[n:]
+			w.advance(n)
 			if err := w.storeStretch(s, &to); err != nil {
 				return err
 			}

@@ -63,7 +63,9 @@ func ingest(c *cli.Context) error {
 		return record.Usagef("name the files or folders to ingest, or - for standard input")
 	}
 	call := readCall(c, cmp.Or(benchmarkName(c), record.DefaultLabel))
-	request := readRequest(c)
+	progress := newProgressBar(c)
+	call.Progress = progress.storing
+	request := readRequest(c, progress)
 	request.Mapping.Metric, request.Mapping.Where, request.Warehouse = c.StringSlice("metric"), c.StringSlice("where"), warehousePath(c)
 	err := readWarehouse(c, func(s *store.Snapshot) (err error) {
 		request.Known = s.Known(call.Benchmark)

@@ -3,13 +3,10 @@ package main
 import (
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"text/tabwriter"
-	"time"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"ceteris/store/input"
 	"ceteris/store/record"
@@ -61,8 +58,8 @@ func readingFlags() []cli.Flag {
 }
 
 // readRequest is the request that the arguments and readingFlags make.
-func readRequest(c *cli.Context) input.Request {
-	r := input.Request{Paths: c.Args().Slice(), Stdin: c.App.Reader}
+func readRequest(c *cli.Context, progress *progressBar) input.Request {
+	r := input.Request{Paths: c.Args().Slice(), Stdin: c.App.Reader, Progress: progress.reading}
 	for _, o := range readingOptions(&r) {
 		switch field := o.field.(type) {
 		case *string:
@@ -71,38 +68,7 @@ func readRequest(c *cli.Context) input.Request {
 			*field = c.StringSlice(o.name)
 		}
 	}
-	if f, ok := c.App.ErrWriter.(interface{ Fd() uintptr }); ok && term.IsTerminal(int(f.Fd())) {
-		// The bar holds no text of the user's, and needs the carriage returns that ErrWriter would escape.
-		r.Progress = (&progressBar{w: os.Stderr, next: time.Now().Add(time.Second)}).show
-	}
 	return r
-}
-
-// progressBar draws on one line of a terminal.
-type progressBar struct {
-	w     io.Writer
-	next  time.Time // when to draw again
-	width int       // of what is on the screen
-}
-
-func (p *progressBar) show(done, total int64) {
-	const cells = 30
-	line := ""
-	switch {
-	case done == total:
-		if p.width == 0 {
-			return
-		}
-	case time.Now().Before(p.next):
-		return
-	case total == 0:
-		line = fmt.Sprintf("reading %d MB", done/1e6)
-	default:
-		bar := strings.Repeat("=", int(cells*done/total))
-		line = fmt.Sprintf("reading [%-*s] %d of %d MB", cells, bar, done/1e6, total/1e6)
-	}
-	fmt.Fprintf(p.w, "\r%-*s\r", p.width, line)
-	p.next, p.width = time.Now().Add(100*time.Millisecond), len(line)
 }
 
 // printReading says how the files were understood.

@@ -11,14 +11,14 @@ import (
 func TestProgressBarWaitsAndThenClearsItself(t *testing.T) {
 	var out strings.Builder
 	bar := &progressBar{w: &out, next: time.Now().Add(time.Hour)}
-	bar.show(1e6, 4e6)
-	bar.show(0, 0)
+	bar.reading(1e6, 4e6)
+	bar.reading(0, 0)
 	if out.Len() > 0 {
 		t.Errorf("a quick read drew %q", out.String())
 	}
 	bar.next = time.Time{}
-	bar.show(2e6, 4e6)
-	bar.show(0, 0)
+	bar.reading(2e6, 4e6)
+	bar.reading(0, 0)
 	const line = "reading [===============               ] 2 of 4 MB"
 	if want := "\r" + line + "\r\r" + strings.Repeat(" ", len(line)) + "\r"; out.String() != want {
 		t.Errorf("drew %q", out.String())

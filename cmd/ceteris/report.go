@@ -61,7 +61,8 @@ func askReport(c *cli.Context, s *store.Snapshot, q query.Question) (answer, err
 
 // readFiles is readWarehouse on a warehouse that holds only the command's files.
 func readFiles(c *cli.Context, use func(*store.Snapshot) error) error {
-	request := readRequest(c)
+	progress := newProgressBar(c)
+	request := readRequest(c, progress)
 	request.Mapping.Metric, request.MetricsSelect, request.Warehouse = c.StringSlice("metric"), true, warehousePath(c)
 	for _, clause := range c.StringSlice("where") {
 		if column, keepsTest := splitColumn(c, clause); keepsTest {
@@ -80,7 +81,7 @@ func readFiles(c *cli.Context, use func(*store.Snapshot) error) error {
 		return err
 	}
 	defer w.Close()
-	if _, err := w.Ingest(c.Context, store.Call{Benchmark: cmp.Or(benchmarkName(c), record.DefaultLabel), Arguments: commandLine(c)}, batch); err != nil {
+	if _, err := w.Ingest(c.Context, store.Call{Benchmark: cmp.Or(benchmarkName(c), record.DefaultLabel), Arguments: commandLine(c), Progress: progress.storing}, batch); err != nil {
 		return err
 	}
 	return w.Read(c.Context, use)

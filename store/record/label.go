@@ -66,7 +66,7 @@ const Validation = "validation"
 
 // Number reads a label that is a finite decimal number.
 func Number(label string) (float64, bool) {
-	if label == "" || strings.Trim(label, "0123456789+-.eE") != "" {
+	if label == "" || label[0] > '9' || strings.Trim(label, "0123456789+-.eE") != "" {
 		return 0, false
 	}
 	x, err := strconv.ParseFloat(label, 64)
