@@ -3,7 +3,6 @@ package query
 import (
 	"cmp"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -164,24 +163,22 @@ func audited[T any](a *asker, need demand, answer func(audit.Passed) (T, error))
 // unread counts the cells of conditions that were not worth reading.
 type unread struct{ cells, missing int }
 
-// worthReading is all the conditions, unless there are so many with missing cells that a value
-// column must have been made a factor. Then the refusal is certain, and the rest are only counted.
+// worthReading is all the conditions, unless so much is missing that a value column must have been
+// made a label. Then the refusal is certain, and the cells of the remaining conditions are only counted.
 func (a *asker) worthReading(need demand) (conditions []store.Condition, rest unread) {
-	const enough = 10_000
-	conditions = a.design.Conditions
-	if len(conditions) <= enough {
-		return conditions, rest
-	}
-	broken := 0
-	for i, c := range a.design.Conditions {
+	const enoughConditions = 10_000
+	d := a.design
+	conditions = d.Conditions
+	broken, absent := 0, 0
+	for i, c := range d.Conditions {
 		layout := need.layout(c)
-		missing := layout.Size() - len(slices.DeleteFunc(slices.Clone(c.Cells), func(c store.Cell) bool { return !layout.Has(c.Model) }))
+		missing := layout.Size() - len(d.Within(layout, c))
 		switch {
-		case broken == enough:
-			rest.cells += layout.Size() * len(a.design.Metrics)
-			rest.missing += missing * len(a.design.Metrics)
-		case missing > 0 && a.design.Frame(c) != nil:
-			if broken++; broken == enough {
+		case i >= len(conditions):
+			rest.cells += layout.Size() * len(d.Metrics)
+			rest.missing += missing * len(d.Metrics)
+		case missing > 0 && d.Frame(c) != nil:
+			if broken, absent = broken+1, absent+missing; broken == enoughConditions || absent > audit.AllFindings {
 				conditions = conditions[:i+1]
 			}
 		}

@@ -19,8 +19,9 @@ func (w *writer) checkFactors() error {
 				w.run.Benchmark, name, record.ShellWord(name), record.ShellWord(name+"=VALUE"))
 		}
 	}
+	isFirst := !value[bool](w.tx, `SELECT true FROM condition WHERE benchmark = ? LIMIT 1`, w.benchmark)
 	for _, condition := range w.batch.Conditions {
-		if value[bool](w.tx, `SELECT true FROM condition WHERE benchmark = ? AND label = ?`, w.benchmark, condition.String()) {
+		if !isFirst && value[bool](w.tx, `SELECT true FROM condition WHERE benchmark = ? AND label = ?`, w.benchmark, condition.String()) {
 			continue
 		}
 		known := w.factorValues()
@@ -98,12 +99,12 @@ func (w *writer) storeDimensions() error {
 		func(i int) (int32, []any) {
 			return w.conditions[cells[i].Condition], []any{cells[i].Family, cells[i].Strategy, cells[i].NoiseBlock}
 		})
-	return w.packNewSplits()
+	return w.packNewSplits(firstNewCondition)
 }
 
 // packNewSplits also checks that none of them puts validation scores beside test scores, which the
 // reading of one call cannot see.
-func (w *writer) packNewSplits() error {
+func (w *writer) packNewSplits(firstNewCondition int32) error {
 	b := w.batch
 	added := make([]splitRow, max(0, w.nextID("split")-w.firstNewSplit)) // their ids are consecutive
 	for i, split := range b.Splits.Rows {
@@ -123,7 +124,7 @@ func (w *writer) packNewSplits() error {
 			}
 		}
 	}
-	w.packSplits(added)
+	w.packSplits(added, firstNewCondition)
 	return nil
 }
 

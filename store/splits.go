@@ -46,7 +46,10 @@ type splitRow struct {
 const smallSplitPack = 8192
 
 // packSplits adds splits, listed condition by condition and replicate by replicate, to the packs.
-func (t *tx) packSplits(all []splitRow) {
+// Conditions from firstUnpacked on have none yet.
+func (t *tx) packSplits(all []splitRow, firstUnpacked int32) {
+	packs := t.newInserter(`INSERT OR REPLACE INTO split_pack VALUES ...`, 3)
+	defer packs.flush()
 	for len(all) > 0 {
 		condition := all[0].condition
 		var data []byte
@@ -62,12 +65,18 @@ func (t *tx) packSplits(all []splitRow) {
 			}
 			all = all[n:]
 		}
-		last := value[struct {
-			ID   int64
-			Data []byte
-		}](t, `SELECT id, data FROM split_pack WHERE id = (SELECT max(id) FROM split_pack WHERE condition = ?) AND length(data) < ?`, condition, smallSplitPack)
-		t.exec(`INSERT OR REPLACE INTO split_pack VALUES (nullif(?, 0), ?, ?)`, last.ID, condition, append(last.Data, data...))
+		var last storedSplitPack
+		if condition < firstUnpacked {
+			last = value[storedSplitPack](t, `SELECT id, data FROM split_pack
+				WHERE id = (SELECT max(id) FROM split_pack WHERE condition = ?) AND length(data) < ?`, condition, smallSplitPack)
+		}
+		packs.add(nullable(last.ID), condition, append(last.Data, data...))
 	}
+}
+
+type storedSplitPack struct {
+	ID   int32
+	Data []byte
 }
 
 func appendLabelled(data []byte, id int32, label string) []byte {
@@ -88,7 +97,7 @@ func (t *tx) splitRows(condition int32) (all []splitRow) {
 func (t *tx) repackSplits() {
 	t.exec(`DELETE FROM split_pack`)
 	for _, condition := range rows[int32](t, `SELECT id FROM condition`) {
-		t.packSplits(t.splitRows(condition))
+		t.packSplits(t.splitRows(condition), 0)
 	}
 }
 

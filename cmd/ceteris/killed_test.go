@@ -95,8 +95,11 @@ func (s study) signalled(c change, ready func() bool, delay time.Duration, signa
 	if err := cmd.Start(); err != nil {
 		s.Fatal(err)
 	}
-	ended := make(chan error, 1)
-	go func() { ended <- cmd.Wait() }()
+	ended := make(chan struct{}, 1)
+	go func() {
+		_ = cmd.Wait() // the exit code tells how it ended
+		ended <- struct{}{}
+	}()
 	for len(ended) == 0 && !ready() {
 		time.Sleep(50 * time.Microsecond)
 	}

@@ -60,7 +60,7 @@ func (g *Grid) Sparse() bool {
 // Grids reads the cells of a layout: one grid, or with --by one for each group of replicates.
 // It also names the selected replicates that none of these cells has.
 func (f *Frame) Grids(m store.Metric, layout Layout) (grids []*Grid, elsewhere []string) {
-	cells := f.readCells(m, slices.DeleteFunc(slices.Clone(f.stored.Cells), func(c store.Cell) bool { return !layout.Has(c.Model) }))
+	cells := f.readCells(m, f.design.Within(layout, f.stored))
 	used := make([]bool, len(f.splits))
 	for i, c := range cells {
 		if i == 0 || c.placement != cells[i-1].placement {

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"ceteris/store"
 	"ceteris/store/record"
 )
 
@@ -20,14 +21,25 @@ func (l Layout) Size() int {
 	return n
 }
 
-// Has reports whether m is one of the models.
-func (l Layout) Has(m record.Model) bool {
-	return slices.ContainsFunc(l, func(c Labels) bool {
-		_, family := slices.BinarySearchFunc(c.Families, m.Family, record.Compare)
-		_, strategy := slices.BinarySearchFunc(c.Strategies, m.Strategy, record.Compare)
-		_, noise := slices.BinarySearchFunc(c.NoiseBlocks, m.NoiseBlock, record.CompareNoise)
-		return family && strategy && noise
-	})
+// Within lists the cells of a condition that a layout has.
+func (d *Design) Within(l Layout, c store.Condition) (cells []store.Cell) {
+	has := func(labels, all []string, label string, compare func(a, b string) int) bool {
+		if len(labels) == len(all) {
+			return true
+		}
+		_, found := slices.BinarySearchFunc(labels, label, compare)
+		return found
+	}
+	for _, cell := range c.Cells {
+		if slices.ContainsFunc(l, func(crossing Labels) bool {
+			return has(crossing.NoiseBlocks, d.All.NoiseBlocks, cell.NoiseBlock, record.CompareNoise) &&
+				has(crossing.Families, d.All.Families, cell.Family, record.Compare) &&
+				has(crossing.Strategies, d.All.Strategies, cell.Strategy, record.Compare)
+		}) {
+			cells = append(cells, cell)
+		}
+	}
+	return cells
 }
 
 // Models lists the models, in order within each crossing.

@@ -88,8 +88,8 @@ func Compare(a, b string) int {
 	if a == b {
 		return 0
 	}
-	if plainInteger(a) && plainInteger(b) {
-		return cmp.Or(cmp.Compare(len(a), len(b)), strings.Compare(a, b))
+	if i, j := wholeDigits(a), wholeDigits(b); i > 0 && j > 0 {
+		return cmp.Or(cmp.Compare(i, j), strings.Compare(a, b))
 	}
 	x, aIsNumber := Number(a)
 	y, bIsNumber := Number(b)
@@ -104,8 +104,14 @@ func Compare(a, b string) int {
 	return cmp.Or(compareText(a, b), strings.Compare(a, b))
 }
 
-func plainInteger(s string) bool {
-	return s != "" && len(s) < 16 && s[0] != '0' && digitRun(s) == len(s)
+// wholeDigits counts the digits before the point in a short, plain decimal, which can be ordered
+// without being parsed. It is 0 for any other label.
+func wholeDigits(s string) int {
+	n := digitRun(s)
+	if len(s) > 15 || n > 1 && s[0] == '0' || n < len(s) && (s[n] != '.' || n+1+digitRun(s[n+1:]) < len(s)) {
+		return 0
+	}
+	return n
 }
 
 func digitRun(s string) int {
