@@ -11,7 +11,7 @@ import (
 // release is the version when the build does not record one.
 const release = "0.1.0"
 
-// Categories of commands, in the order in which help sorts them.
+// Categories of commands, as help heads them.
 const (
 	asking  = "Ask"
 	keeping = "Keep results"
@@ -28,21 +28,6 @@ func commands() []*cli.Command {
 	}
 }
 
-const appHelp = `{{.Name}}: {{.Usage}}
-
-Usage: {{.Name}} COMMAND [ARGUMENT...] [FLAG...]
-{{range .VisibleCategories}}{{if .Name}}
-{{.Name}}:{{range .VisibleCommands}}
-  {{.Name}}{{"\t"}}{{.Usage}}{{end}}
-{{end}}{{end}}
-Examples:
-  ceteris ingest results.csv --condition n
-  ceteris contrast --baseline block_a
-
-ceteris COMMAND --help describes a command; ceteris --version prints the version.
-Exit codes: 0 done, 1 bad input or failure, 2 usage, 3 refused, 4 --expect not met.
-`
-
 func newApp(args []string) *cli.App {
 	app := &cli.App{
 		Name:     "ceteris",
@@ -51,17 +36,16 @@ func newApp(args []string) *cli.App {
 		Commands: commands(),
 		Metadata: map[string]any{typedArguments: args},
 
-		CustomAppHelpTemplate:     appHelp,
 		DisableSliceFlagSeparator: true, // labels may hold commas
-		HideHelpCommand:           true,
+		HideHelp:                  true, // arrange answers --help and --version
+		HideVersion:               true,
 		ExitErrHandler:            func(*cli.Context, error) {}, // run chooses the exit code
 	}
 	app.Setup()
 	var prepare func(parent string, all []*cli.Command)
 	prepare = func(parent string, all []*cli.Command) {
 		for _, c := range all {
-			c.HelpName, c.HideHelpCommand = parent+" "+c.Name, true
-			c.CustomHelpTemplate = commandHelp
+			c.HelpName, c.HideHelp = parent+" "+c.Name, true
 			c.OnUsageError = func(_ *cli.Context, err error, _ bool) error {
 				return record.Usagef("%v; see %s --help", err, c.HelpName)
 			}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -13,20 +14,30 @@ import (
 
 // arrange checks a command line and rewrites it as: command, flags, --, arguments. The library would
 // take a flag that follows an argument for another argument, --dry-run included.
+// If the line asks for help or the version, arrange prints that and returns nothing.
 func arrange(app *cli.App, args []string) ([]string, error) {
 	if len(args) > 0 && args[0] == "help" {
 		args = append(slices.Clone(args[1:]), "--help")
 	}
 	if len(args) == 1 && slices.Contains([]string{"--version", "-v", "version"}, args[0]) {
-		return []string{"--version"}, nil
+		_, err := fmt.Fprintln(app.Writer, app.Name, app.Version)
+		return nil, err
 	}
 	path, command, rest, err := findCommand(app, args)
 	if err != nil {
 		return nil, err
 	}
+	help := func() ([]string, error) {
+		if len(path) == 0 {
+			printHelp(app.Writer, app)
+		} else {
+			printCommandHelp(app.Writer, command)
+		}
+		return nil, nil
+	}
 	if command.Action == nil {
 		if slices.ContainsFunc(rest, isHelp) {
-			return append(path, "--help"), nil
+			return help()
 		}
 		return nil, record.Usagef("name a command: %s\n%s --help describes them", strings.Join(commandNames(command), ", "), command.HelpName)
 	}
@@ -38,7 +49,7 @@ func arrange(app *cli.App, args []string) ([]string, error) {
 		case word == "--":
 			arguments, i = append(arguments, rest[i+1:]...), len(rest)
 		case isHelp(word):
-			return append(path, "--help"), nil
+			return help()
 		case !isFlag(word):
 			arguments = append(arguments, word)
 		default:

@@ -10,21 +10,29 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
-// commandHelp stands for printCommandHelp, since the library's templates can neither keep flags in
-// the order declared nor leave out their noise.
-const commandHelp = "command"
-
-func init() {
-	printTemplate := cli.HelpPrinterCustom
-	cli.HelpPrinterCustom = func(w io.Writer, template string, data any, funcs map[string]any) {
-		if c, isCommand := data.(*cli.Command); isCommand {
-			printCommandHelp(w, c)
-		} else {
-			printTemplate(w, template, data, funcs)
+// printHelp describes the program. The library's own help can neither keep flags in the order
+// declared nor leave out their noise.
+func printHelp(w io.Writer, app *cli.App) {
+	fmt.Fprintf(w, "%s: %s\n\nUsage: %[1]s COMMAND [ARGUMENT...] [FLAG...]\n", app.Name, app.Usage)
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for i, c := range app.Commands {
+		if i == 0 || c.Category != app.Commands[i-1].Category {
+			fmt.Fprintf(table, "\n%s:\n", c.Category)
 		}
+		fmt.Fprintf(table, "  %s\t%s\n", c.Name, c.Usage)
 	}
-	cli.VersionPrinter = func(c *cli.Context) { fmt.Fprintln(c.App.Writer, c.App.Name, c.App.Version) }
+	_ = table.Flush() // help that cannot be printed has nowhere to be reported
+	fmt.Fprint(w, closingHelp)
 }
+
+const closingHelp = `
+Examples:
+  ceteris ingest results.csv --condition n
+  ceteris contrast --baseline block_a
+
+ceteris COMMAND --help describes a command; ceteris --version prints the version.
+Exit codes: 0 done, 1 bad input or failure, 2 usage, 3 refused, 4 --expect not met.
+`
 
 const helpWidth = 100
 
@@ -46,9 +54,6 @@ func printCommandHelp(w io.Writer, c *cli.Command) {
 	var categories []string
 	lines := map[string][]string{}
 	for _, f := range c.Flags {
-		if f == cli.HelpFlag {
-			continue
-		}
 		category := f.(cli.CategorizableFlag).GetCategory()
 		if !slices.Contains(categories, category) {
 			categories = append(categories, category)
@@ -62,7 +67,7 @@ func printCommandHelp(w io.Writer, c *cli.Command) {
 		}
 		fmt.Fprintf(table, "\n%s:\n%s\n", heading, strings.Join(lines[category], "\n"))
 	}
-	_ = table.Flush() // help that cannot be printed has nowhere to be reported
+	_ = table.Flush() // as above
 }
 
 // describeFlag takes the placeholder from the `quoted` words of the flag's usage.

@@ -44,7 +44,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	app := newApp(args)
 	app.Reader, app.Writer, app.ErrWriter = stdin, stdout, messages
 	args, err := arrange(app, args)
-	if err == nil {
+	if args != nil {
 		err = app.Run(append([]string{app.Name}, args...))
 	}
 
