@@ -19,7 +19,10 @@ type Snapshot struct {
 
 // Read calls use with a snapshot. Writers wait meanwhile, so use must not print.
 func (w *Warehouse) Read(ctx context.Context, use func(*Snapshot) error) error {
-	return w.read(ctx, func(t *tx) error { return use(&Snapshot{tx: t}) })
+	return w.read(ctx, func(t *tx) error {
+		t.exec(`PRAGMA cache_size = 64`) // reports read each page once, and filling a cache costs more than it saves
+		return use(&Snapshot{tx: t})
+	})
 }
 
 func (s *Snapshot) lock() (unlock func()) {
