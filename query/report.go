@@ -68,6 +68,9 @@ func NewReport(s *store.Snapshot, q Question) (*Report, error) {
 		r.Rankings, err = plain.rank(AllCells)
 	}
 
+	if a.Drop != "" && slices.ContainsFunc(checked.Rows, func(c CellSummary) bool { return c.Failed+c.Missing > 0 }) {
+		a.note("Some fits are missing or failed. Each comparison leaves out the %s in which its own cells have gaps, so rows may rest on different data.", a.Drop)
+	}
 	for _, note := range slices.Concat(whole.context.Notes, plain.context.Notes) {
 		a.note("%s", note)
 	}

@@ -110,7 +110,7 @@ func TestOtherModelsFailuresNeverChangeARow(t *testing.T) {
 		want{"replicates": 0, "estimate": "", "verdict": "not_tested", "dropped": 6, "dropped_by": "tree/b", "caveats": "dropped"})
 	s.gives(line("contrast --baseline a --drop-incomplete splits"), want{"dropped": 0}, want{"replicates": 6, "dropped": 6})
 	s.gives(line("rank --drop-incomplete replicates"), want{"replicates": 0, "mean_rank": ""}, want{}, want{}, want{})
-	s.ok(line("report --baseline a --drop-incomplete replicates --format html")...)
+	contains(t, s.ok(line("report --baseline a --drop-incomplete replicates --format html")...), "rows may rest on different data")
 }
 
 // validPredictions is a sound study with everything recorded: its predictions, and its training members.
