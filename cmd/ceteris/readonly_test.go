@@ -19,7 +19,7 @@ func (s study) visitor() func(args ...string) result {
 	if os.Getuid() == 0 {
 		account = &syscall.Credential{Uid: 65534, Gid: 65534}
 		copied := filepath.Join(s.dir, "ceteris")
-		if output, err := exec.Command("cp", program, copied).CombinedOutput(); err != nil {
+		if output, err := exec.Command(needTool(s.T, "cp"), program, copied).CombinedOutput(); err != nil {
 			s.Fatalf("%v: %s", err, output)
 		}
 		program = copied
