@@ -111,6 +111,9 @@ func (w *writer) packNewSplits(firstNewCondition int32) error {
 		if w.splits[i] < w.firstNewSplit || w.err != nil {
 			continue
 		}
+		if int(w.splits[i]-w.firstNewSplit) >= len(added) {
+			return fmt.Errorf("%w: the index of splits has an id that their table lacks", errDamaged)
+		}
 		replicate := b.Replicates.Rows[split.Replicate]
 		row := splitRow{w.conditions[replicate.Condition], w.replicates[split.Replicate], w.splits[i], replicate.Label, split.Label}
 		added[row.id-w.firstNewSplit] = row

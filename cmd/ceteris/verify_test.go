@@ -66,9 +66,12 @@ func TestVerifyFindsPlantedDamage(t *testing.T) {
 // TestDamagedBytesNeverPanic also demands that verify passes no file whose current scores have changed.
 func TestDamagedBytesNeverPanic(t *testing.T) {
 	t.Parallel()
-	const pageSize, values = 4096, "SELECT value FROM scores ORDER BY value"
-	s, random := everyTable(t), seeded(1)
+	const values = "SELECT value FROM scores ORDER BY value"
+	// A new warehouse has other run ids and times each time, so a seed alone would not repeat the damage.
+	s, random := newStudy(t), seeded(1)
+	s.file("ceteris.db", readFile(t, filepath.Join("testdata", "format-1.db")))
 	original, expected := readFile(t, s.db), s.ok("sql", values)
+	pageSize := int(original[16])<<8 | int(original[17]) // from SQLite's header
 	var used []int
 	for i := 100; i < len(original); i++ {
 		if original[i] != 0 && !strings.Contains(original[i/pageSize*pageSize:][:pageSize], "CREATE ") {
