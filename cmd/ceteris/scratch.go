@@ -1,0 +1,60 @@
+package main
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"ceteris/store"
+	"ceteris/store/record"
+)
+
+// readFiles is readWarehouse on a warehouse that holds only the command's files.
+func readFiles(c *cli.Context, use func(*store.Snapshot) error) error {
+	progress := newProgressBar(c)
+	request := readRequest(c, progress)
+	request.Mapping.Metric, request.MetricsSelect, request.Warehouse = c.StringSlice("metric"), true, warehousePath(c)
+	for _, clause := range c.StringSlice("where") {
+		if column, keepsTest := splitColumn(c, clause); keepsTest {
+			request.Mapping.Where = append(request.Mapping.Where, clause)
+			if column == "split" { // as a selection, it may name the role rather than a column
+				request.Mapping.Optional = append(request.Mapping.Optional, column)
+			}
+		}
+	}
+	batch, err := readInput(c, request, c.App.ErrWriter, false)
+	if err != nil {
+		return err
+	}
+	w, err := store.OpenScratch(c.Context)
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	if _, err := w.Ingest(c.Context, store.Call{Benchmark: cmp.Or(benchmarkName(c), record.DefaultLabel), Arguments: commandLine(c), Progress: progress.storing}, batch); err != nil {
+		return err
+	}
+	return w.Read(c.Context, use)
+}
+
+// splitColumn reports a clause such as split=test. It must act while the files are read, since
+// training scores never get as far as being selected.
+func splitColumn(c *cli.Context, clause string) (column string, keepsTest bool) {
+	column, value, _ := strings.Cut(clause, "=")
+	column = record.Name(column)
+	mapped := slices.ContainsFunc(c.StringSlice("map"), func(m string) bool { return record.Name(m) == "split="+column })
+	alone := !slices.ContainsFunc(c.StringSlice("where"), func(other string) bool {
+		return other != clause && strings.HasPrefix(record.Name(other), column+"=")
+	})
+	return column, value == "test" && alone && (column == "split" || column == "fold" || mapped)
+}
+
+// stillSelecting leaves out the clauses that readFiles has already applied.
+func stillSelecting(c *cli.Context, clauses []string) []string {
+	return slices.DeleteFunc(slices.Clone(clauses), func(clause string) bool {
+		column, keepsTest := splitColumn(c, clause)
+		return keepsTest && column != "split"
+	})
+}
