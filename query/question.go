@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ceteris/query/audit"
 	"ceteris/query/grid"
 	"ceteris/store"
 	"ceteris/store/record"
@@ -29,6 +30,8 @@ type Question struct {
 	Across       Axis
 	Drop         Unit
 	RequireCases *bool
+	// EveryFinding makes a refusal list them all, rather than the first few of each code.
+	EveryFinding bool
 }
 
 // use says which of a question's settings a command takes, and so which the plan may supply.
@@ -58,6 +61,9 @@ func ask(s *store.Snapshot, q Question, uses use) (*asker, error) {
 		return nil, err
 	}
 	a := &asker{Question: q, methodAsked: q.Method != "", findings: fewFindings}
+	if q.EveryFinding {
+		a.findings = audit.AllFindings
+	}
 	if plans != nil {
 		plans.supply(&a.Question, uses)
 	}

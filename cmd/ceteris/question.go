@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,7 +35,8 @@ func selectionFlags() []cli.Flag {
 func auditFlags() []cli.Flag {
 	const category = "Audit"
 	return []cli.Flag{
-		textFlag(category, "drop-incomplete", "let each row leave out the `UNITS`, replicates or splits, in which its own cells have gaps"),
+		choiceFlag(category, "drop-incomplete", "let each row leave out the `UNITS`, replicates or splits, in which its own cells have gaps",
+			query.Replicates, query.Splits),
 		switchFlag(category, "require-cases", "refuse unless the evaluation cases are verified"),
 	}
 }
@@ -142,11 +144,18 @@ func askOf(c *cli.Context, read func(*cli.Context, func(*store.Snapshot) error) 
 		return err
 	}
 	var a answer
+	findingsFile := os.Getenv("CETERIS_FINDINGS")
+	q.EveryFinding = findingsFile != ""
 	err := read(c, func(s *store.Snapshot) (err error) {
 		a, err = ask(c, s, q)
 		return err
 	})
 	if refusal := (*audit.Refusal)(nil); errors.As(err, &refusal) {
+		if findingsFile != "" {
+			if err := saveFindings(findingsFile, refusal); err != nil {
+				return err
+			}
+		}
 		return &exitError{exitRefused, present.Refusal(refusal, checkLine(c, q))}
 	}
 	if err != nil {
@@ -200,4 +209,14 @@ func checkLine(c *cli.Context, q query.Question) string {
 		q.Families = append(slices.Clip(q.Families), q.Versus)
 	}
 	return strings.TrimSpace(shellLine(words)+" "+q.String()) + " --format csv"
+}
+
+// saveFindings lets a program that drives ceteris have a refusal as a table. It never replaces a file's contents.
+func saveFindings(path string, refusal *audit.Refusal) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return fmt.Errorf("CETERIS_FINDINGS must name a new file: %w", err)
+	}
+	_, err = render.Write(file, present.Findings(refusal), render.Options{Format: render.JSON})
+	return errors.Join(err, file.Close())
 }

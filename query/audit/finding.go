@@ -52,6 +52,7 @@ type Remedy struct {
 
 // Refusal is the error for a grid with findings.
 type Refusal struct {
+	Factors  []string     // of the findings' conditions
 	Cells    int          // in the grids audited
 	Counts   map[Code]int // of all findings
 	Findings []Finding    // the first of each code, up to the audit's limit

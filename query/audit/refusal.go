@@ -30,7 +30,7 @@ type Scope struct {
 // Refuse gathers the findings of a question's grids, in order, with at most limit of each code.
 // It reads case ids, so the snapshot must still be open.
 func Refuse(all []*Findings, scope Scope, limit int) *Refusal {
-	r := &Refusal{Cells: scope.Cells, Counts: map[Code]int{}}
+	r := &Refusal{Factors: all[0].grid.Design.Factors, Cells: scope.Cells, Counts: map[Code]int{}}
 	total := 0
 	for _, findings := range all {
 		for _, g := range findings.groups {

@@ -23,13 +23,9 @@ func Check(c *query.Checked) *render.Document {
 	if refusal == nil {
 		refusal = &audit.Refusal{}
 	}
-	var counts render.Object
-	for _, code := range audit.Codes {
-		counts = append(counts, when(refusal.Counts[code] > 0, member(string(code), refusal.Counts[code]))...)
-	}
 	cells := pointers(c.Rows)
 	about := append(aboutContext(c.Context, cells, cellGroup),
-		member("passed", c.Refusal == nil), member("counts", counts), member("coverage", aboutCoverage(c.Coverage)))
+		member("passed", c.Refusal == nil), member("counts", findingCounts(refusal)), member("coverage", aboutCoverage(c.Coverage)))
 	return fragment(c.Context, about, findingRecords(c.Factors, refusal.Findings), func() []render.Block {
 		if c.Refusal == nil {
 			passed := fmt.Sprintf("passed: no findings in %s of %s", record.Count(len(cells), "cell"),
@@ -39,6 +35,22 @@ func Check(c *query.Checked) *render.Document {
 		return slices.Concat([]render.Block{render.Paragraph("failed: " + tally(refusal))}, grids(cells), findingBlocks(refusal),
 			[]render.Block{render.Paragraph("Every finding, as a table: add --format csv")})
 	})
+}
+
+// Findings is a refusal for programs.
+func Findings(r *audit.Refusal) *render.Document {
+	return &render.Document{
+		About: render.Object{member("factors", r.Factors), member("passed", false), member("counts", findingCounts(r))},
+		Rows:  findingRecords(r.Factors, r.Findings),
+	}
+}
+
+func findingCounts(refusal *audit.Refusal) render.Object {
+	var counts render.Object
+	for _, code := range audit.Codes {
+		counts = append(counts, when(refusal.Counts[code] > 0, member(string(code), refusal.Counts[code]))...)
+	}
+	return counts
 }
 
 func hasGap(c *cell) bool { return c.Scores == 0 || c.Failed > 0 || c.Missing > 0 }

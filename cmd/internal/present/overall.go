@@ -50,7 +50,7 @@ func overallTables(c *query.Comparisons, tests []*overallTest, factors []string)
 				number("ε", func(t *overallTest) string { return digits(-2).plain(t.Epsilon) }),
 				number("p", func(t *overallTest) string { return pValue(t.PValue) }),
 			}),
-		notes: func(t *overallTest) []string { return caveatNotes(t.Caveats) },
+		notes: func(t *overallTest) []string { return footnotes(t.Caveats) },
 	}
 	return []render.Block{l.byCondition(factors, tests, group).table(
 		fmt.Sprintf("%s: overall test that %s differs among %s", metricPhrase(tests, group), overallQuantity(c, tests[0]), plural(c.Across)),

@@ -120,7 +120,7 @@ func rankingTable(r *query.Rankings, rankings []*query.Ranking, withCondition bo
 				label("not shown to differ from", standing.peers),
 			}),
 		group: func(s standing) string { return joined(": ", scope(s.Ranking, withCondition), friedman(s.Ranking)) },
-		notes: func(s standing) []string { return caveatNotes(s.Caveats) },
+		notes: func(s standing) []string { return footnotes(s.Caveats) },
 	}
 	var test string
 	if len(rankings) == 1 && scope(rankings[0], withCondition) == "" { // a heading over the only group would be in the way

@@ -163,3 +163,8 @@ func only[T any](roles []role[T], head string) []role[T] {
 func without[T any](roles []role[T], head string) []role[T] {
 	return filtered(roles, func(r role[T]) bool { return r.head != head })
 }
+
+// footnotes words a row's caveats.
+func footnotes(caveats []query.Caveat) []string {
+	return mapped(caveats, func(c query.Caveat) string { return c.Note })
+}
