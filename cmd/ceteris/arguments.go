@@ -138,8 +138,8 @@ func takesValue(c *cli.Command, name string) bool {
 }
 
 func repeats(f cli.Flag) bool {
-	_, isList := f.(*cli.StringSliceFlag)
-	return isList
+	list, canRepeat := f.(cli.DocGenerationSliceFlag)
+	return canRepeat && list.IsSliceFlag()
 }
 
 func dashed(name string) string {
