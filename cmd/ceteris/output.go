@@ -61,18 +61,19 @@ func readOutput(c *cli.Context) (output, error) {
 	case o.Format == render.HTML && c.Command.Name != "report":
 		return o, record.Usagef("only report writes html; here the format is %s", tableFormats)
 	}
-	for _, path := range append(c.Args().Slice(), warehousePath(c)) {
-		if sameFile(o.Output, path) {
-			return o, record.Usagef("-o %s would overwrite a file that this command reads; name another", o.Output)
-		}
-	}
-	return o, nil
+	return o, guardOutput(c, o.Output)
 }
+
+// present prints the document of a result.
+func (o output) present(_ any, d *render.Document) error { return o.print(d) }
 
 // print writes a document, and its figures if they were asked for.
 func (o output) print(d *render.Document) error {
 	err := o.write(func(w io.Writer) error {
 		figures, err := render.Write(w, d, o.Options)
+		for _, figure := range figures {
+			err = cmp.Or(err, guardOutput(o.c, figure.Path))
+		}
 		if err == nil && len(figures) > 0 {
 			err = os.MkdirAll(o.Figures, 0o777)
 		}

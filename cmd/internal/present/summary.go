@@ -124,15 +124,7 @@ func (v view) sentence() string {
 		text += fmt.Sprintf(" Against %s: %s.", marginPhrase(v.of.Context, v.of.Inference),
 			inWords(counted(v.rows, marginVerdict, marginVerdicts)))
 	}
-	return joined(" ", text, v.holmInAll())
-}
-
-func (v view) holmInAll() string {
-	lost := len(filtered(v.rows, func(e *estimate) bool { return e.FailsHolm }))
-	if lost == 0 {
-		return ""
-	}
-	return fmt.Sprintf("Holm's adjustment over %s would overturn %s.", record.Count(v.adjusted, "p-value"), record.Count(lost, "verdict"))
+	return text
 }
 
 // tally counts, for each comparison, the conditions with each verdict.
@@ -164,7 +156,7 @@ func (v view) tally() render.Table {
 		return strings.Join(counted(rows, marginVerdict, marginVerdicts), ", ")
 	}))...)
 	t := layout[row]{columns: columns}.table(v.quantity(), "How many conditions give each verdict, and the range of the differences.", groupBy(v.rows, estimateModel))
-	t.Remarks = nonEmpty(v.holmInAll(), either(v.of.Margin > 0, "The last column is against "+marginPhrase(v.of.Context, v.of.Inference)+".", ""))
+	t.Remarks = nonEmpty(either(v.of.Margin > 0, "The last column is against "+marginPhrase(v.of.Context, v.of.Inference)+".", ""))
 	return t
 }
 
@@ -189,7 +181,7 @@ func overview(r *query.Report, metric string, sections []*section) render.Table 
 		label("interactions", decided(r.Interactions)),
 		label("noise penalties", decided(r.Penalties)),
 		label("best mean rank", func(s *section) string { return s.leader(r, metric) }),
-	}}.table(metric+": the comparisons that show a difference", "Before Holm's adjustment. "+leadCaution,
+	}}.table(metric+": the comparisons that show a difference", leadCaution,
 		filtered(sections, func(s *section) bool {
 			return slices.ContainsFunc(s.cells, func(c *cell) bool { return c.Metric == metric })
 		}))

@@ -145,7 +145,3 @@ func name[T any](roles []role[T], row T) string {
 		}
 	})...)
 }
-
-func caveatNotes(caveats []query.Caveat) []string {
-	return mapped(caveats, func(c query.Caveat) string { return c.Note })
-}

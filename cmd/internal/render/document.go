@@ -45,7 +45,7 @@ type Member struct {
 	Value any
 }
 
-// Block is a Heading, Paragraph, List, Code, Table or Figure.
+// Block is a Heading, Paragraph, List, Code, Pasteable, Table or Figure.
 type Block interface{ writeTo(page) }
 
 // page is a format for people.
@@ -54,6 +54,7 @@ type page interface {
 	paragraph(Paragraph)
 	list(List)
 	code(Code)
+	pasteable(Pasteable)
 	table(Table)
 	figure(Figure)
 }
@@ -75,6 +76,9 @@ type List []string
 
 // Code is lines to be copied or searched, which text output never wraps.
 type Code []string
+
+// Pasteable is words for a shell after a lead such as "Selection:". No format wraps them or closes up their spaces.
+type Pasteable struct{ Lead, Command string }
 
 // Table is a table whose numbers are already written out.
 type Table struct {
@@ -137,6 +141,7 @@ func (h Heading) writeTo(p page)   { p.heading(h) }
 func (t Paragraph) writeTo(p page) { p.paragraph(t) }
 func (l List) writeTo(p page)      { p.list(l) }
 func (c Code) writeTo(p page)      { p.code(c) }
+func (c Pasteable) writeTo(p page) { p.pasteable(c) }
 func (t Table) writeTo(p page)     { p.table(t) }
 
 func (f Figure) writeTo(p page) {

@@ -90,6 +90,10 @@ func (p htmlPage) code(lines Code) {
 	p.out.put("<pre>" + strings.Join(mapped(lines, escapeHTML), "\n") + "</pre>\n")
 }
 
+func (p htmlPage) pasteable(c Pasteable) {
+	p.out.put("<p>" + escapeHTML(c.Lead) + " <code>" + escapeHTML(c.Command) + "</code></p>\n")
+}
+
 func (p htmlPage) figure(f Figure) {
 	fmt.Fprintf(p.out, "<figure>\n<div role=\"img\" aria-label=\"%s\">", escapeHTML(f.Caption))
 	p.out.put(string(f.image[max(0, bytes.Index(f.image, []byte("<svg"))):])) // without the XML declaration

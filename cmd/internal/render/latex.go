@@ -80,6 +80,11 @@ func (p *latexPage) code(lines Code) {
 	p.block("\\begin{flushleft}\\ttfamily\\small\n" + strings.Join(mapped(lines, latexProse), "\\par\n") + "\n\\end{flushleft}")
 }
 
+func (p *latexPage) pasteable(c Pasteable) {
+	command := strings.ReplaceAll(latexProse(c.Command), "  ", ` \ `)
+	p.block(`{\raggedright\noindent ` + latexProse(c.Lead) + ` \texttt{` + command + `}\par}`)
+}
+
 // figure does not float, because a float can upset a longtable's page breaks.
 func (p *latexPage) figure(f Figure) {
 	p.block(`\medskip\noindent\begin{minipage}{\linewidth}

@@ -53,6 +53,17 @@ func (p *markdownPage) code(lines Code) {
 	p.block(fence + "\n" + text + "\n" + fence)
 }
 
+func (p *markdownPage) pasteable(c Pasteable) {
+	command, fence := Safe(c.Command), "`"
+	for strings.Contains(command, fence) {
+		fence += fence
+	}
+	if fence != "`" {
+		command = " " + command + " "
+	}
+	p.block(escapeMarkdownLine(c.Lead) + " " + fence + command + fence)
+}
+
 func (p *markdownPage) figure(f Figure) {
 	address := url.URL{Path: f.link}
 	p.block(fmt.Sprintf("![%s](<%s>)", f.Name, address.String()))

@@ -58,6 +58,11 @@ func (p *textPage) code(lines Code) {
 	}
 }
 
+func (p *textPage) pasteable(c Pasteable) {
+	p.gap()
+	p.out.put(Safe(c.Lead+" "+c.Command) + "\n")
+}
+
 func (p *textPage) figure(f Figure) {
 	p.gap()
 	p.out.put("Chart: " + Safe(f.link) + "\n")
