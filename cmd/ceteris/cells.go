@@ -14,13 +14,13 @@ func cellsCommand() *cli.Command {
 		Usage:       "show what is stored: each cell's counts and mean",
 		Description: "It compares nothing, so it shows gaps and never refuses. Means are over a cell's complete replicates.",
 		UsageText:   "ceteris cells",
-		Flags:       questionFlags(nil),
-		Action: askWarehouse(func(_ *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
+		Flags:       questionFlags(nil, paperFlags()),
+		Action: askWarehouse(func(c *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
 			result, err := query.Summarise(s, q)
 			if err != nil {
 				return answer{}, err
 			}
-			return answer{document: present.Cells(result)}, nil
+			return answer{document: present.Cells(result, styleOf(c)), result: result}, nil
 		}),
 	}
 }

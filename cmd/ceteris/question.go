@@ -67,7 +67,7 @@ func questionFlags(own []cli.Flag, others ...[]cli.Flag) []cli.Flag {
 
 // comparisonFlags are those of a command whose rows are estimates.
 func comparisonFlags(own ...cli.Flag) []cli.Flag {
-	return questionFlags(own, auditFlags(), methodFlags("t"), marginFlags())
+	return questionFlags(own, auditFlags(), methodFlags("t"), marginFlags(), paperFlags())
 }
 
 func baselineFlag() cli.Flag {
@@ -123,7 +123,9 @@ func readQuestion(c *cli.Context) (query.Question, error) {
 // answer is a result, with the comparisons that --expect judges.
 type answer struct {
 	document *render.Document
-	judged   []*query.Comparisons
+	// result is what the document shows, for a figure or a wide table.
+	result any
+	judged []*query.Comparisons
 	// then is returned once the document is printed.
 	then error
 }
@@ -163,7 +165,7 @@ func askOf(c *cli.Context, read func(*cli.Context, func(*store.Snapshot) error) 
 	}
 	unmet, err := judge(a.judged, expected)
 	if err == nil {
-		err = out.print(a.document)
+		err = out.present(a.result, a.document)
 	}
 	if err != nil {
 		return err
@@ -173,12 +175,13 @@ func askOf(c *cli.Context, read func(*cli.Context, func(*store.Snapshot) error) 
 
 // comparing makes an asker of a question whose answer is a table of estimates.
 func comparing(compare func(*store.Snapshot, query.Question) (*query.Comparisons, error)) asker {
-	return func(_ *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
+	return func(c *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
 		result, err := compare(s, q)
 		if err != nil {
 			return answer{}, err
 		}
-		return answer{document: present.Comparisons(result), judged: []*query.Comparisons{result}}, nil
+		document := present.Comparisons(result, styleOf(c))
+		return answer{document: document, result: result, judged: []*query.Comparisons{result}}, nil
 	}
 }
 

@@ -20,7 +20,7 @@ func rankCommand() *cli.Command {
 		Flags: questionFlags([]cli.Flag{
 			textFlag("", "of", "`WHAT` to rank: cell, family (within each strategy) or strategy (within each family) (default: cell)"),
 			switchFlag("", "pairs", "make the pairwise tests the table, rather than the ranks"),
-		}, auditFlags(), methodFlags("wilcoxon")),
+		}, auditFlags(), methodFlags("wilcoxon"), paperFlags()),
 		Action: askWarehouse(askRank),
 	}
 }
@@ -31,7 +31,7 @@ func askRank(c *cli.Context, s *store.Snapshot, q query.Question) (answer, error
 	case err != nil:
 		return answer{}, err
 	case c.Bool("pairs"):
-		return answer{document: present.Pairs(result)}, nil
+		return answer{document: present.Pairs(result, styleOf(c)), result: result}, nil
 	}
-	return answer{document: present.Rankings(result)}, nil
+	return answer{document: present.Rankings(result, styleOf(c)), result: result}, nil
 }

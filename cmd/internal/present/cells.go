@@ -16,19 +16,19 @@ func cellMetric(c *cell) string      { return c.Metric }
 func cellCondition(c *cell) string   { return c.Condition.String() }
 
 // Cells presents what is stored.
-func Cells(c *query.Cells) *render.Document {
+func Cells(c *query.Cells, style Style) *render.Document {
 	rows := pointers(c.Rows)
 	return fragment(c.Context, aboutContext(c.Context, rows, cellGroup), cellRecords(c), func() (blocks []render.Block) {
 		for _, cells := range groupBy(rows, cellMetric) {
-			blocks = append(blocks, cellTable(cells, c.Factors))
+			blocks = append(blocks, cellTable(cells, c.Factors, style))
 		}
 		return blocks
 	})
 }
 
 // cellTable describes cells that share a metric.
-func cellTable(cells []*cell, factors []string) render.Table {
-	d := digitsFor(mapped(cells, func(c *cell) float64 { return 2 * c.MCSE }), mapped(cells, func(c *cell) float64 { return c.Mean }))
+func cellTable(cells []*cell, factors []string, style Style) render.Table {
+	d := cellFormat(cells, style)
 	incomplete := slices.ContainsFunc(cells, func(c *cell) bool { return c.Complete != c.Replicates })
 	l := layout[*cell]{
 		columns: slices.Concat(
@@ -47,4 +47,9 @@ func cellTable(cells []*cell, factors []string) render.Table {
 	}
 	return l.byCondition(factors, cells, cellGroup).table(metricPhrase(cells, cellGroup)+": each cell on its own",
 		"Mean, standard deviation and Monte Carlo standard error of its complete replicates.", cells)
+}
+
+func cellFormat(cells []*cell, style Style) format {
+	uncertainties := mapped(cells, func(c *cell) float64 { return 2 * c.MCSE })
+	return style.format(digitsFor(uncertainties, mapped(cells, func(c *cell) float64 { return c.Mean })))
 }

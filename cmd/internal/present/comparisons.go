@@ -12,13 +12,13 @@ import (
 )
 
 // Comparisons presents contrasts, interactions, penalties or a decomposition.
-func Comparisons(c *query.Comparisons) *render.Document {
+func Comparisons(c *query.Comparisons, style Style) *render.Document {
 	about := aboutComparisons(c)
 	if isInteraction(c.Kind) {
 		about = append(about, member("overall", overallRecords(c)))
 	}
 	d := fragment(c.Context, about, estimateRecords(c), func() (blocks []render.Block) {
-		for _, v := range viewsOf(c) {
+		for _, v := range viewsOf(c, style) {
 			blocks = slices.Concat(blocks, v.tables(), overallTables(c, v.overall, c.Factors))
 		}
 		return blocks
@@ -40,7 +40,8 @@ func isInteraction(kind query.Kind) bool {
 
 // view is some rows of a comparison, all of one metric.
 type view struct {
-	of *query.Comparisons
+	of    *query.Comparisons
+	style Style
 	wording
 	rows     []*estimate
 	overall  []*query.OverallTest
@@ -49,10 +50,10 @@ type view struct {
 }
 
 // viewsOf divides a comparison by metric.
-func viewsOf(c *query.Comparisons) []view {
+func viewsOf(c *query.Comparisons, style Style) []view {
 	return mapped(groupBy(pointers(c.Rows), func(e *estimate) string { return e.Metric }), func(rows []*estimate) view {
 		return view{
-			of: c, wording: wordingOf(c.Kind, c.Across, rows), rows: rows, factors: c.Factors,
+			of: c, style: style, wording: wordingOf(c.Kind, c.Across, rows), rows: rows, factors: c.Factors,
 			overall:  filtered(pointers(c.Overall), func(t *query.OverallTest) bool { return t.Metric == rows[0].Metric }),
 			adjusted: len(filtered(rows, func(e *estimate) bool { return !math.IsNaN(e.PHolm) })),
 		}
@@ -75,7 +76,7 @@ func estimateCondition(e *estimate) string { return e.Condition.String() }
 
 func (v view) quantity() string { return metricPhrase(v.rows, estimateGroup) + ": " + v.subtraction }
 
-func (v view) digits() digits {
+func (v view) digits() format {
 	halfWidths := mapped(v.rows, func(e *estimate) float64 {
 		if finite(e.ConfHigh - e.ConfLow) {
 			return e.ConfHigh/2 - e.ConfLow/2
@@ -83,10 +84,11 @@ func (v view) digits() digits {
 		return e.StdError
 	})
 	if len(magnitudes(halfWidths)) > 0 {
-		return digitsFor(halfWidths, nil)
+		return v.style.format(digitsFor(halfWidths, nil))
 	}
 	means := mapped(v.rows, func(e *estimate) float64 { return e.MeanReference })
-	return min(digitsFor(nil, means), digitsFor(mapped(v.rows, func(e *estimate) float64 { return e.Estimate }), means))
+	estimates := mapped(v.rows, func(e *estimate) float64 { return e.Estimate })
+	return v.style.format(min(digitsFor(nil, means), digitsFor(estimates, means)))
 }
 
 func (v view) layout(rows []*estimate, columns ...[]column[*estimate]) layout[*estimate] {
@@ -147,14 +149,14 @@ func (v view) estimates() render.Table {
 }
 
 // mean writes one of the two terms, which in an interaction are differences themselves.
-func (v view) mean(d digits, x float64) string {
+func (v view) mean(d format, x float64) string {
 	if isInteraction(v.of.Kind) {
 		return d.signed(x)
 	}
 	return d.plain(x)
 }
 
-func differenceColumn(d digits) column[*estimate] {
+func differenceColumn(d format) column[*estimate] {
 	return number("difference", func(e *estimate) string { return d.signed(e.Estimate) })
 }
 

@@ -77,19 +77,29 @@ func (d digits) plain(x float64) string {
 	return mantissa + "e" + strings.Replace(strconv.Itoa(n), "-", "−", 1)
 }
 
-// signed writes a difference.
-func (d digits) signed(x float64) string {
-	if x > 0 {
-		return "+" + d.plain(x)
+// format writes the numbers of one table that are in its metric's units.
+type format func(float64) string
+
+// fixed writes exactly so many decimals. A number that rounds to zero keeps its sign.
+func fixed(decimals int) format {
+	return func(x float64) string {
+		if !finite(x) || math.Abs(x) >= maxPlain {
+			return digits(-decimals).plain(x)
+		}
+		return either(x < 0, "−", "") + strconv.FormatFloat(math.Abs(x), 'f', decimals, 64)
 	}
-	return d.plain(x)
 }
 
-func (d digits) interval(low, high float64) string {
+func (f format) plain(x float64) string { return f(x) }
+
+// signed writes a difference.
+func (f format) signed(x float64) string { return either(x > 0, "+", "") + f(x) }
+
+func (f format) interval(low, high float64) string {
 	if math.IsNaN(low) || math.IsNaN(high) {
 		return ""
 	}
-	return "[" + d.signed(low) + ", " + d.signed(high) + "]"
+	return "[" + f.signed(low) + ", " + f.signed(high) + "]"
 }
 
 func pValue(p float64) string {

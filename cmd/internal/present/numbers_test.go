@@ -18,7 +18,7 @@ func TestDigitsFollowTheUncertainty(t *testing.T) {
 		{1.23456e200, 2e198, "+1.235e200"}, {-1.23456e-200, 2e-202, "−1.235e−200"}, {0, 2e-202, "0"},
 		{1e200, 0.02, "+1.0000000e200"}, {math.Inf(-1), 1, "−∞"}, {math.NaN(), 1, ""}, {0.24, math.NaN(), "+0.240"},
 	} {
-		if got := digitsFor([]float64{c.uncertainty}, []float64{c.x}).signed(c.x); got != c.want {
+		if got := format(digitsFor([]float64{c.uncertainty}, []float64{c.x}).plain).signed(c.x); got != c.want {
 			t.Errorf("%v ± %v: got %q, want %q", c.x, c.uncertainty, got, c.want)
 		}
 	}
@@ -29,7 +29,7 @@ func TestNumbersAreShortAndKeepTheirSign(t *testing.T) {
 	for i := range 20000 {
 		spread := []int{8, 300}[i%2]
 		x, d := random.NormFloat64()*math.Pow10(random.IntN(2*spread)-spread), digits(random.IntN(2*spread)-spread)
-		text := strings.ReplaceAll(d.signed(x), "−", "-")
+		text := strings.ReplaceAll(format(d.plain).signed(x), "−", "-")
 		back, err := strconv.ParseFloat(text, 64)
 		if err != nil || len(text) > 15 || back/x < 0.5 || back/x > 2 || math.Abs(back-x) > max(0.51*math.Pow10(int(d)), 1e-7*math.Abs(x)) {
 			t.Fatalf("%v with its last digit at 1e%d is %q", x, d, text)

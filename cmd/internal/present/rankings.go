@@ -12,24 +12,24 @@ import (
 )
 
 // Rankings presents mean ranks.
-func Rankings(r *query.Rankings) *render.Document {
+func Rankings(r *query.Rankings, style Style) *render.Document {
 	about := append(aboutRankings(r), member("pairs", pairRecords(r)))
 	return fragment(r.Context, about, rankRecords(r), func() (blocks []render.Block) {
 		for _, rankings := range groupBy(pointers(r.Rankings), func(k *query.Ranking) string { return k.Metric }) {
-			blocks = append(blocks, rankingTable(r, rankings, true))
+			blocks = append(blocks, rankingTable(r, rankings, true, style))
 		}
 		return blocks
 	})
 }
 
 // Pairs presents the pairwise comparisons behind rankings.
-func Pairs(r *query.Rankings) *render.Document {
+func Pairs(r *query.Rankings, style Style) *render.Document {
 	return fragment(r.Context, aboutRankings(r), pairRecords(r), func() (blocks []render.Block) {
 		pairs := &query.Comparisons{Context: r.Context, Inference: r.Inference, Kind: query.Pairwise, Across: r.Of}
 		for _, ranking := range r.Rankings {
 			pairs.Rows = append(pairs.Rows, ranking.Pairs...)
 		}
-		for _, v := range viewsOf(pairs) {
+		for _, v := range viewsOf(pairs, style) {
 			blocks = append(blocks, v.tables()...)
 		}
 		return blocks
@@ -104,10 +104,10 @@ func friedman(k *query.Ranking) string {
 }
 
 // rankingTable sets out rankings that share a metric.
-func rankingTable(r *query.Rankings, rankings []*query.Ranking, withCondition bool) render.Table {
+func rankingTable(r *query.Rankings, rankings []*query.Ranking, withCondition bool, style Style) render.Table {
 	rows := standingsOf(rankings...)
 	means := mapped(rows, func(s standing) float64 { return s.entry().Mean })
-	d := digitsFor(nil, means) - 1
+	d := style.format(digitsFor(nil, means) - 1)
 	l := layout[standing]{
 		columns: slices.Concat(
 			[]column[standing]{number("row", func(s standing) string { return whole(s.index + 1) })},

@@ -115,7 +115,7 @@ func sectionsOf(r *query.Report) []*section {
 		s.cells = append(s.cells, c)
 	}
 	for _, part := range comparisonsOf(r) {
-		for _, ofMetric := range viewsOf(part) {
+		for _, ofMetric := range viewsOf(part, Style{}) {
 			for _, v := range ofMetric.conditions() {
 				s := at(v.rows[0].Condition)
 				s.views = append(s.views, v)
@@ -143,7 +143,7 @@ func (s *section) blocks(r *query.Report) []render.Block {
 	blocks := []render.Block{heading}
 	for i, cells := range groupBy(s.cells, cellMetric) {
 		blocks = append(blocks, when[render.Block](i == 0, render.Heading{Text: "How well does each model do?"})...)
-		blocks = append(append(blocks, cellTable(cells, nil)), meansFigures(cells)...)
+		blocks = append(append(blocks, cellTable(cells, nil, Style{})), meansFigures(cells)...)
 	}
 	for i, v := range s.views {
 		if i == 0 || v.of != s.views[i-1].of {
@@ -156,7 +156,7 @@ func (s *section) blocks(r *query.Report) []render.Block {
 	}
 	for i, rankings := range groupBy(s.rankings, func(k *query.Ranking) string { return k.Metric }) {
 		blocks = append(blocks, when[render.Block](i == 0, render.Heading{Text: rankingQuestion})...)
-		blocks = append(blocks, rankingTable(r.Rankings, rankings, false))
+		blocks = append(blocks, rankingTable(r.Rankings, rankings, false, Style{}))
 		for _, k := range rankings {
 			blocks = append(blocks, rankFigures(r.Rankings.Of, k)...)
 		}

@@ -25,7 +25,7 @@ func summary(r *query.Report, sections []*section) []render.Block {
 				"or --across family --baseline with a family."))
 	}
 	for _, part := range comparisonsOf(r) {
-		for i, v := range viewsOf(part) {
+		for i, v := range viewsOf(part, Style{}) {
 			blocks = append(blocks, when[render.Block](i == 0, render.Heading{Text: question(part, v.rows[0].Baseline)})...)
 			if len(distinct(v.rows, estimateCondition)) == 1 || isInteraction(part.Kind) {
 				blocks = append(blocks, render.Paragraph(v.sentence()))
