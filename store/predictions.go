@@ -3,11 +3,27 @@ package store
 import (
 	"errors"
 	"fmt"
-	"math"
 
 	"ceteris/stats/metric"
 	"ceteris/store/record"
 )
+
+// StoredPrediction is what a cell predicted on one split.
+type StoredPrediction struct {
+	Split, Evidence int32
+	Status          record.Status
+	Positive        string
+	Data            record.Digest // Snapshot.Columns reads it
+}
+
+// Predictions lists a cell's current predictions, in order of split id.
+func (s *Snapshot) Predictions(cell int32) (all []StoredPrediction) {
+	defer s.lock()()
+	for _, p := range rows[predictionRow](s.tx, selectPredictions+`WHERE p.cell = ? AND `+isCurrentPrediction+` ORDER BY p.split`, cell) {
+		all = append(all, StoredPrediction{p.Split, p.Evidence, p.Status, p.Positive, record.Digest(p.Data)})
+	}
+	return all
+}
 
 // predictionRow is a row of the prediction table.
 type predictionRow struct {
@@ -103,9 +119,6 @@ func (w *writer) reconcilePrediction(stored predictionRow, p record.Prediction) 
 // score computes a metric from a prediction whose content is in the batch or in the warehouse.
 func (t *tx) score(b *record.Batch, p record.Prediction, name string) (record.Score, error) {
 	failed := record.Score{Split: p.Split, Status: max(p.Status, record.Blank), Place: p.Place}
-	if p.Status != record.Result {
-		return failed, nil
-	}
 	evidence := b.Evidence.Rows[p.Evidence]
 	sample := metric.Sample{Positive: p.Positive}
 	for _, digest := range []record.Digest{evidence.Truth, p.Data} {
@@ -121,14 +134,14 @@ func (t *tx) score(b *record.Batch, p record.Prediction, name string) (record.Sc
 		}
 		sample.Columns = append(sample.Columns, columns...)
 	}
-	x, err := metric.Compute(name, sample)
+	x, status, err := record.Evaluate(name, sample, p.Status)
 	var bad *metric.CaseError
 	if errors.As(err, &bad) {
 		if ids := t.caseIDs(evidence.Cases); bad.Case < len(ids) {
 			err = fmt.Errorf("case %s, %w", ids[bad.Case], err)
 		}
 	}
-	if err != nil || !(math.Abs(x) <= record.MaxScore) {
+	if err != nil || status != record.Result {
 		return failed, err
 	}
 	return record.Score{Split: p.Split, Evidence: p.Evidence, Definition: p.Definition, Value: x, Place: p.Place}, nil

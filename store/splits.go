@@ -32,6 +32,22 @@ func (s *Snapshot) Splits(condition int32) ([]Replicate, []Split) {
 	return replicates, splits
 }
 
+// Splits is the replicates and splits of one condition, as Snapshot.Splits lists them.
+type Splits struct {
+	Replicates []Replicate
+	Splits     []Split
+}
+
+// SplitsOf lists the replicates and splits of many conditions, by condition id.
+func (s *Snapshot) SplitsOf(conditions []int32) map[int32]Splits {
+	all := make(map[int32]Splits, len(conditions))
+	for _, condition := range conditions {
+		replicates, splits := s.Splits(condition)
+		all[condition] = Splits{replicates, splits}
+	}
+	return all
+}
+
 func (t *tx) splitPacks(condition int32) [][]byte {
 	return t.blobs(`SELECT data FROM split_pack WHERE condition = ? ORDER BY id`, condition)
 }

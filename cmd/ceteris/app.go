@@ -9,7 +9,7 @@ import (
 )
 
 // release is the version when the build does not record one.
-const release = "0.1.0"
+const release = "0.2.0"
 
 // Categories of commands, as help heads them.
 const (

@@ -13,6 +13,13 @@ type Batch struct {
 	Factors []string // names, those that never applied included
 	Held    []string // folded names of the columns given to --hold
 
+	// Readings say how the files were read, one for each header.
+	Readings []Reading
+	// AsWritten holds the labels that the user chose by name, which no amendment then questions.
+	AsWritten []string
+	// Lacking names the factors, of those that an amendment gave, for which some file has no column.
+	Lacking []string
+
 	Conditions  []Condition
 	Metrics     []Metric
 	Replicates  Table[Replicate]
@@ -152,6 +159,16 @@ type Known struct {
 	Factors    []string
 	Held       []string
 	Directions map[string]metric.Direction
+	// Readings holds each distinct reading once, with the last standing run that used it, oldest first.
+	Readings []Reading
+	// Amendments are the standing ones, oldest first.
+	Amendments []Amendment
+}
+
+// Reading is how a run read the files that have one header. The warehouse looks into neither text.
+type Reading struct {
+	Header, Rules string
+	Run           int64 // set only in Known
 }
 
 // Locate names a place for an error message.

@@ -1,0 +1,134 @@
+package codec
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+
+	"ceteris/store/record"
+)
+
+// The tags of a row's values.
+const (
+	tagNull = iota
+	tagInteger
+	tagReal
+	tagBytes
+)
+
+// AppendValues encodes a row: values as database/sql takes or gives them.
+func AppendValues(row []byte, values ...any) []byte {
+	for _, value := range values {
+		switch v := value.(type) {
+		case nil:
+			row = append(row, tagNull)
+		case int64:
+			row = appendInteger(row, v)
+		case int32:
+			row = appendInteger(row, int64(v))
+		case bool:
+			if row = appendInteger(row, 0); v {
+				row = appendInteger(row[:len(row)-2], 1)
+			}
+		case float64:
+			row = binary.LittleEndian.AppendUint64(append(row, tagReal), math.Float64bits(v))
+		case string:
+			row = append(appendSize(row, len(v)), v...)
+		case []byte:
+			row = append(appendSize(row, len(v)), v...)
+		default:
+			row = append(row, math.MaxUint8) // no reader takes it; only an altered schema makes the driver give one
+		}
+	}
+	return row
+}
+
+func appendInteger(row []byte, n int64) []byte {
+	return binary.AppendVarint(append(row, tagInteger), n)
+}
+
+func appendSize(row []byte, n int) []byte {
+	return binary.AppendUvarint(append(row, tagBytes), uint64(n))
+}
+
+// AppendRow adds an encoded row to a pack of rows.
+func AppendRow(pack, row []byte) []byte {
+	return append(binary.AppendUvarint(pack, uint64(len(row))), row...)
+}
+
+// Row gives the values of one row in turn. NULL reads as the zero value, and so does a value of the
+// wrong type, which EachRow then reports.
+type Row struct {
+	cursor
+	text string // the pack up to the row's end; every text is a part of it, which saves allocating each
+}
+
+// EachRow calls visit, unless that is nil, for each row of a pack, and returns the total of their sums.
+func EachRow(pack []byte, visit func(*Row)) (sum Sum, err error) {
+	var text string
+	if visit != nil {
+		text = string(pack)
+	}
+	var row Row
+	for c := (cursor{data: pack}); len(c.data) > 0; {
+		data := c.take(c.number(len(c.data)))
+		if sum += RowSum(data); visit != nil && !c.damaged {
+			row = Row{cursor{data: data}, text[:len(pack)-len(c.data)]}
+			visit(&row)
+		}
+		if c.damaged || row.damaged {
+			return 0, fmt.Errorf("%w: packed rows", record.ErrDamaged)
+		}
+	}
+	return sum, nil
+}
+
+// next takes a tag, and reports whether a value of that type follows.
+func (r *Row) next(tag byte) bool {
+	if len(r.data) == 0 || r.data[0] != tag && r.data[0] != tagNull {
+		r.spoil()
+		return false
+	}
+	return r.take(1)[0] == tag
+}
+
+// Int reads an integer.
+func (r *Row) Int() int64 {
+	if !r.next(tagInteger) {
+		return 0
+	}
+	zigzag := r.uvarint()
+	return int64(zigzag>>1) ^ -int64(zigzag&1)
+}
+
+// ID reads the id of a row.
+func (r *Row) ID() int32 { return int32(r.Int()) }
+
+// Bool reads an integer as true or false.
+func (r *Row) Bool() bool { return r.Int() != 0 }
+
+// Real reads a floating-point number.
+func (r *Row) Real() float64 {
+	if !r.next(tagReal) {
+		return 0
+	}
+	if bytes := r.take(8); bytes != nil {
+		return math.Float64frombits(binary.LittleEndian.Uint64(bytes))
+	}
+	return 0
+}
+
+// Bytes reads a blob, without copying it.
+func (r *Row) Bytes() []byte {
+	if !r.next(tagBytes) {
+		return nil
+	}
+	return r.take(r.number(len(r.data)))
+}
+
+// Text reads a text.
+func (r *Row) Text() string {
+	n := len(r.Bytes())
+	end := len(r.text) - len(r.data)
+	return r.text[end-n : end]
+}

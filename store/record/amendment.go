@@ -1,0 +1,61 @@
+package record
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Change is one part of an amendment. Column is family, strategy, noise_block, replicate, split or
+// metric, or the name of a factor or a replicate attribute.
+type Change struct {
+	Kind             ChangeKind
+	Column, Old, New string
+}
+
+// ChangeKind says what a Change's column is.
+type ChangeKind string
+
+// The kinds of Change.
+const (
+	RelabelRole      ChangeKind = "role"
+	RelabelFactor    ChangeKind = "factor"
+	RelabelAttribute ChangeKind = "attribute"
+	SetFactor        ChangeKind = "set" // gives New to the conditions that have no value; Old is ""
+)
+
+// String describes the change for people.
+func (c Change) String() string {
+	if c.Kind == SetFactor {
+		return fmt.Sprintf("set %s to %s", c.Column, c.New)
+	}
+	return fmt.Sprintf("relabelled %s %s as %s", c.Column, c.Old, c.New)
+}
+
+// Amendment is a run that changed the labels of stored results. Its changes apply all at once, so
+// two labels can trade places.
+type Amendment struct {
+	Run     int64
+	Changes []Change
+}
+
+// Outdated is a label that an amendment has changed, or a factor that it gave, as input still has it.
+type Outdated struct {
+	Change       // New is what the label has become, through all standing amendments
+	Run    int64 // the amendment
+	File   string
+}
+
+// OutdatedError asks whether new results are meant as written, or as the stored ones were amended.
+type OutdatedError struct{ Labels []Outdated }
+
+func (e *OutdatedError) Error() string {
+	lines := make([]string, len(e.Labels))
+	for i, o := range e.Labels {
+		has := fmt.Sprintf("still has %s %s", o.Column, o.Old)
+		if o.Kind == SetFactor {
+			has = "lacks the factor " + o.Column
+		}
+		lines[i] = fmt.Sprintf("%s %s, but run %d %s", o.File, has, o.Run, o.Change)
+	}
+	return strings.Join(lines, "\n")
+}
