@@ -6,6 +6,7 @@ import (
 
 	"ceteris/query/audit"
 	"ceteris/query/grid"
+	"ceteris/query/setting"
 	"ceteris/stats"
 	"ceteris/store"
 	"ceteris/store/record"
@@ -13,56 +14,53 @@ import (
 
 // Summarise describes what is stored. It compares nothing, so it shows gaps and never refuses.
 func Summarise(s *store.Snapshot, q Question) (*Cells, error) {
-	a, err := ask(s, q, use{})
+	a, err := open(s, q, nil)
 	if err != nil {
 		return nil, err
 	}
-	whole := a.wholeGrid(a.design.Selected.Strategies).layout
-	parts, err := survey(a, a.design.Conditions, func(c store.Condition) grid.Layout {
+	whole := a.wholeGrid(a.design.Selected.Strategies).need
+	parts, err := survey(a, a.design.Conditions, func(c store.Condition) grid.Need {
+		need := whole(c)
 		if a.design.Selected.NoiseBlocks[0] != record.NoNoise {
-			return whole(c)[1:]
+			need.Layout = need.Layout[1:]
 		}
-		return whole(c)
-	}, func(g *grid.Grid) ([]CellSummary, error) { return summarise(g), nil })
+		return need
+	}, summarise)
 	return &Cells{Context: a.context, Rows: slices.Concat(parts...)}, err
 }
 
 // Check audits every family with every strategy, and the grid of the penalties.
-func Check(s *store.Snapshot, q Question, listAll bool) (*Checked, error) {
-	a, err := ask(s, q, use{audit: true})
+func Check(s *store.Snapshot, q Question) (*Checked, error) {
+	a, err := open(s, q, []setting.Name{setting.RequireCases}) // gaps are what check is for, whatever the plan does about them
 	if err != nil {
 		return nil, err
 	}
-	if a.Drop = q.Drop; listAll { // gaps are what check is for, whatever the plan does about them
-		a.findings = audit.AllFindings
-	}
-	a.context.Drop = a.Drop
 	return a.check(a.wholeGrid(a.design.Selected.Strategies))
 }
 
 // wholeGrid is the selected families with some strategies, and with the noise blocks that the penalties need.
-func (a *asker) wholeGrid(strategies []string) demand {
+func (a *session) wholeGrid(strategies []string) extent {
 	noisy := a.noisyLabels()
 	clean := grid.Labels{Families: noisy.Families, Strategies: strategies, NoiseBlocks: []string{record.NoNoise}}
-	return demand{
-		func(c store.Condition) grid.Layout {
-			return grid.Layout{clean, {Families: noisy.Families, Strategies: noisy.Strategies, NoiseBlocks: a.design.Levels(c)}}
+	return extent{
+		func(c store.Condition) grid.Need {
+			return grid.Need{Layout: grid.Layout{clean, {Families: noisy.Families, Strategies: noisy.Strategies, NoiseBlocks: a.design.Levels(c)}}}
 		},
 		audit.Scope{Labels: grid.Labels{Families: clean.Families, Strategies: strategies, NoiseBlocks: noisy.NoiseBlocks}},
 	}
 }
 
-func (a *asker) check(need demand) (*Checked, error) {
+func (a *session) check(x extent) (*Checked, error) {
 	type part struct {
 		rows  []CellSummary
 		tally audit.Tally
 	}
-	parts, refusal, err := inspect(a, need, func(g *grid.Grid, _ audit.Passed, _ *audit.Findings) (part, error) {
+	parts, refusal, err := inspect(a, x, func(g *grid.Grid, _ *audit.Matrix) part {
 		p := part{rows: summarise(g)}
 		for _, c := range g.Cells {
 			p.tally.Add(audit.TallyOf(g, c))
 		}
-		return p, nil
+		return p
 	})
 	checked := &Checked{Cells: Cells{Context: a.context}, Refusal: refusal}
 	var tally audit.Tally
@@ -85,7 +83,7 @@ func summarise(g *grid.Grid) []CellSummary {
 		}
 		slices.SortFunc(cells, func(a, b *grid.Cell) int { return a.Compare(b.Model) })
 	}
-	group := groupOf(g)
+	group := Group{Metric: g.Metric.Name, Better: g.Metric.Better, Units: audit.Units(g), Condition: g.Condition}
 	rows := make([]CellSummary, len(cells))
 	for i, c := range cells {
 		rows[i] = CellSummary{Group: group, Model: c.Model, Scores: len(c.At), Failed: audit.Failures(c), Missing: len(g.Splits) - len(c.At)}

@@ -2,12 +2,14 @@ package query
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 
 	"ceteris/query/grid"
 	"ceteris/query/plan"
+	"ceteris/query/setting"
 	"ceteris/store"
 	"ceteris/store/record"
 )
@@ -18,14 +20,33 @@ func CheckPlan(text string) error {
 	if err != nil {
 		return err
 	}
-	q := Question{
-		Inference: Inference{Method: Method(p.Method), Confidence: p.Confidence, Margin: p.Margin},
-		Across:    Axis(p.Across), Drop: Unit(p.DropIncomplete),
-	}
-	if fault := q.fault(); fault != nil {
-		return plan.Fault(text, strings.ReplaceAll(fault.flag, "-", "_"), fault.reason)
+	if fault := (*setting.Error)(nil); errors.As(checkAnalysis(p), &fault) {
+		return plan.Fault(text, string(fault.About), fault.Text.Spelled(setting.AsKey))
 	}
 	return nil
+}
+
+func checkAnalysis(p *plan.Plan) error {
+	a, err := plannedAnalysis(p)
+	if err != nil {
+		return err
+	}
+	candidates := grid.Labels{Families: p.Families, Strategies: p.Strategies}.On(a.compared())
+	if a.baseline != "" && len(candidates) > 0 && !slices.Contains(candidates, a.baseline) {
+		return setting.Baseline.Errorf("%q is not one of those planned: %s", a.baseline, record.List(candidates, 20))
+	}
+	if a.Margin > 0 && len(p.Metrics()) > 1 {
+		return setting.Margin.Errorf("it is in the units of one metric, so name only one")
+	}
+	return nil
+}
+
+func plannedAnalysis(p *plan.Plan) (analysis, error) {
+	values := maps.Clone(p.Analysis)
+	for _, selecting := range []setting.Name{setting.Metric, setting.By, setting.Pool} {
+		delete(values, selecting)
+	}
+	return parse(values)
 }
 
 // plans is a benchmark's plan as it is now, and as it was before anyone could have seen a result.
@@ -66,30 +87,37 @@ func (p *plans) inForce() *plan.Plan {
 	return p.current
 }
 
-// supply fills in what the question left open.
-func (p *plans) supply(q *Question, uses use) {
-	planned := p.current
-	if uses.margin && q.Method != Wilcoxon && marginApplies(planned, q.Metrics) {
-		q.Margin = cmp.Or(q.Margin, planned.Margin)
+// supply fills in those of some settings that the question left open.
+func (p *plans) supply(q *Question, names []setting.Name) {
+	planned := p.current.Analysis
+	asked := *q
+	asked.Analysis = maps.Clone(q.Analysis)
+	for _, name := range names {
+		if asked.Analysis[name] == nil && planned[name] != nil && applies(name, p.current, asked) {
+			q.Analysis[name] = planned[name]
+		}
 	}
 	if len(q.Metrics) == 0 {
-		q.Metrics = planned.Metrics
+		q.Metrics = p.current.Metrics()
 	}
-	q.By, q.Pool = slices.Concat(unanswered(planned.By, *q), q.By), slices.Concat(unanswered(planned.Pool, *q), q.Pool)
-	if uses.baseline && baselineApplies(planned, *q) {
-		q.Baseline, q.Across = cmp.Or(q.Baseline, planned.Baseline), cmp.Or(q.Across, Axis(planned.Across))
+	q.By = slices.Concat(unanswered(planned[setting.By], asked), q.By)
+	q.Pool = slices.Concat(unanswered(planned[setting.Pool], asked), q.Pool)
+}
+
+// applies keeps a planned setting out of a question that it was not meant for.
+func applies(name setting.Name, p *plan.Plan, q Question) bool {
+	switch name {
+	case setting.Margin:
+		return q.Analysis.One(setting.Method) != string(Wilcoxon) && marginApplies(p, q.Metrics)
+	case setting.Baseline, setting.Across:
+		across := q.Analysis.One(setting.Across)
+		return across == "" || across == cmp.Or(p.Analysis.One(setting.Across), string(Strategies))
 	}
-	if uses.method {
-		q.Method = cmp.Or(q.Method, Method(planned.Method))
-	}
-	q.Confidence = cmp.Or(q.Confidence, planned.Confidence)
-	if uses.audit {
-		q.Drop, q.RequireCases = cmp.Or(q.Drop, Unit(planned.DropIncomplete)), cmp.Or(q.RequireCases, &planned.RequireCases)
-	}
+	return true
 }
 
 // unanswered is the planned attributes that a question neither separates nor pools itself. Any such
-// flag overrides a planned "replicate", which cannot be pooled by name.
+// setting overrides a planned "replicate", which cannot be pooled by name.
 func unanswered(planned []string, q Question) []string {
 	asked := slices.Concat(q.By, q.Pool)
 	return slices.DeleteFunc(slices.Clone(planned), func(name string) bool {
@@ -100,44 +128,48 @@ func unanswered(planned []string, q Question) []string {
 
 // marginApplies keeps a margin from being carried over to a metric in other units.
 func marginApplies(p *plan.Plan, metrics []string) bool {
-	return len(p.Metrics) == 0 || !slices.ContainsFunc(metrics, func(name string) bool { return record.MetricName(name) != p.Metrics[0] })
-}
-
-func baselineApplies(p *plan.Plan, q Question) bool {
-	return q.Across == "" || q.Across == cmp.Or(Axis(p.Across), Strategies)
+	return len(p.Metrics()) == 0 || !slices.ContainsFunc(metrics, func(name string) bool { return record.MetricName(name) != p.Metrics()[0] })
 }
 
 // review compares what was asked with what was planned.
-func (p *plans) review(asked Question, a *asker, uses use) *PlanUse {
-	review, planned := p.use, p.current
-	review.MarginPlanned = a.Margin > 0 && p.blind != nil && p.blind.Margin == a.Margin && marginApplies(p.blind, a.metricNames())
-	depart := func(applies bool, setting string, used, planned any) {
+func (p *plans) review(asked Question, a *session, names []setting.Name) *PlanUse {
+	review := p.use
+	planned, _ := plannedAnalysis(p.current) // it was checked when it was stored
+	if p.blind != nil {
+		blind, _ := plannedAnalysis(p.blind)
+		review.MarginPlanned = a.Margin > 0 && blind.Margin == a.Margin && marginApplies(p.blind, a.metricNames())
+	}
+	say := func(format string, args ...any) {
+		review.Departures = append(review.Departures, setting.Textf(format, args...))
+	}
+	depart := func(applies bool, subject, used, planned any) {
 		if was := fmt.Sprint(planned); applies && was != "" && was != "0" && was != fmt.Sprint(used) {
-			review.Departures = append(review.Departures, fmt.Sprintf("%s is %v, planned %s", setting, used, was))
+			say("%s is %v, planned %s", subject, used, was)
 		}
 	}
+	uses := func(name setting.Name) bool { return slices.Contains(names, name) }
 	list := func(labels []string) string { return record.List(grid.Sorted(labels), 10) }
-	depart(true, "the metric", list(a.metricNames()), list(planned.Metrics))
-	depart(uses.baseline && a.Baseline != "", "the baseline", a.Baseline, planned.Baseline)
-	depart(uses.margin && a.Margin > 0, "the margin", a.Margin, planned.Margin)
-	depart(uses.margin && a.Margin == 0, "the margin", "not used", planned.Margin)
-	depart(uses.method, "the method", a.Method, cmp.Or(Method(planned.Method), T))
-	depart(uses.method, "the confidence", a.Confidence, cmp.Or(planned.Confidence, DefaultConfidence))
-	depart(uses.audit, "what is dropped", cmp.Or(a.Drop, "nothing"), cmp.Or(planned.DropIncomplete, "nothing"))
-	depart(uses.audit && planned.RequireCases && !*a.RequireCases, "verifying cases", "optional", "required")
-	depart(true, "--by", cmp.Or(list(a.By), "unused"), cmp.Or(list(planned.By), "unused"))
-	depart(true, "--pool", cmp.Or(list(a.Pool), "unused"), cmp.Or(list(planned.Pool), "unused"))
-	if uses.margin && a.Margin > 0 && planned.Margin == 0 {
-		review.Departures = append(review.Departures, fmt.Sprintf("the margin %v is not in the plan", a.Margin))
+	depart(true, "the metric", list(a.metricNames()), list(p.current.Metrics()))
+	depart(uses(setting.Baseline) && a.baseline != "", "the baseline", a.baseline, planned.baseline)
+	depart(uses(setting.Margin) && a.Margin > 0, "the margin", a.Margin, planned.Margin)
+	depart(uses(setting.Margin) && a.Margin == 0, "the margin", "not used", planned.Margin)
+	depart(uses(setting.Method), "the method", a.Method, planned.Method)
+	depart(uses(setting.Method), "the confidence", a.Confidence, planned.Confidence)
+	depart(uses(setting.DropIncomplete), "what is dropped", cmp.Or(a.audit.Drop, "nothing"), cmp.Or(planned.audit.Drop, "nothing"))
+	depart(uses(setting.RequireCases) && planned.audit.RequireCases && !a.audit.RequireCases, "verifying cases", "optional", "required")
+	depart(true, setting.By, cmp.Or(list(a.By), "unused"), cmp.Or(list(p.current.Analysis[setting.By]), "unused"))
+	depart(true, setting.Pool, cmp.Or(list(a.Pool), "unused"), cmp.Or(list(p.current.Analysis[setting.Pool]), "unused"))
+	if uses(setting.Margin) && a.Margin > 0 && planned.Margin == 0 {
+		say("the margin %v is not in the plan", a.Margin)
 	}
 
 	d := a.design
 	if len(asked.Where) > 0 || len(d.Selected.Families) < len(d.All.Families) || len(d.Selected.Strategies) < len(d.All.Strategies) || d.NoiseNamed {
 		narrowing := grid.Selection{Families: asked.Families, Strategies: asked.Strategies, NoiseBlocks: asked.NoiseBlocks, Where: asked.Where}
-		review.Departures = append(review.Departures, "the grid is narrowed by "+narrowing.String())
+		say("the grid is narrowed by %s", narrowing.Choices())
 	}
 	for _, extra := range d.Unplanned {
-		review.Departures = append(review.Departures, "the plan lacks "+extra)
+		say("the plan lacks %s", extra)
 	}
 	return &review
 }

@@ -1,11 +1,8 @@
 package query
 
 import (
-	"cmp"
-	"runtime"
+	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"ceteris/query/audit"
 	"ceteris/query/grid"
@@ -13,73 +10,24 @@ import (
 	"ceteris/store/record"
 )
 
-const fewFindings = audit.FewFindings
-
-// demand is the cells that a question needs.
-type demand struct {
-	// layout is nil for a condition that the question leaves out.
-	layout func(store.Condition) grid.Layout
-	scope  audit.Scope
+// extent is the cells that a question needs, and those that a narrower one could do without.
+type extent struct {
+	need  func(store.Condition) grid.Need
+	scope audit.Scope
 }
 
-func everywhere(layout grid.Layout) func(store.Condition) grid.Layout {
-	return func(store.Condition) grid.Layout { return layout }
-}
-
-// inParallel calls work for 0..n-1 on all cores.
-func inParallel(n int, work func(i int)) {
-	var next atomic.Int64
-	drain := func() {
-		for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {
-			work(int(i))
-		}
-	}
-	var others sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
-		others.Go(drain)
-	}
-	drain()
-	others.Wait()
+func everywhere(need grid.Need) func(store.Condition) grid.Need {
+	return func(store.Condition) grid.Need { return need }
 }
 
 // survey visits each grid of some conditions, and returns the answers by metric, then condition.
-func survey[T any](a *asker, conditions []store.Condition, layoutOf func(store.Condition) grid.Layout, visit func(*grid.Grid) (T, error)) ([]T, error) {
-	type result struct {
-		answers   []T
-		elsewhere []string
-		err       error
-	}
-	metrics := a.design.Metrics
-	results := make([]result, len(metrics)*len(conditions))
-	inParallel(len(conditions), func(c int) {
-		layout := layoutOf(conditions[c])
-		if layout.Size() == 0 {
-			return
-		}
-		frame := a.design.Frame(conditions[c])
-		if frame == nil {
-			return
-		}
-		inParallel(len(metrics), func(m int) {
-			r := &results[m*len(conditions)+c]
-			var grids []*grid.Grid
-			grids, r.elsewhere = frame.Grids(metrics[m], layout)
-			for _, g := range grids {
-				answer, err := visit(g)
-				r.answers, r.err = append(r.answers, answer), cmp.Or(r.err, err)
-			}
-		})
-	})
-
+func survey[T any](a *session, conditions []store.Condition, need func(store.Condition) grid.Need, visit func(*grid.Grid) T) ([]T, error) {
 	var answers []T
 	var elsewhere record.Table[string]
-	for i, r := range results {
-		if r.err != nil {
-			return nil, r.err
-		}
-		answers = append(answers, r.answers...)
-		if len(r.elsewhere) > 0 {
-			elsewhere.Add(strings.TrimSuffix(record.List(r.elsewhere, 5)+" in "+conditions[i%len(conditions)].Factors.String(), " in "))
+	for _, loaded := range grid.Load(a.design, conditions, need, visit) {
+		answers = append(answers, loaded.Answers...)
+		if len(loaded.Elsewhere) > 0 {
+			elsewhere.Add(strings.TrimSuffix(record.List(loaded.Elsewhere, 5)+" in "+loaded.Stored.Factors.String(), " in "))
 		}
 	}
 	if len(answers) == 0 {
@@ -95,29 +43,27 @@ func survey[T any](a *asker, conditions []store.Condition, layoutOf func(store.C
 	return answers, nil
 }
 
-// outcome is what came of auditing one grid.
-type outcome[T any] struct {
-	answer   T
-	cells    int
-	findings *audit.Findings
-}
-
-// inspect audits every grid that a question needs. The refusal is nil if they all pass.
-func inspect[T any](a *asker, need demand, visit func(*grid.Grid, audit.Passed, *audit.Findings) (T, error)) ([]T, *audit.Refusal, error) {
-	options := audit.Options{AllowGaps: a.Drop != "", RequireCases: a.RequireCases != nil && *a.RequireCases}
-	conditions, unread := a.worthReading(need)
-	outcomes, err := survey(a, conditions, need.layout, func(g *grid.Grid) (o outcome[T], err error) {
-		var passed audit.Passed
-		if passed, o.findings = audit.Grid(g, options); !g.Repeats {
+// inspect audits every grid that a question needs, and visits it with its matrix, which is nil if it has findings.
+// The refusal is nil if they all pass.
+func inspect[T any](a *session, x extent, visit func(*grid.Grid, *audit.Matrix) T) ([]T, *audit.Refusal, error) {
+	type outcome struct {
+		answer   T
+		cells    int
+		findings *audit.Findings
+	}
+	conditions, rest := a.worthReading(x)
+	outcomes, err := survey(a, conditions, x.need, func(g *grid.Grid) (o outcome) {
+		var matrix *audit.Matrix
+		if matrix, o.findings = audit.Grid(g, a.audit); !g.Repeats {
 			o.cells = g.Layout.Size()
 		}
-		o.answer, err = visit(g, passed, o.findings)
-		return o, err
+		o.answer = visit(g, matrix)
+		return o
 	})
-	var answers []T
+	answers := make([]T, len(outcomes))
 	var findings []*audit.Findings
-	for _, o := range outcomes {
-		answers, need.scope.Cells = append(answers, o.answer), need.scope.Cells+o.cells
+	for i, o := range outcomes {
+		answers[i], x.scope.Cells = o.answer, x.scope.Cells+o.cells
 		if o.findings != nil {
 			findings = append(findings, o.findings)
 		}
@@ -125,62 +71,46 @@ func inspect[T any](a *asker, need demand, visit func(*grid.Grid, audit.Passed, 
 	if len(findings) == 0 {
 		return answers, nil, err
 	}
-	refusal := audit.Refuse(findings, need.scope, a.findings)
-	if unread.cells > 0 {
-		refusal.Cells += unread.cells
-		refusal.Counts[audit.MissingCell] += unread.missing
+	refusal := audit.Refuse(findings, x.scope, a.findingsListed())
+	if rest.cells > 0 {
+		refusal.Cells += rest.cells
+		refusal.Counts[audit.MissingCell] += rest.missing
 		refusal.Remedies = nil
 	}
 	return answers, refusal, nil
 }
 
-// audited answers from every grid that a question needs, or returns an *audit.Refusal.
-func audited[T any](a *asker, need demand, answer func(audit.Passed) (T, error)) ([]T, error) {
-	var refused atomic.Bool
-	type answered struct {
-		value T
-		err   error // held back, since a refusal comes first
-	}
-	all, refusal, err := inspect(a, need, func(_ *grid.Grid, passed audit.Passed, findings *audit.Findings) (r answered, _ error) {
-		if findings != nil {
-			refused.Store(true)
-		}
-		if !refused.Load() {
-			r.value, r.err = answer(passed)
-		}
-		return r, nil
-	})
+// audited gives, for each metric, the matrix of each condition; or an *audit.Refusal.
+func (a *session) audited(x extent) (byMetric [][]*audit.Matrix, err error) {
+	matrices, refusal, err := inspect(a, x, func(_ *grid.Grid, m *audit.Matrix) *audit.Matrix { return m })
 	if refusal != nil {
 		return nil, refusal
 	}
-	answers := make([]T, len(all))
-	for i, r := range all {
-		answers[i], err = r.value, cmp.Or(err, r.err)
+	for len(matrices) > 0 {
+		n := slices.IndexFunc(matrices, func(m *audit.Matrix) bool { return m.Metric.Name != matrices[0].Metric.Name })
+		if n < 0 {
+			n = len(matrices)
+		}
+		byMetric, matrices = append(byMetric, matrices[:n]), matrices[n:]
 	}
-	return answers, err
+	return byMetric, err
 }
 
 // unread counts the cells of conditions that were not worth reading.
 type unread struct{ cells, missing int }
 
-// worthReading is all the conditions, unless so much is missing that a value column must have been
-// made a label. Then the refusal is certain, and the cells of the remaining conditions are only counted.
-func (a *asker) worthReading(need demand) (conditions []store.Condition, rest unread) {
-	const enoughConditions = 10_000
+// worthReading is all the conditions, unless more cells are missing than a refusal can list, as when a value
+// column was made a label. Then the refusal is certain, and the remaining conditions only have their cells counted.
+func (a *session) worthReading(x extent) (conditions []store.Condition, rest unread) {
 	d := a.design
-	conditions = d.Conditions
-	broken, absent := 0, 0
+	conditions, absent := d.Conditions, 0
 	for i, c := range d.Conditions {
-		layout := need.layout(c)
-		missing := layout.Size() - len(d.Within(layout, c))
-		switch {
-		case i >= len(conditions):
-			rest.cells += layout.Size() * len(d.Metrics)
-			rest.missing += missing * len(d.Metrics)
-		case missing > 0 && d.Frame(c) != nil:
-			if broken, absent = broken+1, absent+missing; broken == enoughConditions || absent > audit.AllFindings {
-				conditions = conditions[:i+1]
-			}
+		size := x.need(c).Layout.Size()
+		missing := max(0, size-len(c.Cells))
+		if i >= len(conditions) {
+			rest.cells, rest.missing = rest.cells+size*len(d.Metrics), rest.missing+missing*len(d.Metrics)
+		} else if absent += missing; absent > audit.AllFindings && d.Selects(c) {
+			conditions = conditions[:i+1]
 		}
 	}
 	return conditions, rest

@@ -26,7 +26,8 @@ func askCheck(c *cli.Context, s *store.Snapshot, q query.Question) (answer, erro
 	if err != nil {
 		return answer{}, err
 	}
-	result, err := query.Check(s, q, out.Format == render.CSV || out.Format == render.JSON)
+	q.EveryFinding = out.Format == render.CSV || out.Format == render.JSON
+	result, err := query.Check(s, q)
 	if err != nil {
 		return answer{}, err
 	}

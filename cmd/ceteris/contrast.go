@@ -15,6 +15,6 @@ func contrastCommand() *cli.Command {
 			"ceteris contrast --baseline linear --across family --strategy early",
 		Flags: comparisonFlags(baselineFlag(),
 			textFlag("", "across", "with `ROLE` family, the baseline is a family and the strategy is held fixed")),
-		Action: askWarehouse(comparing(query.Contrasts)),
+		Action: askWarehouse(comparing(query.Contrast)),
 	}
 }

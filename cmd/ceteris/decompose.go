@@ -14,6 +14,6 @@ func decomposeCommand() *cli.Command {
 			"Only the strategy part, measured within --family, is a gain from integration.",
 		UsageText: "ceteris decompose --family forest --strategy early --versus linear --baseline block_a",
 		Flags:     comparisonFlags(textFlag("", "versus", "the family, `LABEL`, that is subtracted"), baselineFlag()),
-		Action:    askWarehouse(comparing(query.Decompose)),
+		Action:    askWarehouse(comparing(query.Decomposition)),
 	}
 }

@@ -26,11 +26,11 @@ func interactionCommand() *cli.Command {
 }
 
 func askInteraction(c *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
-	compare := query.Interactions
+	kind := query.Interaction
 	if c.Bool("penalty") {
-		compare = query.PenaltyInteractions
+		kind = query.PenaltyInteraction
 	}
-	a, err := comparing(compare)(c, s, q)
+	a, err := comparing(kind)(c, s, q)
 	if err != nil || !c.Bool("overall") {
 		return a, err
 	}

@@ -12,7 +12,9 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"ceteris/cmd/internal/present"
 	"ceteris/cmd/internal/render"
+	"ceteris/query/setting"
 	"ceteris/store/record"
 )
 
@@ -59,6 +61,9 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintln(messages, "interrupted; nothing was changed")
 		return exitInterrupted
+	}
+	if misuse := (*setting.Error)(nil); errors.As(err, &misuse) {
+		err = record.Usagef("%s", misuse.Spelled(present.AsFlags))
 	}
 	fmt.Fprintln(messages, "error:", err)
 	if errors.As(err, &usage) {

@@ -15,6 +15,6 @@ func penaltyCommand() *cli.Command {
 		UsageText: "ceteris penalty\n" +
 			"ceteris penalty --metric mse --margin 0.05",
 		Flags:  comparisonFlags(),
-		Action: askWarehouse(comparing(query.Penalties)),
+		Action: askWarehouse(comparing(query.Penalty)),
 	}
 }

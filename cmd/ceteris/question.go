@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -15,8 +14,8 @@ import (
 	"ceteris/query"
 	"ceteris/query/audit"
 	"ceteris/query/grid"
+	"ceteris/query/setting"
 	"ceteris/store"
-	"ceteris/store/record"
 )
 
 func selectionFlags() []cli.Flag {
@@ -75,49 +74,25 @@ func baselineFlag() cli.Flag {
 }
 
 // readQuestion reads whichever of the shared flags a command has.
-func readQuestion(c *cli.Context) (query.Question, error) {
+func readQuestion(c *cli.Context) query.Question {
 	q := query.Question{
 		Benchmark: benchmarkName(c),
 		Selection: grid.Selection{
 			Metrics: c.StringSlice("metric"), Families: c.StringSlice("family"), Strategies: c.StringSlice("strategy"),
 			NoiseBlocks: c.StringSlice("noise-block"), Where: c.StringSlice("where"), By: c.StringSlice("by"), Pool: c.StringSlice("pool"),
 		},
-		Inference: query.Inference{Method: query.Method(c.String("method")), Seed: query.DefaultSeed},
-		Baseline:  c.String("baseline"), Versus: c.String("versus"),
-		Across: query.Axis(c.String("across")), Drop: query.Unit(c.String("drop-incomplete")),
+		Analysis: setting.Values{},
 	}
-	if c.IsSet("require-cases") {
-		q.RequireCases = new(c.Bool("require-cases"))
-	}
-	// Parsed here, since the library reads 010 as 8 and accepts NaN.
-	var err error
-	number := func(name, what string, parse func(string) bool) {
-		if c.IsSet(name) && !parse(c.String(name)) && err == nil {
-			err = record.Usagef("--%s %s: give %s", name, c.String(name), what)
+	for _, name := range query.Settings {
+		flag := present.FlagName(name)
+		if !c.IsSet(flag) {
+			continue
+		}
+		if q.Analysis[name] = c.StringSlice(flag); q.Analysis[name] == nil {
+			q.Analysis[name] = []string{c.String(flag)}
 		}
 	}
-	positive := func(to *float64) func(string) bool {
-		return func(text string) (ok bool) {
-			*to, ok = record.Number(text)
-			return ok && *to > 0
-		}
-	}
-	count := func(to *int) func(string) bool {
-		return func(text string) bool {
-			*to, _ = strconv.Atoi(text)
-			return *to > 0
-		}
-	}
-	number("confidence", "a level between 0 and 1, such as 0.95", positive(&q.Confidence))
-	number("margin", "a number above 0, in the metric's units", positive(&q.Margin))
-	number("resamples", "a whole number above 0", count(&q.Resamples))
-	number("folds", "the number of folds, 2 or more", count(&q.Folds))
-	number("seed", "a whole number, 0 or more", func(text string) bool {
-		seed, err := strconv.ParseUint(text, 10, 64)
-		q.Seed = seed
-		return err == nil
-	})
-	return q, err
+	return q
 }
 
 // answer is a result, with the comparisons that --expect judges.
@@ -140,9 +115,9 @@ func askWarehouse(ask asker) cli.ActionFunc {
 // askOf reads the flags, asks, and prints the answer after the snapshot is released.
 func askOf(c *cli.Context, read func(*cli.Context, func(*store.Snapshot) error) error, ask asker) error {
 	out, errOutput := readOutput(c)
-	q, errQuestion := readQuestion(c)
+	q := readQuestion(c)
 	expected, errExpected := readExpectation(c)
-	if err := errors.Join(errOutput, errQuestion, errExpected); err != nil {
+	if err := errors.Join(errOutput, errExpected); err != nil {
 		return err
 	}
 	var a answer
@@ -174,9 +149,9 @@ func askOf(c *cli.Context, read func(*cli.Context, func(*store.Snapshot) error) 
 }
 
 // comparing makes an asker of a question whose answer is a table of estimates.
-func comparing(compare func(*store.Snapshot, query.Question) (*query.Comparisons, error)) asker {
+func comparing(kind query.Kind) asker {
 	return func(c *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
-		result, err := compare(s, q)
+		result, err := query.Compare(s, q, kind)
 		if err != nil {
 			return answer{}, err
 		}
@@ -200,18 +175,19 @@ func checkLine(c *cli.Context, q query.Question) string {
 		words = append(words, "--require-cases")
 	}
 	// The baseline and the other family were audited too, though the selection does not name them.
-	if baselines := &q.Strategies; q.Baseline != "" {
-		if q.Across == query.Families {
+	baseline, versus := q.Analysis.One(setting.Baseline), q.Analysis.One(setting.Versus)
+	if baselines := &q.Strategies; baseline != "" {
+		if q.Analysis.One(setting.Across) == string(query.Families) {
 			baselines = &q.Families
 		}
-		if len(*baselines) > 0 && !slices.Contains(*baselines, q.Baseline) {
-			*baselines = append(slices.Clip(*baselines), q.Baseline)
+		if len(*baselines) > 0 && !slices.Contains(*baselines, baseline) {
+			*baselines = append(slices.Clip(*baselines), baseline)
 		}
 	}
-	if q.Versus != "" {
-		q.Families = append(slices.Clip(q.Families), q.Versus)
+	if versus != "" {
+		q.Families = append(slices.Clip(q.Families), versus)
 	}
-	return strings.TrimSpace(shellLine(words)+" "+q.String()) + " --format csv"
+	return strings.TrimSpace(shellLine(words)+" "+setting.All(q.Choices(), present.AsFlags)) + " --format csv"
 }
 
 // saveFindings lets a program that drives ceteris have a refusal as a table. It never replaces a file's contents.

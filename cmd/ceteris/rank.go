@@ -1,8 +1,6 @@
 package main
 
 import (
-	"cmp"
-
 	"github.com/urfave/cli/v2"
 
 	"ceteris/cmd/internal/present"
@@ -26,7 +24,7 @@ func rankCommand() *cli.Command {
 }
 
 func askRank(c *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
-	result, err := query.Rank(s, q, cmp.Or(query.Axis(c.String("of")), query.AllCells))
+	result, err := query.Rank(s, q)
 	switch {
 	case err != nil:
 		return answer{}, err

@@ -7,9 +7,18 @@ import (
 	"ceteris/store/record"
 )
 
+// Unit is what an incomplete comparison may leave out.
+type Unit string
+
+// The units. With neither, a gap refuses.
+const (
+	Replicates Unit = "replicates"
+	Splits     Unit = "splits"
+)
+
 // Options are the only ways in which a user can change the audit.
 type Options struct {
-	AllowGaps    bool // lifts missing_score and failed_score
+	Drop         Unit // lifts missing_score and failed_score
 	RequireCases bool
 }
 
@@ -19,12 +28,6 @@ var rules = []func(*auditor){
 	onEachSplit(caseMismatch, truthMismatch, trainingMismatch, heldMismatch, leakage),
 	unitsMismatch, definitionMismatch, hiddenConditions, casesUnverified,
 }
-
-// Passed is a grid in which the audit found nothing.
-type Passed struct{ grid *grid.Grid }
-
-// Grid is the audited grid.
-func (p Passed) Grid() *grid.Grid { return p.grid }
 
 // Findings is what the audit found in one grid.
 type Findings struct {
@@ -43,6 +46,8 @@ type group struct {
 type lead struct {
 	Finding
 	detail func() string
+	// alike words a label that was probably meant, if there is one. It may be nil.
+	alike func() string
 	// attribute is the column behind a hidden condition.
 	attribute string
 	// example is set if the split is only the first of any number that have the fault.
@@ -50,16 +55,18 @@ type lead struct {
 }
 
 // Grid audits a grid. It passes if the findings are nil.
-func Grid(g *grid.Grid, options Options) (Passed, *Findings) {
+func Grid(g *grid.Grid, options Options) (*Matrix, *Findings) {
 	a := &auditor{Grid: g, Options: options}
-	a.AllowGaps = a.AllowGaps && !g.Sparse()
+	if a.Drop != "" && g.Sparse() {
+		a.Drop = ""
+	}
 	for _, rule := range rules {
 		rule(a)
 	}
 	if len(a.groups) > 0 {
-		return Passed{}, &Findings{grid: g, groups: a.groups}
+		return nil, &Findings{grid: g, groups: a.groups}
 	}
-	return Passed{grid: g}, nil
+	return newMatrix(g, a.Drop), nil
 }
 
 type auditor struct {

@@ -40,7 +40,7 @@ func same[T comparable](a *auditor, code Code, split int32, name string, all []c
 func (a *auditor) sameCases(code Code, split int32, verb string, all []claim[record.Digest]) map[record.Model]bool {
 	return dissent(all, func(odd, usual claim[record.Digest]) {
 		a.add(a.at(code, odd.model, split, func() string {
-			extra, _, lacking := record.CompareCases(a.Design.Snapshot.Cases(odd.value), a.Design.Snapshot.Cases(usual.value))
+			extra, _, lacking := record.CompareCases(a.Design.Source.Cases(odd.value), a.Design.Source.Cases(usual.value))
 			var clauses []string
 			if len(extra) > 0 {
 				clauses = append(clauses, "has "+nameCases(extra))
@@ -96,7 +96,7 @@ func (a *auditor) truthsAgree(x, y record.Digest) bool {
 		if a.sameTruth == nil {
 			a.sameTruth = map[[2]record.Digest]bool{}
 		}
-		agree = len(differingOutcomes(a.Design.Snapshot.Columns(x), a.Design.Snapshot.Columns(y))) == 0
+		agree = len(differingOutcomes(a.Design.Source.Columns(x), a.Design.Source.Columns(y))) == 0
 		a.sameTruth[[2]record.Digest{x, y}] = agree
 	}
 	return agree
@@ -127,7 +127,7 @@ func outcome(c metric.Column, i int) string {
 }
 
 func (a *auditor) nameOutcomes(cases, odd, usual record.Digest) string {
-	s := a.Design.Snapshot
+	s := a.Design.Source
 	ids, x, y := s.Cases(cases), s.Columns(odd), s.Columns(usual)
 	whole := func(columns []metric.Column, i int) string {
 		var values []string
@@ -168,7 +168,7 @@ func leakage(a *auditor, split int32, witnesses []witness) {
 					continue
 				}
 				a.add(a.at(Leakage, w.Model, split, func() string {
-					_, leaked, _ := record.CompareCases(a.Design.Snapshot.Cases(own[i]), a.Design.Snapshot.Cases(used.Cases))
+					_, leaked, _ := record.CompareCases(a.Design.Source.Cases(own[i]), a.Design.Source.Cases(used.Cases))
 					return fmt.Sprintf("on %s, %s of %s also served to %s: %s",
 						a.place(split), record.Count(len(leaked), "test case"), w.Model, role, nameCases(leaked))
 				}))

@@ -1,10 +1,11 @@
-// Package audit holds the rules by which ceteris refuses a comparison. Only it can make a Passed,
+// Package audit holds the rules by which ceteris refuses a comparison. Only it can make a Matrix,
 // and estimates are made from nothing else.
 package audit
 
 import (
 	"fmt"
 
+	"ceteris/query/setting"
 	"ceteris/store/record"
 )
 
@@ -42,12 +43,8 @@ type Finding struct {
 	// Detail is a whole clause that names the cells, replicate and split, but not the condition:
 	// "tree/late has no mse on replicate 2, split test".
 	Detail string
-}
-
-// Remedy is a way to ask a question that some findings do not touch.
-type Remedy struct {
-	Option string   // a selection's name without dashes: family, where, by, drop-incomplete
-	Values []string // the option is given once for each
+	// Alike is a clause on a label that was probably meant, or "".
+	Alike string
 }
 
 // Refusal is the error for a grid with findings.
@@ -56,7 +53,8 @@ type Refusal struct {
 	Cells    int          // in the grids audited
 	Counts   map[Code]int // of all findings
 	Findings []Finding    // the first of each code, up to the audit's limit
-	Remedies []Remedy     // alternatives, the most useful first
+	// Remedies are ways to ask a question that the findings do not touch: alternatives, the most useful first.
+	Remedies []setting.Choice
 }
 
 func (r *Refusal) Error() string {

@@ -28,13 +28,13 @@ func missingCells(a *auditor) {
 			if a.Cell(m) != nil {
 				continue
 			}
-			l := a.at(MissingCell, m, everywhere, func() string {
-				detail := fmt.Sprintf("%s has no %s", m, a.Metric.Name)
+			l := a.at(MissingCell, m, everywhere, func() string { return fmt.Sprintf("%s has no %s", m, a.Metric.Name) })
+			l.alike = func() string {
 				if twin, found := alike()[likeness(m)]; found && twin != m {
-					detail += fmt.Sprintf("; %s looks like it, but is another label (mend one with ingest --relabel)", twin)
+					return fmt.Sprintf("%s looks like it, but is another label", twin)
 				}
-				return detail
-			})
+				return ""
+			}
 			if l.Condition = a.Stored.Factors; !yield(l) {
 				return
 			}
@@ -47,7 +47,7 @@ func likeness(m record.Model) record.Model {
 }
 
 func missingScores(a *auditor) {
-	if a.AllowGaps {
+	if a.Drop != "" {
 		return
 	}
 	count := 0
@@ -65,7 +65,7 @@ func missingScores(a *auditor) {
 					has = has[1:]
 					continue
 				}
-				if !yield(a.at(MissingScore, c.Model, split, func() string {
+				l := a.at(MissingScore, c.Model, split, func() string {
 					detail := fmt.Sprintf("%s has no %s on %s", c.Model, a.Metric.Name, a.place(split))
 					if a.Splits[split].ID == 0 {
 						detail += ", which is planned but in no cell"
@@ -73,11 +73,15 @@ func missingScores(a *auditor) {
 							detail += "; the plan lacks " + strings.Join(a.Design.Unplanned, " and ")
 						}
 					}
-					if twin, found := alike()[a.splitLikeness(split)]; found {
-						detail += fmt.Sprintf("; its %s looks the same, but is another label (mend one with ingest --relabel)", a.place(twin))
-					}
 					return detail
-				})) {
+				})
+				l.alike = func() string {
+					if twin, found := alike()[a.splitLikeness(split)]; found {
+						return fmt.Sprintf("its %s looks the same, but is another label", a.place(twin))
+					}
+					return ""
+				}
+				if !yield(l) {
 					return
 				}
 			}
@@ -99,7 +103,7 @@ func (a *auditor) splitsByLikeness(c *grid.Cell) map[[2]string]int32 {
 }
 
 func failedScores(a *auditor) {
-	if a.AllowGaps {
+	if a.Drop != "" {
 		return
 	}
 	for _, c := range a.Cells {

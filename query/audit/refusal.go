@@ -4,9 +4,9 @@ import (
 	"iter"
 	"math"
 	"slices"
-	"strings"
 
 	"ceteris/query/grid"
+	"ceteris/query/setting"
 	"ceteris/store/record"
 )
 
@@ -41,7 +41,9 @@ func Refuse(all []*Findings, scope Scope, limit int) *Refusal {
 	for _, code := range Codes {
 		listed := 0
 		for l := range leads(all, code) {
-			l.Detail = l.detail()
+			if l.Detail = l.detail(); l.alike != nil {
+				l.Alike = l.alike()
+			}
 			if r.Findings, listed = append(r.Findings, l.Finding), listed+1; listed == limit {
 				break
 			}
@@ -75,7 +77,7 @@ func leads(all []*Findings, codes ...Code) iter.Seq[lead] {
 const remedyLength = 4
 
 // remedies finds selections that leave out every finding, and the flags that answer some codes.
-func remedies(all []*Findings, counts map[Code]int, scope Scope) (found []Remedy) {
+func remedies(all []*Findings, counts map[Code]int, scope Scope) (found []setting.Choice) {
 	var attributes, families, strategies, noise, metrics, conditions, replicates record.Table[string]
 	for l := range leads(all, Codes...) {
 		attributes.Add(l.attribute)
@@ -91,7 +93,7 @@ func remedies(all []*Findings, counts map[Code]int, scope Scope) (found []Remedy
 		conditions.Add(findings.grid.Stored.Factors.String())
 	}
 	if hidden := slices.DeleteFunc(attributes.Rows, func(name string) bool { return name == "" }); len(hidden) > 0 {
-		return []Remedy{{"by", hidden}, {"pool", hidden}}
+		return []setting.Choice{setting.By.To(hidden...), setting.Pool.To(hidden...)}
 	}
 
 	design := all[0].grid.Design
@@ -107,17 +109,17 @@ func remedies(all []*Findings, counts map[Code]int, scope Scope) (found []Remedy
 		allReplicates = append(allReplicates, r.Label)
 	}
 	// A remedy is added to the command, where a flag given again would widen the selection.
-	option := func(role string) string {
-		if design.Lists(role) {
+	option := func(role setting.Name) setting.Name {
+		if design.Lists(string(role)) {
 			return ""
 		}
-		return strings.ReplaceAll(role, "_", "-")
+		return role
 	}
 	found = slices.Concat(
-		without(option("family"), "family", families.Rows, scope.Families, scope.MinFamilies),
-		without(option("strategy"), "strategy", strategies.Rows, scope.Strategies, scope.MinStrategies),
-		without(option("noise_block"), "noise_block", noise.Rows, scope.NoiseBlocks, 1),
-		without(option("metric"), "metric", metrics.Rows, allMetrics, 1),
+		without(option(setting.Family), "family", families.Rows, scope.Families, scope.MinFamilies),
+		without(option(setting.Strategy), "strategy", strategies.Rows, scope.Strategies, scope.MinStrategies),
+		without(option(setting.NoiseBlock), "noise_block", noise.Rows, scope.NoiseBlocks, 1),
+		without(option(setting.Metric), "metric", metrics.Rows, allMetrics, 1),
 		without("", "condition", conditions.Rows, allConditions, 1))
 
 	gaps := counts[MissingScore] + counts[FailedScore]
@@ -127,9 +129,9 @@ func remedies(all []*Findings, counts map[Code]int, scope Scope) (found []Remedy
 		found = append(found, without("", "replicate", replicates.Rows, allReplicates, 2)...)
 	case slices.ContainsFunc(all, func(f *Findings) bool { return f.grid.Sparse() }):
 	case slices.ContainsFunc(all, func(f *Findings) bool { return len(f.grid.Splits) > len(f.grid.Replicates) }):
-		found = append(found, Remedy{"drop-incomplete", []string{"replicates"}}, Remedy{"drop-incomplete", []string{"splits"}})
+		found = append(found, setting.DropIncomplete.To(string(Replicates)), setting.DropIncomplete.To(string(Splits)))
 	default:
-		found = append(found, Remedy{"drop-incomplete", []string{"replicates"}})
+		found = append(found, setting.DropIncomplete.To(string(Replicates)))
 	}
 	return found
 }
@@ -144,13 +146,13 @@ func except(labels, unwanted []string) []string {
 
 // without is the shorter way, if there is one, to select the labels that have no finding: by naming
 // them with option, or by excluding the faulty ones.
-func without(option, name string, faulty, removable []string, needed int) []Remedy {
+func without(option setting.Name, name string, faulty, removable []string, needed int) []setting.Choice {
 	sound := except(removable, faulty)
 	switch {
 	case len(sound) < max(needed, 1) || len(removable)-len(sound) < len(faulty):
 		return nil
 	case option != "" && len(sound) <= min(len(faulty)+1, remedyLength):
-		return []Remedy{{option, sound}}
+		return []setting.Choice{option.To(sound...)}
 	case len(faulty) > remedyLength:
 		return nil
 	}
@@ -158,5 +160,5 @@ func without(option, name string, faulty, removable []string, needed int) []Reme
 	for i, label := range grid.Sorted(faulty) {
 		exclusions[i] = name + "!=" + label
 	}
-	return []Remedy{{"where", exclusions}}
+	return []setting.Choice{setting.Where.To(exclusions...)}
 }

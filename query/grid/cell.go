@@ -13,17 +13,11 @@ type Cell struct {
 	ID     int32
 	At     []int32   // indexes into the grid's splits, ascending; cells may share it
 	Values []float64 // NaN where the fit failed
-	// These hold keys of the grid's maps, and are nil if nothing is recorded.
+	// These hold indexes into the grid's Evidence and keys of its Definitions, and are nil if nothing is recorded.
 	Evidence, Definitions []int32
 }
 
-// Evidence is stored evidence with its held columns decoded.
-type Evidence struct {
-	record.Evidence
-	Held map[string]string
-}
-
-// EvidenceID is the key of the evidence of the cell's i-th score.
+// EvidenceID is the index of the evidence of the cell's i-th score.
 func (c *Cell) EvidenceID(i int) int32 {
 	if c.Evidence == nil {
 		return 0
@@ -45,14 +39,9 @@ type placed struct {
 	*placement
 }
 
-// readCells reads scores, in the order of the models.
-func (f *Frame) readCells(m store.Metric, stored []store.Cell) (cells []placed) {
-	slices.SortFunc(stored, func(a, b store.Cell) int { return a.Compare(b.Model) })
-	ids := make([]int32, len(stored))
-	for i, c := range stored {
-		ids[i] = c.ID
-	}
-	all := f.design.Snapshot.Scores(m.ID, ids)
+// placeAll places the series of those cells that have one.
+func (f *frame) placeAll(stored []store.Cell, all map[int32]*store.Series) []placed {
+	cells := make([]placed, 0, len(stored))
 	p := &placement{}
 	for _, c := range stored {
 		s := all[c.ID]
@@ -71,7 +60,7 @@ func (f *Frame) readCells(m store.Metric, stored []store.Cell) (cells []placed) 
 }
 
 // place finds the positions of n split ids, leaving out those that are not selected.
-func (f *Frame) place(ids []store.IDRange, n int) *placement {
+func (f *frame) place(ids []store.IDRange, n int) *placement {
 	keys := make([]int64, 0, n) // the position in the high half, the index in the low
 	rest, index := f.byID, int64(0)
 	for _, r := range ids {
@@ -103,39 +92,4 @@ func permute[T any](list []T, order []int32) []T {
 		permuted[i] = list[from]
 	}
 	return permuted
-}
-
-func (d *Design) readEvidence(cells []placed) (map[int32]*Evidence, map[int32]record.Definition) {
-	evidence, definitions := map[int32]*Evidence{0: {}}, map[int32]record.Definition{0: {}}
-	var ids, previous []int32
-	for _, c := range cells {
-		for i, id := range c.Evidence {
-			if i < len(previous) && previous[i] == id {
-				continue // the usual case, and cheaper than the map
-			}
-			if _, seen := evidence[id]; !seen {
-				evidence[id], ids = &Evidence{}, append(ids, id)
-			}
-		}
-		previous = c.Evidence
-		for i, id := range c.Definitions {
-			if i > 0 && c.Definitions[i-1] == id {
-				continue
-			}
-			if _, seen := definitions[id]; !seen {
-				definitions[id] = d.Snapshot.Definition(id)
-			}
-		}
-	}
-	if len(ids) == 0 {
-		return evidence, definitions
-	}
-	held := map[record.Held]map[string]string{}
-	for id, e := range d.Snapshot.Evidence(ids) {
-		if held[e.Held] == nil {
-			held[e.Held] = e.Held.Values()
-		}
-		*evidence[id] = Evidence{e, held[e.Held]}
-	}
-	return evidence, definitions
 }

@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
+	"ceteris/query/contrast"
 	"ceteris/query/plan"
 	"ceteris/stats/metric"
 	"ceteris/store"
@@ -18,14 +20,32 @@ import (
 // Labels lists what a benchmark has, or what a selection leaves of it.
 type Labels struct{ Families, Strategies, NoiseBlocks []string }
 
+// On gives the labels on an axis.
+func (l Labels) On(axis contrast.Axis) []string {
+	if axis == contrast.Families {
+		return l.Families
+	}
+	return l.Strategies
+}
+
+// With is l with other labels on an axis.
+func (l Labels) With(axis contrast.Axis, labels []string) Labels {
+	if axis == contrast.Families {
+		l.Families = labels
+	} else {
+		l.Strategies = labels
+	}
+	return l
+}
+
 // Design is a benchmark, with all that its plan declares, under a selection.
 type Design struct {
-	Snapshot *store.Snapshot
-	Study    *store.Study
-	Plan     *plan.Plan // empty if there is none
+	Source Source
+	Study  *store.Study
+	Plan   *plan.Plan // empty if there is none
 
 	All      Labels
-	Selected Labels // families in the order of the flags, if any were named
+	Selected Labels // families in the order in which they were named, if any were
 	// NoiseNamed is set if the selection names noise blocks, or rules out "none".
 	NoiseNamed bool
 	// Noisy are the strategies that have a noise block anywhere.
@@ -42,13 +62,14 @@ type Design struct {
 	replicates, splits filter
 	attributes         filters
 	plannedReplicates  map[string]bool
+	definitions        *sync.Map // those read so far, by id
 }
 
 // New applies a selection to a benchmark.
-func New(s *store.Snapshot, benchmark string, p *plan.Plan, selection Selection) (*Design, error) {
-	d := &Design{Snapshot: s, Study: s.Study(benchmark), Plan: cmp.Or(p, &plan.Plan{})}
+func New(s Source, benchmark string, p *plan.Plan, selection Selection) (*Design, error) {
+	d := &Design{Source: s, definitions: new(sync.Map), Study: s.Study(benchmark), Plan: cmp.Or(p, &plan.Plan{})}
 	d.Metrics, d.Conditions, d.Factors = d.Study.Metrics, d.Study.Conditions, slices.Clone(d.Study.Factors)
-	if len(d.Metrics)+len(d.Plan.Metrics) == 0 {
+	if len(d.Metrics)+len(d.Plan.Metrics()) == 0 {
 		return nil, fmt.Errorf("benchmark %s has no scores yet: ingest some, or compute them from its predictions with ceteris rescore", benchmark)
 	}
 	d.collectLabels()
@@ -109,12 +130,12 @@ func (d *Design) addPlanned() {
 		d.Noisy = d.All.Strategies
 	}
 	if d.plannedReplicates = setOf(p.Replicates); len(p.Replicates) > 0 {
-		d.widen("replicate", Sorted(d.Snapshot.Labels(d.Study.Name, false)), p.Replicates)
+		d.widen("replicate", Sorted(d.Source.Labels(d.Study.Name, false)), p.Replicates)
 	}
 	if len(p.Splits) > 0 {
-		d.widen("split", Sorted(d.Snapshot.Labels(d.Study.Name, true)), p.Splits)
+		d.widen("split", Sorted(d.Source.Labels(d.Study.Name, true)), p.Splits)
 	}
-	for _, name := range p.Metrics {
+	for _, name := range p.Metrics() {
 		if !slices.ContainsFunc(d.Metrics, func(m store.Metric) bool { return m.Name == name }) {
 			d.Metrics = append(d.Metrics, store.Metric{Name: name, Better: metric.DirectionOf(name)})
 		}

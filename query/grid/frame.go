@@ -2,7 +2,6 @@ package grid
 
 import (
 	"slices"
-	"sync"
 
 	"ceteris/store"
 	"ceteris/store/record"
@@ -19,9 +18,13 @@ type Split struct {
 	Label     string
 }
 
-// Frame is the selected replicates and splits of one condition, in order. It is shared by the
+// frame is the selected replicates and splits of one condition, in order. It is shared by the
 // grids of all metrics.
-type Frame struct {
+type frame struct {
+	index         int // among the conditions that are read together
+	layout        Layout
+	cells, beside []store.Cell
+
 	design     *Design
 	stored     store.Condition
 	groups     []group
@@ -29,20 +32,19 @@ type Frame struct {
 	splits     []Split
 	// byID lists the splits that are stored, as indexes into splits, in order of id.
 	byID        []int32
-	memberships func() map[int32][]store.Membership // by split id
+	memberships map[int32][]store.Membership // by split id
 }
 
-// group is the replicates[first:end] that --by puts in one condition.
+// group is the replicates[first:end] that are reported as one condition.
 type group struct {
 	condition  record.Condition
 	first, end int
 }
 
-// Frame reads a condition's replicates and splits. It is nil if the selection leaves none of them.
-func (d *Design) Frame(c store.Condition) *Frame {
-	f := &Frame{design: d, stored: c}
-	f.memberships = sync.OnceValue(f.readMemberships)
-	replicates, splits := d.readReplicates(c)
+// newFrame is nil if the selection leaves none of a condition's replicates and splits.
+func (d *Design) newFrame(c store.Condition, replicates []Replicate, splits []store.Split) *frame {
+	f := &frame{design: d, stored: c}
+	replicates, splits = d.withPlanned(replicates, splits)
 	total := len(replicates)
 	replicates = slices.DeleteFunc(replicates, func(r Replicate) bool { return !d.selects(r) })
 
@@ -79,12 +81,12 @@ func (d *Design) Frame(c store.Condition) *Frame {
 		}
 	}
 	slices.SortFunc(f.byID, func(a, b int32) int { return int(f.splits[a].ID - f.splits[b].ID) })
+	f.readMemberships()
 	return f
 }
 
-// readReplicates lists a condition's stored and planned replicates in order, as ranges of its splits.
-func (d *Design) readReplicates(c store.Condition) ([]Replicate, []store.Split) {
-	parts, splits := d.Snapshot.Splits(c.ID)
+// withPlanned lists a condition's stored and planned replicates in order, as ranges of its splits.
+func (d *Design) withPlanned(parts []Replicate, splits []store.Split) ([]Replicate, []store.Split) {
 	for _, label := range d.Plan.Replicates {
 		parts = append(parts, Replicate{Label: label})
 	}
@@ -134,7 +136,7 @@ func (d *Design) conditionBy(c record.Condition, r Replicate) record.Condition {
 }
 
 // add appends a replicate with its selected splits, unless it has none.
-func (f *Frame) add(r Replicate, stored []store.Split) bool {
+func (f *frame) add(r Replicate, stored []store.Split) bool {
 	d, index := f.design, int32(len(f.replicates))
 	r.First = len(f.splits)
 	for _, s := range stored {
@@ -158,12 +160,12 @@ func (f *Frame) add(r Replicate, stored []store.Split) bool {
 	return true
 }
 
-func (f *Frame) readMemberships() map[int32][]store.Membership {
-	bySplit := map[int32][]store.Membership{}
-	if f.design.Study.HasMemberships {
-		for _, m := range f.design.Snapshot.Memberships(f.stored.ID) {
-			bySplit[m.Split] = append(bySplit[m.Split], m)
-		}
+func (f *frame) readMemberships() {
+	if !f.design.Study.HasMemberships {
+		return
 	}
-	return bySplit
+	f.memberships = map[int32][]store.Membership{}
+	for _, m := range f.design.Source.Memberships(f.stored.ID) {
+		f.memberships[m.Split] = append(f.memberships[m.Split], m)
+	}
 }

@@ -12,27 +12,35 @@ import (
 type Grid struct {
 	Design    *Design
 	Metric    store.Metric
-	Condition record.Condition // with the factors that --by adds
+	Condition record.Condition // with the factors that grouping replicates adds
 	Stored    store.Condition
 	Layout    Layout
-	// Repeats is set on all but the first of the grids that --by makes of one stored condition.
+	// Repeats is set on all but the first of the grids that grouping replicates makes of one stored condition.
 	Repeats bool
 
 	// Replicates and Splits are those that any of the cells has, or that the plan declares.
 	Replicates []Replicate
 	Splits     []Split
 	Cells      []*Cell // those of Layout that have the metric
+	Beside     []*Cell // the others that were read
 
-	Evidence    map[int32]*Evidence
+	Evidence    []*Evidence // the first is unrecorded
 	Definitions map[int32]record.Definition
 	Memberships map[int32][]store.Membership // by split id
 
-	frame  *Frame
-	byName map[record.Model]*Cell
+	byName map[record.Model]int
 }
 
 // Cell finds a model's cell, or gives nil.
-func (g *Grid) Cell(m record.Model) *Cell { return g.byName[m] }
+func (g *Grid) Cell(m record.Model) *Cell {
+	if i, has := g.byName[m]; has {
+		return g.Cells[i]
+	}
+	return nil
+}
+
+// Index is the place in Cells of a model that is there.
+func (g *Grid) Index(m record.Model) int { return g.byName[m] }
 
 // Dense gives a cell's value on each split, NaN where it has none. The caller must not change it.
 func (g *Grid) Dense(c *Cell) []float64 {
@@ -57,10 +65,10 @@ func (g *Grid) Sparse() bool {
 	return slots > 1e7 && slots > 10*float64(scores)
 }
 
-// Grids reads the cells of a layout: one grid, or with --by one for each group of replicates.
+// grids joins a layout's cells: in one grid, or in one for each group of replicates.
 // It also names the selected replicates that none of these cells has.
-func (f *Frame) Grids(m store.Metric, layout Layout) (grids []*Grid, elsewhere []string) {
-	cells := f.readCells(m, f.design.Within(layout, f.stored))
+func (f *frame) grids(m store.Metric, read scores) (grids []*Grid, elsewhere []string) {
+	cells, layout := read.cells, f.layout
 	used := make([]bool, len(f.splits))
 	for i, c := range cells {
 		if i == 0 || c.placement != cells[i-1].placement {
@@ -69,28 +77,27 @@ func (f *Frame) Grids(m store.Metric, layout Layout) (grids []*Grid, elsewhere [
 			}
 		}
 	}
-	evidence, definitions := f.design.readEvidence(cells)
-
-	positions := make([]int32, len(f.splits))
+	positions := slices.Repeat([]int32{-1}, len(f.splits))
 	for _, group := range f.groups {
 		g := &Grid{
 			Design: f.design, Metric: m, Condition: group.condition, Stored: f.stored, Layout: layout, Repeats: len(grids) > 0,
-			Evidence: evidence, Definitions: definitions, Memberships: f.memberships(), frame: f,
-			byName: make(map[record.Model]*Cell, len(cells)),
+			Evidence: read.evidence, Definitions: read.definitions, Memberships: f.memberships,
+			byName: make(map[record.Model]int, len(cells)),
 		}
 		replicates := f.replicates[group.first:group.end]
-		elsewhere = append(elsewhere, g.addSplits(replicates, used, positions)...)
+		elsewhere = append(elsewhere, g.addSplits(f, replicates, used, positions)...)
 		if len(g.Splits) == 0 && (len(cells) == layout.Size() || g.Repeats) {
 			continue
 		}
 		g.addCells(cells, replicates, positions)
+		g.addBeside(read.beside, replicates, positions)
 		grids = append(grids, g)
 	}
 	return grids, elsewhere
 }
 
 // addSplits takes the frame's splits that are used or planned, and notes their new positions.
-func (g *Grid) addSplits(replicates []Replicate, used []bool, positions []int32) (unused []string) {
+func (g *Grid) addSplits(f *frame, replicates []Replicate, used []bool, positions []int32) (unused []string) {
 	if len(replicates) > 0 {
 		g.Replicates = make([]Replicate, 0, len(replicates))
 		g.Splits = make([]Split, 0, replicates[len(replicates)-1].End-replicates[0].First)
@@ -102,7 +109,7 @@ func (g *Grid) addSplits(replicates []Replicate, used []bool, positions []int32)
 		}
 		index, first := int32(len(g.Replicates)), len(g.Splits)
 		for i := r.First; i < r.End; i++ {
-			if s := g.frame.splits[i]; used[i] || slices.Contains(g.Design.Plan.Splits, s.Label) {
+			if s := f.splits[i]; used[i] || slices.Contains(g.Design.Plan.Splits, s.Label) {
 				s.Replicate, positions[i] = index, int32(len(g.Splits))
 				g.Splits = append(g.Splits, s)
 			}
@@ -133,7 +140,7 @@ func (g *Grid) addCells(cells []placed, replicates []Replicate, positions []int3
 			Model: whole.Model, ID: whole.ID, At: at, Values: part(whole.Values, first, end),
 			Evidence: part(whole.Evidence, first, end), Definitions: part(whole.Definitions, first, end),
 		}
-		g.Cells, g.byName[c.Model] = append(g.Cells, c), c
+		g.Cells, g.byName[c.Model] = append(g.Cells, c), i
 	}
 }
 
@@ -145,41 +152,23 @@ func part[T any](list []T, first, end int) []T {
 	return list[first:end:end]
 }
 
-// ResultsOn gives, by cell id, every result that the stored condition has on one of the grid's splits.
-func (g *Grid) ResultsOn(split int32) map[int32]float64 {
-	var outside []int32
-	for _, c := range g.Stored.Cells {
-		if g.Cell(c.Model) == nil {
-			outside = append(outside, c.ID)
-		}
+// addBeside takes what some other cells have on the grid's splits.
+func (g *Grid) addBeside(cells []placed, replicates []Replicate, positions []int32) {
+	if len(replicates) == 0 {
+		return
 	}
-	results := map[int32]float64{}
-	if len(outside) > 0 {
-		results = g.Design.Snapshot.ResultsOn(g.Metric.ID, outside, g.Splits[split].ID)
-	}
-	for _, c := range g.Cells {
-		if i, has := slices.BinarySearch(c.At, split); has {
-			results[c.ID] = c.Values[i]
-		}
-	}
-	return results
-}
-
-// Outside reads stored cells that the grid may not hold, as a value for each of its splits.
-func (g *Grid) Outside(stored []store.Cell) [][]float64 {
-	positions := make(map[int32]int, len(g.Splits))
-	for i, s := range g.Splits {
-		positions[s.ID] = i
-	}
-	var all [][]float64
-	for _, c := range g.frame.readCells(g.Metric, stored) {
-		values := slices.Repeat([]float64{math.NaN()}, len(g.Splits))
-		for i, at := range c.at {
-			if position, inGrid := positions[g.frame.splits[at].ID]; inGrid {
-				values[position] = c.Values[i]
+	first, end := int32(replicates[0].First), int32(replicates[len(replicates)-1].End)
+	for _, whole := range cells {
+		from, _ := slices.BinarySearch(whole.at, first)
+		to, _ := slices.BinarySearch(whole.at, end)
+		at, taken := make([]int32, 0, to-from), make([]int32, 0, to-from)
+		for i := from; i < to; i++ {
+			if position := positions[whole.at[i]]; position >= 0 {
+				at, taken = append(at, position), append(taken, int32(i))
 			}
 		}
-		all = append(all, values)
+		g.Beside = append(g.Beside, &Cell{
+			Model: whole.Model, ID: whole.ID, At: at, Values: permute(whole.Values, taken), Evidence: permute(whole.Evidence, taken),
+		})
 	}
-	return all
 }

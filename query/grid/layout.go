@@ -4,7 +4,6 @@ import (
 	"iter"
 	"slices"
 
-	"ceteris/store"
 	"ceteris/store/record"
 )
 
@@ -21,8 +20,8 @@ func (l Layout) Size() int {
 	return n
 }
 
-// Within lists the cells of a condition that a layout has.
-func (d *Design) Within(l Layout, c store.Condition) (cells []store.Cell) {
+// Has reports whether a layout has a stored model.
+func (d *Design) Has(l Layout, m record.Model) bool {
 	has := func(labels, all []string, label string, compare func(a, b string) int) bool {
 		if len(labels) == len(all) {
 			return true
@@ -30,16 +29,19 @@ func (d *Design) Within(l Layout, c store.Condition) (cells []store.Cell) {
 		_, found := slices.BinarySearchFunc(labels, label, compare)
 		return found
 	}
-	for _, cell := range c.Cells {
-		if slices.ContainsFunc(l, func(crossing Labels) bool {
-			return has(crossing.NoiseBlocks, d.All.NoiseBlocks, cell.NoiseBlock, record.CompareNoise) &&
-				has(crossing.Families, d.All.Families, cell.Family, record.Compare) &&
-				has(crossing.Strategies, d.All.Strategies, cell.Strategy, record.Compare)
-		}) {
-			cells = append(cells, cell)
-		}
+	return slices.ContainsFunc(l, func(crossing Labels) bool {
+		return has(crossing.NoiseBlocks, d.All.NoiseBlocks, m.NoiseBlock, record.CompareNoise) &&
+			has(crossing.Families, d.All.Families, m.Family, record.Compare) &&
+			has(crossing.Strategies, d.All.Strategies, m.Strategy, record.Compare)
+	})
+}
+
+// Only is the layout of some models.
+func Only(models ...record.Model) (l Layout) {
+	for _, m := range models {
+		l = append(l, Labels{[]string{m.Family}, []string{m.Strategy}, []string{m.NoiseBlock}})
 	}
-	return cells
+	return l
 }
 
 // Models lists the models, in order within each crossing.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ceteris/query/setting"
 	"ceteris/store"
 	"ceteris/store/record"
 )
@@ -18,22 +19,12 @@ type Selection struct {
 	Pool  []string // replicate attributes whose groups may be averaged together
 }
 
-// String spells the selection as flags.
-func (s Selection) String() string {
-	var words []string
-	add := func(flag string, values []string) {
-		for _, v := range values {
-			words = append(words, flag, record.ShellWord(v))
-		}
-	}
-	add("--metric", s.Metrics)
-	add("--family", s.Families)
-	add("--strategy", s.Strategies)
-	add("--noise-block", s.NoiseBlocks)
-	add("--where", s.Where)
-	add("--by", s.By)
-	add("--pool", s.Pool)
-	return strings.Join(words, " ")
+// Choices lists the selection as settings.
+func (s Selection) Choices() []setting.Choice {
+	return slices.DeleteFunc([]setting.Choice{
+		setting.Metric.To(s.Metrics...), setting.Family.To(s.Families...), setting.Strategy.To(s.Strategies...),
+		setting.NoiseBlock.To(s.NoiseBlocks...), setting.Where.To(s.Where...), setting.By.To(s.By...), setting.Pool.To(s.Pool...),
+	}, func(c setting.Choice) bool { return len(c.Values) == 0 })
 }
 
 // filter keeps the labels that are named in keep, if any are, and not in drop.
@@ -58,7 +49,7 @@ func Exists(role, label string, labels []string) error {
 	if slices.Contains(labels, label) {
 		return nil
 	}
-	return record.Usagef("there is no %s %q; choose from: %s", role, label, record.List(labels, 40))
+	return setting.Errorf("there is no %s %q; choose from: %s", role, label, record.List(labels, 40))
 }
 
 // filters holds a filter for each folded name.
@@ -92,7 +83,7 @@ func (s Selection) filters() (filters, error) {
 	for _, clause := range s.Where {
 		name, value, found := strings.Cut(clause, "=")
 		if !found {
-			return nil, record.Usagef("--where %s: write NAME=VALUE or NAME!=VALUE", clause)
+			return nil, setting.Errorf("%s: write NAME=VALUE or NAME!=VALUE", setting.Where.To(clause))
 		}
 		name, negated := strings.CutSuffix(name, "!")
 		all.add(name, value, negated)
@@ -120,7 +111,7 @@ func (d *Design) apply(s Selection) error {
 			continue // already reported separately
 		}
 		if name = record.Name(name); name != "replicate" && d.Study.Attributes[name] == nil {
-			return d.unknownName("--by", name, "replicate")
+			return d.unknownName(setting.By, name, "replicate")
 		}
 		d.by = Sorted(append(d.by, name))
 	}
@@ -128,11 +119,11 @@ func (d *Design) apply(s Selection) error {
 		_, isFactor := findName(d.Factors, name)
 		switch name = record.Name(name); {
 		case isFactor:
-			return record.Usagef("--pool %s: it is a factor, and conditions are never pooled", name)
+			return setting.Errorf("%s: it is a factor, and conditions are never pooled", setting.Pool.To(name))
 		case d.Study.Attributes[name] != nil:
 			d.Pooled = Sorted(append(d.Pooled, name))
 		case !slices.Contains(d.Study.Varying, name):
-			return d.unknownName("--pool", name)
+			return d.unknownName(setting.Pool, name)
 		}
 	}
 	return nil
@@ -145,7 +136,7 @@ func (d *Design) Lists(role string) bool {
 
 // NothingSelected is the error for a selection whose parts exist, but not together.
 func NothingSelected(s Selection) error {
-	return record.Usagef("nothing is stored under the selection %s; ceteris cells shows what is", s)
+	return setting.Errorf("nothing is stored under the selection %s; ceteris cells shows what is", s.Choices())
 }
 
 func (d *Design) applyFilter(name string, f *filter, conditions []store.Condition) (err error) {
@@ -169,10 +160,10 @@ func (d *Design) applyFilter(name string, f *filter, conditions []store.Conditio
 		d.NoiseNamed = len(f.keep) > 0 || !f.allows(record.NoNoise)
 	case name == "replicate":
 		d.replicates = *f
-		_, err = f.apply(name, Sorted(append(d.Snapshot.Labels(d.Study.Name, false), d.Plan.Replicates...)))
+		_, err = f.apply(name, Sorted(append(d.Source.Labels(d.Study.Name, false), d.Plan.Replicates...)))
 	case name == "split":
 		d.splits = *f
-		_, err = f.apply(name, Sorted(append(d.Snapshot.Labels(d.Study.Name, true), d.Plan.Splits...)))
+		_, err = f.apply(name, Sorted(append(d.Source.Labels(d.Study.Name, true), d.Plan.Splits...)))
 	case name == "condition" && (!isFactor || namesWholeCondition(f, conditions)):
 		err = d.filterConditions(name, f, conditions, record.Condition.String)
 	case isFactor:
@@ -181,7 +172,7 @@ func (d *Design) applyFilter(name string, f *filter, conditions []store.Conditio
 		d.attributes[name] = f
 		_, err = f.apply(name, Sorted(slices.Collect(maps.Values(d.Study.Attributes[name]))))
 	default:
-		err = d.unknownName("--where", name, slices.Concat(d.Factors, []string{"condition", "replicate", "split", "family", "strategy"})...)
+		err = d.unknownName(setting.Where, name, slices.Concat(d.Factors, []string{"condition", "replicate", "split", "family", "strategy"})...)
 	}
 	return err
 }
@@ -202,14 +193,14 @@ func (d *Design) filterConditions(role string, f *filter, all []store.Condition,
 	return err
 }
 
-func (d *Design) unknownName(flag, name string, others ...string) error {
+func (d *Design) unknownName(asked setting.Name, name string, others ...string) error {
 	names := slices.Concat(others, slices.Sorted(maps.Keys(d.Study.Attributes)))
-	why := "there is no such name"
+	why := setting.Textf("there is no such name")
 	if slices.Contains(d.Study.Varying, name) {
-		why = "that column varies within a replicate, so it was left out (ingest with --condition to keep it)"
+		why = setting.Textf("that column varies within a replicate, so it was left out (ingest with %s to keep it)", setting.Condition)
 	}
 	if len(names) == 0 {
-		return record.Usagef("%s %s: %s, and this benchmark has no replicate attributes", flag, name, why)
+		return setting.Errorf("%s: %s, and this benchmark has no replicate attributes", asked.To(name), why)
 	}
-	return record.Usagef("%s %s: %s; choose from: %s", flag, name, why, record.List(names, 40))
+	return setting.Errorf("%s: %s; choose from: %s", asked.To(name), why, record.List(names, 40))
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 
+	"ceteris/query/setting"
 	"ceteris/store/record"
 )
 
@@ -24,81 +26,70 @@ type Plan struct {
 
 	Families, Strategies, NoiseBlocks, Replicates, Splits []string
 
-	Metrics        []string
-	Baseline       string
-	Across         string
-	Margin         float64
-	Confidence     float64
-	Method         string
-	RequireCases   bool
-	DropIncomplete string
-	By, Pool       []string
+	// Analysis is the settings as written. Whether they make sense is for whoever uses them to say.
+	Analysis setting.Values
 }
 
-// document is a plan as written. Labels are `any` because TOML lets 200 stand without quotes.
-type document struct {
-	Conditions  []map[string]any `toml:"conditions"`
-	Factors     map[string]any   `toml:"factors"`
-	Families    any              `toml:"families"`
-	Strategies  any              `toml:"strategies"`
-	NoiseBlocks any              `toml:"noise_blocks"`
-	Replicates  any              `toml:"replicates"`
-	Splits      any              `toml:"splits"`
+// Metrics lists the planned metrics.
+func (p *Plan) Metrics() []string { return p.Analysis[setting.Metric] }
 
-	Metric         any  `toml:"metric"`
-	Baseline       any  `toml:"baseline"`
-	Across         any  `toml:"across"`
-	Margin         any  `toml:"margin"`
-	Confidence     any  `toml:"confidence"`
-	Method         any  `toml:"method"`
-	RequireCases   bool `toml:"require_cases"`
-	DropIncomplete any  `toml:"drop_incomplete"`
-	By             any  `toml:"by"`
-	Pool           any  `toml:"pool"`
+var gridKeys = []string{"conditions", "factors", "families", "strategies", "noise_blocks", "replicates", "splits"}
+
+// Settings lists what a plan may say about the analysis.
+var Settings = []setting.Name{
+	setting.Metric, setting.Baseline, setting.Across, setting.Margin, setting.Confidence, setting.Method,
+	setting.RequireCases, setting.DropIncomplete, setting.By, setting.Pool,
 }
 
-const keys = "conditions, factors, families, strategies, noise_blocks, replicates, splits, " +
-	"metric, baseline, across, margin, confidence, method, require_cases, drop_incomplete, by, pool"
+func keys() []string {
+	all := slices.Clone(gridKeys)
+	for _, name := range Settings {
+		all = append(all, string(name))
+	}
+	return all
+}
 
 // Parse reads a plan. Its errors begin with the line, where that is known.
 func Parse(text string) (*Plan, error) {
-	var d document
-	err := toml.NewDecoder(unicode.UTF8BOM.NewDecoder().Reader(strings.NewReader(text))).DisallowUnknownFields().Decode(&d)
-	var unknown *toml.StrictMissingError
-	var malformed *toml.DecodeError
-	switch {
-	case errors.As(err, &unknown):
-		line, _ := unknown.Errors[0].Position()
-		return nil, fmt.Errorf("line %d: unknown key %s; a plan's keys are %s", line, strings.Join(unknown.Errors[0].Key(), "."), keys)
-	case errors.As(err, &malformed):
+	var d map[string]any
+	err := toml.NewDecoder(unicode.UTF8BOM.NewDecoder().Reader(strings.NewReader(text))).Decode(&d)
+	if malformed := (*toml.DecodeError)(nil); errors.As(err, &malformed) {
 		line, column := malformed.Position()
 		return nil, fmt.Errorf("line %d, column %d: %w", line, column, err)
-	case err != nil:
+	} else if err != nil {
 		return nil, err
+	}
+	for _, key := range slices.Sorted(maps.Keys(d)) {
+		if !slices.Contains(keys(), key) {
+			return nil, fmt.Errorf("%sunknown key %s; a plan's keys are %s", lineOf(text, key), key, strings.Join(keys(), ", "))
+		}
 	}
 
 	p := parser{text: text}
 	plan := &Plan{
 		Conditions:  p.conditions(d),
-		Families:    p.labels("families", d.Families),
-		Strategies:  p.labels("strategies", d.Strategies),
-		NoiseBlocks: each(p.labels("noise_blocks", d.NoiseBlocks), record.NoiseBlock),
-		Replicates:  p.numbered("replicates", d.Replicates),
-		Splits:      p.numbered("splits", d.Splits),
-
-		Metrics:        each(p.labels("metric", d.Metric), record.MetricName),
-		Baseline:       p.word("baseline", d.Baseline),
-		Across:         p.word("across", d.Across),
-		Margin:         p.positive("margin", d.Margin),
-		Confidence:     p.positive("confidence", d.Confidence),
-		Method:         p.word("method", d.Method),
-		RequireCases:   d.RequireCases,
-		DropIncomplete: p.word("drop_incomplete", d.DropIncomplete),
-		By:             p.labels("by", d.By),
-		Pool:           p.labels("pool", d.Pool),
+		Families:    p.labels("families", d["families"]),
+		Strategies:  p.labels("strategies", d["strategies"]),
+		NoiseBlocks: each(p.labels("noise_blocks", d["noise_blocks"]), record.NoiseBlock),
+		Replicates:  p.numbered("replicates", d["replicates"]),
+		Splits:      p.numbered("splits", d["splits"]),
+		Analysis:    setting.Values{},
 	}
-	p.check(plan)
+	for _, name := range Settings {
+		if values := p.values(name, d[string(name)]); len(values) > 0 {
+			plan.Analysis[name] = values
+		}
+	}
+	each(plan.Metrics(), record.MetricName)
 	return plan, p.err
+}
+
+// values reads a setting as the text that a command line would give.
+func (p *parser) values(name setting.Name, v any) []string {
+	if _, quoted := v.(string); quoted && (name == setting.Margin || name == setting.Confidence) {
+		p.fail(string(name), "must be a number above 0, without quotes")
+	}
+	return p.labels(string(name), v)
 }
 
 func each(labels []string, convert func(string) string) []string {
@@ -114,52 +105,24 @@ type parser struct {
 	err  error
 }
 
+// lineOf is "line 3: " for the line that sets a key, or "".
+func lineOf(text, key string) string {
+	sets := regexp.MustCompile(`^[\s\x{feff}\["']*` + regexp.QuoteMeta(strings.ToValidUTF8(key, "")) + `["'\s]*[=.\]]`)
+	if i := slices.IndexFunc(strings.Split(text, "\n"), sets.MatchString); i >= 0 {
+		return fmt.Sprintf("line %d: ", i+1)
+	}
+	return ""
+}
+
 // Fault is an error about the value of a key in a plan's text.
 func Fault(text, key, reason string) error {
-	for i, line := range strings.Split(text, "\n") {
-		if strings.HasPrefix(strings.TrimLeft(line, " \t[\""), key) {
-			return fmt.Errorf("line %d: %s: %s", i+1, key, reason)
-		}
-	}
-	return fmt.Errorf("%s: %s", key, reason)
+	return fmt.Errorf("%s%s: %s", lineOf(text, key), key, reason)
 }
 
 func (p *parser) fail(key, format string, args ...any) {
 	if p.err == nil {
 		p.err = Fault(p.text, key, fmt.Sprintf(format, args...))
 	}
-}
-
-func (p *parser) check(plan *Plan) {
-	candidates := plan.Strategies
-	if plan.Across == "family" {
-		candidates = plan.Families
-	}
-	if plan.Baseline != "" && len(candidates) > 0 && !slices.Contains(candidates, plan.Baseline) {
-		p.fail("baseline", "%q is not one of those planned: %s", plan.Baseline, record.List(candidates, 20))
-	}
-	if plan.Margin > 0 && len(plan.Metrics) > 1 {
-		p.fail("margin", "it is in the units of one metric, so name only one")
-	}
-}
-
-func (p *parser) positive(key string, v any) float64 {
-	x, _ := v.(float64)
-	if whole, isWhole := v.(int64); isWhole {
-		x = float64(whole)
-	}
-	if v != nil && !(x > 0 && x <= record.MaxScore) {
-		p.fail(key, "must be a number above 0, without quotes")
-	}
-	return x
-}
-
-// word reads a label that may be absent.
-func (p *parser) word(key string, v any) string {
-	if v == nil {
-		return ""
-	}
-	return p.label(key, v)
 }
 
 func (p *parser) label(key string, v any) string {
@@ -209,21 +172,29 @@ func (p *parser) numbered(key string, v any) []string {
 }
 
 // conditions gives those that are listed, and every crossing of the factors.
-func (p *parser) conditions(d document) []record.Condition {
-	all := p.cross("factors", d.Factors)
-	for _, factors := range d.Conditions {
+func (p *parser) conditions(d map[string]any) []record.Condition {
+	all := p.cross("factors", d["factors"])
+	listed, isList := d["conditions"].([]any)
+	if !isList && d["conditions"] != nil {
+		p.fail("conditions", "must be a list of tables, such as [{ n = 50 }]")
+	}
+	for _, factors := range listed {
 		all = append(all, p.cross("conditions", factors)...)
 	}
 	return all
 }
 
-func (p *parser) cross(key string, factors map[string]any) []record.Condition {
+func (p *parser) cross(key string, v any) []record.Condition {
+	factors, isTable := v.(map[string]any)
+	if !isTable && v != nil {
+		p.fail(key, "each factor needs a name and its values, as in { n = [50, 200] }")
+	}
 	if len(factors) == 0 {
 		return nil
 	}
 	crossed := []record.Condition{nil}
 	for _, name := range slices.Sorted(maps.Keys(factors)) {
-		if slices.Contains(strings.Split(keys, ", "), name) {
+		if slices.Contains(keys(), name) {
 			p.fail(name, "it stands under [%s] and so would be a factor; move it above the first [table]", key)
 		}
 		values := p.labels(key, factors[name])

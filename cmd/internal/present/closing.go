@@ -1,6 +1,7 @@
 package present
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -150,10 +151,7 @@ func limits(r *query.Report) []render.Block {
 const hashesShown = 20
 
 func provenance(r *query.Report, version string) []render.Block {
-	selection, plan := "none", "none"
-	if r.Selection != "" {
-		selection = r.Selection
-	}
+	selection, plan := cmp.Or(selection(r.Selection), "none"), "none"
 	if r.Plan != nil {
 		plan = "stored " + toTheSecond(r.Plan.At)
 	}

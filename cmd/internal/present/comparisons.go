@@ -8,6 +8,7 @@ import (
 	"ceteris/cmd/internal/render"
 	"ceteris/query"
 	"ceteris/query/audit"
+	"ceteris/query/setting"
 	"ceteris/store/record"
 )
 
@@ -74,6 +75,13 @@ func (v view) conditions() []view {
 
 func estimateCondition(e *estimate) string { return e.Condition.String() }
 
+func (v view) hasMargin() bool { return v.of.Margin > 0 }
+
+// margin is in the metric's units, and 0 if there is none.
+func (v view) margin() float64 { return v.of.Margin }
+
+func (v view) marginPhrase() string { return marginPhrase(v.of.Context, v.of.Inference) }
+
 func (v view) quantity() string { return metricPhrase(v.rows, estimateGroup) + ": " + v.subtraction }
 
 func (v view) digits() format {
@@ -102,7 +110,7 @@ const pairsUnfolded = 40
 // tables is the estimates, then their margin tests and what they left out.
 func (v view) tables() []render.Block {
 	tables := []render.Table{v.estimates()}
-	if v.of.Margin > 0 {
+	if v.hasMargin() {
 		tables = append(tables, v.marginTests())
 	}
 	if rows := filtered(v.rows, func(e *estimate) bool { return e.Drop.Count > 0 }); len(rows) > 0 && v.listsDrops() {
@@ -135,10 +143,13 @@ func (v view) estimates() render.Table {
 		[]column[*estimate]{verdictColumn(func(e *estimate) query.Verdict { return e.Verdict })},
 	)
 	l.notes = func(e *estimate) []string {
-		notes := mapped(e.Caveats, func(c query.Caveat) string {
-			// The details have a table of their own, so one footnote can serve every row.
-			return either(c.Code == "dropped" && v.listsDrops(), "Incomplete "+string(v.of.Drop)+" were left out, as listed below. Fits rarely fail at random: run them again, or report how far the difference could move.", c.Note)
-		})
+		notes := footnotes(mapped(e.Caveats, func(c query.Caveat) query.Caveat {
+			if c.Code == "dropped" && v.listsDrops() { // the details have a table of their own, so one footnote can serve every row
+				c.Note = setting.Textf("Incomplete %s were left out, as listed below. Fits rarely fail at random: "+
+					"run them again, or report how far the difference could move.", v.of.Drop)
+			}
+			return c
+		}))
 		return append(notes, when(e.FailsHolm, "This verdict would not survive Holm's adjustment.")...)
 	}
 	tested := slices.ContainsFunc(v.rows, func(e *estimate) bool { return !math.IsNaN(e.PValue) || !math.IsNaN(e.ConfLow) })
@@ -205,7 +216,7 @@ func (v view) marginTests() render.Table {
 	if isInteraction(v.of.Kind) {
 		meaning = "Equivalent: inside the margin on both sides."
 	}
-	t := l.table(v.rows[0].Metric+": the same differences against "+marginPhrase(v.of.Context, v.of.Inference),
+	t := l.table(v.rows[0].Metric+": the same differences against "+v.marginPhrase(),
 		"Each end of the interval is a one-sided "+percent(v.of.Confidence)+" bound.", v.rows)
 	t.Remarks = append([]string{meaning}, when(slices.ContainsFunc(v.rows, func(e *estimate) bool { return e.Margin.ReplicatesNeeded > 0 }),
 		"n needed: a rough count of data sets for 80% power to show that, were the observed mean and SD true.")...)

@@ -14,14 +14,14 @@ import (
 // remarks is what every output repeats about how it was asked, so that no exclusion is invisible.
 // It never says when a plan was stored: the same data must give the same bytes.
 func remarks(c query.Context) []string {
-	lines := slices.Concat(when(c.Selection != "", "Selection: "+c.Selection), c.Notes)
+	lines := slices.Concat(when(len(c.Selection) > 0, "Selection: "+selection(c.Selection)), mapped(c.Notes, spelled))
 	if c.Plan == nil {
 		return lines
 	}
 	subject := either(c.Plan.Amendments == 0, "The plan", "The plan has "+record.Count(c.Plan.Amendments, "amendment")+"; the version in force")
 	lines = append(lines, subject+" was stored "+either(c.Plan.BeforeResults, "before", "after")+" the first result.")
 	for _, departure := range c.Plan.Departures {
-		lines = append(lines, "Departure from the plan: "+departure+".")
+		lines = append(lines, "Departure from the plan: "+spelled(departure)+".")
 	}
 	return lines
 }
@@ -57,7 +57,7 @@ func aboutContext[T any](c query.Context, rows []T, group func(T) query.Group) r
 	var plan any
 	if p := c.Plan; p != nil {
 		plan = render.Object{
-			member("before_results", p.BeforeResults), member("amendments", p.Amendments), member("departures", p.Departures),
+			member("before_results", p.BeforeResults), member("amendments", p.Amendments), member("departures", mapped(p.Departures, spelled)),
 		}
 	}
 	var metrics render.Object
@@ -69,8 +69,8 @@ func aboutContext[T any](c query.Context, rows []T, group func(T) query.Group) r
 	}
 	return render.Object{
 		member("benchmark", c.Benchmark), member("factors", c.Factors), member("metrics", metrics),
-		member("selection", c.Selection), member("drop_incomplete", unlessZero(string(c.Drop))),
-		member("notes", c.Notes), member("plan", plan),
+		member("selection", selection(c.Selection)), member("drop_incomplete", unlessZero(string(c.Drop))),
+		member("notes", mapped(c.Notes, spelled)), member("plan", plan),
 	}
 }
 

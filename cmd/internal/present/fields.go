@@ -200,7 +200,7 @@ func findingRecords(factors []string, findings []audit.Finding) render.Records {
 		[]field[finding]{
 			{"replicate", func(f *finding) any { return f.Replicate }},
 			{"split", func(f *finding) any { return f.Split }},
-			{"detail", func(f *finding) any { return f.Detail }},
+			{"detail", func(f *finding) any { return detail(f) }},
 		})
 }
 

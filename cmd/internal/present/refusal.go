@@ -53,7 +53,7 @@ func findingBlocks(r *audit.Refusal) []render.Block {
 		}
 		findings := filtered(r.Findings, func(f audit.Finding) bool { return f.Code == code })
 		lines := mapped(findings[:min(len(findings), findingsShown)], func(f audit.Finding) string {
-			return joined(": ", f.Condition.String(), f.Detail)
+			return joined(": ", f.Condition.String(), detail(&f))
 		})
 		if rest := count - len(lines); rest > 0 {
 			lines = append(lines, "and "+whole(rest)+" more")
@@ -67,14 +67,15 @@ func findingBlocks(r *audit.Refusal) []render.Block {
 	if len(r.Remedies) == 1 {
 		lead = "Or narrow the question with:"
 	}
-	return append(blocks, render.Paragraph(lead), render.Code(mapped(r.Remedies, flags)))
+	return append(blocks, render.Paragraph(lead), render.Code(mapped(r.Remedies, AsFlags)))
 }
 
-func flags(r audit.Remedy) string {
-	if len(r.Values) == 0 {
-		return "--" + r.Option
+// detail is a finding in words.
+func detail(f *audit.Finding) string {
+	if f.Alike == "" {
+		return f.Detail
 	}
-	return strings.Join(mapped(r.Values, func(value string) string { return "--" + r.Option + " " + record.ShellWord(value) }), " ")
+	return f.Detail + "; " + f.Alike + " (mend one with ingest --relabel)"
 }
 
 func cure(code audit.Code) string {

@@ -3,6 +3,7 @@ package present
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"ceteris/query"
 	"ceteris/stats/metric"
@@ -164,7 +165,20 @@ func without[T any](roles []role[T], head string) []role[T] {
 	return filtered(roles, func(r role[T]) bool { return r.head != head })
 }
 
-// footnotes words a row's caveats.
+// longestFootnote is where a footnote stops naming more cells that show the same thing.
+const longestFootnote = 400
+
+// footnotes words a row's caveats, one to a code.
 func footnotes(caveats []query.Caveat) []string {
-	return mapped(caveats, func(c query.Caveat) string { return c.Note })
+	return mapped(groupBy(caveats, func(c query.Caveat) string { return c.Code }), func(alike []query.Caveat) (text string) {
+		for _, c := range alike {
+			if len(text) >= longestFootnote {
+				break
+			}
+			if note := spelled(c.Note); !strings.Contains(text, note) {
+				text = joined(" ", text, note)
+			}
+		}
+		return text
+	})
 }

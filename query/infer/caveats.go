@@ -1,4 +1,4 @@
-package query
+package infer
 
 import (
 	"fmt"
@@ -6,72 +6,69 @@ import (
 	"slices"
 	"strings"
 
+	"ceteris/query/audit"
+	"ceteris/query/contrast"
+	"ceteris/query/setting"
 	"ceteris/stats"
 	"ceteris/stats/metric"
-	"ceteris/store"
 	"ceteris/store/record"
 )
 
 // subject is what a caveat may be about.
 type subject struct {
-	row      *Estimate // nil for a test of many cells at once
-	models   []record.Model
-	kept     kept
+	part
+	// These two are nil for a test of many cells at once.
+	row      *Estimate
+	contrast *contrast.Contrast
 	n        int // units of inference
 	constant bool
 }
 
 // caveatRule gives the caveats that apply. To add one, write it and list it below.
-type caveatRule func(*estimator, subject) []Caveat
+type caveatRule func(*Engine, subject) []Caveat
 
 var (
 	countCaveats = []caveatRule{fewReplicates, zeroVariance, dropped}
 	allCaveats   = append(slices.Clip(countCaveats), influential, skewed, ofCells, implementationDiffers, ofGrid)
 )
 
-func (e *estimator) caveats(s subject, rules []caveatRule) (all []Caveat) {
+func (e *Engine) caveats(s subject, rules []caveatRule) (all []Caveat) {
 	for _, rule := range rules {
-		for _, c := range rule(e, s) {
-			if i := slices.IndexFunc(all, func(known Caveat) bool { return known.Code == c.Code }); i < 0 {
-				all = append(all, c)
-			} else if len(all[i].Note) < 400 && !strings.Contains(all[i].Note, c.Note) {
-				all[i].Note += " " + c.Note
-			}
-		}
+		all = append(all, rule(e, s)...)
 	}
 	return all
 }
 
 func caveat(code, format string, args ...any) []Caveat {
-	return []Caveat{{code, fmt.Sprintf(format, args...)}}
+	return []Caveat{{code, setting.Textf(format, args...)}}
 }
 
-func fewReplicates(e *estimator, s subject) []Caveat {
+func fewReplicates(e *Engine, s subject) []Caveat {
 	switch {
 	case e.Method == CorrectedT && s.row != nil:
 		if s.n == 1 {
 			return caveat("single_replicate", "One data set with one split shows no spread, so there is no interval. Run more splits.")
 		}
-	case s.n == 1 && len(e.Splits) > 1 && len(e.Replicates) == 1:
-		return caveat("single_replicate", "One data set gives no interval: its folds are not independent. Add data sets, or use --method corrected-t to speak of this one alone.")
+	case s.n == 1 && len(s.Splits) > 1 && len(s.Replicates) == 1:
+		return caveat("single_replicate", "One data set gives no interval: its folds are not independent. Add data sets, or use %s to speak of this one alone.", setting.Method.To(string(CorrectedT)))
 	case s.n == 1:
 		return caveat("single_replicate", "One data set gives no interval. Add independent replicates.")
 	case s.n > 1 && s.n < enoughReplicates && e.Method == Bootstrap && s.row != nil:
-		return caveat("few_replicates", "The bootstrap gives no interval under %d replicates. Add replicates, or use --method t.", enoughReplicates)
+		return caveat("few_replicates", "The bootstrap gives no interval under %d replicates. Add replicates, or use %s.", enoughReplicates, setting.Method.To(string(T)))
 	case s.n > 1 && s.n < enoughReplicates:
 		return caveat("few_replicates", "Under %d replicates: the test has little power, and its assumptions cannot be checked. Add replicates.", enoughReplicates)
 	}
 	return nil
 }
 
-func zeroVariance(_ *estimator, s subject) []Caveat {
+func zeroVariance(_ *Engine, s subject) []Caveat {
 	if !s.constant || s.n < 2 {
 		return nil
 	}
 	return caveat("zero_variance", "The difference is the same every time, so there is nothing to test. Check that the replicates differ, and that the models do.")
 }
 
-func dropped(e *estimator, s subject) []Caveat {
+func dropped(_ *Engine, s subject) []Caveat {
 	if s.kept.Count == 0 {
 		return nil
 	}
@@ -80,16 +77,16 @@ func dropped(e *estimator, s subject) []Caveat {
 		causes = append(causes, m.String())
 	}
 	return caveat("dropped", "%s left out for gaps in %s. Fits rarely fail at random: rerun them, or report how far the estimate could move.",
-		record.Count(s.kept.Count, strings.TrimSuffix(string(e.drop), "s")), record.List(causes, 3))
+		record.Count(s.kept.Count, strings.TrimSuffix(string(s.Drop), "s")), record.List(causes, 3))
 }
 
 // describesReplicates reports a row whose differences vary and are one to a replicate. The pairs
 // of a ranking count only if they test the mean.
-func (e *estimator) describesReplicates(s subject) bool {
-	return s.row != nil && !s.constant && e.Method != CorrectedT && (e.kind != Pairwise || e.Method != Wilcoxon)
+func (e *Engine) describesReplicates(s subject) bool {
+	return s.row != nil && !s.constant && e.Method != CorrectedT && (s.row.Baseline != "" || e.Method != Wilcoxon)
 }
 
-func influential(e *estimator, s subject) []Caveat {
+func influential(e *Engine, s subject) []Caveat {
 	if !e.describesReplicates(s) {
 		return nil
 	}
@@ -103,7 +100,7 @@ func influential(e *estimator, s subject) []Caveat {
 		s.row.Labels[i], strings.Replace(fmt.Sprintf("%+.3g", without), "-", "−", 1))
 }
 
-func skewed(e *estimator, s subject) []Caveat {
+func skewed(e *Engine, s subject) []Caveat {
 	if !e.describesReplicates(s) || !stats.Skewed(s.row.Differences) {
 		return nil
 	}
@@ -111,73 +108,62 @@ func skewed(e *estimator, s subject) []Caveat {
 		return caveat("skewed", "The differences are skewed. The bootstrap allows for that, but the mean is not the typical difference.")
 	}
 	if e.Method == Wilcoxon {
-		return caveat("skewed", "The differences are skewed, so this test of symmetry may not speak of their mean. For the mean, use --method bootstrap.")
+		return caveat("skewed", "The differences are skewed, so this test of symmetry may not speak of their mean. For the mean, use %s.", setting.Method.To(string(Bootstrap)))
 	}
-	return caveat("skewed", "The differences are skewed, which this method does not allow for. Use --method bootstrap.")
+	return caveat("skewed", "The differences are skewed, which this method does not allow for. Use %s.", setting.Method.To(string(Bootstrap)))
 }
 
-func ofCells(e *estimator, s subject) (all []Caveat) {
-	for _, m := range s.models {
-		c := e.cells[m]
-		found := []*Caveat{c.repeated()}
-		if s.row != nil && m.Strategy == s.row.Baseline && e.kind != Penalty && e.kind != PenaltyInteraction {
-			found = append(found, c.oracle())
-		}
-		for _, one := range found {
-			if one != nil {
-				all = append(all, *one)
-			}
+func ofCells(_ *Engine, s subject) (all []Caveat) {
+	for _, c := range s.columns {
+		signs := &s.cells[s.Index(c.Model)]
+		all = append(all, signs.always.get(func() []Caveat { return repeatedValue(c) })...)
+		if s.contrast != nil && slices.Contains(s.contrast.Baselines, c.Strategy) {
+			all = append(all, signs.asBaseline.get(func() []Caveat { return s.oracleBaseline(c) })...)
 		}
 	}
 	return all
 }
 
-func repeatedValue(c *cell) *Caveat {
-	value, count, found := stats.RepeatedValue(c.values)
+func repeatedValue(c *audit.Column) []Caveat {
+	value, count, found := stats.RepeatedValue(c.Scores)
 	if !found {
 		return nil
 	}
-	return &caveat("repeated_value", "%s has the value %v %d times. If that stands for a failed fit, ingest again with --failed value=%[2]v --replace.",
-		c.Model, value, count)[0]
+	return caveat("repeated_value", "%s has the value %v %d times. If that stands for a failed fit, ingest again with %s %s.",
+		c.Model, value, count, setting.Failed.To(fmt.Sprint("value=", value)), setting.Replace)
 }
 
 // oracleBaseline compares the baseline with every other strategy of its family, selected or not.
-func (e *estimator) oracleBaseline(baseline *cell, resultsOn func(split int32) map[int32]float64) *Caveat {
-	rivals := slices.DeleteFunc(slices.Clone(e.Stored.Cells), func(c store.Cell) bool {
-		return c.Model == baseline.Model || Strategies.with(c.Model, baseline.Strategy) != baseline.Model
-	})
-	first := slices.IndexFunc(baseline.values, func(x float64) bool { return !math.IsNaN(x) })
-	if len(rivals) < 2 || first < 0 {
+func (e *condition) oracleBaseline(baseline *audit.Column) []Caveat {
+	var others [][]float64
+	for _, c := range slices.Concat(e.Cells, e.Beside) {
+		if c.Model != baseline.Model && contrast.Strategies.With(c.Model, baseline.Strategy) == baseline.Model {
+			others = append(others, e.Dense(c))
+		}
+	}
+	if len(others) < 2 {
 		return nil
 	}
-	// One split nearly always rules it out, without reading cells that the question does not need.
-	x, results := baseline.values[first], resultsOn(int32(first))
-	if !slices.ContainsFunc(rivals, func(c store.Cell) bool {
-		y, has := results[c.ID]
-		return has && math.Abs(x-y) <= stats.RelativeTolerance*(math.Abs(x)+math.Abs(y))
-	}) {
-		return nil
-	}
-	others, lower := e.Outside(rivals), e.group.Better == metric.Lower
-	if !stats.Oracle(baseline.values, others, lower) {
+	if lower := e.group.Better == metric.Lower; !stats.Oracle(baseline.Scores, others, lower) {
 		for i := range others {
 			others[i] = e.replicateMeans(others[i], kept{})
 		}
-		if !stats.Oracle(e.replicateMeans(baseline.values, kept{}), others, lower) {
+		if !stats.Oracle(e.replicateMeans(baseline.Scores, kept{}), others, lower) {
 			return nil
 		}
 	}
-	return &caveat("oracle_baseline", "%s always equals the best of other strategies on the test data, so it seems to be picked there, which flatters it. Pick it on training data.",
-		baseline.Model)[0]
+	return caveat("oracle_baseline", "%s always equals the best of other strategies on the test data, so it seems to be picked there, which flatters it. Pick it on training data.",
+		baseline.Model)
 }
 
-func implementationDiffers(e *estimator, s subject) []Caveat {
-	if len(e.Definitions) < 3 {
+func implementationDiffers(_ *Engine, s subject) []Caveat {
+	e := s.condition
+	if len(e.Definitions) < 2 {
 		return nil
 	}
-	first := map[string]*cell{} // by family
-	for _, m := range s.models {
-		c := e.cells[m]
+	first := map[string]*audit.Column{} // by family
+	for _, c := range s.columns {
+		m := c.Model
 		if e.implementations(c) == "" {
 			continue
 		}
@@ -191,7 +177,7 @@ func implementationDiffers(e *estimator, s subject) []Caveat {
 	return nil
 }
 
-func (e *estimator) implementations(c *cell) string {
+func (e *condition) implementations(c *audit.Column) string {
 	var names []string
 	for i, id := range c.Definitions[:min(len(c.Definitions), len(c.At))] {
 		if i == 0 || id != c.Definitions[i-1] {
@@ -204,9 +190,9 @@ func (e *estimator) implementations(c *cell) string {
 	return strings.Join(names, " and ")
 }
 
-func ofGrid(e *estimator, _ subject) []Caveat { return e.gridCaveats() }
+func ofGrid(_ *Engine, s subject) []Caveat { return s.signs.get(s.findGridCaveats) }
 
-func (e *estimator) findGridCaveats() []Caveat {
+func (e *condition) findGridCaveats() []Caveat {
 	sizes := e.splitSizes()
 	return slices.Concat(e.unequalSplits(sizes), e.copiedReplicates(), e.sharedCases(sizes))
 }
@@ -214,7 +200,7 @@ func (e *estimator) findGridCaveats() []Caveat {
 // splitSize is what the cells, which the audit found to agree, record about a split. 0 is unrecorded.
 type splitSize struct{ test, train, checksum int64 }
 
-func (e *estimator) splitSizes() []splitSize {
+func (e *condition) splitSizes() []splitSize {
 	if len(e.Evidence) == 1 && len(e.Memberships) == 0 {
 		return nil
 	}
@@ -245,7 +231,7 @@ func (e *estimator) splitSizes() []splitSize {
 	return sizes
 }
 
-func (e *estimator) unequalSplits(sizes []splitSize) []Caveat {
+func (e *condition) unequalSplits(sizes []splitSize) []Caveat {
 	for _, r := range e.Replicates[:min(len(sizes), len(e.Replicates))] {
 		var smallest, largest int64 = math.MaxInt64, 0
 		for _, size := range sizes[r.First:r.End] {
@@ -261,10 +247,10 @@ func (e *estimator) unequalSplits(sizes []splitSize) []Caveat {
 	return nil
 }
 
-func (e *estimator) copiedReplicates() []Caveat {
+func (e *condition) copiedReplicates() []Caveat {
 	columns := make([][]float64, len(e.Cells))
-	for i, c := range e.Cells {
-		columns[i] = e.cells[c.Model].values
+	for i, c := range e.Columns {
+		columns[i] = c.Scores
 	}
 	starts := make([]int, len(e.Replicates)+1)
 	for i, r := range e.Replicates {
@@ -278,7 +264,7 @@ func (e *estimator) copiedReplicates() []Caveat {
 		e.labels[a], e.labels[b])
 }
 
-func (e *estimator) sharedCases(sizes []splitSize) []Caveat {
+func (e *condition) sharedCases(sizes []splitSize) []Caveat {
 	first := map[int64]string{}
 	for _, r := range e.Replicates[:min(len(sizes), len(e.Replicates))] {
 		var sum int64
@@ -286,8 +272,8 @@ func (e *estimator) sharedCases(sizes []splitSize) []Caveat {
 			sum += size.checksum
 		}
 		if other, seen := first[sum]; seen && sum != 0 {
-			return caveat("shared_cases", "Replicates %s and %s have the same cases and outcomes, so they may be splits of one data set. If so, ingest them as splits and use --method corrected-t.",
-				other, r.Label)
+			return caveat("shared_cases", "Replicates %s and %s have the same cases and outcomes, so they may be splits of one data set. If so, ingest them as splits and use %s.",
+				other, r.Label, setting.Method.To(string(CorrectedT)))
 		}
 		first[sum] = r.Label
 	}

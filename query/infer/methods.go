@@ -1,11 +1,25 @@
-package query
+package infer
 
 import (
 	"math"
 
+	"ceteris/query/setting"
 	"ceteris/stats"
-	"ceteris/store/record"
 )
+
+// Method is a way to get from paired differences to an interval and a p-value.
+type Method string
+
+// The methods.
+const (
+	T          Method = "t"
+	Bootstrap  Method = "bootstrap"
+	Wilcoxon   Method = "wilcoxon"
+	CorrectedT Method = "corrected-t"
+)
+
+// Methods lists every method.
+var Methods = []Method{T, Bootstrap, Wilcoxon, CorrectedT}
 
 const (
 	// enoughReplicates is the fewest that the bootstrap takes, and that carry no caveat.
@@ -15,24 +29,24 @@ const (
 
 // method fills in a row's statistic from differences that vary, and returns what gives its
 // intervals, or nil if it has none.
-type method func(e *estimator, row *Estimate, d differences) stats.Estimator
+type method func(e *Engine, c *condition, row *Estimate, d differences) stats.Estimator
 
 // methods is every Method. To add one, list it here.
 var methods = map[Method]method{
-	T: func(_ *estimator, row *Estimate, d differences) stats.Estimator {
+	T: func(_ *Engine, _ *condition, row *Estimate, d differences) stats.Estimator {
 		return useT(row, stats.PairedT(d.values))
 	},
-	CorrectedT: func(e *estimator, row *Estimate, d differences) stats.Estimator {
-		return useT(row, stats.CorrectedT(d.values, e.testOverTrain))
+	CorrectedT: func(_ *Engine, c *condition, row *Estimate, d differences) stats.Estimator {
+		return useT(row, stats.CorrectedT(d.values, c.testOverTrain))
 	},
-	Bootstrap: func(e *estimator, row *Estimate, d differences) stats.Estimator {
+	Bootstrap: func(e *Engine, _ *condition, row *Estimate, d differences) stats.Estimator {
 		if len(d.values) < enoughReplicates {
 			return nil
 		}
 		row.Statistic = row.Estimate / row.StdError
 		return stats.NewBootstrap(d.values, e.Resamples, e.Seed)
 	},
-	Wilcoxon: func(_ *estimator, row *Estimate, d differences) stats.Estimator {
+	Wilcoxon: func(_ *Engine, _ *condition, row *Estimate, d differences) stats.Estimator {
 		test := stats.SignedRank(d.values, d.tolerances)
 		row.Statistic, row.PValue, row.Pseudomedian = test.V, test.PValue, snap(test.Pseudomedian, stats.Mean(d.tolerances))
 		return nil
@@ -46,7 +60,7 @@ func useT(row *Estimate, t stats.T) stats.T {
 }
 
 // infer summarises a row's differences. What the data cannot support stays NaN.
-func (e *estimator) infer(row *Estimate, d differences, constant bool) {
+func (e *Engine) infer(row *Estimate, d differences, c *condition, constant, directed bool) {
 	nan := math.NaN()
 	row.ConfLow, row.ConfHigh, row.Statistic, row.DF, row.PValue, row.PHolm, row.Pseudomedian = nan, nan, nan, nan, nan, nan, nan
 	row.Margin = MarginTest{Low: nan, High: nan, PNonInferior: nan, PEquivalent: nan, Verdict: NotTested}
@@ -63,59 +77,56 @@ func (e *estimator) infer(row *Estimate, d differences, constant bool) {
 	if n < 2 || constant {
 		return
 	}
-	estimator := methods[e.Method](e, row, d)
+	estimator := methods[e.Method](e, c, row, d)
 	switch {
 	case estimator != nil:
 		row.ConfLow, row.ConfHigh = estimator.Interval(e.Confidence)
 		row.PValue = estimator.PValue()
-		row.Verdict = e.verdict(row.ConfLow > 0 || row.ConfHigh < 0, row.ConfLow)
+		row.Verdict = row.verdict(directed, row.ConfLow > 0 || row.ConfHigh < 0, row.ConfLow)
 		if e.Margin > 0 {
-			row.Margin = e.testMargin(row, estimator)
+			row.Margin = e.testMargin(row, estimator, directed)
 		}
 	case !math.IsNaN(row.PValue):
 		// The side is that of V from its mean: on coarse scores the pseudomedian can be zero however small p is.
 		ranked := float64(n - row.Ties)
-		row.Verdict = e.verdict(row.PValue < 1-e.Confidence, row.Statistic-ranked*(ranked+1)/4)
+		row.Verdict = row.verdict(directed, row.PValue < 1-e.Confidence, row.Statistic-ranked*(ranked+1)/4)
 	}
 }
 
-// Between reports a difference of differences, which has no good or bad side.
-func (k Kind) Between() bool { return k == Interaction || k == PenaltyInteraction }
-
-func (e *estimator) verdict(shown bool, side float64) Verdict {
+func (g Group) verdict(directed, shown bool, side float64) Verdict {
 	switch {
 	case !shown:
 		return Inconclusive
-	case e.kind.Between():
+	case !directed:
 		return Differs
-	case side*e.group.harm() > 0:
+	case side*g.harm() > 0:
 		return Worse
 	}
 	return Better
 }
 
-func (e *estimator) testMargin(row *Estimate, estimator stats.Estimator) MarginTest {
+func (e *Engine) testMargin(row *Estimate, estimator stats.Estimator, directed bool) MarginTest {
 	alpha := 1 - e.Confidence
 	belowUpper, aboveLower := estimator.PBelow(e.Margin), estimator.PAbove(-e.Margin)
 	test := MarginTest{PNonInferior: belowUpper, PEquivalent: max(belowUpper, aboveLower), Verdict: Inconclusive}
 	test.Low, test.High = estimator.Interval(1 - 2*alpha)
 	leastHarm, mostHarm := test.Low, test.High
-	if e.group.harm() < 0 {
+	if row.harm() < 0 {
 		leastHarm, mostHarm, test.PNonInferior = -test.High, -test.Low, aboveLower
 	}
 	switch {
 	case -e.Margin < test.Low && test.High < e.Margin:
 		test.Verdict = Equivalent
-	case e.kind.Between():
+	case !directed:
 	case mostHarm < e.Margin:
 		test.Verdict = NonInferior
 	case leastHarm > e.Margin:
 		test.Verdict = ExceedsMargin
 	}
-	if e.kind.Between() {
+	if !directed {
 		test.PNonInferior = math.NaN()
 	} else if e.Method != CorrectedT {
-		test.ReplicatesNeeded = stats.ReplicatesNeeded(e.Margin-row.Estimate*e.group.harm(), row.SDDiff, alpha, plannedPower)
+		test.ReplicatesNeeded = stats.ReplicatesNeeded(e.Margin-row.Estimate*row.harm(), row.SDDiff, alpha, plannedPower)
 	}
 	return test
 }
@@ -144,24 +155,25 @@ func (row Estimate) Meets(expected Verdict) bool {
 }
 
 // prepareCorrection finds the ratio of test to training cases that the corrected t needs.
-func (e *estimator) prepareCorrection() error {
-	if len(e.Replicates) > 1 {
-		return record.Usagef("corrected-t speaks of one data set's folds, and there are %d replicates: add --by replicate, or use --method t to generalise across them",
-			len(e.Replicates))
+func (c *condition) prepareCorrection(folds int) error {
+	if len(c.Replicates) > 1 {
+		return setting.Errorf("corrected-t speaks of one data set's folds, and there are %d replicates: add %s, or use %s to generalise across them",
+			len(c.Replicates), setting.By.To("replicate"), setting.Method.To(string(T)))
 	}
-	if e.Folds > 0 {
-		e.testOverTrain = 1 / float64(e.Folds-1)
+	if folds > 0 {
+		c.testOverTrain = 1 / float64(folds-1)
 		return nil
 	}
 	var test, train int64
-	for _, size := range e.splitSizes() {
+	for _, size := range c.splitSizes() {
 		if size.test > 0 && size.train > 0 {
 			test, train = test+size.test, train+size.train
 		}
 	}
 	if train == 0 {
-		return record.Usagef("corrected-t needs the share of cases in a test set, and n_test and n_train are not both recorded: add --folds K")
+		return setting.Errorf("corrected-t needs the share of cases in a test set, and n_test and n_train are not both recorded: add %s",
+			setting.Folds.To("K"))
 	}
-	e.testOverTrain = float64(test) / float64(train)
+	c.testOverTrain = float64(test) / float64(train)
 	return nil
 }

@@ -1,0 +1,121 @@
+package grid
+
+import (
+	"slices"
+
+	"ceteris/query/internal/parallel"
+	"ceteris/store"
+	"ceteris/store/record"
+)
+
+// Need is the cells that a question reads in one condition. It is empty for a condition that the question leaves out.
+type Need struct {
+	// Layout is compared, and so must be complete.
+	Layout Layout
+	// Beside is read too, where it is stored, and adds no replicate or split to a grid.
+	Beside Layout
+}
+
+// Loaded is what came of the grids of one metric and stored condition: one, or one for each group of replicates.
+type Loaded[T any] struct {
+	Stored  store.Condition
+	Answers []T
+	// Elsewhere names the selected replicates that none of the layout's cells has.
+	Elsewhere []string
+}
+
+// largestBatch bounds the conditions that share their queries. A query costs as much as reading
+// some hundreds of scores.
+const largestBatch = 256
+
+// Load visits each grid of some conditions, several at once, and lists the answers by metric, then condition.
+func Load[T any](d *Design, conditions []store.Condition, needOf func(store.Condition) Need, visit func(*Grid) T) []Loaded[T] {
+	loaded := make([]Loaded[T], len(d.Metrics)*len(conditions))
+	size := max(1, min(largestBatch, len(conditions)/16))
+	parallel.For((len(conditions)+size-1)/size, func(batch int) {
+		frames := d.frames(conditions[batch*size:min(len(conditions), (batch+1)*size)], needOf)
+		parallel.For(len(d.Metrics), func(m int) {
+			for i, cells := range d.read(d.Metrics[m], frames) {
+				f := frames[i]
+				grids, elsewhere := f.grids(d.Metrics[m], cells)
+				to := &loaded[m*len(conditions)+batch*size+f.index]
+				to.Stored, to.Elsewhere = f.stored, elsewhere
+				for _, g := range grids {
+					to.Answers = append(to.Answers, visit(g))
+				}
+			}
+		})
+	})
+	return loaded
+}
+
+// frames leaves out the conditions of which the question or the selection leaves nothing.
+func (d *Design) frames(conditions []store.Condition, needOf func(store.Condition) Need) (frames []*frame) {
+	for i, c := range conditions {
+		need := needOf(c)
+		if need.Layout.Size() == 0 {
+			continue
+		}
+		replicates, splits := d.Source.Splits(c.ID)
+		if f := d.newFrame(c, replicates, splits); f != nil {
+			f.index, f.layout = i, need.Layout
+			f.cells, f.beside = d.divide(c, need)
+			frames = append(frames, f)
+		}
+	}
+	return frames
+}
+
+// divide picks out a condition's cells that are in the layout, and those beside it, each in order.
+func (d *Design) divide(c store.Condition, need Need) (within, beside []store.Cell) {
+	within = make([]store.Cell, 0, min(len(c.Cells), need.Layout.Size()))
+	for _, cell := range c.Cells {
+		if d.Has(need.Layout, cell.Model) {
+			within = append(within, cell)
+		} else if d.Has(need.Beside, cell.Model) {
+			beside = append(beside, cell)
+		}
+	}
+	for _, cells := range [][]store.Cell{within, beside} {
+		slices.SortFunc(cells, func(a, b store.Cell) int { return a.Compare(b.Model) })
+	}
+	return within, beside
+}
+
+// scores is what one frame has of one metric.
+type scores struct {
+	cells, beside []placed
+	evidence      []*Evidence
+	definitions   map[int32]record.Definition
+}
+
+// read takes the scores of all the frames in one query, and their evidence in another.
+func (d *Design) read(m store.Metric, frames []*frame) []scores {
+	var ids []int32
+	for _, f := range frames {
+		for _, c := range slices.Concat(f.cells, f.beside) {
+			ids = append(ids, c.ID)
+		}
+	}
+	if len(ids) == 0 {
+		return slices.Repeat([]scores{{evidence: []*Evidence{{}}}}, len(frames))
+	}
+	series := d.Source.Scores(m.ID, ids)
+	all, evidenceIDs := make([]scores, len(frames)), make([][]int32, len(frames))
+	for i, f := range frames {
+		all[i].cells, all[i].beside = f.placeAll(f.cells, series), f.placeAll(f.beside, series)
+		evidenceIDs[i] = renumberEvidence(all[i].cells, all[i].beside)
+		all[i].definitions = d.definitionsOf(all[i].cells)
+	}
+	evidence := d.readEvidence(slices.Concat(evidenceIDs...))
+	for i, ids := range evidenceIDs {
+		all[i].evidence, evidence = append([]*Evidence{{}}, evidence[:len(ids)]...), evidence[len(ids):]
+	}
+	return all
+}
+
+// Selects reports whether the selection leaves any of a condition's replicates.
+func (d *Design) Selects(c store.Condition) bool {
+	replicates, splits := d.Source.Splits(c.ID)
+	return d.newFrame(c, replicates, splits) != nil
+}

@@ -1,0 +1,20 @@
+package grid
+
+import (
+	"ceteris/stats/metric"
+	"ceteris/store"
+	"ceteris/store/record"
+)
+
+// Source is what grids are read from: a store.Snapshot, or values in a test. It is safe for concurrent use.
+type Source interface {
+	Study(benchmark string) *store.Study
+	Labels(benchmark string, ofSplits bool) []string
+	Splits(condition int32) ([]store.Replicate, []store.Split)
+	Scores(metric int32, cells []int32) map[int32]*store.Series
+	Evidence(ids []int32) map[int32]record.Evidence
+	Definition(id int32) record.Definition
+	Memberships(condition int32) []store.Membership
+	Cases(digest record.Digest) []string
+	Columns(digest record.Digest) []metric.Column
+}

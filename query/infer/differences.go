@@ -1,0 +1,239 @@
+package infer
+
+import (
+	"math"
+	"slices"
+
+	"ceteris/query/audit"
+	"ceteris/query/contrast"
+	"ceteris/stats"
+	"ceteris/store/record"
+)
+
+// part is a difference bound to its condition's columns and to the splits that it uses.
+type part struct {
+	*condition
+	contrast.Difference
+	columns []*audit.Column // of Left, then of Right
+	kept    kept
+}
+
+func (e *Engine) bind(d contrast.Difference) part {
+	p := part{condition: &e.conditions[d.Condition], Difference: d, columns: make([]*audit.Column, 0, len(d.Left)+len(d.Right))}
+	for m := range d.Models() {
+		p.columns = append(p.columns, p.Column(m))
+	}
+	if d.Together == nil || p.Drop == "" {
+		p.kept = p.keep(p.columns)
+	} else {
+		p.kept = p.keep(p.columnsOf(d.Together))
+	}
+	return p
+}
+
+func (c *condition) columnsOf(models []record.Model) []*audit.Column {
+	columns := make([]*audit.Column, len(models))
+	for i, m := range models {
+		columns[i] = c.Column(m)
+	}
+	return columns
+}
+
+// kept is the splits that a row uses.
+type kept struct {
+	dropped []bool // by split; nil if none is
+	Dropped
+}
+
+// keep leaves out the splits, or the whole replicates, in which any of some cells has a gap.
+func (c *condition) keep(columns []*audit.Column) kept {
+	k := kept{Dropped: Dropped{EstimateMin: math.NaN(), EstimateMax: math.NaN()}}
+	for _, column := range columns {
+		if !column.Gaps {
+			continue
+		}
+		if k.By = append(k.By, column.Model); k.dropped == nil {
+			k.dropped = make([]bool, len(c.Splits))
+		}
+		for split, x := range column.Scores {
+			k.dropped[split] = k.dropped[split] || math.IsNaN(x)
+		}
+	}
+	if k.dropped == nil {
+		return k
+	}
+	slices.SortFunc(k.By, record.Model.Compare)
+	k.By = slices.Compact(k.By)
+	for _, r := range c.Replicates {
+		splits := k.dropped[r.First:r.End]
+		if c.Drop == audit.Replicates && slices.Contains(splits, true) {
+			k.Count++
+			for i := range splits {
+				splits[i] = true
+			}
+		}
+		for _, dropped := range splits {
+			if dropped && c.Drop == audit.Splits {
+				k.Count++
+			}
+		}
+	}
+	return k
+}
+
+// on gives the kept ones of the values in a range of splits, using the buffer only if some are dropped.
+func (k kept) on(bySplit []float64, first, end int, buffer *[]float64) []float64 {
+	if k.dropped == nil {
+		return bySplit[first:end]
+	}
+	*buffer = (*buffer)[:0]
+	for split := first; split < end; split++ {
+		if !k.dropped[split] {
+			*buffer = append(*buffer, bySplit[split])
+		}
+	}
+	return *buffer
+}
+
+// replicateMeans averages a value per split into one per replicate, each split with equal weight.
+// A replicate with no kept split has none.
+func (c *condition) replicateMeans(bySplit []float64, k kept) []float64 {
+	means := make([]float64, 0, len(c.Replicates))
+	var buffer []float64
+	for _, r := range c.Replicates {
+		if values := k.on(bySplit, r.First, r.End, &buffer); len(values) > 0 {
+			means = append(means, stats.Mean(values))
+		}
+	}
+	return means
+}
+
+// differences is a comparison's value in each unit of inference.
+type differences struct {
+	values, tolerances []float64
+	labels             []string
+	left, right        float64 // the means of the two sides
+}
+
+// scratch is room that one worker uses again for each row.
+type scratch struct {
+	left, right, difference, sizes []float64 // by split
+	lefts, rights, buffer          []float64
+}
+
+func zeros(room *[]float64, n int) []float64 {
+	*room = slices.Grow((*room)[:0], n)[:n]
+	clear(*room)
+	return *room
+}
+
+// weigh gives a sum's value on each split, and adds the size of each of its terms to sizes.
+func weigh(sum contrast.Sum, columns []*audit.Column, sizes []float64, room *[]float64) []float64 {
+	if len(sum) == 1 && sum[0].Weight == 1 {
+		for split, x := range columns[0].Scores {
+			sizes[split] += math.Abs(x)
+		}
+		return columns[0].Scores
+	}
+	values := zeros(room, len(sizes))
+	for i, term := range sum {
+		for split, x := range columns[i].Scores {
+			x = float64(term.Weight * x) // rounded here, so that no processor fuses it with the sum
+			values[split] += x
+			sizes[split] += math.Abs(x)
+		}
+	}
+	return values
+}
+
+// differences applies the weights on each split, then averages within replicates. Only the corrected
+// t, which speaks of a single data set, keeps the splits as units.
+func (p part) differences(bySplit bool, s *scratch) differences {
+	sizes := zeros(&s.sizes, len(p.Splits))
+	left, right := weigh(p.Left, p.columns, sizes, &s.left), weigh(p.Right, p.columns[len(p.Left):], sizes, &s.right)
+	difference := zeros(&s.difference, len(sizes))
+	for split := range difference {
+		difference[split] = left[split] - right[split]
+	}
+
+	units := len(p.Replicates)
+	if bySplit {
+		units = len(p.Splits)
+	}
+	room := make([]float64, 2*units)
+	d := differences{values: room[:0:units], tolerances: room[units:units], labels: p.labels}
+	ownLabels := bySplit || p.kept.dropped != nil
+	if s.lefts, s.rights = s.lefts[:0], s.rights[:0]; ownLabels {
+		d.labels = make([]string, 0, units)
+	}
+	for unit := range units {
+		first, end, label := unit, unit+1, p.Splits[unit].Label
+		if !bySplit {
+			first, end, label = p.Replicates[unit].First, p.Replicates[unit].End, p.Replicates[unit].Label
+		}
+		own := p.kept.on(sizes, first, end, &s.buffer)
+		if len(own) == 0 {
+			continue
+		}
+		var size float64
+		for _, x := range own {
+			size += x
+		}
+		tolerance := stats.RelativeTolerance * size / float64(len(own))
+		d.values = append(d.values, snap(stats.Mean(p.kept.on(difference, first, end, &s.buffer)), tolerance))
+		d.tolerances = append(d.tolerances, tolerance)
+		s.lefts = append(s.lefts, stats.Mean(p.kept.on(left, first, end, &s.buffer)))
+		s.rights = append(s.rights, stats.Mean(p.kept.on(right, first, end, &s.buffer)))
+		if ownLabels {
+			d.labels = append(d.labels, label)
+		}
+	}
+	d.left, d.right = stats.Mean(s.lefts), stats.Mean(s.rights)
+	return d
+}
+
+// snap makes a difference that is only rounding noise an exact zero.
+func snap(x, tolerance float64) float64 {
+	if math.Abs(x) <= tolerance {
+		return 0
+	}
+	return x
+}
+
+func (d differences) mean() float64 { return snap(stats.Mean(d.values), stats.Mean(d.tolerances)) }
+
+// bounds is how far the estimate over all splits could move if each gap held the lowest or the
+// highest value seen in any of the part's cells.
+func (p part) bounds(estimate float64) (lowest, highest float64) {
+	if p.kept.Count == 0 {
+		return estimate, estimate
+	}
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, column := range p.columns {
+		for _, x := range column.Scores {
+			if !math.IsNaN(x) {
+				low, high = min(low, x), max(high, x)
+			}
+		}
+	}
+	if low > high {
+		return math.NaN(), math.NaN()
+	}
+	extreme := func(direction float64) float64 {
+		bySplit := make([]float64, len(p.Splits))
+		for i, term := range p.Net() {
+			fill := low
+			if term.Weight*direction > 0 {
+				fill = high
+			}
+			for split, x := range p.columns[i].Scores {
+				if math.IsNaN(x) {
+					x = fill
+				}
+				bySplit[split] += term.Weight * x
+			}
+		}
+		return stats.Mean(p.replicateMeans(bySplit, kept{}))
+	}
+	return extreme(-1), extreme(1)
+}

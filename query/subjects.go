@@ -1,0 +1,165 @@
+package query
+
+import (
+	"cmp"
+	"slices"
+
+	"ceteris/query/audit"
+	"ceteris/query/contrast"
+	"ceteris/query/grid"
+	"ceteris/query/setting"
+	"ceteris/store"
+	"ceteris/store/record"
+)
+
+// subject is the comparisons of two sides that a question makes in each condition, and the cells that they need.
+type subject struct {
+	extent
+	contrasts func(store.Condition) []contrast.Contrast
+}
+
+// plainLabels is the selection for questions that are not about noise: without a noise block unless one is named.
+func (a *session) plainLabels() grid.Labels {
+	labels := a.design.Selected
+	labels.Families = grid.Sorted(labels.Families)
+	if !a.design.NoiseNamed {
+		labels.NoiseBlocks = []string{record.NoNoise}
+	}
+	return labels
+}
+
+func except(labels []string, unwanted ...string) []string {
+	return slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return slices.Contains(unwanted, label) })
+}
+
+// withRivals adds the other strategies of a layout's families, by which a baseline that was picked on the test data shows.
+func (a *session) withRivals(layout grid.Layout) grid.Need {
+	need := grid.Need{Layout: layout}
+	for _, labels := range layout {
+		need.Beside = append(need.Beside, labels.With(Strategies, a.design.All.Strategies))
+	}
+	return need
+}
+
+// againstBaseline compares each selected label of an axis with the baseline.
+func (a *session) againstBaseline(axis Axis) (subject, error) {
+	all := a.design.All.On(axis)
+	if a.baseline == "" {
+		return subject{}, setting.Errorf("name the %s to compare with: %s, one of %s", axis, setting.Baseline, record.List(all, 40))
+	}
+	if err := grid.Exists(string(axis), a.baseline, all); err != nil {
+		if axis == Strategies && slices.Contains(a.design.All.Families, a.baseline) {
+			err = setting.Errorf("%s; to compare with the family of that name, add %s", err, setting.Across.To(string(Families)))
+		}
+		return subject{}, err
+	}
+	selected := a.plainLabels()
+	others := selected.With(axis, except(selected.On(axis), a.baseline))
+	if len(others.On(axis)) == 0 {
+		return subject{}, setting.Errorf("there is no %s but the baseline %s to compare; the benchmark has: %s", axis, a.baseline, record.List(all, 40))
+	}
+	whole := selected.With(axis, grid.Sorted(append(slices.Clone(selected.On(axis)), a.baseline)))
+	var contrasts []contrast.Contrast
+	return subject{extent{everywhere(a.withRivals(grid.Layout{whole})), audit.Scope{Labels: others}}, func(store.Condition) []contrast.Contrast {
+		if contrasts == nil { // only once the audit has found that so many cells exist
+			contrasts = contrast.Against(grid.Layout{others}.Models(), axis, a.baseline)
+		}
+		return contrasts
+	}}, nil
+}
+
+// noisyLabels is the selected families, the selected strategies that have a noise block anywhere, and the selected levels.
+func (a *session) noisyLabels() grid.Labels {
+	d := a.design
+	return grid.Labels{
+		Families: grid.Sorted(d.Selected.Families),
+		Strategies: slices.DeleteFunc(slices.Clone(d.Selected.Strategies), func(strategy string) bool {
+			_, noisy := slices.BinarySearchFunc(d.Noisy, strategy, record.Compare)
+			return !noisy
+		}),
+		NoiseBlocks: except(d.Selected.NoiseBlocks, record.NoNoise),
+	}
+}
+
+// hasNoise reports whether the selection leaves any penalty to measure.
+func (a *session) hasNoise() bool {
+	return len(a.noisyLabels().Strategies) > 0 &&
+		slices.ContainsFunc(a.design.Conditions, func(c store.Condition) bool { return len(a.design.Levels(c)) > 0 })
+}
+
+// noisePenalties compares each cell that has a noise block with its twin that has none.
+func (a *session) noisePenalties() (subject, error) {
+	d, labels := a.design, a.noisyLabels()
+	if len(d.Noisy) == 0 {
+		return subject{}, setting.Errorf("benchmark %s has no noise blocks: ingest results with a noise_block column, or %s",
+			d.Study.Name, setting.Map.To("noise_block=COLUMN"))
+	}
+	if !a.hasNoise() {
+		return subject{}, setting.Errorf("the selection leaves no cell with a noise block; the levels are %s, added to: %s",
+			record.List(d.All.NoiseBlocks[1:], 40), record.List(d.Noisy, 40))
+	}
+	if quiet := except(d.Selected.Strategies, labels.Strategies...); len(quiet) > 0 {
+		a.note("Left out of the penalties, having no noise block: strategy %s.", record.List(quiet, 10))
+	}
+	var quiet []string
+	for _, c := range d.Conditions {
+		if len(d.Levels(c)) == 0 {
+			quiet = append(quiet, c.Factors.String())
+		}
+	}
+	if len(quiet) > 0 {
+		a.note("Left out of the penalties, having no such noise block: condition %s.", record.List(quiet, 10))
+	}
+	at := func(levels []string) grid.Layout {
+		return grid.Layout{{Families: labels.Families, Strategies: labels.Strategies, NoiseBlocks: levels}}
+	}
+	need := func(c store.Condition) grid.Need {
+		if levels := d.Levels(c); len(levels) > 0 {
+			return grid.Need{Layout: at(slices.Insert(levels, 0, record.NoNoise))}
+		}
+		return grid.Need{}
+	}
+	return subject{extent{need, audit.Scope{Labels: labels, LeftOut: quiet}}, func(c store.Condition) []contrast.Contrast {
+		return contrast.Penalties(at(d.Levels(c)).Models())
+	}}, nil
+}
+
+// decomposition splits the difference between two models into what the strategy did within one
+// family, and what the change of family did under the baseline strategy.
+func (a *session) decomposition() (subject, error) {
+	all, selected := a.design.All, a.plainLabels()
+	if len(a.Families) != 1 || len(a.Strategies) != 1 || len(selected.Families)+len(selected.Strategies) != 2 || a.versus == "" || a.baseline == "" {
+		return subject{}, setting.Errorf("name both models, once each: %s; the families are %s; the strategies are %s",
+			[]setting.Choice{setting.Family.To("F"), setting.Strategy.To("I"), setting.Versus.To("G"), setting.Baseline.To("S")},
+			record.List(all.Families, 20), record.List(all.Strategies, 20))
+	}
+	family, strategy := selected.Families[0], selected.Strategies[0]
+	if err := cmp.Or(grid.Exists("family", a.versus, all.Families), grid.Exists("strategy", a.baseline, all.Strategies)); err != nil {
+		return subject{}, err
+	}
+	if family == a.versus || strategy == a.baseline {
+		return subject{}, setting.Errorf("the two models must differ in both family and strategy; where only one differs, use ceteris contrast")
+	}
+	contrasts := func(c store.Condition) (parts []contrast.Contrast) {
+		for _, noise := range selected.NoiseBlocks {
+			path := contrast.Path{
+				Model:     record.Model{Family: family, Strategy: strategy, NoiseBlock: noise},
+				Reference: record.Model{Family: a.versus, Strategy: a.baseline, NoiseBlock: noise},
+			}
+			parts = append(parts, path.Parts(slices.ContainsFunc(c.Cells, func(c store.Cell) bool { return c.Model == path.Bridge() }))...)
+		}
+		return parts
+	}
+	if slices.ContainsFunc(a.design.Conditions, func(c store.Condition) bool { return len(contrasts(c)) < 3*len(selected.NoiseBlocks) }) {
+		a.note("Where %s/%s was never run, the total stands alone: it cannot be attributed to the strategy or to the family.", family, a.baseline)
+	}
+	return subject{extent{need: func(c store.Condition) grid.Need {
+		var cells record.Table[record.Model]
+		for _, part := range contrasts(c) {
+			for m := range part.Parts[0].Models() {
+				cells.Add(m)
+			}
+		}
+		return a.withRivals(grid.Only(cells.Rows...))
+	}}, contrasts}, nil
+}
