@@ -5,8 +5,20 @@ import (
 	"strings"
 )
 
-// Change is one part of an amendment. Column is family, strategy, noise_block, replicate, split or
-// metric, or the name of a factor or a replicate attribute.
+// The roles that have labels.
+const (
+	RoleReplicate  = "replicate"
+	RoleSplit      = "split"
+	RoleFamily     = "family"
+	RoleStrategy   = "strategy"
+	RoleNoiseBlock = "noise_block"
+	RoleMetric     = "metric"
+)
+
+// Roles lists them.
+var Roles = []string{RoleReplicate, RoleSplit, RoleFamily, RoleStrategy, RoleNoiseBlock, RoleMetric}
+
+// Change is one part of an amendment. Column is a role, or the name of a factor or a replicate attribute.
 type Change struct {
 	Kind             ChangeKind
 	Column, Old, New string

@@ -15,8 +15,9 @@ type Batch struct {
 
 	// Readings say how the files were read, one for each header.
 	Readings []Reading
-	// AsWritten holds the labels that the user chose by name, which no amendment then questions.
-	AsWritten []string
+	// Relabelled holds the Old and New of each relabelling that the user asked for. One that follows an
+	// amendment, or that keeps a label as it is, answers that amendment's question.
+	Relabelled []Change
 	// Lacking names the factors, of those that an amendment gave, for which some file has no column.
 	Lacking []string
 
@@ -163,6 +164,8 @@ type Known struct {
 	Readings []Reading
 	// Amendments are the standing ones, oldest first.
 	Amendments []Amendment
+	// Labels holds the distinct stored labels of each role in Roles, other than the metric.
+	Labels map[string][]string
 }
 
 // Reading is how a run read the files that have one header. The warehouse looks into neither text.

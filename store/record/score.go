@@ -1,5 +1,7 @@
 package record
 
+import "math"
+
 // MaxScore bounds a score's size, so that differences of scores cannot overflow.
 const MaxScore = 1e300
 
@@ -24,6 +26,10 @@ type Score struct {
 	Place  Place
 }
 
+// SameValue reports whether two results differ by no more than writing one with 15 digits, as R and
+// spreadsheets do, or summing in another order would explain.
+func SameValue(a, b float64) bool { return math.Abs(a-b) <= 1e-13*math.Abs(a) }
+
 // Reconcile returns what stands when a key that holds prior is supplied with next. Equal results
 // count once, and each fills the other's blanks. If two results disagree, differs names the field.
 func (b *Batch) Reconcile(prior, next Score) (standing Score, differs string) {
@@ -35,7 +41,7 @@ func (b *Batch) Reconcile(prior, next Score) (standing Score, differs string) {
 		return prior, ""
 	case prior.Status != Result:
 		return next, ""
-	case prior.Value != next.Value:
+	case !SameValue(prior.Value, next.Value):
 		return prior, "value"
 	}
 	var m merger
@@ -43,7 +49,8 @@ func (b *Batch) Reconcile(prior, next Score) (standing Score, differs string) {
 		prior.Evidence = b.Evidence.Add(m.evidence(b.Evidence.Rows[prior.Evidence], b.Evidence.Rows[next.Evidence]))
 	}
 	if prior.Definition != next.Definition {
-		prior.Definition = b.Definitions.Add(m.definition(b.Definitions.Rows[prior.Definition], b.Definitions.Rows[next.Definition]))
+		definitions := b.Definitions.Rows
+		prior.Definition = b.Definitions.Add(m.definition(definitions[prior.Definition], definitions[next.Definition]))
 	}
 	return prior, m.differs
 }
