@@ -2,6 +2,7 @@ package stats
 
 import (
 	"math"
+	"sync/atomic"
 
 	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -21,7 +22,7 @@ type Estimator interface {
 	PValue() float64
 }
 
-// T is a mean whose error, divided by StdError, follows Student's t distribution. Unless StdError
+// T is a mean whose error, divided by StdError, follows Student's t distribution, or the normal if DF is infinite. Unless StdError
 // and DF are positive, all its inferences are NaN.
 type T struct{ Mean, StdError, DF float64 }
 
@@ -77,6 +78,8 @@ func tTail(t, df float64) float64 {
 		return t
 	case t < 0:
 		return 1 - tTail(-t, df)
+	case math.IsInf(df, 1):
+		return math.Erfc(t/math.Sqrt2) / 2
 	case df == 1: // the only tail that has not underflowed by the time t² overflows
 		return math.Atan2(1, t) / math.Pi
 	case t < 1:
@@ -85,12 +88,29 @@ func tTail(t, df float64) float64 {
 	return mathext.RegIncBeta(df/2, 0.5, df/(df+t*t)) / 2
 }
 
-// tCritical returns the t at which P(T > t) is tail, for a tail in (0, ½]. gonum's quantile is wrong
+// criticals keeps the last few critical values, since every row of a table asks for the same ones.
+var criticals [16]atomic.Pointer[[3]float64]
+
+// tCritical returns the t at which P(T > t) is tail, for a tail in (0, ½].
+func tCritical(tail, df float64) float64 {
+	slot := &criticals[(math.Float64bits(tail)^math.Float64bits(df))*0x9e3779b97f4a7c15>>60]
+	known := slot.Load()
+	if known == nil || known[0] != tail || known[1] != df {
+		known = &[3]float64{tail, df, solveTail(tail, df)}
+		slot.Store(known)
+	}
+	return known[2]
+}
+
+// solveTail inverts tTail. gonum's quantile is wrong
 // far out at large df. The tail is convex and the normal quantile lies to the left of the answer, so
 // Newton's steps from there rise to it without overshooting.
-func tCritical(tail, df float64) float64 {
+func solveTail(tail, df float64) float64 {
 	student := distuv.StudentsT{Sigma: 1, Nu: df}
 	t := math.Abs(mathext.NormalQuantile(tail))
+	if math.IsInf(df, 1) {
+		return t
+	}
 	for range 200 {
 		step := (tTail(t, df) - tail) / student.Prob(t)
 		t += step

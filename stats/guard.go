@@ -1,0 +1,51 @@
+package stats
+
+import "math"
+
+// Skewness returns the adjusted sample skewness, G₁ = n/((n−1)(n−2))·Σ((x−mean)/s)³ (Joanes and Gill 1998).
+// It is 0 for fewer than three values, or equal ones.
+func Skewness(x []float64) float64 {
+	n, mean, sd := float64(len(x)), Mean(x), SD(x)
+	if n < 3 || sd == 0 {
+		return 0
+	}
+	var cubes float64
+	for _, v := range x {
+		z := (v - mean) / sd
+		cubes += z * z * z
+	}
+	return cubes * n / ((n - 1) * (n - 2))
+}
+
+// GuardedT is a t whose long-tailed side is lengthened by the first Cornish–Fisher term (Johnson 1978;
+// Hall 1992). Values skewed to the right make t itself skewed to the left, so that a mean far below
+// the bound is commoner than Student's distribution says. No p-value is ever lowered, and intervals are those of T.
+type GuardedT struct {
+	T
+	// Skew is that of the mean: G₁/√n.
+	Skew float64
+}
+
+// tail is the p-value of a statistic that lies this far toward the alternative, where the mean's skew
+// in the opposite direction is skew. It solves distance = q + c(2q² + 1) for q.
+func (g GuardedT) tail(distance, skew float64) float64 {
+	if c := skew / 6; c > 0 && distance > 0 {
+		x := max(distance-c, 0)
+		distance = 2 * x / (1 + math.Sqrt(1+8*c*x))
+	}
+	return tTail(distance, g.DF)
+}
+
+// PBelow implements Estimator.
+func (g GuardedT) PBelow(bound float64) float64 { return g.tail(-g.against(bound), g.Skew) }
+
+// PAbove implements Estimator.
+func (g GuardedT) PAbove(bound float64) float64 { return g.tail(g.against(bound), -g.Skew) }
+
+// PValue implements Estimator.
+func (g GuardedT) PValue() float64 {
+	if g.Mean < 0 {
+		return 2 * g.PBelow(0)
+	}
+	return 2 * g.PAbove(0)
+}
