@@ -27,9 +27,14 @@ const (
 var foreignExtensions = []string{".pdf", ".png", ".svg", ".docx", ".xlsx", ".tsv", ".parquet", ".jsonl", ".gz"}
 
 func outputFlags(formats string) []cli.Flag {
+	names := strings.Split(strings.Replace(formats, " or ", ", ", 1), ", ")
 	return []cli.Flag{
-		&cli.StringFlag{Name: "format", Usage: "`FORMAT` is " + formats + " (default: by the extension of -o, else text)", Category: outputCategory},
-		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `FILE`, whole or not at all", Category: outputCategory},
+		choiceFlag(outputCategory, "format",
+			"`FORMAT` is "+formats+" (default: by the extension of -o, else text)", names...),
+		&cli.StringFlag{
+			Name: "output", Aliases: []string{"o"}, Category: outputCategory,
+			Usage: "write to `FILE`, whole or not at all",
+		},
 	}
 }
 

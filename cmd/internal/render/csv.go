@@ -1,37 +1,36 @@
 package render
 
 import (
-	"encoding/csv"
 	"encoding/hex"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"ceteris/store/record"
 )
 
-func writeCSV(out output, d *Document, _ []Block) {
-	table := newCSVTable(out, csvHeader(d.Rows), d.Rows.Factors)
-	for values := range d.Rows.Values {
-		table.row(values)
-	}
+func writeCSV(out output, d *Document, _ []Block, _ Options) {
+	writeRows(newCSVTable(out, csvHeader(d.Rows), d.Rows.Factors), d.Rows)
 }
 
 func streamCSV(out output, sample Table) rowWriter {
 	return newCSVTable(out, mapped(sample.Columns, func(c Column) string { return c.Head }), nil)
 }
 
+// csvTable builds each line in place. Through encoding/csv, a string for each number took most of the time.
 type csvTable struct {
 	out     output
-	csv     *csv.Writer // it adopts out as its buffer, so it needs no flushing of its own
 	factors []string
-	line    []string
+	line    []byte
 }
 
 func newCSVTable(out output, header, factors []string) *csvTable {
-	t := &csvTable{out: out, csv: csv.NewWriter(out.Writer), factors: factors}
-	t.write(mapped(header, record.EscapeFormula))
+	t := &csvTable{out: out, factors: factors}
+	t.row(mapped(header, func(name string) any { return name }))
 	return t
 }
 
@@ -55,62 +54,79 @@ func csvHeader(r Records) []string {
 }
 
 func (t *csvTable) row(values []any) {
-	t.line = t.line[:0]
+	line := t.line[:0]
 	for _, value := range values {
 		switch v := value.(type) {
 		case record.Condition:
 			for _, factor := range t.factors {
-				t.line = append(t.line, record.EscapeFormula(v.Value(factor)))
+				line = append(appendCSVText(line, v.Value(factor)), ',')
 			}
 		case string:
-			t.line = append(t.line, record.EscapeFormula(v))
+			line = append(appendCSVText(line, v), ',')
 		default:
-			t.line = append(t.line, exact(v))
+			line = append(appendExact(line, v), ',')
 		}
 	}
-	t.write(t.line)
+	if len(line) <= 1 {
+		line = append(line[:0], `"",`...) // readers skip a blank line
+	}
+	line[len(line)-1], t.line = '\n', line
+	_, _ = t.out.Write(line) // out keeps the error
 }
 
-func (t *csvTable) write(line []string) {
-	if len(line) == 1 && line[0] == "" {
-		t.out.put("\"\"\n") // readers skip a blank line
-		return
+// appendCSVText quotes as RFC 4180 does, and also text that a reader might trim.
+func appendCSVText(line []byte, text string) []byte {
+	text = record.EscapeFormula(text)
+	first, _ := utf8.DecodeRuneInString(text)
+	quoted := unicode.IsSpace(first) || text == `\.` // which ends PostgreSQL's input
+	for i := 0; i < len(text) && !quoted; i++ {
+		quoted = text[i] == ',' || text[i] == '"' || text[i] == '\n' || text[i] == '\r'
 	}
-	_ = t.csv.Write(line) // out keeps the error
+	if quoted {
+		text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+	}
+	return append(line, text...)
 }
 
 func (*csvTable) end() {}
 
 // exact writes a value in full. What is undefined is empty.
 func exact(value any) string {
-	switch v := value.(type) {
-	case nil:
-		return ""
-	case string:
-		return v
-	case int:
-		return strconv.Itoa(v)
-	case int64:
-		return strconv.FormatInt(v, 10)
-	case float64:
-		return exactFloat(v)
-	case []byte:
-		return hex.EncodeToString(v)
+	if text, isText := value.(string); isText {
+		return text
 	}
-	return fmt.Sprint(value)
+	return string(appendExact(nil, value))
 }
 
-// exactFloat gives the shortest digits that read back as x.
-func exactFloat(x float64) string {
+func appendExact(to []byte, value any) []byte {
+	switch v := value.(type) {
+	case nil:
+		return to
+	case float64:
+		return appendFloat(to, v)
+	case int:
+		return strconv.AppendInt(to, int64(v), 10)
+	case int64:
+		return strconv.AppendInt(to, v, 10)
+	case bool:
+		return strconv.AppendBool(to, v)
+	case []byte:
+		return hex.AppendEncode(to, v)
+	}
+	return fmt.Append(to, value)
+}
+
+// appendFloat gives the shortest digits that read back as x.
+func appendFloat(to []byte, x float64) []byte {
 	switch size := math.Abs(x); {
 	case math.IsNaN(x):
-		return ""
+		return to
 	case math.IsInf(x, 1):
-		return "Inf"
+		return append(to, "Inf"...)
 	case x == 0:
-		return "0"
+		return append(to, '0')
 	case size < 1e-6 || size >= 1e21:
-		return strconv.FormatFloat(x, 'e', -1, 64)
+		return strconv.AppendFloat(to, x, 'e', -1, 64)
 	}
-	return strconv.FormatFloat(x, 'f', -1, 64)
+	return strconv.AppendFloat(to, x, 'f', -1, 64)
 }

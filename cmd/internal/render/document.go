@@ -14,6 +14,8 @@ type Document struct {
 	Title string
 	// Body makes the blocks for people. CSV and JSON never call it unless figures are wanted.
 	Body func() []Block
+	// Short, if there is one, is shown in place of Body, whose figures are still the ones saved.
+	Short func() []Block
 	// Rows is the CSV table, and the member "rows" in JSON.
 	Rows Records
 	// About is the rest of the JSON object.
@@ -88,6 +90,9 @@ type Table struct {
 	Rows     []Row
 	Remarks  []string // sentences that follow the footnotes
 	Folded   bool     // on a screen that can fold it, the reader opens it
+	// Keys marks a wide table: so many columns name a row, and the others may be dealt over several tables.
+	Keys int
+	Bold string // what a bold cell means
 }
 
 // Column heads a column.
@@ -98,15 +103,19 @@ type Column struct {
 
 // Row is a row of a table.
 type Row struct {
+	ID    string // for links to it; as a Heading's
 	Group string // heads each run of rows that share it
 	Cells []Cell
 	Notes []string // footnotes; equal ones share a number
+
+	below []Cell // a second line, where LaTeX needs one
 }
 
 // Cell is a cell of a table.
 type Cell struct {
 	Text string
 	Tone Tone
+	Bold bool   // plain text stars it
 	Link string // the ID of a section
 }
 
@@ -186,6 +195,16 @@ func (t Table) widths(escape func(string) string) []int {
 	}
 	return widths
 }
+
+// remarks ends with what bold means, under the name that a format has for it.
+func (t Table) remarks(bold string) []string {
+	if t.Bold == "" {
+		return t.Remarks
+	}
+	return append(slices.Clip(t.Remarks), bold+" "+t.Bold)
+}
+
+const inBold = "Bold:"
 
 func (t Table) heads() []Cell {
 	return mapped(t.Columns, func(c Column) Cell { return Cell{Text: c.Head} })

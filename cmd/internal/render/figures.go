@@ -18,8 +18,11 @@ type File struct {
 	Data []byte
 }
 
-// drawFigures draws the figures among blocks in place, and returns those to be saved.
+// drawFigures draws the figures among blocks in place, if they are shown or saved, and returns those to be saved.
 func drawFigures(blocks []Block, o Options) ([]File, error) {
+	if o.Format != HTML && o.Figures == "" {
+		return nil, nil
+	}
 	draw, extension := Chart.SVG, ".svg"
 	if o.Format == LaTeX {
 		draw, extension = Chart.PDF, ".pdf"
@@ -80,7 +83,8 @@ func linkToFigures(o Options) (string, error) {
 	}
 	link = filepath.ToSlash(link)
 	if o.Format == LaTeX && (strings.ContainsAny(link, `%#{}\"$^`) || Safe(link) != link) {
-		return "", record.Usagef(`LaTeX cannot read figures from %q: give --figures a path without any of %% # { } \ " $ ^`, link)
+		return "", record.Usagef(
+			`LaTeX cannot read figures from %q: name a folder without any of %% # { } \ " $ ^`, link)
 	}
 	return link, nil
 }

@@ -26,7 +26,7 @@ type writer struct {
 	format     Format
 	extensions []string
 	forPeople  bool
-	document   func(out output, d *Document, blocks []Block)
+	document   func(out output, d *Document, blocks []Block, o Options)
 	// stream begins a table that looks like sample. It is nil if the format cannot stream.
 	stream func(out output, sample Table) rowWriter
 }
@@ -54,7 +54,9 @@ func writerOf(f Format) (writer, bool) {
 // ParseFormat reads a format's name, or its extension.
 func ParseFormat(name string) (Format, bool) {
 	name = strings.ToLower(name)
-	w, ok := findWriter(func(w writer) bool { return w.format == Format(name) || slices.Contains(w.extensions, "."+name) })
+	w, ok := findWriter(func(w writer) bool {
+		return w.format == Format(name) || slices.Contains(w.extensions, "."+name)
+	})
 	return w.format, ok
 }
 
@@ -70,6 +72,8 @@ type Options struct {
 	Format  Format
 	Figures string // the folder to save charts in; "" for none
 	Output  string // the path being written, which links to figures start from; "" for stdout
+	// Caption and Label are for the tables of a LaTeX fragment.
+	Caption, Label string
 }
 
 // Write writes d to w. It creates no files: it returns the figures for the caller to save.
@@ -79,15 +83,19 @@ func Write(w io.Writer, d *Document, o Options) (figures []File, err error) {
 		return nil, fmt.Errorf("unknown format %q", o.Format)
 	}
 	var blocks []Block
-	if format.forPeople || o.Figures != "" {
+	if format.forPeople && d.Short == nil || o.Figures != "" {
 		blocks = d.Body()
-	}
-	if o.Format == HTML || o.Figures != "" {
 		if figures, err = drawFigures(blocks, o); err != nil {
 			return nil, err
 		}
 	}
+	if format.forPeople && d.Short != nil {
+		blocks, o.Figures = d.Short(), ""
+		if _, err = drawFigures(blocks, o); err != nil {
+			return nil, err
+		}
+	}
 	out := newOutput(w)
-	format.document(out, d, blocks)
+	format.document(out, d, blocks, o)
 	return figures, out.Flush()
 }

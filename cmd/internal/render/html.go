@@ -3,7 +3,9 @@ package render
 import (
 	"bytes"
 	"cmp"
-	_ "embed" // for the style sheet
+	"crypto/sha256"
+	_ "embed" // for the style sheet and the script
+	"encoding/base64"
 	"fmt"
 	"html"
 	"strings"
@@ -12,13 +14,17 @@ import (
 //go:embed report.css
 var styleSheet string
 
-// The page is one file with no script, and its policy forbids it to load anything.
+//go:embed report.js
+var script string
+
+// The page is one file. Its policy forbids it to load anything, or to run any script but its own.
 const htmlHead = `<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-%[3]s'">
 <title>%[1]s</title>
 <style>
 %[2]s</style>
@@ -27,14 +33,18 @@ const htmlHead = `<!DOCTYPE html>
 <header><h1>%[1]s</h1></header>
 `
 
-func writeHTML(out output, d *Document, blocks []Block) {
-	fmt.Fprintf(out, htmlHead, escapeHTML(cmp.Or(d.Title, "ceteris")), styleSheet)
+func writeHTML(out output, d *Document, blocks []Block, _ Options) {
+	// Browsers hash the script with its lines ended by \n, whatever a checkout made of them.
+	code := strings.ReplaceAll(script, "\r\n", "\n")
+	hash := sha256.Sum256([]byte(code))
+	title := escapeHTML(cmp.Or(d.Title, "ceteris"))
+	fmt.Fprintf(out, htmlHead, title, styleSheet, base64.StdEncoding.EncodeToString(hash[:]))
 	writeContents(out, sections(blocks))
 	out.put("<main>\n<section>\n")
 	for _, block := range blocks {
 		block.writeTo(htmlPage{out})
 	}
-	out.put("</section>\n</main>\n</body>\n</html>\n")
+	out.put("</section>\n</main>\n<script id=\"tools\">" + code + "</script>\n</body>\n</html>\n")
 }
 
 // Longer contents than this fold their groups.
@@ -73,7 +83,8 @@ func (p htmlPage) heading(h Heading) {
 		p.element("h3", h.Text)
 		return
 	}
-	fmt.Fprintf(p.out, "</section>\n<section id=\"%s\">\n<h2><span>%s</span> %s</h2>\n", h.ID, escapeHTML(h.Text), htmlLink("Contents", "contents"))
+	fmt.Fprintf(p.out, "</section>\n<section id=\"%s\">\n<h2><span>%s</span> %s</h2>\n",
+		h.ID, escapeHTML(h.Text), htmlLink("Contents", "contents"))
 }
 
 func (p htmlPage) paragraph(text Paragraph) { p.element("p", string(text)) }
@@ -95,7 +106,8 @@ func (p htmlPage) pasteable(c Pasteable) {
 }
 
 func (p htmlPage) figure(f Figure) {
-	fmt.Fprintf(p.out, "<figure>\n<div role=\"img\" aria-label=\"%s\">", escapeHTML(f.Caption))
+	fmt.Fprintf(p.out, "<figure data-name=\"%s\">\n<div class=\"scroll\" role=\"group\" aria-label=\"%s\">",
+		f.Name, escapeHTML(f.Caption))
 	p.out.put(string(f.image[max(0, bytes.Index(f.image, []byte("<svg"))):])) // without the XML declaration
 	p.out.put("</div>\n")
 	p.element("figcaption", f.Caption)
@@ -112,13 +124,14 @@ func (p htmlPage) table(t Table) {
 		fmt.Fprintf(p.out, "<details><summary>%d rows</summary>\n", len(t.Rows))
 	}
 	p.out.put("<div class=\"scroll\"><table>\n<thead>")
-	p.row("th", t.Columns, t.heads(), nil)
+	p.row("th", t.Columns, Row{Cells: t.heads()}, nil)
 	p.out.put("</thead>\n<tbody>\n")
 	for i, row := range t.Rows {
 		if t.opensGroup(i) {
-			fmt.Fprintf(p.out, "<tr class=\"group\"><th colspan=\"%d\">%s</th></tr>\n", len(t.Columns), escapeHTML(row.Group))
+			fmt.Fprintf(p.out, "<tr class=\"group\"><th colspan=\"%d\">%s</th></tr>\n",
+				len(t.Columns), escapeHTML(row.Group))
 		}
-		p.row("td", t.Columns, row.Cells, marks[i])
+		p.row("td", t.Columns, row, marks[i])
 	}
 	p.out.put("</tbody>\n</table></div>\n")
 	for i, note := range notes {
@@ -127,16 +140,23 @@ func (p htmlPage) table(t Table) {
 	if t.Folded {
 		p.out.put("</details>\n")
 	}
-	if len(t.Remarks) > 0 {
-		fmt.Fprintf(p.out, "<p class=\"note\">%s</p>\n", escapeHTML(strings.Join(t.Remarks, " ")))
+	if remarks := t.remarks(inBold); len(remarks) > 0 {
+		fmt.Fprintf(p.out, "<p class=\"note\">%s</p>\n", escapeHTML(strings.Join(remarks, " ")))
 	}
 	p.out.put("</div>\n")
 }
 
-func (p htmlPage) row(tag string, columns []Column, cells []Cell, marks []int) {
-	p.out.put("<tr>")
-	for j, cell := range cells {
+func (p htmlPage) row(tag string, columns []Column, row Row, marks []int) {
+	if row.ID == "" {
+		p.out.put("<tr>")
+	} else {
+		p.out.put(`<tr id="` + row.ID + `">`)
+	}
+	for j, cell := range row.Cells {
 		class := string(cell.Tone)
+		if cell.Bold {
+			class = string(Notable)
+		}
 		if columns[j].Numeric {
 			class += " n"
 		} else if width(cell.Text) > longestUnwrapped {
@@ -151,7 +171,7 @@ func (p htmlPage) row(tag string, columns []Column, cells []Cell, marks []int) {
 		} else {
 			p.out.put(">" + escapeHTML(cell.Text))
 		}
-		if j == len(cells)-1 && len(marks) > 0 {
+		if j == len(row.Cells)-1 && len(marks) > 0 {
 			p.out.put("<sup>" + joinNumbers(marks, ",") + "</sup>")
 		}
 		p.out.put("</" + tag + ">")

@@ -12,9 +12,15 @@ import (
 
 // JSON is indented down to the rows, and each row takes one line, so that grep and diff are useful.
 
-func writeJSON(out output, d *Document, _ []Block) {
-	writeJSONValue(out, slices.Concat(d.About, Object{{"rows", d.Rows}}), "")
-	out.put("\n")
+func writeJSON(out output, d *Document, _ []Block, _ Options) {
+	writeRows(openJSONResult(out, slices.Concat(d.About, Object{{"remarks", d.Remarks}}), d.Rows.Fields), d.Rows)
+}
+
+func writeRows(rows rowWriter, r Records) {
+	for values := range r.Values {
+		rows.row(values)
+	}
+	rows.end()
 }
 
 func writeJSONValue(out output, value any, indent string) {
@@ -22,9 +28,7 @@ func writeJSONValue(out output, value any, indent string) {
 	case Object:
 		members := openJSON(out, "{}", indent)
 		for _, m := range v {
-			members.next()
-			out.put(quoteJSON(m.Name) + ": ")
-			writeJSONValue(out, m.Value, members.inner)
+			members.member(m)
 		}
 		members.end()
 	case []Object:
@@ -32,11 +36,7 @@ func writeJSONValue(out output, value any, indent string) {
 	case []string:
 		writeJSONArray(out, v, indent)
 	case Records:
-		rows := openJSONRows(out, v.Fields, indent)
-		for values := range v.Values {
-			rows.row(values)
-		}
-		rows.end()
+		writeRows(openJSONRows(out, v.Fields, indent), v)
 	case record.Condition:
 		pairs := mapped(v, func(f record.Factor) string { return quoteJSON(f.Name) + ": " + quoteJSON(f.Value) })
 		out.put("{" + strings.Join(pairs, ", ") + "}")
@@ -46,7 +46,7 @@ func writeJSONValue(out output, value any, indent string) {
 		if math.IsNaN(v) || math.IsInf(v, 0) {
 			out.put("null")
 		} else {
-			out.put(exactFloat(v))
+			_, _ = out.Write(appendFloat(out.AvailableBuffer(), v))
 		}
 	case nil:
 		out.put("null")
@@ -94,6 +94,12 @@ func (l *jsonLines) next() {
 	l.out.put(l.inner)
 }
 
+func (l *jsonLines) member(m Member) {
+	l.next()
+	l.out.put(quoteJSON(m.Name) + ": ")
+	writeJSONValue(l.out, m.Value, l.inner)
+}
+
 func (l *jsonLines) end() {
 	if l.started {
 		l.out.put("\n" + l.outer)
@@ -124,8 +130,6 @@ func (r jsonRows) row(values []any) {
 	r.out.put("}")
 }
 
-type jsonStream struct{ jsonRows }
-
 func streamJSON(out output, sample Table) rowWriter {
 	// A query may repeat a column's name, and most readers would keep only the last value.
 	fields := mapped(sample.Columns, func(c Column) string { return c.Head })
@@ -137,11 +141,46 @@ func streamJSON(out output, sample Table) rowWriter {
 			fields[i] = name
 		}
 	}
-	out.put("{\n  \"columns\": [" + strings.Join(mapped(fields, quoteJSON), ", ") + "],\n  \"rows\": ")
-	return jsonStream{openJSONRows(out, fields, "  ")}
+	return openJSONResult(out, nil, fields)
 }
 
-func (s jsonStream) end() {
-	s.jsonRows.end()
-	s.out.put("\n}\n")
+// jsonResult is the outermost object, open at its rows.
+type jsonResult struct {
+	object   *jsonLines
+	rows     jsonRows
+	fields   []string
+	count    int
+	infinite [][]any // JSON has no infinity, so these places tell an unbounded number from an undefined one
+}
+
+func openJSONResult(out output, about Object, fields []string) *jsonResult {
+	object := openJSON(out, "{}", "")
+	for _, m := range about {
+		object.member(m)
+	}
+	object.next()
+	out.put(`"columns": [` + strings.Join(mapped(fields, quoteJSON), ", ") + "]")
+	object.next()
+	out.put(`"rows": `)
+	return &jsonResult{object: object, rows: openJSONRows(out, fields, object.inner), fields: fields}
+}
+
+func (r *jsonResult) row(values []any) {
+	r.rows.row(values)
+	for i, value := range values {
+		if x, isFloat := value.(float64); isFloat && math.IsInf(x, 0) {
+			r.infinite = append(r.infinite, []any{r.count, r.fields[i], math.Copysign(1, x)})
+		}
+	}
+	r.count++
+}
+
+func (r *jsonResult) end() {
+	r.rows.end()
+	if len(r.infinite) > 0 {
+		places := Records{Fields: []string{"row", "field", "sign"}, Values: slices.Values(r.infinite)}
+		r.object.member(Member{"infinite", places})
+	}
+	r.object.end()
+	r.object.out.put("\n")
 }

@@ -2,7 +2,6 @@ package render
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -26,14 +25,11 @@ const latexPreamble = `\documentclass[10pt,a4paper]{article}
 \begin{document}
 `
 
-const (
-	reportPoints   = 470 // the width of the preamble's text
-	fragmentPoints = 430 // and of a one-column paper's; in a narrower one, a table takes from both margins
-	rowsPerFloat   = 36
-)
+// reportPoints is the width of the preamble's text.
+const reportPoints = 470
 
-func writeLaTeX(out output, d *Document, blocks []Block) {
-	p := &latexPage{spacer: spacer{out: out}, whole: d.Title != ""}
+func writeLaTeX(out output, d *Document, blocks []Block, o Options) {
+	p := &latexPage{spacer: spacer{out: out}, whole: d.Title != "", caption: o.Caption, label: o.Label}
 	if p.whole {
 		p.block(latexPreamble + `{\LARGE\bfseries\raggedright ` + latexProse(d.Title) + `\par}\medskip`)
 		defer p.block(`\end{document}`)
@@ -41,7 +37,8 @@ func writeLaTeX(out output, d *Document, blocks []Block) {
 		p.block(`% Needs \usepackage{booktabs}.`)
 	}
 	if len(sections(blocks)) >= sectionsForContents {
-		p.block(`{\setlength{\parskip}{0pt}\makeatletter\renewcommand{\l@section}{\@dottedtocline{1}{0pt}{0pt}}\tableofcontents}`)
+		p.block(`{\setlength{\parskip}{0pt}\makeatletter` +
+			`\renewcommand{\l@section}{\@dottedtocline{1}{0pt}{0pt}}\tableofcontents}`)
 	}
 	for _, block := range blocks {
 		block.writeTo(p)
@@ -51,7 +48,9 @@ func writeLaTeX(out output, d *Document, blocks []Block) {
 // latexPage writes a whole document, whose tables run across pages, or floats for someone's paper.
 type latexPage struct {
 	spacer
-	whole bool
+	whole          bool
+	caption, label string // the user's, for floats
+	tables         int    // how many have floated
 }
 
 func (p *latexPage) block(markup string) {
@@ -95,26 +94,25 @@ func (p *latexPage) figure(f Figure) {
 
 func (p *latexPage) table(t Table) {
 	p.gap()
+	if !p.whole {
+		p.floats(t)
+		return
+	}
 	notes, marks := t.footnotes()
-	if p.whole {
-		p.longTable(t, marks)
-	} else {
-		p.floatingTables(t, marks)
-	}
-	if len(notes)+len(t.Remarks) > 0 {
-		p.out.put("{\\footnotesize\\raggedright\\setlength{\\parskip}{1pt}\n")
-		for i, note := range notes {
-			fmt.Fprintf(p.out, "\\textsuperscript{%d}\\,%s\\par\n", i+1, latexProse(note))
-		}
-		p.out.put(latexProse(strings.Join(t.Remarks, " ")) + "\\par}\n")
-	}
-	if !p.whole && len(notes) <= notesPerFloat {
-		p.out.put("\\end{table}\n")
-	}
+	p.longTable(t, marks)
+	p.notes(notes, t.remarks(inBold))
 }
 
-// More footnotes than this follow their table as running text, which can cross pages.
-const notesPerFloat = 8
+func (p *latexPage) notes(notes, remarks []string) {
+	if len(notes)+len(remarks) == 0 {
+		return
+	}
+	p.out.put("{\\footnotesize\\raggedright\\setlength{\\parskip}{1pt}\n")
+	for i, note := range notes {
+		fmt.Fprintf(p.out, "\\textsuperscript{%d}\\,%s\\par\n", i+1, latexProse(note))
+	}
+	p.out.put(latexProse(strings.Join(remarks, " ")) + "\\par}\n")
+}
 
 func (p *latexPage) longTable(t Table, marks [][]int) {
 	if t.Title != "" {
@@ -134,44 +132,12 @@ func (p *latexPage) longTable(t Table, marks [][]int) {
 	p.out.put("\\end{longtable}}\n")
 }
 
-const endBoxedTabular = "\\bottomrule\n\\end{tabular}}\\par\\smallskip\n"
-
-// floatingTables cuts a table into floats that each fit a page. The last stays open for the notes.
-func (p *latexPage) floatingTables(t Table, marks [][]int) {
-	g := newLaTeXGrid(p.out, t, marks, fragmentPoints)
-	caption := latexProse(strings.TrimSuffix(t.Title+". "+t.Subtitle, " "))
-	open := func() {
-		p.out.put("\\begin{table}[htbp]\n\\centering\n")
-		if t.Title != "" {
-			p.out.put("\\caption{" + caption + "}\n\\smallskip\n")
-		}
-		p.out.put(g.size + "\n\\makebox[\\linewidth]{%\n")
-		g.begin("tabular")
-		caption = latexProse(t.Title + ", continued.")
-	}
-	open()
-	lines, notes := 0, 0
-	for i, row := range t.Rows {
-		if lines >= rowsPerFloat {
-			p.out.put(endBoxedTabular + "\\end{table}\n\\clearpage\n")
-			open()
-			lines = 0
-		}
-		if t.opensGroup(i) || lines == 0 && row.Group != "" {
-			g.group(row.Group, lines > 0, `\\`)
-			lines += 2
-		}
-		lines += g.line(row.Cells, marks[i])
-		notes = slices.Max(append(marks[i], notes))
-	}
-	p.out.put(endBoxedTabular)
-	if notes > notesPerFloat {
-		p.out.put("\\end{table}\n")
-	}
-}
-
 func streamLaTeX(out output, sample Table) rowWriter {
-	g := latexGrid{out: out, columns: sample.Columns, heads: sample.heads(), limits: make([]float64, len(sample.Columns))}
+	g := latexGrid{out: out, columns: sample.Columns, heads: sample.heads()}
+	g.limits = make([]float64, len(g.columns))
 	g.begin("tabular")
-	return &cellStream{line: func(cells []Cell) { g.line(cells, nil) }, finish: func() { out.put("\\bottomrule\n\\end{tabular}\n") }}
+	return &cellStream{
+		line:   func(cells []Cell) { g.line(cells, nil) },
+		finish: func() { out.put("\\bottomrule\n\\end{tabular}\n") },
+	}
 }

@@ -99,6 +99,8 @@ var latexSymbols = sync.OnceValue(func() map[rune]string {
 		α\alpha β\beta γ\gamma δ\delta ε\varepsilon ζ\zeta η\eta θ\theta ι\iota κ\kappa λ\lambda μ\mu ν\nu ξ\xi οo
 		π\pi ρ\rho ς\varsigma σ\sigma τ\tau υ\upsilon φ\varphi χ\chi ψ\psi ω\omega ℓ\ell
 		Γ\Gamma Δ\Delta Θ\Theta Λ\Lambda Ξ\Xi Π\Pi Σ\Sigma Υ\Upsilon Φ\Phi Ψ\Psi Ω\Omega`)
+	// The marks of verdicts share one width, so that the numbers before them align.
+	add(`\makebox[1em]{$%s$}`, `▲\bigtriangleup ▼\bigtriangledown ◆\diamond ○\circ ≡\equiv †\dagger`)
 	add(`%s`, `ΑA ΒB ΕE ΖZ ΗH ΙI ΚK ΜM ΝN ΟO ΡP ΤT ΧX`) // Greek capitals that look Latin
 	return symbols
 })

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,11 +16,14 @@ type latexGrid struct {
 	size    string    // commands that set the type size and the space between columns
 	limits  []float64 // the ems after which each column wraps; 0 for no limit
 	span    float64   // the same for a group's heading
+	marked  int       // the column that carries a row's footnote marks
+	legible bool      // it fits, and not in the smallest type
 }
 
 const (
 	narrowestColumn = 6.5  // ems: enough for any verdict
 	emsPerMark      = 0.42 // of each character of a footnote's mark
+	boldWidening    = 1.15
 )
 
 // latexSizes are tried in order, until a table fits.
@@ -38,10 +42,18 @@ var latexSizes = []struct {
 // newLaTeXGrid fits a table into a width in points: by smaller type, then by wrapping its widest labels.
 func newLaTeXGrid(out output, t Table, marks [][]int, points float64) latexGrid {
 	g := latexGrid{out: out, columns: t.Columns, heads: t.heads(), limits: make([]float64, len(t.Columns))}
+	g.marked = cmp.Or(t.Keys, len(t.Columns)) - 1
 	widths := mapped(t.Columns, func(c Column) float64 { return latexEms(c.Head) })
 	widestMark := 0.0
 	for i, row := range t.Rows {
 		for j, cell := range row.Cells {
+			ems := latexEms(cell.Text)
+			if cell.Bold {
+				ems *= boldWidening
+			}
+			widths[j] = max(widths[j], ems)
+		}
+		for j, cell := range row.below {
 			widths[j] = max(widths[j], latexEms(cell.Text))
 		}
 		widestMark = max(widestMark, emsPerMark*float64(len(joinNumbers(marks[i], ","))))
@@ -56,10 +68,11 @@ func newLaTeXGrid(out output, t Table, marks [][]int, points float64) latexGrid 
 	}
 	// Sentences read better wrapped than shrunk.
 	isProse := len(widths) <= 3 && !slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Numeric })
-	for _, size := range latexSizes {
+	for i, size := range latexSizes {
 		g.size = fmt.Sprintf(`%s\setlength{\tabcolsep}{%gpt}`, size.command, size.padding)
 		g.span = (points - 2*size.padding*float64(len(widths)-1)) / size.em
 		if needed <= g.span || (size.wraps || isProse) && least <= g.span {
+			g.legible = i < len(latexSizes)-1
 			break
 		}
 	}
@@ -93,7 +106,7 @@ func latexEms(text string) (ems float64) {
 			ems += 0.39
 		case strings.ContainsRune("0123456789acegoz/*", r):
 			ems += 0.5
-		case strings.ContainsRune("mMW%#…∞→←—", r):
+		case strings.ContainsRune("mMW%#…∞→←—▲▼◆○≡†", r):
 			ems++
 		case unicode.IsLower(r) && r != 'w':
 			ems += 0.57
@@ -135,10 +148,13 @@ func (g latexGrid) line(cells []Cell, marks []int) (lines int) {
 		if cell.Link != "" {
 			markup = `\hyperref[` + cell.Link + `]{` + markup + `}`
 		}
+		if cell.Bold {
+			markup = `\textbf{\boldmath ` + markup + `}`
+		}
 		g.out.put(markup)
-	}
-	if len(marks) > 0 {
-		g.out.put(`\textsuperscript{\,` + joinNumbers(marks, ",") + `}`)
+		if j == g.marked && len(marks) > 0 {
+			g.out.put(`\textsuperscript{\,` + joinNumbers(marks, ",") + `}`)
+		}
 	}
 	g.out.put(" \\\\\n")
 	return lines
@@ -148,7 +164,8 @@ func (g latexGrid) line(cells []Cell, marks []int) (lines int) {
 func latexWithin(text string, limit float64) (markup string, lines int) {
 	if limit > 0 {
 		if ems := latexEms(text); ems > limit {
-			return fmt.Sprintf(`\parbox[t]{%.1fem}{\raggedright %s\strut}`, limit, escapeLaTeX(text, limit)), int(1.2*ems/limit) + 1
+			box := fmt.Sprintf(`\parbox[t]{%.1fem}{\raggedright %s\strut}`, limit, escapeLaTeX(text, limit))
+			return box, int(1.2*ems/limit) + 1
 		}
 	}
 	return escapeLaTeX(text, 0), 1

@@ -9,7 +9,7 @@ import (
 // A document with fewer sections is easier to read than its contents.
 const sectionsForContents = 9
 
-func writeMarkdown(out output, d *Document, blocks []Block) {
+func writeMarkdown(out output, d *Document, blocks []Block, _ Options) {
 	p := &markdownPage{spacer{out: out}}
 	if d.Title != "" {
 		p.block("# " + escapeMarkdown(d.Title))
@@ -90,8 +90,8 @@ func (p *markdownPage) table(t Table) {
 	for i, note := range notes {
 		p.block(superscripts([]int{i + 1}) + " " + escapeMarkdown(note))
 	}
-	if len(t.Remarks) > 0 {
-		p.paragraph(Paragraph(strings.Join(t.Remarks, " ")))
+	if remarks := t.remarks(inBold); len(remarks) > 0 {
+		p.paragraph(Paragraph(strings.Join(remarks, " ")))
 	}
 }
 
@@ -108,7 +108,8 @@ type markdownGrid struct {
 
 // openMarkdownGrid writes a table's head. Columns are padded, so that the source reads well too.
 func openMarkdownGrid(out output, t Table) markdownGrid {
-	g := markdownGrid{out, t.Columns, mapped(t.widths(escapeMarkdown), func(w int) int { return min(max(w, 3), maxPadding) })}
+	widths := mapped(t.widths(escapeMarkdown), func(w int) int { return min(max(w, 3), maxPadding) })
+	g := markdownGrid{out, t.Columns, widths}
 	g.line(t.heads(), "")
 	for j, column := range t.Columns {
 		if rule := strings.Repeat("-", g.widths[j]-1); column.Numeric {
@@ -126,6 +127,9 @@ func (g markdownGrid) line(cells []Cell, marks string) {
 		text := escapeMarkdown(cell.Text)
 		if cell.Link != "" {
 			text = markdownLink(cell.Text, cell.Link)
+		}
+		if cell.Bold {
+			text = "**" + text + "**"
 		}
 		if j == len(cells)-1 && marks != "" {
 			text += " " + marks

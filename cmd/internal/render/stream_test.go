@@ -32,6 +32,9 @@ func TestStreamInEveryFormat(t *testing.T) {
   "rows": [
     {"condition": "=a|b", "x": 1, "x_2": null},
     {"condition": "00ff", "x": null, "x_2": 0.25}
+  ],
+  "infinite": [
+    {"row": 0, "field": "x_2", "sign": 1}
   ]
 }
 `,

@@ -12,7 +12,7 @@ const (
 	gutter     = 2
 )
 
-func writeText(out output, d *Document, blocks []Block) {
+func writeText(out output, d *Document, blocks []Block, _ Options) {
 	p := &textPage{spacer{out: out}}
 	if d.Title != "" {
 		p.underlined(d.Title, "═")
@@ -99,6 +99,7 @@ func (p *textPage) table(t Table) {
 	}
 	p.gap()
 	notes, marks := t.footnotes()
+	t.Rows = mapped(t.Rows, starred)
 	grid := openTextGrid(p.out, t)
 	for i, row := range t.Rows {
 		if t.opensGroup(i) {
@@ -109,15 +110,26 @@ func (p *textPage) table(t Table) {
 		}
 		grid.line(row.Cells, superscripts(marks[i]))
 	}
-	if len(notes)+len(t.Remarks) > 0 {
+	remarks := t.remarks("*")
+	if len(notes)+len(remarks) > 0 {
 		p.gap()
 	}
 	for i, note := range notes {
 		p.wrap(superscripts([]int{i + 1})+" ", note)
 	}
-	for _, remark := range t.Remarks {
+	for _, remark := range remarks {
 		p.wrap("", remark)
 	}
+}
+
+func starred(row Row) Row {
+	row.Cells = mapped(row.Cells, func(cell Cell) Cell {
+		if cell.Bold {
+			cell.Text = "*" + cell.Text
+		}
+		return cell
+	})
+	return row
 }
 
 func streamText(out output, sample Table) rowWriter {

@@ -1,0 +1,139 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const (
+	columnPoints   = 225 // the width of one of a paper's two columns
+	fragmentPoints = 430 // and of a one-column paper's text; in a narrower one, a table takes from both margins
+	rowsPerFloat   = 36
+	// More footnotes than this follow their table as running text, which can cross pages.
+	notesPerFloat = 8
+)
+
+// floats sets a table for someone's paper, cut into floats that each fit a page.
+func (p *latexPage) floats(t Table) {
+	notes, marks := t.footnotes()
+	environment, points, bands := "table", float64(fragmentPoints), []Table{t}
+	if t.Keys > 0 && fits(t, columnPoints) {
+		points = columnPoints
+	} else if t.Keys > 0 {
+		environment, bands = "table*", bandsOf(t)
+	}
+	heading, remarks := p.captionOf(t)
+	open := func(g latexGrid) {
+		fmt.Fprintf(p.out, "\\begin{%s}[htbp]\n\\centering\n%s%s\n\\makebox[\\linewidth]{%%\n",
+			environment, heading, g.size)
+		g.begin("tabular")
+		if t.Title != "" {
+			heading = `\caption{` + latexProse(t.Title+", continued.") + "}\n\\smallskip\n"
+		}
+	}
+	const endTabular = "\\bottomrule\n\\end{tabular}}\\par\\smallskip\n"
+	endFloat := `\end{` + environment + "}\n"
+	for b, band := range bands {
+		g := newLaTeXGrid(p.out, band, marks, points)
+		lines := 0
+		for i, row := range band.Rows {
+			if i == 0 || lines >= rowsPerFloat {
+				if i+b > 0 {
+					p.out.put(endTabular + endFloat + "\\clearpage\n")
+				}
+				open(g)
+				lines = 0
+			}
+			if band.opensGroup(i) || lines == 0 && row.Group != "" {
+				g.group(row.Group, lines > 0, `\\`)
+				lines += 2
+			}
+			lines += g.line(row.Cells, marks[i])
+			if row.below != nil {
+				lines += g.line(row.below, nil)
+			}
+		}
+		if len(band.Rows) == 0 {
+			open(g)
+		}
+	}
+	p.out.put(endTabular)
+	if len(notes) > notesPerFloat {
+		p.out.put(endFloat)
+	} else {
+		defer p.out.put(endFloat)
+	}
+	p.notes(notes, remarks)
+}
+
+// captionOf gives a table's caption and label. The user's caption moves the table's own to its remarks,
+// since that says what the numbers are. Tables after the first get a numbered label.
+func (p *latexPage) captionOf(t Table) (heading string, remarks []string) {
+	p.tables++
+	caption, remarks := "", t.remarks(inBold)
+	if t.Title != "" {
+		caption = strings.TrimSuffix(t.Title+". "+t.Subtitle, " ")
+	}
+	if p.caption != "" {
+		caption, remarks = p.caption, append([]string{caption}, remarks...)
+	}
+	if caption == "" {
+		return "", remarks
+	}
+	heading = `\caption{` + latexProse(caption) + "}\n"
+	if p.label != "" && p.tables == 1 {
+		heading += `\label{` + p.label + "}\n"
+	} else if p.label != "" {
+		heading += fmt.Sprintf("\\label{%s-%d}\n", p.label, p.tables)
+	}
+	return heading + "\\smallskip\n", remarks
+}
+
+func fits(t Table, points float64) bool {
+	_, marks := t.footnotes()
+	return newLaTeXGrid(output{}, t, marks, points).legible
+}
+
+// bandsOf makes a wide table fit a page: by putting each interval under its estimate, and then by dealing
+// its columns evenly over as few tables as will hold them.
+func bandsOf(t Table) []Table {
+	if fits(t, fragmentPoints) {
+		return []Table{t}
+	}
+	t.Rows = mapped(t.Rows, func(row Row) Row { return stacked(row, t.Keys) })
+	values := len(t.Columns) - t.Keys
+	const mostAcross = 12
+	for count := (values + mostAcross - 1) / mostAcross; ; count++ {
+		var bands []Table
+		for i := range count {
+			bands = append(bands, t.band(t.Keys+i*values/count, t.Keys+(i+1)*values/count))
+		}
+		if count >= values || !slices.ContainsFunc(bands, func(b Table) bool { return !fits(b, fragmentPoints) }) {
+			return bands
+		}
+	}
+}
+
+// stacked moves what each value has in brackets to a line of its own.
+func stacked(row Row, keys int) Row {
+	row.Cells, row.below = slices.Clone(row.Cells), make([]Cell, len(row.Cells))
+	for j := keys; j < len(row.Cells); j++ {
+		if value, rest, found := strings.Cut(row.Cells[j].Text, " ["); found {
+			interval, mark, _ := strings.Cut(rest, "]")
+			row.Cells[j].Text, row.below[j].Text = value+mark, "["+interval+"]"
+		}
+	}
+	return row
+}
+
+// band is a wide table's keys, with the columns from first up to end.
+func (t Table) band(first, end int) Table {
+	t.Columns = slices.Concat(t.Columns[:t.Keys], t.Columns[first:end])
+	t.Rows = mapped(t.Rows, func(row Row) Row {
+		row.Cells = slices.Concat(row.Cells[:t.Keys], row.Cells[first:end])
+		row.below = slices.Concat(row.below[:t.Keys], row.below[first:end])
+		return row
+	})
+	return t
+}
