@@ -11,7 +11,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"ceteris/store/input/table"
+	inputtable "ceteris/store/input/table"
 	"ceteris/store/record"
 )
 
@@ -69,7 +69,7 @@ func isInput(c *cli.Context, output fs.FileInfo) bool {
 func folderHolds(folder string, wanted func(path string) bool) (found bool) {
 	// The separator makes the walk follow a folder that is a link. What cannot be walked cannot be read either.
 	_ = filepath.WalkDir(folder+string(filepath.Separator), func(path string, _ fs.DirEntry, _ error) error {
-		if found = table.Extension(path) != "" && (wanted(path) || wanted(mappingBeside(path))); found {
+		if found = inputtable.Extension(path) != "" && (wanted(path) || wanted(mappingBeside(path))); found {
 			return filepath.SkipAll
 		}
 		return nil
@@ -79,7 +79,7 @@ func folderHolds(folder string, wanted func(path string) bool) (found bool) {
 
 // mappingBeside is the mapping file that is read with a table, if it exists.
 func mappingBeside(path string) string {
-	path = table.TrimCompression(path)
+	path = inputtable.TrimCompression(path)
 	return strings.TrimSuffix(path, filepath.Ext(path)) + ".mapping.toml"
 }
 
