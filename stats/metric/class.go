@@ -28,6 +28,65 @@ func classOf(label string) class {
 	return class{text: label}
 }
 
+// positiveClass is 1, or true, unless a label names it.
+func positiveClass(label string) class {
+	if label == "" {
+		return class{number: 1}
+	}
+	return classOf(label)
+}
+
+// positiveOfTwo checks that there are at most two classes and that it is plain which one is positive.
+// It returns that one's position, or −1 if only the other occurs.
+func positiveOfTwo(found []class, label string) (int, error) {
+	at := slices.Index(found, positiveClass(label))
+	switch {
+	case len(found) > 2:
+		return at, errNotBinary
+	case label == "" && slices.ContainsFunc(found, func(k class) bool { return k != class{} && k != class{number: 1} }):
+		return at, lack("to know which class is positive; pass --positive LABEL")
+	case at < 0 && len(found) == 2:
+		return at, lack(fmt.Sprintf("a positive class, and %q is neither of the two; check its spelling", label))
+	}
+	return at, nil
+}
+
+const errNotBinary = lack("two classes; for more, use f1_macro")
+
+// numbering numbers classes as they are met.
+type numbering struct {
+	classes []class
+	numbers map[class]int
+}
+
+func (n *numbering) of(k class) int {
+	if at := slices.Index(n.classes[:min(len(n.classes), fewClasses)], k); at >= 0 {
+		return at
+	}
+	at, met := n.numbers[k]
+	if !met {
+		at, n.classes = len(n.classes), append(n.classes, k)
+		if at == fewClasses {
+			n.numbers = map[class]int{}
+		}
+		if at >= fewClasses {
+			n.numbers[k] = at
+		}
+	}
+	return at
+}
+
+func (n *numbering) ofAll(c classes) []int {
+	numbers := make([]int, len(c.Values))
+	for i := range numbers {
+		numbers[i] = n.of(c.at(i))
+	}
+	return numbers
+}
+
+// fewClasses is how many are found sooner by a scan than by a map or a binary search.
+const fewClasses = 8
+
 // compare puts numbers first, in order, then text.
 func (c class) compare(other class) int {
 	return cmp.Or(strings.Compare(c.text, other.text), cmp.Compare(c.number, other.number))
@@ -85,7 +144,7 @@ func (s Sample) classColumns() (classColumns, error) {
 
 // index returns the position of a class's column, or −1.
 func (c classColumns) index(k class) int {
-	if len(c.classes) <= 8 {
+	if len(c.classes) <= fewClasses {
 		return slices.Index(c.classes, k)
 	}
 	if at, ok := slices.BinarySearchFunc(c.classes, k, class.compare); ok {

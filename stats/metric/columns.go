@@ -11,12 +11,10 @@ import (
 // errNoPrediction fails the split rather than the call.
 var errNoPrediction = errors.New("a prediction is missing")
 
-// absentColumn is the role of a column that a metric needs and the sample lacks.
-type absentColumn string
+// lack is what a metric needs and the sample does not give. It completes "mse needs".
+type lack string
 
-func (role absentColumn) Error() string {
-	return fmt.Sprintf("a column for %s; name it with --map %[1]s=COLUMN", string(role))
-}
+func (l lack) Error() string { return string(l) }
 
 func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 
@@ -28,7 +26,7 @@ func (s Sample) column(name string) (Column, error) {
 			return c, nil
 		}
 	}
-	return Column{}, absentColumn(name)
+	return Column{}, lack(fmt.Sprintf("a column for %s; name it with --map %[1]s=COLUMN", name))
 }
 
 // numbers returns a column of the model's output, then columns of what happened, all numeric.
@@ -69,7 +67,8 @@ func complete(outputs []Column, observed ...Column) error {
 func numeric(columns ...Column) error {
 	for _, c := range columns {
 		if c.Labels != nil {
-			i := max(0, slices.IndexFunc(c.Values, func(v float64) bool { return classOf(c.Labels[int(v)]).text != "" }))
+			isText := func(v float64) bool { return classOf(c.Labels[int(v)]).text != "" }
+			i := max(0, slices.IndexFunc(c.Values, isText))
 			return c.errorAt(i, "%s is not a number, and this metric needs one", c.show(i))
 		}
 	}

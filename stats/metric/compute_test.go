@@ -84,7 +84,7 @@ func TestAgreesWithScikitLearnAndSurvival(t *testing.T) {
 						want = new(math.NaN())
 					}
 					expect(t, name, s, *want, 1e-12)
-					checked[name] = true
+					checked[Base(name)] = true
 				}
 			})
 		}
@@ -188,7 +188,7 @@ func TestUnfitSamplesAreNotACasesFault(t *testing.T) {
 		{"mse", "truth 1; prediction_1 1", "mse needs a column for prediction"},
 		{"acc", "loss 1", "acc needs a column for truth"},
 		{"auc", "truth 1; prediction_1 1; prediction_1.0 0", "name the same class"},
-		{"f1", "truth 1; prediction 1", "choose from mse, rmse"},
+		{"bleu", "truth 1; prediction 1", "choose from mse, rmse"},
 	} {
 		_, err := Compute(c[0], sample(c[1]))
 		if _, ofCase := errors.AsType[*CaseError](err); err == nil || ofCase || !strings.Contains(err.Error(), c[2]) {

@@ -3,19 +3,21 @@ package metric
 import (
 	"math"
 	"slices"
-
-	"ceteris/stats"
+	"strings"
 )
 
-// decisions say which cases a model classified correctly.
+// decisions are each case's true and predicted class, as positions in classes.
 type decisions struct {
-	truth   classes
-	correct []bool
+	truth, predicted []int
+	// classes is nil if the model gave one probability. Position 1 is then the positive class.
+	classes []class
+	// inTruth is how many of the first classes the truth may have.
+	inTruth int
 }
 
 // readDecisions takes the model's own labels if it gave any, and otherwise its likeliest classes.
 func readDecisions(s Sample) (decisions, error) {
-	truth, err := s.column(Truth)
+	column, err := s.column(Truth)
 	if err != nil {
 		return decisions{}, err
 	}
@@ -23,37 +25,89 @@ func readDecisions(s Sample) (decisions, error) {
 	if err != nil {
 		return decisions{}, err
 	}
-	d := decisions{classesIn(truth), make([]bool, len(truth.Values))}
+	truth := classesIn(column)
 	hasClassColumns := slices.ContainsFunc(byClass.columns, func(c Column) bool { return !c.blank() })
 
 	prediction, err := s.column(Prediction)
 	switch {
 	case len(byClass.columns) > 0 && prediction.blank():
-		return d.fromForecasts(readClassColumns(d.truth, byClass))
+		return fromForecasts(readClassColumns(truth, byClass))
 	case err != nil:
-		return d, err
+		return decisions{}, err
 	}
-	if err := complete([]Column{prediction}, truth); err != nil {
-		return d, err
+	if err := complete([]Column{prediction}, column); err != nil {
+		return decisions{}, err
 	}
 
 	predicted := classesIn(prediction)
 	switch {
 	case hasClassColumns && !namesClasses(predicted, byClass):
-		return d.fromForecasts(readClassColumns(d.truth, byClass))
+		return fromForecasts(readClassColumns(truth, byClass))
 	case hasClassColumns:
 		// The labels decide, but probabilities that are missing or wrong are not passed over.
-		if _, err := readClassColumns(d.truth, byClass); err != nil {
-			return d, err
+		if _, err := readClassColumns(truth, byClass); err != nil {
+			return decisions{}, err
 		}
-		return d.fromLabels(predicted)
+		return fromLabels(truth, predicted)
 	case prediction.Labels != nil || s.Positive == "" && !slices.ContainsFunc(prediction.Values, fractional):
-		return d.fromLabels(predicted)
+		return fromLabels(truth, predicted)
 	}
-	if err := inUnitRange(prediction, "; labels must be text or whole numbers, and take no --positive"); err != nil {
+	const advice = "; labels must be text or whole numbers, and numbers take no --positive: " +
+		"to name the positive class, --relabel the classes as text"
+	if err := inUnitRange(prediction, advice); err != nil {
+		return decisions{}, err
+	}
+	return fromForecasts(readBinary(truth, prediction, s.Positive))
+}
+
+// readDetections reads decisions between two classes, with 1 for the positive class and 0 for any other.
+func readDetections(s Sample) (decisions, error) {
+	d, err := readDecisions(s)
+	if err != nil {
 		return d, err
 	}
-	return d.fromForecasts(readBinary(d.truth, prediction, s.Positive))
+	byClass, _ := s.classColumns()
+	if d.classes == nil {
+		if len(byClass.columns) == 0 {
+			err = s.checkNotLabels()
+		}
+		return d, err
+	}
+	label := s.Positive
+	if label == "" && len(byClass.columns) == 1 {
+		label = strings.TrimPrefix(byClass.columns[0].Name, ClassPrefix)
+	}
+	if len(byClass.columns) > 2 {
+		return d, errNotBinary
+	}
+	if _, err := positiveOfTwo(d.classes[:d.inTruth], label); err != nil {
+		return d, err
+	}
+	positive := slices.Index(d.classes, positiveClass(label))
+	for i := range d.truth {
+		d.truth[i], d.predicted[i] = oneIf(d.truth[i] == positive), oneIf(d.predicted[i] == positive)
+	}
+	d.classes = nil
+	return d, nil
+}
+
+// checkNotLabels refuses a bare prediction that reads as well as the labels of numbered classes, which
+// would turn every decision round, as it does as the positive class's probability.
+func (s Sample) checkNotLabels() error {
+	truth, _ := s.column(Truth)
+	prediction, _ := s.column(Prediction)
+	positive := positiveClass(s.Positive)
+	if truth.Labels != nil || positive == (class{number: 1}) || slices.ContainsFunc(prediction.Values, fractional) {
+		return nil
+	}
+	for _, v := range []float64{0, 1} {
+		isClass := positive == class{number: v} || slices.Contains(truth.Values, v)
+		if !isClass && slices.Contains(prediction.Values, v) {
+			return nil
+		}
+	}
+	return prediction.errorAt(0, "%s may be a class, or the probability of class %s; --relabel the classes as text, "+
+		"or name a column of probabilities %s%[2]s", prediction.show(0), s.Positive, ClassPrefix)
 }
 
 func fractional(v float64) bool { return v != math.Trunc(v) }
@@ -66,26 +120,30 @@ func namesClasses(predicted classes, byClass classColumns) bool {
 	if len(byClass.columns) == 1 {
 		return !slices.ContainsFunc(predicted.Values, fractional) && byClass.classes[0].text == ""
 	}
-	return !slices.ContainsFunc(predicted.Values, func(v float64) bool { return byClass.index(class{number: v}) < 0 })
+	noClass := func(v float64) bool { return byClass.index(class{number: v}) < 0 }
+	return !slices.ContainsFunc(predicted.Values, noClass)
 }
 
-func (d decisions) fromLabels(predicted classes) (decisions, error) {
-	if d.truth.named() && predicted.Labels == nil || predicted.named() && d.truth.Labels == nil {
-		return d, predicted.errorAt(0, "%s cannot be compared with the truth %s; spell the classes alike, "+
-			"or pass --positive LABEL if the prediction is a probability", predicted.show(0), d.truth.show(0))
+func fromLabels(truth, predicted classes) (decisions, error) {
+	if truth.named() && predicted.Labels == nil || predicted.named() && truth.Labels == nil {
+		return decisions{}, predicted.errorAt(0, "%s cannot be compared with the truth %s; spell the classes alike, "+
+			"or pass --positive LABEL if the prediction is a probability", predicted.show(0), truth.show(0))
 	}
-	for i := range d.correct {
-		d.correct[i] = predicted.at(i) == d.truth.at(i)
-	}
+	var met numbering
+	d := decisions{truth: met.ofAll(truth)}
+	d.inTruth = len(met.classes)
+	d.predicted = met.ofAll(predicted)
+	d.classes = met.classes
 	return d, nil
 }
 
 // fromForecasts picks the likeliest class, or the first of those that tie.
-func (d decisions) fromForecasts(f forecasts, err error) (decisions, error) {
+func fromForecasts(f forecasts, err error) (decisions, error) {
 	if err != nil {
-		return d, err
+		return decisions{}, err
 	}
-	for i, k := range f.truth {
+	d := decisions{f.truth, make([]int, len(f.truth)), f.classes, len(f.classes)}
+	for i := range d.predicted {
 		likeliest := 0
 		for j := 1; j < len(f.columns); j++ {
 			if f.columns[j].Values[i] > f.columns[likeliest].Values[i] {
@@ -95,44 +153,7 @@ func (d decisions) fromForecasts(f forecasts, err error) (decisions, error) {
 		if f.binary() {
 			likeliest = oneIf(f.columns[0].Values[i] > 0.5)
 		}
-		d.correct[i] = likeliest == k
+		d.predicted[i] = likeliest
 	}
 	return d, nil
-}
-
-type tally struct{ correct, cases int }
-
-func (t *tally) add(correct bool) {
-	t.cases++
-	t.correct += oneIf(correct)
-}
-
-func (t tally) share() float64 { return float64(t.correct) / float64(t.cases) }
-
-func accuracy(d decisions) float64 {
-	var all tally
-	for _, correct := range d.correct {
-		all.add(correct)
-	}
-	return all.share()
-}
-
-// balancedAccuracy is the mean recall of the classes that occur.
-func balancedAccuracy(d decisions) float64 {
-	var tallies []tally
-	position := map[class]int{}
-	for i, correct := range d.correct {
-		k := d.truth.at(i)
-		at, seen := position[k]
-		if !seen {
-			at, tallies = len(tallies), append(tallies, tally{})
-			position[k] = at
-		}
-		tallies[at].add(correct)
-	}
-	recalls := make([]float64, len(tallies))
-	for k, t := range tallies {
-		recalls[k] = t.share()
-	}
-	return stats.Mean(recalls)
 }

@@ -9,12 +9,12 @@ import (
 func TestDirectionOf(t *testing.T) {
 	for want, names := range map[Direction]string{
 		Lower: `loss,MSE,RMSE,ibrier,Log Loss,logLoss,log-loss,test_mean_squared_error,brier_score_loss,classif.ce,` +
-			`regr.rmse,surv.graf,mn_log_loss,brier_class,neg_log_likelihood,neg_accuracy, mae `,
+			`regr.rmse,surv.graf,mn_log_loss,brier_class,neg_log_likelihood, mae `,
 		Higher: `auc,acc,balacc,r2,C-index,Rsquared,Accuracy,Kappa,ROC,rsq,surv.cindex,classif.auc,f1_macro,f1_score,` +
-			`test_roc_auc_ovr,test_neg_log_loss,neg_brier_score,neg_max_error,neg_my_loss,Neg_Pred_Value,` +
+			`test_roc_auc_ovr,test_neg_log_loss,neg_brier_score,neg_max_error,Prec.,uno_c@5,Neg_Pred_Value,` +
 			`adjusted_rand_score,rand_score,d2_absolute_error_score,cohen_kappa_score,Balanced Accuracy`,
 		"": `,score,test_score,error,time,max_error,bias,train_accuracy,train_neg_log_loss,RMSE_cv,RMSESD,neg_,test_,` +
-			`rand,result,value,seed,regr.bias,mean_test_accuracy`,
+			`rand,result,value,seed,regr.bias,mean_test_accuracy,neg_accuracy,neg_my_loss,neg_ll,recall@10`,
 	} {
 		for name := range strings.SplitSeq(names, ",") {
 			if got := DirectionOf(name); got != want {
@@ -25,7 +25,10 @@ func TestDirectionOf(t *testing.T) {
 }
 
 func TestEachNameIsCanonicalAndListedOnce(t *testing.T) {
-	names := strings.Fields(lowerNames + " " + higherNames)
+	var names []string
+	for _, list := range uncomputed {
+		names = append(names, strings.Fields(list)...)
+	}
 	for _, m := range computed {
 		names = append(names, m.names...)
 	}
@@ -44,7 +47,7 @@ func TestTheManualListsEveryName(t *testing.T) {
 		t.Fatal(err)
 	}
 	manual := canonical(string(page))
-	for name := range directions() {
+	for name := range kinds() {
 		if !strings.Contains(manual, "`"+name+"`") {
 			t.Errorf("docs/metrics.md lacks %s", name)
 		}

@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"ceteris/stats"
 )
 
 // forecasts are the probabilities, or scores, that a model gave the classes.
@@ -14,6 +12,8 @@ type forecasts struct {
 	columns []Column
 	// truth is the index of each case's class in columns; or, beside a lone column, 1 if it is positive.
 	truth []int
+	// classes are those of the columns; or, beside a lone column, nil.
+	classes []class
 }
 
 func (f forecasts) binary() bool { return len(f.columns) == 1 }
@@ -48,17 +48,14 @@ func readProbabilities(s Sample) (forecasts, error) {
 
 // readBinary reads one column as the forecast of the positive class, which is 1 unless named.
 func readBinary(truth classes, forecast Column, positive string) (forecasts, error) {
-	f := forecasts{[]Column{forecast}, make([]int, len(truth.Values))}
+	f := forecasts{columns: []Column{forecast}, truth: make([]int, len(truth.Values))}
 	if err := complete(f.columns, truth.Column); err != nil {
 		return f, err
 	}
 	if err := numeric(forecast); err != nil {
 		return f, err
 	}
-	yes, no, firstNo := class{number: 1}, class{}, -1
-	if positive != "" {
-		yes = classOf(positive)
-	}
+	yes, no, firstNo := positiveClass(positive), class{}, -1
 	for i := range f.truth {
 		switch k := truth.at(i); {
 		case k == yes:
@@ -71,7 +68,8 @@ func readBinary(truth classes, forecast Column, positive string) (forecasts, err
 				"to say which class the prediction is the probability of", truth.show(i))
 		default:
 			return f, truth.errorAt(i, "neither %s nor %s is the positive class %q; check its spelling, "+
-				"or for three or more classes give a %s<class> column for each; if column %s is no probability, use --drop-column",
+				"or for three or more classes give a %s<class> column for each; "+
+				"if column %s is no probability, use --drop-column",
 				truth.show(firstNo), truth.show(i), positive, ClassPrefix, forecast.Name)
 		}
 	}
@@ -83,13 +81,8 @@ func readClassColumns(truth classes, byClass classColumns) (forecasts, error) {
 	if err := complete(columns, truth.Column); err != nil {
 		return forecasts{}, err
 	}
-	if err := numeric(columns...); err != nil {
+	if err := probabilities(columns); err != nil {
 		return forecasts{}, err
-	}
-	for _, c := range columns {
-		if err := inUnitRange(c, ""); err != nil {
-			return forecasts{}, err
-		}
 	}
 	if len(columns) == 1 {
 		return readBinary(truth, columns[0], strings.TrimPrefix(columns[0].Name, ClassPrefix))
@@ -97,7 +90,7 @@ func readClassColumns(truth classes, byClass classColumns) (forecasts, error) {
 
 	// Probabilities rounded to two decimals pass.
 	allowed := min(0.005*float64(len(columns)), 0.1) + 1e-9
-	f := forecasts{columns, make([]int, len(truth.Values))}
+	f := forecasts{columns, make([]int, len(truth.Values)), byClass.classes}
 	for i := range f.truth {
 		if f.truth[i] = byClass.index(truth.at(i)); f.truth[i] < 0 {
 			return f, truth.errorAt(i, "class %s has no column of probabilities; add one named %s<class>",
@@ -115,6 +108,19 @@ func readClassColumns(truth classes, byClass classColumns) (forecasts, error) {
 	return f, nil
 }
 
+// probabilities checks that complete columns hold numbers from 0 to 1.
+func probabilities(columns []Column) error {
+	if err := numeric(columns...); err != nil {
+		return err
+	}
+	for _, c := range columns {
+		if err := inUnitRange(c, ""); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func inUnitRange(c Column, advice string) error {
 	if i := slices.IndexFunc(c.Values, func(p float64) bool { return p < 0 || p > 1 }); i >= 0 {
 		return c.errorAt(i, "%s is not a probability: it must lie between 0 and 1%s", c.show(i), advice)
@@ -130,7 +136,7 @@ func oneIf(condition bool) int {
 	return 0
 }
 
-func brier(f forecasts) float64 {
+func brier(f forecasts) statistic {
 	losses := make([]float64, len(f.truth))
 	for k, c := range f.columns {
 		if f.binary() {
@@ -142,12 +148,14 @@ func brier(f forecasts) float64 {
 		}
 	}
 	if len(f.columns) == 2 {
-		return stats.Mean(losses) / 2
+		for i := range losses {
+			losses[i] /= 2
+		}
 	}
-	return stats.Mean(losses)
+	return mean(losses)
 }
 
-func logLoss(f forecasts) float64 {
+func logLoss(f forecasts) statistic {
 	const epsilon = 0x1p-52
 	losses := make([]float64, len(f.truth))
 	for i, k := range f.truth {
@@ -160,46 +168,5 @@ func logLoss(f forecasts) float64 {
 		}
 		losses[i] = -math.Log(min(max(p, epsilon), 1-epsilon))
 	}
-	return stats.Mean(losses)
-}
-
-// auc is NaN if any class has no case.
-func auc(f forecasts) float64 {
-	if len(f.columns) <= 2 {
-		return aucOfClass(f.columns[len(f.columns)-1].Values, f.truth, 1)
-	}
-	areas := make([]float64, len(f.columns))
-	for k, c := range f.columns {
-		areas[k] = aucOfClass(c.Values, f.truth, k)
-	}
-	return stats.Mean(areas)
-}
-
-// aucOfClass is the share of pairs of a case in class k and one outside it in which the first has the
-// higher score, a tie counting as half.
-func aucOfClass(scores []float64, truth []int, k int) float64 {
-	parted, inside, outside := make([]float64, len(scores)), 0, len(scores)
-	for i, score := range scores {
-		if truth[i] == k {
-			parted[inside] = score
-			inside++
-		} else {
-			outside--
-			parted[outside] = score
-		}
-	}
-	positives, negatives := parted[:inside], parted[inside:]
-	slices.Sort(positives)
-	slices.Sort(negatives)
-	var below, notAbove, halves int
-	for _, score := range positives {
-		for below < len(negatives) && negatives[below] < score {
-			below++
-		}
-		for notAbove < len(negatives) && negatives[notAbove] <= score {
-			notAbove++
-		}
-		halves += below + notAbove
-	}
-	return float64(halves) / (2 * float64(len(positives)) * float64(len(negatives)))
+	return mean(losses)
 }

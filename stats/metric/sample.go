@@ -1,7 +1,15 @@
-// Package metric names metrics, knows which way is better, and computes them from predictions.
+// Package metric names metrics, knows their direction and range, and computes them from predictions.
+//
+// A metric is defined once, as a row of the table in compute.go. The row's reader checks a sample, and
+// its statistic gives both the value and what deleting each case or cluster does to it, so a stored
+// score and its jackknife cannot disagree. A metric's parameters are part of its name, as in uno_c@5:
+// whatever keeps two metrics apart then keeps two horizons apart.
 package metric
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Direction says which values of a metric are better. The zero value is unknown.
 type Direction string
@@ -19,8 +27,14 @@ const (
 	Event      = "event"
 	Prediction = "prediction"
 	Loss       = "loss"
+	// Cluster groups cases that are not independent, such as one patient's. No metric's value reads it.
+	Cluster = "cluster"
 	// ClassPrefix followed by a class names the column of that class's probabilities.
 	ClassPrefix = "prediction_"
+	// SurvivalPrefix followed by a time names the column of probabilities of outliving that time.
+	SurvivalPrefix = "survival_"
+	// ScorePrefix followed by a metric's name names a column of per-case scores, whose mean is that metric.
+	ScorePrefix = "score:"
 )
 
 // Column holds one value per case. NaN is a missing value.
@@ -37,6 +51,17 @@ type Sample struct {
 	Columns []Column
 	// Positive is the class whose probability a bare prediction gives; empty for 1 or true.
 	Positive string
+}
+
+// Scores lists the metrics of which the sample holds per-case scores.
+func (s Sample) Scores() []string {
+	var names []string
+	for _, c := range s.Columns {
+		if name, ok := strings.CutPrefix(c.Name, ScorePrefix); ok {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // CaseError is a value that a metric cannot accept, such as a probability above 1.

@@ -1,72 +1,129 @@
 package metric
 
-import (
-	"cmp"
-	"slices"
+import "slices"
 
-	"ceteris/stats"
-)
-
-// subject is a case followed until its event, or until it was censored.
-type subject struct {
-	time  float64
-	event int // 0 if censored
-	risk  int // twice the rank of its prediction
+// followUp is when each case had its event or was censored. A stage is one of the distinct times.
+type followUp struct {
+	times, happened []float64 // by case; happened is 1 for an event
+	stages          groups
+	stageOf         []int32
 }
 
-func readSurvival(s Sample) ([]subject, error) {
-	columns, err := s.numbers(Prediction, Time, Event)
-	if err != nil {
-		return nil, err
+func readFollowUp(times, events Column) (followUp, error) {
+	if i := slices.IndexFunc(events.Values, func(v float64) bool { return v != 0 && v != 1 }); i >= 0 {
+		return followUp{}, events.errorAt(i, "%s is not 0 (censored) or 1 (event); recode the column", events.show(i))
 	}
-	ranks, times, events := stats.Ranks(columns[0].Values, nil), columns[1], columns[2]
-	subjects := make([]subject, len(ranks))
-	for i, event := range events.Values {
-		if event != 0 && event != 1 {
-			return nil, events.errorAt(i, "%s is not 0 (censored) or 1 (event); recode the column", events.show(i))
-		}
-		subjects[i] = subject{times.Values[i], int(event), int(2 * ranks[i])}
-	}
-	return subjects, nil
+	stages := ascending(times.Values)
+	return followUp{times.Values, events.Values, stages, stages.index()}, nil
 }
 
-// concordance is Harrell's C: the share of comparable pairs in which the earlier event has the higher
-// risk, a tie counting as half. An event is comparable with every later time, and with a censoring at
-// its own. With no such pair it is NaN.
-func concordance(subjects []subject) float64 {
-	slices.SortFunc(subjects, func(a, b subject) int {
-		if a.time != b.time {
-			return cmp.Compare(b.time, a.time)
-		}
-		return a.event - b.event
-	})
-	outlived := make(fenwick, 2*len(subjects)+1)
-	var halves, pairs, added int
-	for i, s := range subjects {
-		if s.event == 0 {
-			continue
-		}
-		for ; added < i && (subjects[added].time > s.time || subjects[added].event == 0); added++ {
-			outlived.add(subjects[added].risk)
-		}
-		halves += outlived.upTo(s.risk-1) + outlived.upTo(s.risk)
-		pairs += added
+func (f followUp) eventsBy(horizon float64) (events int) {
+	for i, t := range f.times {
+		events += oneIf(f.happened[i] == 1 && t <= horizon)
 	}
-	return float64(halves) / (2 * float64(pairs))
+	return events
 }
 
-// fenwick counts positive whole numbers below its length, in logarithmic time.
-type fenwick []int32
+func (f followUp) lastCase() int32 { return f.stages.cases[len(f.times)-1] }
 
-func (f fenwick) add(v int) {
-	for ; v < len(f); v += v & -v {
-		f[v]++
-	}
+// censoring weighs what is seen at each stage by 1/G or 1/G², where G is the Kaplan–Meier estimate of the
+// chance of being uncensored just before it. At a tie, events come before censorings.
+type censoring struct {
+	followUp
+	squared  bool
+	censored []float64 // by stage
+	// weights has one for each stage, then one for all later times, which is infinite if G falls to 0.
+	weights []float64
 }
 
-func (f fenwick) upTo(v int) (count int) {
-	for ; v > 0; v -= v & -v {
-		count += int(f[v])
+func (f followUp) censoring(squared bool) censoring {
+	c := censoring{followUp: f, squared: squared, censored: make([]float64, f.stages.count())}
+	for i, stage := range f.stageOf {
+		c.censored[stage] += 1 - f.happened[i]
 	}
-	return count
+	c.weights = c.weightsWithout(0)
+	return c
+}
+
+// weightsWithout returns the weights once some cases that outlast every stage have been deleted.
+func (c censoring) weightsWithout(deleted int) []float64 {
+	weights := make([]float64, c.stages.count()+1)
+	weights[0] = 1
+	for stage, censored := range c.censored {
+		weights[stage+1] = weights[stage] * c.growth(censored, max(c.later(stage)-deleted, 0))
+	}
+	return weights
+}
+
+// later counts the cases that outlast a stage.
+func (c censoring) later(stage int) int { return len(c.times) - int(c.stages.starts[stage+1]) }
+
+// growth is the factor by which weights rise at a stage, as the later cases stand in for the censored.
+func (c censoring) growth(censored float64, later int) float64 {
+	if censored == 0 {
+		return 1
+	}
+	factor := 1 + censored/float64(later)
+	if c.squared {
+		return factor * factor
+	}
+	return factor
+}
+
+// totalsWithoutEach returns Σ weight·amount over the stages, with the weights estimated without each case
+// in turn. Up to the case's stage they are those of weightsWithout(1), which the caller passes as early;
+// after it they are a multiple of the full sample's. The case's own amounts are left in.
+func (c censoring) totalsWithoutEach(amounts, early []float64) []float64 {
+	after := make([]float64, len(amounts))
+	for stage := len(amounts) - 1; stage > 0; stage-- {
+		after[stage-1] = after[stage] + c.weights[stage]*amounts[stage]
+	}
+	totals := make([]float64, len(c.times))
+	var upTo float64
+	for stage, cases := range c.stages.all() {
+		upTo += early[stage] * amounts[stage]
+		for _, i := range cases {
+			totals[i] = upTo
+			if after[stage] != 0 {
+				next := early[stage] * c.growth(c.censored[stage]-(1-c.happened[i]), c.later(stage))
+				totals[i] += after[stage] * next / c.weights[stage+1]
+			}
+		}
+	}
+	return totals
+}
+
+// reweighted is a statistic whose weights are estimated from its cases. Its changes hold them fixed.
+type reweighted interface {
+	statistic
+	// reweightedChanges deletes each case and estimates the weights again. It may be wrong for lastCase,
+	// without which follow-up ends sooner.
+	reweightedChanges() []float64
+	lastCase() int32
+}
+
+// recomputeUpTo is the most cases × clusters for which each deletion is computed afresh.
+const recomputeUpTo = 1_000_000
+
+// reweightedChanges is exact for cases, and for clusters up to recomputeUpTo. Beyond that, a cluster is
+// deleted with the weights fixed, and its effect on the weights is taken as the sum of its cases' effects.
+func reweightedChanges(r reweighted, u units, recompute func(unit int32) float64) []float64 {
+	if u.clustered() && len(u.of) <= recomputeUpTo/u.count {
+		changes := make([]float64, u.count)
+		for unit := range changes {
+			changes[unit] = recompute(int32(unit))
+		}
+		return changes
+	}
+	changes := r.reweightedChanges()
+	if u.clustered() {
+		byCase, fixed := changes, r.changes(eachCase(len(u.of)))
+		changes = r.changes(u)
+		for i, unit := range u.of {
+			changes[unit] += byCase[i] - fixed[i]
+		}
+	}
+	last := u.of[r.lastCase()]
+	changes[last] = recompute(last)
+	return changes
 }
