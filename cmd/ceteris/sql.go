@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -15,6 +16,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"ceteris/cmd/internal/render"
+	"ceteris/query/plan"
+	"ceteris/store"
 	"ceteris/store/console"
 	"ceteris/store/record"
 )
@@ -32,7 +35,10 @@ func sqlCommand() *cli.Command {
 ceteris sql --param family=linear --format csv < query.sql
 ceteris sql --schema`,
 		Flags: slices.Concat([]cli.Flag{
-			&cli.StringSliceFlag{Name: "param", Usage: "give the query's :NAME a value, as `NAME=VALUE`", KeepSpace: true},
+			&cli.StringSliceFlag{
+				Name: "param", KeepSpace: true,
+				Usage: "give the query's :NAME a value, as `NAME=VALUE`; NAME:text= or NAME:number= fixes its type",
+			},
 			&cli.BoolFlag{Name: "schema", Usage: "describe the views and the added functions"},
 		}, outputFlags(tableFormats), []cli.Flag{dbFlag()}),
 		Action: runSQL,
@@ -43,7 +49,7 @@ ceteris sql --schema`,
 type sqlSession struct {
 	output
 	console *console.Console
-	params  map[string]string
+	params  console.Params
 }
 
 func runSQL(c *cli.Context) (err error) {
@@ -71,19 +77,6 @@ func runSQL(c *cli.Context) (err error) {
 	return s.with(func() error { return s.run(statements) })
 }
 
-func readParams(flags []string) (map[string]string, error) {
-	params := map[string]string{}
-	for _, flag := range flags {
-		name, value, found := strings.Cut(flag, "=")
-		name = strings.TrimLeft(name, ":@$")
-		if _, repeated := params[name]; repeated || !found || name == "" {
-			return nil, record.Usagef("--param %s: write NAME=VALUE, once for each name", flag)
-		}
-		params[name] = record.Label(value)
-	}
-	return params, nil
-}
-
 func (s *sqlSession) readStatements() ([]console.Statement, error) {
 	script := s.c.Args().First()
 	if s.c.NArg() == 0 || script == "-" {
@@ -103,10 +96,11 @@ func (s *sqlSession) readStatements() ([]console.Statement, error) {
 	case err != nil:
 		return nil, err
 	case len(statements) == 0:
-		return nil, record.Usagef("give a query, as an argument or on standard input; ceteris sql --schema lists the views")
+		return nil, record.Usagef("give a query, as an argument or on standard input; " +
+			"ceteris sql --schema lists the views")
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.params)) {
-		if !slices.ContainsFunc(statements, func(statement console.Statement) bool { return statement.Uses(name) }) {
+		if !slices.ContainsFunc(statements, func(s console.Statement) bool { return s.Uses(name) }) {
 			return nil, record.Usagef("--param %s: the query has no :%[1]s outside quotes", name)
 		}
 	}
@@ -121,41 +115,68 @@ func (s *sqlSession) with(use func() error) error {
 		return err
 	}
 	defer w.Close()
-	if s.console, err = console.Open(s.c.Context, w.ReadOnlyDSN()); err != nil {
+	if s.console, err = console.Open(w, plannedSplits); err != nil {
 		return err
 	}
 	defer s.console.Close()
 	return use()
 }
 
-// run prints each statement's table in turn. Ctrl-C stops it, and a second Ctrl-C the program.
+func plannedSplits(s *store.Snapshot, benchmark string) ([]string, error) {
+	current := store.InForce(s.Plans(benchmark))
+	if current == nil {
+		return nil, nil
+	}
+	p, err := plan.Parse(current.TOML)
+	if err != nil {
+		return nil, fmt.Errorf("the stored plan: %w", err)
+	}
+	return p.Splits, nil
+}
+
+// run prints each statement's table in turn.
 func (s *sqlSession) run(statements []console.Statement) error {
 	if len(statements) > 1 && (s.Format == render.CSV || s.Format == render.JSON) {
-		return record.Usagef("%s holds one table, and there are %d statements: run them one at a time", s.Format, len(statements))
+		return record.Usagef("%s holds one table, and there are %d statements: run them one at a time",
+			s.Format, len(statements))
 	}
+	if s.Output != "" {
+		return s.write(func(w io.Writer) error { return s.query(statements, w) })
+	}
+	if !mayStall(s.c.App.Writer) {
+		return s.query(statements, s.c.App.Writer)
+	}
+	spool := console.NewSpool(s.c.App.Writer)
+	defer spool.Close()
+	err := s.query(statements, spool)
+	if errors.Is(err, context.Canceled) {
+		return err
+	}
+	return cmp.Or(err, spool.Drain())
+}
+
+// mayStall reports whether w leads to another program, such as a pager, and not to a file or a terminal.
+func mayStall(w io.Writer) bool {
+	file, isFile := w.(*os.File)
+	if !isFile {
+		return false
+	}
+	info, err := file.Stat()
+	return err != nil || info.Mode()&(os.ModeNamedPipe|os.ModeSocket) != 0
+}
+
+// query stops at Ctrl-C, and leaves a second Ctrl-C to stop the program.
+func (s *sqlSession) query(statements []console.Statement, w io.Writer) error {
 	ctx, stop := signal.NotifyContext(s.c.Context, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop)
-
-	spooled := func(draining context.Context, w io.Writer) error {
-		spool := console.NewSpool(w)
-		return cmp.Or(s.query(ctx, statements, spool), spool.Drain(draining))
-	}
-	if s.Output == "" {
-		return spooled(ctx, s.c.App.Writer)
-	}
-	// The file is closed on return, so the spool must be done with it.
-	return s.write(func(w io.Writer) error { return spooled(s.c.Context, w) })
-}
-
-func (s *sqlSession) query(ctx context.Context, statements []console.Statement, w io.Writer) error {
 	for i, statement := range statements {
 		if i > 0 {
 			fmt.Fprintln(w)
 		}
 		// A table that an error cuts short is left unclosed, so that it does not pass for whole.
 		table := sqlTable{w: w, format: s.Format}
-		err := s.console.Query(ctx, statement, s.params, &table)
+		err := wordUnbound(s.console.Query(ctx, statement, s.params, &table))
 		if err == nil {
 			err = table.Close()
 		}

@@ -39,14 +39,19 @@ func exampleScores(t *testing.T) study {
 func TestSQLCookbook(t *testing.T) {
 	scores, cars := exampleScores(t), newStudy(t)
 	cars.ok("ingest", docsFile("examples/predictions.csv"), docsFile("examples/memberships.csv"), "--metric", "mse")
-	results := fenced(t, "sql.md", "text")
-	for i, query := range fenced(t, "sql.md", "sql") {
-		s := scores
+	pages := readFile(t, docsFile("sql.md")) + readFile(t, filepath.Join("testdata", "queries.md"))
+	example := regexp.MustCompile("```sql\n([^`]*)```\n\n```text\n([^`]*)```")
+	examples := example.FindAllStringSubmatch(strings.ReplaceAll(pages, "\r\n", "\n"), -1)
+	if len(examples) < 8 {
+		t.Fatalf("only %d examples were found", len(examples))
+	}
+	for _, match := range examples {
+		s, query, result := scores, match[1], match[2]
 		if strings.Contains(query, "case_id") {
 			s = cars
 		}
-		if r := s.pipe(query, "sql"); r.stdout != results[i] {
-			t.Errorf("%s\ngot:\n%s%s\nwant:\n%s", query, r.stdout, r.stderr, results[i])
+		if r := s.pipe(query, "sql"); r.stdout != result {
+			t.Errorf("%s\ngot:\n%s%s\nwant:\n%s", query, r.stdout, r.stderr, result)
 		}
 	}
 }
@@ -54,17 +59,23 @@ func TestSQLCookbook(t *testing.T) {
 func TestSQLPageNamesEveryViewAndColumn(t *testing.T) {
 	page := readFile(t, docsFile("sql.md"))
 	for _, entry := range studyOf(t, "base.csv").rows("sql", "--schema") {
-		switch name := entry["name"]; {
-		case entry["kind"] == "function":
-			contains(t, page, "`"+name+"(x")
-		case name != "score_history": // described as scores, and one more
-			contains(t, page, "| `"+name+"` |", "`"+strings.ReplaceAll(entry["columns"], ", ", "`, `")+"` |")
+		if entry["kind"] == "function" {
+			contains(t, page, "`"+entry["name"]+"(x")
+			continue
+		}
+		described := strings.NewReplacer(
+			"*cell*", "`benchmark`, `condition`, `family`, `strategy`, `noise_block`",
+			"those of `scores`", "`benchmark`, `condition`, `family`, `strategy`, `noise_block`, "+
+				"`replicate`, `split`, `metric`, `value`, `status`, `run`",
+		).Replace(regexp.MustCompile("(?m)^\\| `" + entry["name"] + "` .*").FindString(page))
+		for column := range strings.SplitSeq(entry["columns"], ", ") {
+			contains(t, described, "`"+column+"`")
 		}
 	}
 }
 
 func TestDocumentedJoinReproducesContrast(t *testing.T) {
-	join := fenced(t, "sql.md", "sql")[0]
+	join := fenced(t, "sql.md", "sql")[1]
 	folds := studyOf(t, "folds.csv", "--relabel", "strategy:single=block_a", "--relabel", "strategy:integrated=early")
 	for _, s := range []study{exampleScores(t), folds} {
 		contrasts := s.rows(line("contrast --baseline block_a --strategy early")...)
@@ -106,6 +117,9 @@ func TestSQLArguments(t *testing.T) {
 		"add --param x=VALUE": {"sql", "SELECT :x"},
 		"has no :x":           {"sql", "SELECT ':x'", "--param", "x=1"},
 		"write NAME=VALUE":    {"sql", "SELECT :x", "--param", "x"},
+		"not a number":        {"sql", "SELECT :x", "--param", "x:number=NaN"},
+		"the types are":       {"sql", "SELECT :x", "--param", "x:date=1"},
+		"need names":          {"sql", "SELECT ?"},
 		"once for each name":  {"sql", "SELECT :x", "--param", "x=1", "--param", "x=2"},
 	} {
 		s.exits(exitUsage, args, words)

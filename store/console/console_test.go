@@ -13,7 +13,6 @@ import (
 
 	"ceteris/store"
 	"ceteris/store/input"
-	"ceteris/store/record"
 )
 
 const someScores = `replicate,strategy,mse
@@ -48,7 +47,7 @@ func open(t *testing.T, tables ...string) fixture {
 	for _, table := range tables {
 		f.ingest(table)
 	}
-	f.Console, err = Open(t.Context(), f.warehouse.ReadOnlyDSN())
+	f.Console, err = Open(f.warehouse, func(*store.Snapshot, string) ([]string, error) { return nil, nil })
 	check(t, err)
 	t.Cleanup(func() { check(t, f.Close()) })
 	return f
@@ -66,8 +65,7 @@ func (f fixture) ingest(table string) {
 
 // collected is a Result that keeps its rows, and calls onRow, if set, after each.
 type collected struct {
-	header
-	rows  [][]any
+	gathered
 	onRow func()
 }
 
@@ -78,7 +76,7 @@ func (c *collected) Row(values []any) error {
 	return nil
 }
 
-func (f fixture) run(ctx context.Context, query string, params map[string]string, result Result) error {
+func (f fixture) run(ctx context.Context, query string, params Params, result Result) error {
 	f.Helper()
 	statements, _, err := Split(query)
 	if err != nil || len(statements) != 1 {
@@ -88,7 +86,7 @@ func (f fixture) run(ctx context.Context, query string, params map[string]string
 }
 
 // expect compares rows, joined by "; ", with their values joined by "|".
-func (f fixture) expect(query string, params map[string]string, want string) {
+func (f fixture) expect(query string, params Params, want string) {
 	f.Helper()
 	var result collected
 	err := f.run(f.Context(), query, params, &result)
@@ -155,7 +153,7 @@ func TestSchemaDescribesEveryView(t *testing.T) {
 	f := open(t)
 	entries, err := f.Schema(t.Context())
 	check(t, err)
-	want := []string{"cases", "predictions"}
+	want := []string{"cases", "predictions", "cell_means", "differences", "conditions"}
 	var stored collected
 	check(t, f.run(t.Context(), "SELECT name FROM sqlite_schema WHERE type = 'view'", nil, &stored))
 	for _, row := range stored.rows {
@@ -210,26 +208,26 @@ func TestSplit(t *testing.T) {
 func TestParameters(t *testing.T) {
 	f := open(t, someScores)
 	for _, label := range []string{"007", "7", "1.10", "1.1", "0.5"} {
-		f.expect("SELECT replicate, :x FROM scores WHERE replicate = :x", map[string]string{"x": label}, label+"|"+label)
+		f.expect("SELECT replicate, :x FROM scores WHERE replicate = :x", Params{"x": Untyped(label)}, label+"|"+label)
 	}
 	for _, label := range []string{"1.0", "-0", "1e3", "0.00001", "0.1234567890123456789", "99999999999999999999", "' OR 1; --", "", "NaN"} {
-		f.expect("SELECT CAST(@x AS TEXT)", map[string]string{"x": label}, label)
+		f.expect("SELECT CAST(@x AS TEXT)", Params{"x": Untyped(label)}, label)
 	}
 	for _, number := range []string{"0.001", "0.0010", "1e-3", ".001", "+0.001"} {
 		for _, test := range []string{
 			"value < :x", "abs(value) < :x", ":x >= abs(value)", "abs(value) <= (:x)", "-value > -:x",
 			"abs(value) BETWEEN 0 AND :x", ":x BETWEEN abs(value) AND 1", "abs(value) < iif(1, :x, 0) + 0",
 		} {
-			f.expect("SELECT replicate FROM scores WHERE "+test, map[string]string{"x": number}, "1.10")
+			f.expect("SELECT replicate FROM scores WHERE "+test, Params{"x": Untyped(number)}, "1.10")
 		}
 	}
-	f.expect("SELECT replicate FROM scores WHERE value BETWEEN 0 AND 1 AND :x = replicate", map[string]string{"x": "007"}, "007")
-	f.expect("SELECT ':y' FROM scores /* :z */ LIMIT $größe", map[string]string{"größe": "2"}, ":y; :y")
-	f.expect("SELECT :b, :a, :1", map[string]string{"a": "A", "b": "B", "1": "C"}, "B|A|C")
+	f.expect("SELECT replicate FROM scores WHERE value BETWEEN 0 AND 1 AND :x = replicate", Params{"x": Untyped("007")}, "007")
+	f.expect("SELECT ':y' FROM scores /* :z */ LIMIT $größe", Params{"größe": Untyped("2")}, ":y; :y")
+	f.expect("SELECT :b, :a, :1", Params{"a": "A", "b": "B", "1": "C"}, "B|A|C")
 
 	for _, query := range []string{"SELECT :missing", "SELECT ?", "SELECT ?1"} {
-		if _, ok := errors.AsType[*record.UsageError](f.run(t.Context(), query, nil, &collected{})); !ok {
-			t.Errorf("%s: want a usage error", query)
+		if _, ok := errors.AsType[*UnboundError](f.run(t.Context(), query, nil, &collected{})); !ok {
+			t.Errorf("%s: want an UnboundError", query)
 		}
 	}
 }

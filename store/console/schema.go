@@ -20,6 +20,9 @@ var viewNotes = []struct{ name, about string }{
 	{"scores", "each current score; value is NULL where the fit failed"},
 	{"score_history", "scores, and the values that later runs replaced"},
 	{"replicate_means", "each cell's mean over a replicate's splits; NULL if one of them failed"},
+	{"cell_means", "each cell's mean over its complete replicates, as ceteris cells gives it"},
+	{"differences", "strategy minus baseline in each replicate; NULL if either lacks a split or failed on one"},
+	{"conditions", "each condition, with a column for each factor"},
 	{"factors", "each condition's factors, a row for each"},
 	{"attributes", "what is known about each replicate, a row for each attribute"},
 	{"metrics", "each metric, and whether lower or higher is better"},
@@ -33,20 +36,15 @@ var viewNotes = []struct{ name, about string }{
 func (c *Console) Schema(ctx context.Context) ([]Entry, error) {
 	var entries []Entry
 	for _, view := range viewNotes {
-		var columns header
-		if err := c.scan(ctx, "SELECT * FROM "+view.name+" LIMIT 0", nil, &columns); err != nil {
-			return nil, explain(err)
+		var result gathered
+		statement := Statement{text: "SELECT * FROM " + view.name + " LIMIT 0", tokens: []string{view.name}}
+		if err := c.Query(ctx, statement, nil, &result); err != nil {
+			return nil, err
 		}
-		entries = append(entries, Entry{View, view.name, columns, view.about})
+		entries = append(entries, Entry{View, view.name, result.columns, view.about})
 	}
 	for _, f := range functions {
 		entries = append(entries, Entry{Function, f.name, f.arguments(), f.about})
 	}
 	return entries, nil
 }
-
-// header is a Result that keeps only the column names.
-type header []string
-
-func (h *header) Columns(names []string) error { *h = names; return nil }
-func (*header) Row([]any) error                { return nil }

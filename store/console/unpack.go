@@ -1,12 +1,9 @@
 package console
 
 import (
-	"context"
 	"database/sql/driver"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strings"
@@ -49,7 +46,7 @@ func (u *unpacker) Connect(ctx vtab.Context, _ []string) (vtab.Table, error) {
 	return u, ctx.Declare(unpackSchema)
 }
 
-func (u *unpacker) Open() (vtab.Cursor, error) { return &cursor{content: &u.content}, nil }
+func (u *unpacker) Open() (vtab.Cursor, error) { return &caseCursor{content: &u.content}, nil }
 func (*unpacker) Disconnect() error            { return nil }
 func (*unpacker) Destroy() error               { return nil }
 
@@ -82,7 +79,7 @@ func (u *unpacker) BestIndex(info *vtab.IndexInfo) error {
 	return nil
 }
 
-type cursor struct {
+type caseCursor struct {
 	content *contentCache
 	loaded  [arguments]int64
 	cases   []string
@@ -92,7 +89,7 @@ type cursor struct {
 	end     int
 }
 
-func (c *cursor) Filter(_ int, _ string, args []vtab.Value) error {
+func (c *caseCursor) Filter(_ int, _ string, args []vtab.Value) error {
 	if len(args) < arguments {
 		return errors.New("unpack needs three content ids; query the views cases and predictions instead")
 	}
@@ -113,19 +110,19 @@ func (c *cursor) Filter(_ int, _ string, args []vtab.Value) error {
 }
 
 // seek narrows the scan to one case. SQLite still tests the row, and compares other types itself.
-func (c *cursor) seek(id driver.Value) {
+func (c *caseCursor) seek(id driver.Value) {
 	if text, ok := id.(string); ok {
 		c.row, _ = slices.BinarySearch(c.cases, text)
 		c.end = min(c.row+1, c.end)
 	}
 }
 
-func (c *cursor) load(ids [arguments]int64) error {
+func (c *caseCursor) load(ids [arguments]int64) error {
 	cases, err := cached(c.content, ids[0], record.DecodeCases)
 	if err != nil {
 		return err
 	}
-	*c = cursor{content: c.content, loaded: ids, cases: cases}
+	*c = caseCursor{content: c.content, loaded: ids, cases: cases}
 	for _, id := range ids[1:] {
 		columns, err := cached(c.content, id, record.DecodeColumns)
 		if err != nil {
@@ -133,7 +130,7 @@ func (c *cursor) load(ids [arguments]int64) error {
 		}
 		for _, column := range columns {
 			if len(column.Values) != len(cases) {
-				return damaged(id, record.ErrDamaged)
+				return damaged("content", id, record.ErrDamaged)
 			}
 			if i := slices.Index(valueColumns[:], column.Name); i >= 0 {
 				c.values[i] = column
@@ -145,7 +142,7 @@ func (c *cursor) load(ids [arguments]int64) error {
 	return nil
 }
 
-func (c *cursor) Column(i int) (vtab.Value, error) {
+func (c *caseCursor) Column(i int) (vtab.Value, error) {
 	switch {
 	case i == caseColumn:
 		return c.cases[c.row], nil
@@ -158,7 +155,7 @@ func (c *cursor) Column(i int) (vtab.Value, error) {
 }
 
 // probabilities is a JSON object by class, or NULL if no class has a column.
-func (c *cursor) probabilities() (vtab.Value, error) {
+func (c *caseCursor) probabilities() (vtab.Value, error) {
 	if c.classes == nil {
 		return nil, nil
 	}
@@ -183,60 +180,7 @@ func valueAt(column metric.Column, row int) driver.Value {
 	return column.Values[row]
 }
 
-func (c *cursor) Next() error           { c.row++; return nil }
-func (c *cursor) Eof() bool             { return c.row >= c.end } //nolint:revive // named by vtab.Cursor
-func (c *cursor) Rowid() (int64, error) { return int64(c.row), nil }
-func (c *cursor) Close() error          { return nil }
-
-// cacheLimit bounds the encoded size of the content that one query keeps decoded.
-const cacheLimit = 16 << 20
-
-// contentCache keeps decoded content, because a split's cells share their cases and outcomes, and
-// a join comes back to the same predictions for each case.
-type contentCache struct {
-	conn    driver.QueryerContext
-	decoded map[int64]any
-	size    int
-}
-
-func (c *contentCache) clear() { c.decoded, c.size = nil, 0 }
-
-// cached decodes a row of content. It reads on the query's own connection, and so from its snapshot.
-func cached[T any](c *contentCache, id int64, decode func([]byte) (T, error)) (T, error) {
-	value, known := c.decoded[id].(T)
-	if known || id == 0 {
-		return value, nil
-	}
-	data, err := c.read(id)
-	if err != nil {
-		return value, err
-	}
-	if value, err = decode(data); err != nil {
-		return value, damaged(id, err)
-	}
-	if c.decoded == nil || c.size > cacheLimit {
-		c.decoded, c.size = map[int64]any{}, 0
-	}
-	c.decoded[id] = value
-	c.size += len(data)
-	return value, nil
-}
-
-func (c *contentCache) read(id int64) ([]byte, error) {
-	rows, err := c.conn.QueryContext(context.Background(), "SELECT data FROM main.content WHERE id = ?",
-		[]driver.NamedValue{{Ordinal: 1, Value: id}})
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	row := make([]driver.Value, 1)
-	if err = rows.Next(row); errors.Is(err, io.EOF) {
-		err = damaged(id, errors.New("it is missing"))
-	}
-	data, _ := row[0].([]byte)
-	return data, err
-}
-
-func damaged(id int64, err error) error {
-	return fmt.Errorf("content %d: %w; run ceteris verify", id, err)
-}
+func (c *caseCursor) Next() error           { c.row++; return nil }
+func (c *caseCursor) Eof() bool             { return c.row >= c.end } //nolint:revive // named by vtab.Cursor
+func (c *caseCursor) Rowid() (int64, error) { return int64(c.row), nil }
+func (c *caseCursor) Close() error          { return nil }

@@ -1,5 +1,3 @@
-PRAGMA query_only = off; -- for the temporary schema; the file itself is open read-only
-
 CREATE VIRTUAL TABLE temp.unpack USING unpack;
 
 -- CROSS JOIN fixes the order of the loops, so that labels are looked up by index and tested before
@@ -38,5 +36,3 @@ sets AS (
       = (p.split_id, p.family, p.strategy, p.noise_block, 'test', p.cases)))
 SELECT benchmark, condition, replicate, split, family, strategy, noise_block, role, u.case_id AS "case", u.case_id
 FROM sets CROSS JOIN unpack(sets.cases, NULL, NULL) u;
-
-PRAGMA query_only = on;
