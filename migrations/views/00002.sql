@@ -1,25 +1,34 @@
 -- The stored views of format 2. They hold no data, so an upgrade or a repair drops them and runs this file.
 
+-- The joins state every equality, also the implied ones, so that SQLite can go from any label to its rows by index.
 CREATE VIEW score_history AS
 SELECT b.name AS benchmark, k.label AS condition, r.label AS replicate, p.label AS split,
   c.family, c.strategy, c.noise_block, m.name AS metric, s.value,
   iif(s.value IS NULL, 'failed', 'ok') AS status, s.run,
   (SELECT min(n.run) FROM score n
     WHERE (n.metric, n.cell, n.split) = (s.metric, s.cell, s.split) AND n.run > s.run) AS replaced_by
-FROM score s JOIN metric m ON m.id = s.metric JOIN cell c ON c.id = s.cell
-  JOIN split p ON p.id = s.split JOIN replicate r ON r.id = p.replicate
-  JOIN condition k ON k.id = c.condition JOIN benchmark b ON b.id = k.benchmark;
+FROM benchmark b JOIN metric m ON m.benchmark = b.id JOIN condition k ON k.benchmark = b.id
+  JOIN cell c ON c.condition = k.id JOIN replicate r ON r.condition = k.id JOIN split p ON p.replicate = r.id
+  JOIN score s ON s.metric = m.id AND s.cell = c.id AND s.split = p.id;
 
 CREATE VIEW scores AS
-SELECT benchmark, condition, replicate, split, family, strategy, noise_block, metric, value, status, run
-FROM score_history -- the first test spares most rows the second's lookup
-WHERE iif(run >= (SELECT coalesce(max(id), 0) FROM run WHERE replaced > 0), true, replaced_by IS NULL);
+SELECT b.name AS benchmark, k.label AS condition, r.label AS replicate, p.label AS split,
+  c.family, c.strategy, c.noise_block, m.name AS metric, s.value,
+  iif(s.value IS NULL, 'failed', 'ok') AS status, s.run
+FROM benchmark b JOIN metric m ON m.benchmark = b.id JOIN condition k ON k.benchmark = b.id
+  JOIN cell c ON c.condition = k.id JOIN replicate r ON r.condition = k.id JOIN split p ON p.replicate = r.id
+  JOIN score s ON s.metric = m.id AND s.cell = c.id AND s.split = p.id
+WHERE CASE -- the first two tests spare most rows the last one's lookup
+  WHEN s.run >= (SELECT coalesce(max(id), 0) FROM run WHERE replaced > 0) THEN true
+  WHEN s.cell NOT IN (SELECT cell FROM run_series WHERE run IN (SELECT id FROM run WHERE replaced > 0)) THEN true
+  ELSE NOT EXISTS (SELECT 1 FROM score n
+    WHERE (n.metric, n.cell, n.split) = (s.metric, s.cell, s.split) AND n.run > s.run) END;
 
 CREATE VIEW replicate_means AS
 SELECT benchmark, condition, replicate, family, strategy, noise_block, metric,
   iif(count(value) = count(*), avg(value), NULL) AS value,
   count(*) AS splits, count(*) - count(value) AS failed
-FROM scores GROUP BY benchmark, condition, replicate, family, strategy, noise_block, metric;
+FROM scores GROUP BY benchmark, metric, condition, family, strategy, noise_block, replicate;
 
 CREATE VIEW factors AS
 SELECT b.name AS benchmark, k.label AS condition, f.name, f.value
