@@ -1,5 +1,19 @@
 -- The stored views of format 2. They hold no data, so an upgrade or a repair drops them and runs this file.
 
+-- Without statistics SQLite takes every table for large, and plans some joins of these views in quadratic time.
+-- These fixed ones describe no study. They are chosen so that it reaches cells through their condition, reads a
+-- cell's scores in order, and never tries every cell on every split. A user's ANALYZE may replace them.
+ANALYZE sqlite_schema;
+DELETE FROM sqlite_stat1 WHERE tbl IN ('benchmark', 'metric', 'condition', 'cell', 'replicate', 'split', 'score');
+INSERT INTO sqlite_stat1 VALUES
+  ('benchmark', 'sqlite_autoindex_benchmark_1', '1 1'),
+  ('metric', 'sqlite_autoindex_metric_1', '1 1 1'),
+  ('condition', 'sqlite_autoindex_condition_1', '1000 1000 1'),
+  ('cell', 'sqlite_autoindex_cell_1', '8000 8 4 2 1'),
+  ('replicate', 'sqlite_autoindex_replicate_1', '100000 100 1'),
+  ('split', 'sqlite_autoindex_split_1', '1000000 10 1'),
+  ('score', 'score', '100000 100000 100 1 1');
+
 -- The joins state every equality, also the implied ones, so that SQLite can go from any label to its rows by index.
 CREATE VIEW score_history AS
 SELECT b.name AS benchmark, k.label AS condition, r.label AS replicate, p.label AS split,

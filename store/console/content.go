@@ -4,6 +4,8 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+
+	"ceteris/store/record"
 )
 
 // cacheLimit bounds the encoded size of the content that one query keeps decoded.
@@ -41,7 +43,7 @@ func cached[T any](c *contentCache, id int64, decode func([]byte) (T, error)) (T
 }
 
 func (c *contentCache) read(id int64) ([]byte, error) {
-	rows, err := gather(c.conn, "SELECT data FROM main.content WHERE id = ?", id)
+	rows, err := gather(c.conn, "SELECT data, sha256 FROM main.content WHERE id = ?", id)
 	if err != nil {
 		return nil, err
 	}
@@ -49,6 +51,10 @@ func (c *contentCache) read(id int64) ([]byte, error) {
 		return nil, damaged("content", id, errMissing)
 	}
 	data, _ := rows[0][0].([]byte)
+	stored, _ := rows[0][1].([]byte)
+	if digest := record.DigestOf(data); string(digest[:]) != string(stored) {
+		return nil, damaged("content", id, errors.New("it does not match its checksum"))
+	}
 	return data, nil
 }
 

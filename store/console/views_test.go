@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -230,4 +231,17 @@ func TestADamagedPackStopsTheQuery(t *testing.T) {
 	_, err = db.Exec("UPDATE score_pack SET data = x'ff' WHERE cell = 2")
 	check(t, err)
 	f.expectError("SELECT avg(mean) FROM cell_means", "damaged")
+}
+
+// A scan of cells, replicates, splits or scores inside another loop would take quadratic time.
+func TestStoredViewsAreJoinedByIndex(t *testing.T) {
+	f := open(t, someScores)
+	for _, keys := range []string{"benchmark, metric, noise_block, ", ""} {
+		plan := strings.Join(f.rows(`EXPLAIN QUERY PLAN SELECT avg(a.value - b.value)
+			FROM main.scores a JOIN main.scores b USING (`+keys+`condition, replicate, split, family)
+			WHERE a.strategy = 'early' AND b.strategy = 'single' GROUP BY condition, family, replicate`), "\n")
+		if regexp.MustCompile(`SCAN [crps]\b|AUTOMATIC`).MatchString(plan) {
+			t.Errorf("the plan is\n%s", plan)
+		}
+	}
 }
