@@ -6,10 +6,10 @@ import (
 )
 
 func TestCellMeansAreThoseOfCells(t *testing.T) {
-	short := studyOf(t, "unequal-folds.csv")
-	short.ok("plan", "add", short.file("plan.toml", "splits = 3\n"))
+	short := studyOf(t, "folds.csv")
+	short.ok("plan", "add", short.file("plan.toml", "splits = 20\n"))
 	studies := []study{exampleScores(t), short}
-	for _, name := range line("failed-fits.csv missing-scores.csv uncrossed.csv unequal-folds.csv") {
+	for _, name := range line("failed-fits.csv missing-scores.csv uncrossed.csv folds.csv") {
 		studies = append(studies, studyOf(t, name))
 	}
 	for _, s := range studies {
