@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -16,6 +18,10 @@ import (
 // take a flag that follows an argument for another argument, --dry-run included.
 // If the line asks for help or the version, arrange prints that and returns nothing.
 func arrange(app *cli.App, args []string) ([]string, error) {
+	if slices.Equal(args, []string{"help", sharedTopic}) {
+		printSharedFlags(app.Writer, app)
+		return nil, nil
+	}
 	if len(args) > 0 && args[0] == "help" {
 		args = append(slices.Clone(args[1:]), "--help")
 	}
@@ -31,7 +37,7 @@ func arrange(app *cli.App, args []string) ([]string, error) {
 		if len(path) == 0 {
 			printHelp(app.Writer, app)
 		} else {
-			printCommandHelp(app.Writer, command)
+			printCommandHelp(app.Writer, app, command)
 		}
 		return nil, nil
 	}
@@ -39,44 +45,71 @@ func arrange(app *cli.App, args []string) ([]string, error) {
 		if slices.ContainsFunc(rest, isHelp) {
 			return help()
 		}
-		return nil, record.Usagef("name a command: %s\n%s --help describes them", strings.Join(commandNames(command), ", "), command.HelpName)
+		return nil, record.Usagef("name a command: %s\n%s --help describes them",
+			strings.Join(commandNames(command), ", "), command.HelpName)
 	}
 
-	var flags, arguments, seen []string
-	for i := 0; i < len(rest); i++ {
-		word := rest[i]
+	flags, arguments, err := splitWords(command, rest)
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		return help()
+	case err != nil:
+		return nil, err
+	case len(arguments) > 0 && command.ArgsUsage == "":
+		return nil, strayArgument(command, arguments[0])
+	}
+	return slices.Concat(path, flags, []string{"--"}, arguments), nil
+}
+
+// splitWords parts a command's flags, with their values, from its arguments. It stops at --help.
+func splitWords(command *cli.Command, words []string) (flags, arguments []string, err error) {
+	var seen []string
+	for i := 0; i < len(words); i++ {
+		word := words[i]
 		switch {
 		case word == "--":
-			arguments, i = append(arguments, rest[i+1:]...), len(rest)
+			arguments, i = append(arguments, words[i+1:]...), len(words)
 		case isHelp(word):
-			return help()
+			return nil, nil, flag.ErrHelp
 		case !isFlag(word):
 			arguments = append(arguments, word)
 		default:
 			name, _, hasValue := strings.Cut(strings.TrimLeft(word, "-"), "=")
 			f := findFlag(command, name)
 			if f == nil {
-				return nil, unknownFlag(command, name)
+				return nil, nil, unknownFlag(command, name)
 			}
 			if slices.Contains(seen, f.Names()[0]) && !repeats(f) {
-				return nil, record.Usagef("%s is given twice, and takes one value", dashed(name))
+				return nil, nil, record.Usagef("%s is given twice, and takes one value", dashed(name))
 			}
 			if flags, seen = append(flags, word), append(seen, f.Names()[0]); f.TakesValue() && !hasValue {
-				if i++; i == len(rest) || strings.HasPrefix(rest[i], "--") && findFlag(command, rest[i][2:]) != nil {
-					return nil, record.Usagef("%s needs a value; see %s --help", dashed(name), command.HelpName)
+				if i++; i == len(words) || strings.HasPrefix(words[i], "--") && findFlag(command, words[i][2:]) != nil {
+					return nil, nil, record.Usagef("%s needs a value; see %s --help", dashed(name), command.HelpName)
 				}
-				flags = append(flags, rest[i])
+				flags = append(flags, words[i])
 			}
 		}
 	}
-	if len(arguments) > 0 && command.ArgsUsage == "" {
-		if info, err := os.Stat(arguments[0]); err == nil && !info.IsDir() {
-			return nil, record.Usagef("%s takes only flags, and reads the warehouse; store results with ceteris ingest %s, or name a warehouse with --db",
-				command.HelpName, record.ShellWord(arguments[0]))
-		}
-		return nil, record.Usagef("%s takes only flags, and %q is not one; see %s --help", command.HelpName, arguments[0], command.HelpName)
+	return append(flags, formatFromEnvironment(command, seen)...), arguments, nil
+}
+
+// formatFromEnvironment lets a program ask for JSON without knowing which commands print results. A command that
+// cannot write to -o prints none: its --format, if it has one, is about something else.
+func formatFromEnvironment(command *cli.Command, given []string) []string {
+	format := os.Getenv("CETERIS_FORMAT")
+	isChosen := slices.Contains(given, "format") || slices.Contains(given, "output")
+	if format == "" || isChosen || findFlag(command, "output") == nil {
+		return nil
 	}
-	return slices.Concat(path, flags, []string{"--"}, arguments), nil
+	return []string{"--format=" + format}
+}
+
+func strayArgument(command *cli.Command, word string) error {
+	if info, err := os.Stat(word); err == nil && !info.IsDir() {
+		return record.Usagef("%s takes only flags, and reads the warehouse; store results with ceteris ingest %s, "+
+			"or name a warehouse with --db", command.HelpName, record.ShellWord(word))
+	}
+	return record.Usagef("%s takes only flags, and %q is not one; see %[1]s --help", command.HelpName, word)
 }
 
 // findCommand takes the command's names out of args. Flags, such as --db, may come before them.
@@ -93,18 +126,24 @@ func findCommand(app *cli.App, args []string) (path []string, command *cli.Comma
 				rest = append(rest, args[i])
 			}
 		case command.Command(word) == nil:
-			if guess := nearest(word, commandNames(command)); guess != "" {
-				return nil, nil, nil, record.Usagef("there is no command %q; did you mean %s %s?", word, command.HelpName, guess)
-			}
-			return nil, nil, nil, record.Usagef("there is no command %q; choose from: %s", word, strings.Join(commandNames(command), ", "))
+			return nil, nil, nil, unknownCommand(command, word)
 		default:
 			path, command = append(path, word), command.Command(word)
 		}
 	}
-	if i := slices.IndexFunc(rest, isFlag); command.Action == nil && i >= 0 && nearest(rest[i], []string{"--version", "--help"}) != "" && !isHelp(rest[i]) {
-		return nil, nil, nil, record.Usagef("%s does not stand here; did you mean ceteris %s?", rest[i], nearest(rest[i], []string{"--version", "--help"}))
+	if i := slices.IndexFunc(rest, isFlag); command.Action == nil && i >= 0 && !isHelp(rest[i]) {
+		if guess := nearest(rest[i], []string{"--version", "--help"}); guess != "" {
+			return nil, nil, nil, record.Usagef("%s does not stand here; did you mean ceteris %s?", rest[i], guess)
+		}
 	}
 	return path, command, rest, nil
+}
+
+func unknownCommand(parent *cli.Command, word string) error {
+	if guess := nearest(word, commandNames(parent)); guess != "" {
+		return record.Usagef("there is no command %q; did you mean %s %s?", word, parent.HelpName, guess)
+	}
+	return record.Usagef("there is no command %q; choose from: %s", word, strings.Join(commandNames(parent), ", "))
 }
 
 func commandNames(parent *cli.Command) (names []string) {
@@ -134,7 +173,8 @@ func findFlag(c *cli.Command, name string) cli.DocGenerationFlag {
 // takesValue reports whether a flag takes a value in any command under c.
 func takesValue(c *cli.Command, name string) bool {
 	f := findFlag(c, name)
-	return f != nil && f.TakesValue() || slices.ContainsFunc(c.Subcommands, func(sub *cli.Command) bool { return takesValue(sub, name) })
+	return f != nil && f.TakesValue() ||
+		slices.ContainsFunc(c.Subcommands, func(sub *cli.Command) bool { return takesValue(sub, name) })
 }
 
 func repeats(f cli.Flag) bool {
@@ -158,7 +198,8 @@ func flagNames(c *cli.Command) (names []string) {
 
 func unknownFlag(c *cli.Command, name string) error {
 	if slices.Contains([]string{"condition", "replicate", "split"}, name) && findFlag(c, "by") != nil {
-		return record.Usagef("%s has no flag --%s; select with --where NAME=VALUE, as in --where n=100 or --where replicate=3", c.HelpName, name)
+		return record.Usagef("%s has no flag --%s; select with --where NAME=VALUE, "+
+			"as in --where n=100 or --where replicate=3", c.HelpName, name)
 	}
 	if guess := nearest(name, flagNames(c)); guess != "" {
 		return record.Usagef("%s has no flag %s; did you mean %s?", c.HelpName, dashed(name), dashed(guess))

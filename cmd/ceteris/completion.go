@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"io"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -20,36 +22,48 @@ func completionCommand() *cli.Command {
 }
 
 // printCompletion writes scripts that hold all their words, so that completing never runs ceteris.
-func printCompletion(c *cli.Context) (err error) {
-	var script string
-	switch shell := c.Args().Slice(); strings.Join(shell, " ") {
+func printCompletion(c *cli.Context) error {
+	var script strings.Builder
+	switch strings.Join(c.Args().Slice(), " ") {
 	case "bash":
-		script = bashCompletion(c.App)
+		writeBashCompletion(&script, c.App)
 	case "zsh":
-		script = "autoload -U +X compinit bashcompinit\n(( $+functions[compdef] )) || compinit\nbashcompinit\n" + bashCompletion(c.App)
+		script.WriteString("autoload -U +X compinit bashcompinit\n(( $+functions[compdef] )) || compinit\nbashcompinit\n")
+		writeBashCompletion(&script, c.App)
 	case "fish":
-		script, err = c.App.ToFishCompletion()
+		writeFishCompletion(&script, c.App)
 	default:
-		err = record.Usagef("name one shell: bash, zsh or fish")
+		return record.Usagef("name one shell: bash, zsh or fish")
 	}
-	if err == nil {
-		_, err = fmt.Fprint(c.App.Writer, script)
-	}
+	_, err := io.WriteString(c.App.Writer, script.String())
 	return err
+}
+
+// fixedArguments are the words that can follow a command, if they are a fixed set.
+func fixedArguments(c *cli.Command) string {
+	if strings.Contains(c.ArgsUsage, "|") {
+		return strings.ReplaceAll(c.ArgsUsage, "|", " ")
+	}
+	return strings.Join(commandNames(c), " ")
+}
+
+// flagsUnder are the flags of a command and its subcommands, one of each name.
+func flagsUnder(c *cli.Command) (flags []cli.Flag) {
+	for _, part := range withSubcommands([]*cli.Command{c}) {
+		for _, f := range part.Flags {
+			if !slices.ContainsFunc(flags, func(seen cli.Flag) bool { return seen.Names()[0] == f.Names()[0] }) {
+				flags = append(flags, f)
+			}
+		}
+	}
+	return flags
 }
 
 const bashScript = `_ceteris() {
   local word="${COMP_WORDS[COMP_CWORD]}" previous="${COMP_WORDS[COMP_CWORD-1]}" words=
-  case "$previous" in
-    ceteris|*/ceteris|help) words="%s" ;;
-    plan) words="add show" ;;
-    completion) words="bash zsh fish" ;;
-    --format) words="text csv json markdown latex html parquet" ;;
-    --method) words="t bootstrap wilcoxon corrected-t" ;;
-    --drop-incomplete) words="replicates splits" ;;
-    --expect) words="better non_inferior equivalent" ;;
-    --across) words="family strategy" ;;
-    --of) words="cell family strategy" ;;
+  case "${COMP_WORDS[1]} $previous" in
+%s    "help help") words="%s ` + sharedTopic + `" ;;
+    *\ ceteris|*/ceteris) words="%[2]s" ;;
   esac
   if [[ "$word" == -* ]]; then
     case "${COMP_WORDS[1]}" in
@@ -61,16 +75,47 @@ const bashScript = `_ceteris() {
 complete -o default -F _ceteris ceteris
 `
 
-func bashCompletion(app *cli.App) string {
-	var cases strings.Builder
+func writeBashCompletion(w io.Writer, app *cli.App) {
+	var values, flags strings.Builder
 	for _, c := range app.Commands {
-		var flags record.Table[string]
-		for _, part := range append([]*cli.Command{c}, c.Subcommands...) {
-			for _, name := range append(flagNames(part), "help") {
-				flags.Add(dashed(name))
+		offer := func(previous, words string) {
+			if words != "" {
+				fmt.Fprintf(&values, "    %q) words=%q ;;\n", c.Name+" "+previous, words)
 			}
 		}
-		fmt.Fprintf(&cases, "      %s) words=%q ;;\n", c.Name, strings.Join(flags.Rows, " "))
+		offer(c.Name, fixedArguments(c))
+		for _, f := range flagsUnder(c) {
+			offer(dashed(f.Names()[0]), fixedValues(f))
+		}
+		fmt.Fprintf(&flags, "      %s) words=%q ;;\n", c.Name, strings.Join(append(dashedNames(flagsUnder(c)), "--help"), " "))
 	}
-	return fmt.Sprintf(bashScript, strings.Join(commandNames(&cli.Command{Subcommands: app.Commands}), " "), cases.String())
+	fmt.Fprintf(w, bashScript, &values, fixedArguments(&cli.Command{Subcommands: app.Commands}), &flags)
+}
+
+func fixedValues(f cli.Flag) string {
+	if fixed, isFixed := f.(chooser); isFixed {
+		return strings.Join(fixed.Choices(), " ")
+	}
+	return ""
+}
+
+// writeFishCompletion stands in for the library's, which offers no values.
+func writeFishCompletion(w io.Writer, app *cli.App) {
+	escape := strings.NewReplacer(`\`, `\\`, `'`, `\'`, "`", "").Replace
+	for _, c := range app.Commands {
+		fmt.Fprintf(w, "complete -c ceteris -n __fish_use_subcommand -f -a %s -d '%s'\n", c.Name, escape(c.Usage))
+		under := "complete -c ceteris -n '__fish_seen_subcommand_from " + c.Name + "'"
+		if words := fixedArguments(c); words != "" {
+			fmt.Fprintf(w, "%s -a '%s'\n", under, words)
+		}
+		for _, f := range flagsUnder(c) {
+			value := ""
+			if words := fixedValues(f); words != "" {
+				value = " -x -a '" + words + "'"
+			} else if f.(cli.DocGenerationFlag).TakesValue() {
+				value = " -r"
+			}
+			fmt.Fprintf(w, "%s -l %s%s -d '%s'\n", under, f.Names()[0], value, escape(usageOf(f)))
+		}
+	}
 }

@@ -12,9 +12,12 @@ import (
 	"testing"
 
 	"github.com/urfave/cli/v2"
+
+	"ceteris/store/record"
 )
 
-var updateDocs = flag.Bool("update-docs", false, "rewrite the command reference, and the output of examples that have no ... line")
+var updateDocs = flag.Bool("update-docs", false,
+	"rewrite the command reference, and the output of examples that have no ... line")
 
 const root = "../.."
 
@@ -38,22 +41,49 @@ func samePage(t *testing.T, path, expected string) {
 	}
 }
 
+const referenceOpening = `# Command reference
+
+This page is generated from the help. Flags may stand before or after arguments, and ` + "`...`" + ` marks one that repeats.
+A command's ` + "`--help`" + ` names each of the [shared flags](#shared-flags) that it takes.
+
+`
+
 func TestReferenceIsTheHelp(t *testing.T) {
+	app := newApp(nil)
 	var page strings.Builder
-	fmt.Fprintf(&page, "# Command reference\n\nThis page is generated from `--help`. Flags may stand before or after arguments, and `...` marks one that repeats.\n\n```text\n%s```\n", runWith("", "--help").stdout)
-	var describe func(path []string, all []*cli.Command)
-	describe = func(path []string, all []*cli.Command) {
-		for _, c := range all {
-			path := append(slices.Clip(path), c.Name)
-			help := runWith("", append(path, "--help")...)
-			if help.code != exitDone || c.Usage == "" || !strings.Contains(c.UsageText, "ceteris "+strings.Join(path, " ")) {
-				t.Errorf("%s lacks help, a purpose or an example: %+v", path, help)
+	page.WriteString(referenceOpening + exitCodes + "\n")
+	describe := func(flags []cli.Flag) {
+		var text strings.Builder
+		table := newHelpTable(&text)
+		describeFlags(table, flags)
+		_ = table.Flush() // a builder cannot fail
+		fmt.Fprintf(&page, "\n```text\n%s```\n", strings.TrimPrefix(text.String()[1:], "Flags:\n"))
+	}
+	flagPages := pagesOfFlags(app)
+	for _, c := range withSubcommands(app.Commands) {
+		fmt.Fprintf(&page, "\n## %s\n\n", strings.TrimPrefix(c.HelpName, "ceteris "))
+		purpose := strings.ToUpper(c.Usage[:1]) + c.Usage[1:] + ". " + c.Description
+		if c.ArgsUsage != "" {
+			purpose = "`" + synopsis(c) + "`: " + purpose
+		}
+		fmt.Fprintf(&page, "%s\n\n```sh\n%s\n```\n", wrap(purpose, 120, "\n"), c.UsageText)
+
+		var shared record.Table[string]
+		for home, flags := range flagPages.sort(c) {
+			if home == helpPage(c) {
+				describe(flags)
+				continue
 			}
-			fmt.Fprintf(&page, "\n## %s\n\n```text\n%s```\n", strings.Join(path, " "), help.stdout)
-			describe(path, c.Subcommands)
+			for category := range grouped(flags, categoryOf) {
+				shared.Add(category)
+			}
+		}
+		if len(shared.Rows) > 0 {
+			fmt.Fprintf(&page, "\nShared: %s.\n", strings.Join(shared.Rows, ", "))
 		}
 	}
-	describe(nil, commands())
+	page.WriteString("\n## Shared flags\n")
+	describe(flagPages.shared)
 	samePage(t, filepath.Join(root, "docs", "reference.md"), page.String())
 }
 
@@ -71,25 +101,39 @@ func TestExamplesInDocs(t *testing.T) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			s := newStudy(t)
-			if err := os.CopyFS(filepath.Join(s.dir, "examples"), os.DirFS(filepath.Join(root, "docs", "examples"))); err != nil {
-				t.Fatal(err)
-			}
-			program, bin := s.process().Path, t.TempDir()
-			if err := os.Symlink(program, filepath.Join(bin, "ceteris")); err != nil {
-				t.Skip(err)
-			}
+			copyExamples(s)
+			environment := programOnPath(s)
 			shell := func(command string) string {
 				cmd := exec.Command(bash, "-c", command)
-				cmd.Dir, cmd.Env = s.dir, append(os.Environ(), asProgram+"=1", "CETERIS_DB=", "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+				cmd.Dir, cmd.Env = s.dir, environment
 				output, _ := cmd.CombinedOutput() // refusals are examples too, and a failure shows in the output
 				return string(output)
 			}
-			page := consoleBlock.ReplaceAllStringFunc(readFile(t, path), func(block string) string { return runExamples(t, block, shell) })
+			page := consoleBlock.ReplaceAllStringFunc(readFile(t, path), func(block string) string {
+				return runExamples(t, block, shell)
+			})
 			if *updateDocs && filepath.Base(path) != "reference.md" {
 				samePage(t, path, page)
 			}
 		})
 	}
+}
+
+// copyExamples puts docs/examples in the study's folder.
+func copyExamples(s study) {
+	s.Helper()
+	if err := os.CopyFS(filepath.Join(s.dir, "examples"), os.DirFS(docsFile("examples"))); err != nil {
+		s.Fatal(err)
+	}
+}
+
+// programOnPath is an environment in which ceteris is on the path, and no warehouse is named.
+func programOnPath(s study) []string {
+	bin := s.TempDir()
+	if err := os.Symlink(s.process().Path, filepath.Join(bin, "ceteris")); err != nil {
+		s.Skip(err)
+	}
+	return append(os.Environ(), asProgram+"=1", "CETERIS_DB=", "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 }
 
 // runExamples returns the block with the output that its commands really give.
@@ -104,7 +148,8 @@ func runExamples(t *testing.T, block string, shell func(string) string) string {
 		expected := rest[:nextExample.FindStringIndex(rest)[0]]
 		rest = rest[len(expected):]
 
-		pattern := strings.ReplaceAll("\n"+regexp.QuoteMeta(strings.TrimRight(expected, "\n")), "\n"+regexp.QuoteMeta("..."), `(?:\n.*)*`)
+		pattern := "\n" + regexp.QuoteMeta(strings.TrimRight(expected, "\n"))
+		pattern = strings.ReplaceAll(pattern, "\n"+regexp.QuoteMeta("..."), `(?:\n.*)*`)
 		if actual := shell(command[1]); !regexp.MustCompile(`\A` + pattern + `\n*\z`).MatchString("\n" + actual) {
 			if !*updateDocs || strings.Contains("\n"+expected, "\n...\n") {
 				t.Errorf("$ %s\nprints:\n%s\nbut the page says:\n%s", command[1], actual, expected)
@@ -120,12 +165,12 @@ func runExamples(t *testing.T, block string, shell func(string) string) string {
 func TestReadmeCommandWorksOnAFreshClone(t *testing.T) {
 	_, rest, _ := strings.Cut(readFile(t, filepath.Join(root, "README.md")), "go run ./cmd/ceteris ")
 	command, _, _ := strings.Cut(rest, "\n")
-	contains(t, newStudy(t).ok(line(strings.ReplaceAll(command, "docs/", root+"/docs/"))...), "evaluation cases verified", "What does a block of pure noise cost?")
+	report := newStudy(t).ok(line(strings.ReplaceAll(command, "docs/", root+"/docs/"))...)
+	contains(t, report, "evaluation cases verified", "What does a block of pure noise cost?")
 }
 
 func TestLinksInDocsResolve(t *testing.T) {
 	link := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
-	anchor := regexp.MustCompile(`[^a-z0-9_ -]`)
 	for _, path := range pages(t) {
 		for _, match := range link.FindAllStringSubmatch(readFile(t, path), -1) {
 			target := path
@@ -134,11 +179,21 @@ func TestLinksInDocsResolve(t *testing.T) {
 			}
 			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", path, err)
-			} else if match[2] != "" && !slices.ContainsFunc(strings.Split(readFile(t, target), "\n"), func(heading string) bool {
-				return strings.HasPrefix(heading, "#") && strings.ReplaceAll(strings.TrimSpace(anchor.ReplaceAllString(strings.ToLower(heading), "")), " ", "-") == match[2]
-			}) {
+			} else if match[2] != "" && !slices.Contains(anchors(readFile(t, target)), match[2]) {
 				t.Errorf("%s: %s has no heading %s", path, target, match[2])
 			}
 		}
 	}
+}
+
+// anchors are the names that GitHub gives a page's headings.
+func anchors(page string) (names []string) {
+	punctuation := regexp.MustCompile(`[^a-z0-9_ -]`)
+	for heading := range strings.Lines(page) {
+		if strings.HasPrefix(heading, "#") {
+			words := strings.TrimSpace(punctuation.ReplaceAllString(strings.ToLower(heading), ""))
+			names = append(names, strings.ReplaceAll(words, " ", "-"))
+		}
+	}
+	return names
 }
