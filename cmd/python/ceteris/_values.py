@@ -1,0 +1,50 @@
+"""Python's values as the command line spells them."""
+
+import math
+import numbers
+import os
+from collections.abc import Iterable
+from typing import Any
+
+
+def spell(value: Any) -> str:
+    """Text as it is, and a number in the fewest digits that keep every bit: 200.0 is the label 200."""
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, numbers.Integral):
+        return str(int(value))
+    if isinstance(value, numbers.Real):
+        return repr(float(value)).removesuffix(".0")
+    if isinstance(value, os.PathLike):
+        return os.fsdecode(value)
+    return spell(value.item()) if _is_numpy_bool(value) else str(value)
+
+
+def several(value: object) -> Iterable[object]:
+    """The items of a list, array or the like; anything else is one item."""
+    return value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
+def parameter(name: str, value: Any) -> str:
+    """An SQL parameter with its type, so that the text 007 stays text."""
+    if _is_missing(value):
+        return f"{name}:null="
+    if isinstance(value, bool) or _is_numpy_bool(value):
+        return f"{name}:number={int(value)}"
+    if isinstance(value, numbers.Real):
+        return f"{name}:number={spell(value)}"
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        raise TypeError(f"the parameter {name} must be one text or number, not a {type(value).__name__}")
+    return f"{name}:text={spell(value)}"
+
+
+# NumPy and pandas may not be installed, so their scalars are known by name.
+def _is_numpy_bool(value: object) -> bool:
+    return type(value).__module__ == "numpy" and type(value).__name__ in ("bool", "bool_")
+
+
+def _is_missing(value: object) -> bool:
+    is_nan = isinstance(value, numbers.Real) and math.isnan(value)
+    return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")

@@ -1,0 +1,139 @@
+"""These run a real ceteris. `go test ./cmd/ceteris -run Clients` puts one on the path."""
+
+import contextlib
+import html
+import io
+import math
+import pickle
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import ceteris
+
+
+def scores():
+    """Student's sleep data, as in R's `sleep`."""
+    rna = [0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0]
+    early = [1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4]
+    strategy = ["rna"] * 10 + ["early"] * 10
+    return pd.DataFrame({"n": 200.0, "replicate": [*range(10)] * 2, "strategy": strategy, "r2": rna + early}).assign(
+        r2=lambda frame: frame.r2 / 10
+    )
+
+
+class Client(unittest.TestCase):
+    def setUp(self):
+        stack = contextlib.ExitStack()
+        self.addCleanup(stack.close)
+        self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        self.said = stack.enter_context(contextlib.redirect_stderr(io.StringIO()))
+        self.w = ceteris.Warehouse(self.folder / "a study; $HOME.db")
+
+    def test_contrast_is_the_paired_t_test_of_r(self):
+        self.w.ingest(scores(), condition=["n"])
+        result = self.w.contrast(baseline="rna", where={"n": 200.0}, require_cases=False, seed=None)
+        (row,) = result.itertuples()
+        self.assertEqual((row.n, row.strategy, row.replicates, row.verdict), ("200", "early", 10, "better"))
+        np.testing.assert_allclose([row.estimate, row.conf_low, row.p_value], [0.158, 0.07001142, 0.00283289], 1e-6)
+        self.assertEqual(result.attrs["metrics"]["r2"]["better"], "higher")
+        self.assertIn("20 new scores", self.said.getvalue())
+        self.assertIn("Selection: --where n=200", self.said.getvalue())
+        self.assertEqual(self.w.runs().files[0], "stdin")
+
+    def test_labels_stay_text(self):
+        labels = ["007", "7", "NA", "1e3", "null", "TRUE", "-x", "=a", 'a,"b";c', "two\nlines", "é模", "--help"]
+        self.w.ingest(pd.DataFrame({"family": labels, "mse": 1.5, "site": "007"}), condition="site")
+        cells = self.w.cells()
+        self.assertEqual((sorted(cells.family), set(cells.site)), (sorted(labels), {"007"}))
+        for label in labels:
+            self.assertEqual(list(self.w.cells(family=label).family), [label])
+            found = self.w.sql("SELECT family FROM scores WHERE family = :f", {"f": label})
+            self.assertEqual(list(found.family), [label])
+
+    def test_numbers_keep_every_bit(self):
+        rng = np.random.default_rng(1)
+        wide = np.append(rng.random(500) * 10.0 ** rng.integers(-200, 200, 500), [0.1 + 0.2, 5e-324, 1e20, 2.0**62])
+        for name, values in {"wide": wide, "single": rng.random(50).astype("float32")}.items():
+            frame = pd.DataFrame({"replicate": range(len(values)), "gain": values})
+            self.w.ingest(frame, benchmark=name, higher_is_better="gain")
+            query = "SELECT value FROM scores WHERE benchmark = :b ORDER BY replicate + 0"
+            self.assertEqual(self.w.sql(query, {"b": name}).value.tolist(), values.tolist())
+
+    def test_sql_keeps_types(self):
+        self.w.ingest(scores(), condition="n")
+        params = {"a": "007", "b": 2**62 + 1, "c": 0.1 + 0.2, "d": -math.inf, "e": np.True_, "f": pd.NA}
+        row = self.w.sql("-- all kinds\nSELECT :a a, :b b, :c c, :d d, :e e, :f IS NULL f", params)
+        self.assertEqual(row.to_dict("records"), [{**params, "e": 1, "f": 1}])
+        self.assertEqual(self.w.sql("SELECT 9007199254740993 x UNION ALL SELECT NULL").x[0], 9007199254740993)
+        self.assertEqual(list(self.w.sql("SELECT 1 condition, 2 b WHERE 0").columns), ["condition", "b"])
+
+    def test_missing_scores_are_failed_fits(self):
+        self.w.ingest(pd.DataFrame({"replicate": [1, 2, 3], "mse": pd.array([0.5, None, 0.7], dtype="Float64")}))
+        self.assertEqual(self.w.cells().failed[0], 1)
+
+    def test_named_index_and_clashing_factor(self):
+        frame = scores().rename(columns={"n": "df"}).set_index(["replicate", "strategy"])
+        self.w.ingest(frame, condition="df")
+        result = self.w.contrast(baseline="rna")
+        self.assertEqual((result.condition_df[0], result.df[0]), ("200", 9))
+
+    def test_several_frames_and_a_frame_as_a_flag(self):
+        frame = scores().rename(columns={"strategy": "model"})
+        names = pd.DataFrame({"model": ["rna", "early"], "strategy": ["one", "both"]})
+        self.w.ingest(frame[:7], frame[7:], lookup=names, condition="n")
+        self.assertEqual(list(self.w.contrast(baseline="one").strategy), ["both"])
+
+    def test_refusal_carries_its_findings(self):
+        self.w.ingest(scores()[:-1], condition="n")
+        with self.assertRaisesRegex(ceteris.Refused, "refused") as caught:
+            self.w.contrast(baseline="rna")
+        findings = pickle.loads(pickle.dumps(caught.exception)).findings
+        self.assertEqual(findings[["n", "strategy", "replicate"]].to_numpy().tolist(), [["200", "early", "9"]])
+        pd.testing.assert_frame_equal(self.w.check(), findings)
+        self.assertEqual(list(self.w.check(strategy="rna").columns), list(findings.columns))
+
+    def test_errors(self):
+        with self.assertRaisesRegex(ceteris.Error, "--map replicate=seed"):
+            self.w.ingest(scores().rename(columns={"replicate": "seed"}), condition="n")
+        self.w.ingest(scores(), condition="n")
+        with self.assertRaisesRegex(ceteris.UsageError, "did you mean --baseline"):
+            self.w.contrast(basline="rna")
+        with self.assertRaisesRegex(ceteris.UsageError, "did you mean ceteris contrast"):
+            self.w.contrst()
+        with self.assertRaises(ceteris.Unmet) as caught:
+            self.w.contrast(baseline="early", expect="better")
+        self.assertEqual(caught.exception.result.verdict[0], "worse")
+
+    def test_report_of_a_frame_stores_nothing(self):
+        report = self.w.report(scores(), condition="n", baseline="rna")
+        self.assertFalse(self.w.path.exists())
+        self.assertIn(html.escape(report[report.index("<body") :]), report._repr_html_())
+        report.save(self.folder / "report.html")
+        self.assertEqual((self.folder / "report.html").read_text(encoding="utf-8"), report)
+
+    def test_other_commands_and_formats(self):
+        plan = self.folder / "plan.toml"
+        plan.write_text('baseline = "rna"\n')
+        self.w.plan("add", plan)
+        self.assertEqual(list(self.w.plan("show").version), [1])
+        self.assertIn("dry run", self.w.ingest(scores(), condition="n", dry_run=True))
+        self.w.ingest(scores(), condition="n")
+        self.assertIn(r"\toprule", self.w.contrast(format="latex"))
+        self.assertIsNone(self.w.contrast(output=self.folder / "table.md"))
+        self.assertTrue((self.folder / "table.md").exists())
+        self.w.export(self.folder / "tables")
+        self.assertIn("sound", self.w.verify())
+        self.assertIn("--baseline", self.w.help("contrast"))
+
+    def test_fingerprint_is_that_of_sha256sum(self):
+        for ids in [100000, 2, 10], np.array([2.0, 1e5, 10.0]), pd.Series(["10", "2", "100000"]):
+            self.assertEqual(ceteris.fingerprint(ids), "fbc1bf72cb3885ff")
+        self.assertEqual(ceteris.fingerprint(["b", "Z", "é", "a b", "_x", "\U0001f600", "\uff21"]), "d323871bfd2b2842")
+        self.assertEqual(ceteris.fingerprint([2, 10, 1], [0.1 + 0.2, 1e5, -1e-5]), "73440a10e9823f22")
+        self.assertEqual(ceteris.fingerprint([1, 2], np.array([True, False])), ceteris.fingerprint([2, 1], ["0", "1"]))
+        for outcomes in [1], [1, math.nan]:
+            self.assertRaises(ValueError, ceteris.fingerprint, [1, 2], outcomes)
