@@ -80,7 +80,7 @@ def main() -> None:
     only: int | None = parser.parse_args().replicate
 
     out = csv.writer(sys.stdout, lineterminator="\n")
-    out.writerow("n snr replicate family strategy noise_block mse blocks n_test cases".split())
+    out.writerow(["n", "snr", "replicate", "family", "strategy", "noise_block", "mse", "blocks", "n_test", "cases"])
     for n, snr, replicate in itertools.product(N_TRAIN, ERROR_SD, REPLICATES if only is None else [only]):
         out.writerows(scores(n, snr, replicate))
 

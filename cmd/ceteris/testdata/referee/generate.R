@@ -6,7 +6,8 @@ set.seed(as.integer(arguments[1]))
 folder <- arguments[2]
 
 condition <- function(n, snr, levels, replicates, broken) {
-  models <- crossed(family = c("boost", "linear", "tree"), strategy = c("early", "late", "single"), noise_block = c("none", levels))
+  models <- crossed(family = c("boost", "linear", "tree"), strategy = c("early", "late", "single"),
+                    noise_block = c("none", levels))
   models <- models[models$strategy != "single" | models$noise_block == "none", ]
   models$effect <- rnorm(nrow(models), sd = 0.04)
   splits <- c(3, sample(2, replicates - 1, replace = TRUE))
@@ -17,7 +18,9 @@ condition <- function(n, snr, levels, replicates, broken) {
   rows <- rbind(data.frame(rows, metric = "mse", value = round(loss + noise(), 3)),
                 data.frame(rows, metric = "accuracy", value = round(20 * (1 - loss + noise())) / 20))
   # One strategy copies the baseline, and another is a constant away from it.
-  of <- function(strategy) rows$family == "tree" & rows$strategy == strategy & rows$noise_block == "none" & rows$metric == "accuracy"
+  of <- function(strategy) {
+    rows$family == "tree" & rows$strategy == strategy & rows$noise_block == "none" & rows$metric == "accuracy"
+  }
   if (snr == "high") rows$value[of("early")] <- rows$value[of("single")]
   if (snr == "high") rows$value[of("late")] <- rows$value[of("single")] - 0.1
   if (broken) {
@@ -56,9 +59,11 @@ ask("contrast", baseline = "single", where = "snr=high", method = "bootstrap", m
 ask("contrast", baseline = "single", drop = "replicates", metric = "mse", margin = 0.03)
 ask("contrast", baseline = "single", drop = "splits", metric = "accuracy", margin = 0.0437, confidence = 0.9)
 ask("contrast", baseline = "single", drop = "splits", metric = "mse", strategy = "late", by = "site", pool = NULL)
-ask("contrast", baseline = "linear", across = "family", drop = "splits", strategy = "early", where = c("replicate!=2", "split=1", "split=3"))
+ask("contrast", baseline = "linear", across = "family", drop = "splits", strategy = "early",
+    where = c("replicate!=2", "split=1", "split=3"))
 ask("contrast", baseline = "late", strategy = "early", noise = "Z", where = c("snr=high", "site=west"))
-ask("contrast", baseline = "single", method = "corrected-t", folds = 3, by = "replicate", where = c("replicate=1", "replicate=2"),
+ask("contrast", baseline = "single", method = "corrected-t", folds = 3, by = "replicate",
+    where = c("replicate=1", "replicate=2"),
     family = "linear", metric = "mse", margin = 0.05, drop = "splits")
 
 ask("interaction", baseline = "single", where = whole, metric = "accuracy", margin = 0.0613)
@@ -73,7 +78,8 @@ ask("interaction", penalty = TRUE, across = "strategy", drop = "replicates", met
 ask("interaction", penalty = TRUE, overall = TRUE, drop = "splits")
 
 ask("decompose", family = "tree", strategy = "late", versus = "linear", baseline = "single", drop = "replicates")
-ask("decompose", family = "boost", strategy = "early", versus = "tree", baseline = "late", noise = "Z", where = "snr=high", metric = "mse", margin = 0.05)
+ask("decompose", family = "boost", strategy = "early", versus = "tree", baseline = "late", noise = "Z",
+    where = "snr=high", metric = "mse", margin = 0.05)
 
 ask("rank")
 ask("rank", where = whole)

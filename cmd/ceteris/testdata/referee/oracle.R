@@ -30,7 +30,8 @@ selected <- function(scores, q) {
 grid_of <- function(scores, cells) {
   scores <- scores[scores$cell %in% cells, ]
   splits <- unique(scores[c("replicate", "split")])
-  at <- cbind(match(paste(scores$replicate, scores$split), paste(splits$replicate, splits$split)), match(scores$cell, cells))
+  at <- cbind(match(paste(scores$replicate, scores$split), paste(splits$replicate, splits$split)),
+              match(scores$cell, cells))
   values <- matrix(NA_real_, nrow(splits), length(cells), dimnames = list(NULL, cells))
   stored <- !is.na(values)
   values[at] <- scores$value
@@ -86,8 +87,12 @@ signed_rank <- function(d) {
   walsh <- outer(d, d, "+") / 2
   d <- exact(d)
   zeros <- 0 * d
-  p <- if (length(d) == 1) 1 else coin::pvalue(coin::wilcoxsign_test(d ~ zeros, zero.method = "Wilcoxon", distribution = "exact"))
-  list(statistic = sum(rank(abs(d))[d > 0]), p_value = as.numeric(p), pseudomedian = median(walsh[upper.tri(walsh, TRUE)]),
+  p <- 1
+  if (length(d) != 1) {
+    p <- coin::pvalue(coin::wilcoxsign_test(d ~ zeros, zero.method = "Wilcoxon", distribution = "exact"))
+  }
+  list(statistic = sum(rank(abs(d))[d > 0]), p_value = as.numeric(p),
+       pseudomedian = median(walsh[upper.tri(walsh, TRUE)]),
        side = sum(sign(d) * rank(abs(d))))
 }
 
@@ -103,14 +108,16 @@ with_margin <- function(row, harm, delta, alpha, between, countable) {
   row$p_non_inferior <- p_below(harm)
   room <- exact(delta - harm * row$estimate)
   if (countable && room > 0) {
-    power <- function(...) power.t.test(delta = room, sd = row$sd_diff, sig.level = alpha, type = "paired", alternative = "one.sided", ...)
+    power <- function(...) {
+      power.t.test(delta = room, sd = row$sd_diff, sig.level = alpha, type = "paired", alternative = "one.sided", ...)
+    }
     row$replicates_needed <- if (power(n = 2)$power >= 0.8) 2 else ceiling(power(power = 0.8, tol = 1e-9)$n)
   }
   row
 }
 
 # left and right are weights on cells. Gaps in the cells `together` drop a split or replicate.
-estimate <- function(g, left, right, q, between = FALSE, together = names(c(left, right))) {
+estimate <- function(g, left, right, q, between = FALSE, together = names(c(left, right))) { # nolint: cyclocomp_linter.
   method <- q$method %or% "t"
   alpha <- 1 - q$confidence %or% 0.95
   keep <- kept_splits(g, together, q)
@@ -121,9 +128,11 @@ estimate <- function(g, left, right, q, between = FALSE, together = names(c(left
   d <- units(c(left, -right))
   n <- length(d)
   harms <- g$harm * exact(d)
-  row <- list(replicates = length(unique(g$replicate[keep])), mean = average(units(left)), mean_reference = average(units(right)),
+  row <- list(replicates = length(unique(g$replicate[keep])),
+              mean = average(units(left)), mean_reference = average(units(right)),
               estimate = exact(average(d)), sd_diff = sd(d), std_error = sd(d) / sqrt(n), conf_low = NA, conf_high = NA,
-              statistic = NA, df = NA, p_value = NA, wins = sum(harms < 0), ties = sum(harms == 0), losses = sum(harms > 0),
+              statistic = NA, df = NA, p_value = NA,
+              wins = sum(harms < 0), ties = sum(harms == 0), losses = sum(harms > 0),
               verdict = if (n && all(harms == 0)) "identical" else "not_tested")
   if (method == "wilcoxon") row$pseudomedian <- NA
   if (!is.null(q$margin)) {
@@ -148,14 +157,17 @@ estimate <- function(g, left, right, q, between = FALSE, together = names(c(left
       row[c("conf_low", "conf_high")] <- row$estimate + c(-1, 1) * qt(1 - alpha / 2, row$df) * row$std_error
       if (!is.null(q$margin)) row <- with_margin(row, g$harm, q$margin, alpha, between, method == "t")
     }
-    row$verdict <- if (row$p_value >= alpha) "inconclusive" else if (between) "differs" else if (side * g$harm > 0) "worse" else "better"
+    shown <- if (between) "differs" else if (side * g$harm > 0) "worse" else "better"
+    row$verdict <- if (row$p_value >= alpha) "inconclusive" else shown
   }
   if (method == "bootstrap") row[c("conf_low", "conf_high", "statistic", "df", "p_value", "verdict")] <- NULL
   data.frame(row)
 }
 
 holm <- function(rows, family = rows$metric) {
-  if (!is.null(rows$p_value)) rows$p_holm <- ave(as.numeric(rows$p_value), family, FUN = function(p) p.adjust(p, "holm"))
+  if (!is.null(rows$p_value)) {
+    rows$p_holm <- ave(as.numeric(rows$p_value), family, FUN = function(p) p.adjust(p, "holm"))
+  }
   rows
 }
 
@@ -164,20 +176,25 @@ minus <- function(a, b) setNames(c(1, -1), c(a, b))
 labels_of <- function(scores, q, role) q[[role]] %or% sort(unique(scores[[role]]))
 
 # The pairs of cells that contrast or penalty subtracts in a condition.
-contrasted <- function(scores, q) function(condition) {
-  axis <- q$across %or% "strategy"
-  own <- crossed(family = labels_of(scores, q, "family"), strategy = labels_of(scores, q, "strategy"), noise_block = q$`noise-block` %or% "none")
-  reference <- own <- own[own[[axis]] != q$baseline, ]
-  reference[[axis]] <- q$baseline
-  data.frame(own, own = do.call(cell, own), reference = do.call(cell, reference))
+contrasted <- function(scores, q) {
+  function(condition) {
+    axis <- q$across %or% "strategy"
+    own <- crossed(family = labels_of(scores, q, "family"), strategy = labels_of(scores, q, "strategy"),
+                   noise_block = q$`noise-block` %or% "none")
+    reference <- own <- own[own[[axis]] != q$baseline, ]
+    reference[[axis]] <- q$baseline
+    data.frame(own, own = do.call(cell, own), reference = do.call(cell, reference))
+  }
 }
 
-penalised <- function(scores, q) function(condition) {
-  levels <- setdiff(condition$noise_block, "none")
-  own <- crossed(family = labels_of(scores, q, "family"),
-                 strategy = intersect(labels_of(scores, q, "strategy"), scores$strategy[scores$noise_block != "none"]),
-                 noise_block = intersect(levels, q$`noise-block` %or% levels))
-  if (nrow(own)) data.frame(own, own = do.call(cell, own), reference = cell(own$family, own$strategy, "none"))
+penalised <- function(scores, q) {
+  function(condition) {
+    levels <- setdiff(condition$noise_block, "none")
+    own <- crossed(family = labels_of(scores, q, "family"),
+                   strategy = intersect(labels_of(scores, q, "strategy"), scores$strategy[scores$noise_block != "none"]),
+                   noise_block = intersect(levels, q$`noise-block` %or% levels))
+    if (nrow(own)) data.frame(own, own = do.call(cell, own), reference = cell(own$family, own$strategy, "none"))
+  }
 }
 
 each_pairing <- function(scores, q, pairs_of, rows_of) {
@@ -188,21 +205,26 @@ each_pairing <- function(scores, q, pairs_of, rows_of) {
   }, function(g) rows_of(g, pairs))
 }
 
-simple <- function(scores, q, pairs_of) holm(each_pairing(scores, q, pairs_of, function(g, pairs) {
-  data.frame(pairs[1:3], bind(Map(function(a, b) estimate(g, one(a), one(b), q), pairs$own, pairs$reference)))
-}))
+simple <- function(scores, q, pairs_of) {
+  holm(each_pairing(scores, q, pairs_of, function(g, pairs) {
+    data.frame(pairs[1:3], bind(Map(function(a, b) estimate(g, one(a), one(b), q), pairs$own, pairs$reference)))
+  }))
+}
 
 overall_f <- function(g, set, q) {
   keep <- kept_splits(g, c(set$own, set$reference), q)
-  y <- do.call(cbind, Map(function(a, b) by_replicate(weighted(g$values, minus(a, b)), g, keep), set$own, set$reference))
+  differences <- function(a, b) by_replicate(weighted(g$values, minus(a, b)), g, keep)
+  y <- do.call(cbind, Map(differences, set$own, set$reference))
   row <- data.frame(replicates = nrow(y), statistic = "?", df1 = "?", df2 = "?", epsilon = "?", p_value = "?")
   if (nrow(y) <= ncol(y)) return(row) # too few for car
   level <- data.frame(level = factor(seq_len(ncol(y))))
-  fit <- suppressWarnings(summary(car::Anova(lm(y ~ 1), idata = level, idesign = ~level, type = 3), multivariate = FALSE))
+  fit <- suppressWarnings(summary(car::Anova(lm(y ~ 1), idata = level, idesign = ~level, type = 3),
+                                  multivariate = FALSE))
   if (!length(fit$pval.adjustments)) return(row) # a singular covariance
   test <- fit$univariate.tests["level", ]
   epsilon <- fit$pval.adjustments["level", "GG eps"]
-  row[-1] <- sprintf("%.10g", c(test[["F value"]], epsilon * test[c("num Df", "den Df")], epsilon, fit$pval.adjustments["level", "Pr(>F[GG])"]))
+  row[-1] <- sprintf("%.10g", c(test[["F value"]], epsilon * test[c("num Df", "den Df")], epsilon,
+                                fit$pval.adjustments["level", "Pr(>F[GG])"]))
   row
 }
 
@@ -214,7 +236,8 @@ interaction <- function(scores, q) {
       if (isTRUE(q$overall)) return(data.frame(replace(set[1, 1:3], axis, ""), overall_f(g, set, q)))
       terms <- Map(minus, set$own, set$reference)
       bind(combn(nrow(set), 2, simplify = FALSE, function(ij) {
-        data.frame(set[ij[1], 1:3], versus = set[[axis]][ij[2]], estimate(g, terms[[ij[1]]], terms[[ij[2]]], q, between = TRUE))
+        data.frame(set[ij[1], 1:3], versus = set[[axis]][ij[2]],
+                   estimate(g, terms[[ij[1]]], terms[[ij[2]]], q, between = TRUE))
       }))
     }))
   })
@@ -248,7 +271,8 @@ ranking <- function(g, cells, q) {
 }
 
 ranks <- function(scores, q) {
-  all <- crossed(family = labels_of(scores, q, "family"), strategy = labels_of(scores, q, "strategy"), noise_block = q$`noise-block` %or% "none")
+  all <- crossed(family = labels_of(scores, q, "family"), strategy = labels_of(scores, q, "strategy"),
+                 noise_block = q$`noise-block` %or% "none")
   all <- all[order(all$family, all$strategy), ]
   cells <- do.call(cell, all)
   within <- if (is.null(q$of)) 1 else all[[setdiff(c("family", "strategy"), q$of)]]
@@ -257,13 +281,14 @@ ranks <- function(scores, q) {
 
 cells <- function(scores, q) {
   stored <- function(condition) unique(condition$cell[condition$family %in% labels_of(scores, q, "family")])
-  each_grid(scores, q, stored, audit = FALSE, function(g) bind(lapply(colnames(g$values), function(name) {
+  describe <- function(name, g) {
     has <- g$stored[, name]
     means <- na.omit(by_replicate(g$values[, name], g, TRUE))
     data.frame(roles(name), replicates = length(unique(g$replicate[has])), complete = length(means), scores = sum(has),
                failed = sum(has & is.na(g$values[, name])), missing = sum(!has),
                mean = average(means), sd = sd(means), mc_se = sd(means) / sqrt(length(means)))
-  })))
+  }
+  each_grid(scores, q, stored, audit = FALSE, function(g) bind(lapply(colnames(g$values), describe, g)))
 }
 
 answer <- function(scores, command, q) {
