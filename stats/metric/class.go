@@ -44,14 +44,12 @@ func positiveOfTwo(found []class, label string) (int, error) {
 	case len(found) > 2:
 		return at, errNotBinary
 	case label == "" && slices.ContainsFunc(found, func(k class) bool { return k != class{} && k != class{number: 1} }):
-		return at, lack("to know which class is positive; pass --positive LABEL")
+		return at, lack{"to know which class is positive; name it", namePositive}
 	case at < 0 && len(found) == 2:
-		return at, lack(fmt.Sprintf("a positive class, and %q is neither of the two; check its spelling", label))
+		return at, lack{fmt.Sprintf("a positive class, and %q is neither of the two; name one", label), namePositive}
 	}
 	return at, nil
 }
-
-const errNotBinary = lack("two classes; for more, use f1_macro")
 
 // numbering numbers classes as they are met.
 type numbering struct {
@@ -134,8 +132,7 @@ func (s Sample) classColumns() (classColumns, error) {
 		k := classOf(label)
 		at, taken := slices.BinarySearchFunc(found.classes, k, class.compare)
 		if taken {
-			return found, fmt.Errorf("columns %s and %s name the same class; leave one out with --drop-column",
-				found.columns[at].Name, c.Name)
+			return found, twoColumns("class", found.columns[at], c)
 		}
 		found.classes, found.columns = slices.Insert(found.classes, at, k), slices.Insert(found.columns, at, c)
 	}

@@ -1,20 +1,10 @@
 package metric
 
 import (
-	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
 )
-
-// errNoPrediction fails the split rather than the call.
-var errNoPrediction = errors.New("a prediction is missing")
-
-// lack is what a metric needs and the sample does not give. It completes "mse needs".
-type lack string
-
-func (l lack) Error() string { return string(l) }
 
 func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 
@@ -26,7 +16,7 @@ func (s Sample) column(name string) (Column, error) {
 			return c, nil
 		}
 	}
-	return Column{}, lack(fmt.Sprintf("a column for %s; name it with --map %[1]s=COLUMN", name))
+	return Column{}, lack{"a column for " + name + "; name it", Remedy{MapColumn, name + "=COLUMN"}}
 }
 
 // numbers returns a column of the model's output, then columns of what happened, all numeric.
@@ -58,7 +48,8 @@ func complete(outputs []Column, observed ...Column) error {
 	}
 	for _, c := range observed {
 		if i := slices.IndexFunc(c.Values, missing); i >= 0 {
-			return c.errorAt(i, "the value is missing; fill it in, or leave such cases out with --where")
+			return c.errorAt(i, "the value is missing; fill it in, or leave such cases out").
+				with(Remedy{Setting: FilterRows})
 		}
 	}
 	return nil
@@ -84,8 +75,4 @@ func (c Column) show(i int) string {
 		return strconv.Quote(c.Labels[int(c.Values[i])])
 	}
 	return strconv.FormatFloat(c.Values[i], 'g', -1, 64)
-}
-
-func (c Column) errorAt(i int, format string, args ...any) error {
-	return &CaseError{Case: i, Column: c.Name, Reason: fmt.Sprintf(format, args...)}
 }

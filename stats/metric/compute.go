@@ -130,7 +130,7 @@ func ComputableFrom(columns []string) []string {
 	}
 	var names []string
 	for _, m := range computed {
-		if _, err := m.fit(trial, "1"); !errors.As(err, new(lack)) {
+		if _, err := m.fit(trial, "1"); !errors.As(err, new(lack)) { // other errors are the trial's fault
 			names = append(names, m.names[0])
 		}
 	}

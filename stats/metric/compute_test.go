@@ -147,9 +147,41 @@ func TestSmallSamples(t *testing.T) {
 		{"labels alone for this model", "acc", "truth a b; prediction a a; prediction_a NA NA; prediction_b NA NA", 0.5},
 		{"columns alone for this model", "acc", "truth a b; prediction NA NA; prediction_a 1 1; prediction_b 0 0", 0.5},
 		{"a tie takes the first class", "acc", "truth 9; prediction_10 0.5; prediction_9 0.5", 1},
+
+		{"text labels", "f1", "truth a a b b; prediction a b b b; --positive a", 2.0 / 3},
+		{"the other class", "f1", "truth a a b b; prediction a b b b; --positive b", 0.8},
+		{"one class column", "f1", "truth a a b; prediction_a 0.9 0.2 0.1", 2.0 / 3},
+		{"labels beside one column", "f1", "truth a a b; prediction a a b; prediction_a 0.9 0.2 0.1", 1},
+		{"positive 0", "f1", "truth 0 0 1; prediction 0.9 0.2 0.1; --positive 0", 2.0 / 3},
+		{"certain probabilities", "f1", "truth 2 2 1; prediction 1 0 0; --positive 2", 2.0 / 3},
+		{"none predicted", "f1", "truth 1 0; prediction 0 0", 0},
+		{"only false alarms", "f1", "truth 0 0; prediction 1 0", 0},
+		{"no positive at all", "f1", "truth 0 0; prediction 0 0", failed},
+		{"one class predicted", "mcc", "truth 1 0; prediction 1 1", 0},
+		{"one class", "mcc", "truth 1 1; prediction 1 0", failed},
+		{"no positive", "average_precision", "truth 0 0; prediction 0.1 0.2", failed},
+		{"all tied", "average_precision", "truth 0 0 0 1; prediction 3 3 3 3", 0.25},
+
+		{"no event by the horizon", "uno_c@1", "time 2 3; event 1 1; prediction 2 1", failed},
+		{"an event at the horizon", "uno_c@2", "time 2 3; event 1 1; prediction 2 1", 1},
+		{"all have had the event", "ibrier", "time 1 1; event 1 1; survival_1 0.5 0.5; survival_2 0 0", 0.125},
+		{"follow-up has ended", "ibrier", "time 1 2; event 1 0; survival_1 0.5 0.5; survival_2 0 0", failed},
+		{"a missing probability", "ibrier", "time 1 3; event 1 0; survival_1 0.5 0.5; survival_2 0 NA", failed},
+
+		{"side by side", "dice", "score:bleu 1 2; score:dice 0.5 1", 0.75},
+		{"scores overrule the formula", "f1", "score:f1 0.5 1; truth 1 0; prediction 1 0", 0.75},
+		{"a missing score", "bleu", "score:bleu 1 NA", failed},
 	} {
 		t.Run(c.why, func(t *testing.T) { expect(t, c.metric, sample(c.columns), c.want, 5e-8) })
 	}
+}
+
+// advised completes an error with its remedy.
+func advised(err error) string {
+	if r, ok := RemedyOf(err); ok {
+		return fmt.Sprintf("%v with %s %s", err, r.Setting, r.Value)
+	}
+	return err.Error()
 }
 
 func TestBadValuesNameTheirCase(t *testing.T) {
@@ -160,23 +192,29 @@ func TestBadValuesNameTheirCase(t *testing.T) {
 	}{
 		{"brier", "truth 0 1; prediction 0.2 1.2", 1, "column prediction: 1.2 is not a probability"},
 		{"acc", "truth 0 1; prediction 0.2 1.2", 1, "column prediction: 1.2 is not a probability"},
-		{"acc", "truth 1 2; prediction 1 2; --positive 2", 1, "take no --positive"},
+		{"acc", "truth 1 2; prediction 1 2; --positive 2", 1, "make the classes text with relabel"},
 		{"auc", "truth a b; prediction_a 0.5 -0.1; prediction_b 0.5 1.1", 1, "column prediction_a: -0.1 is not a probability"},
 		{"log_loss", "truth a b; prediction_a 0.5 0.3; prediction_b 0.5 0.6", 1, "sum to 0.9"},
 		{"log_loss", "truth a c; prediction_a 0.5 0.4; prediction_b 0.5 0.6", 1, `column truth: class "c" has no column`},
-		{"brier", "truth no yes; prediction 0.2 0.9", 0, "pass --positive LABEL"},
-		{"auc", "truth 1 2; prediction 0.2 0.9", 1, "pass --positive LABEL"},
-		{"acc", "truth no yes; prediction 0.2 0.9", 0, "pass --positive LABEL"},
-		{"acc", "truth no yes; prediction 0 1", 0, "pass --positive LABEL"},
+		{"brier", "truth no yes; prediction 0.2 0.9", 0, "with positive LABEL"},
+		{"auc", "truth 1 2; prediction 0.2 0.9", 1, "with positive LABEL"},
+		{"acc", "truth no yes; prediction 0.2 0.9", 0, "with positive LABEL"},
+		{"acc", "truth no yes; prediction 0 1", 0, "with positive LABEL"},
 		{"acc", "truth 0 1; prediction no yes", 0, "spell the classes alike"},
 		{"brier", "truth no yes; prediction 0.2 0.9; --positive Yes", 1, `neither "no" nor "yes" is the positive class "Yes"`},
 		{"mse", "truth 1 2; prediction 1 oops", 1, `column prediction: "oops" is not a number`},
 		{"brier", "truth a b; prediction a b", 0, `"a" is not a number`},
 		{"mse", "truth 1 NA; prediction 1 2", 1, "column truth: the value is missing"},
 		{"cindex", "time 1 2; event 1 2; prediction 1 2", 1, "column event: 2 is not 0"},
+		{"f1", "truth 0 1; prediction 0 1; --positive 0", 0, "may be a class, or the probability of class 0"},
+		{"f1", "truth 1 2; prediction 1 1; --positive 2", 0, "may be a class, or the probability of class 2"},
+		{"ibrier", "time 1 3; event 1 0; survival_1 1 80; survival_2 0 60", 1, "80 is not a probability"},
+		{"ibrier", "time 1 3; event 1 0; survival_1 0 0.1; survival_2 0 0.4", 1, "give 1 − risk"},
+		{"bleu", "score:bleu 1 high", 1, `"high" is not a number`},
 	} {
 		_, err := Compute(c.metric, sample(c.columns))
-		if bad, ok := errors.AsType[*CaseError](err); !ok || bad.Case != c.index || !strings.Contains(err.Error(), c.message) {
+		bad, ok := errors.AsType[*CaseError](err)
+		if !ok || bad.Case != c.index || !strings.Contains(advised(err), c.message) {
 			t.Errorf("%s of %s: got %#v, want case %d and %q", c.metric, c.columns, err, c.index, c.message)
 		}
 	}
@@ -184,14 +222,22 @@ func TestBadValuesNameTheirCase(t *testing.T) {
 
 func TestUnfitSamplesAreNotACasesFault(t *testing.T) {
 	for _, c := range [][3]string{
-		{"cindex", "truth 1; prediction 1", "cindex needs a column for time; name it with --map time=COLUMN"},
+		{"cindex", "truth 1; prediction 1", "cindex needs a column for time; name it with map time=COLUMN"},
 		{"mse", "truth 1; prediction_1 1", "mse needs a column for prediction"},
 		{"acc", "loss 1", "acc needs a column for truth"},
 		{"auc", "truth 1; prediction_1 1; prediction_1.0 0", "name the same class"},
 		{"bleu", "truth 1; prediction 1", "choose from mse, rmse"},
+		{"blue", "score:bleu 1", "choose from bleu, mse"},
+		{"f1", "truth 1 2; prediction 1 2", "which class is positive; name it with positive"},
+		{"f1", "truth a b; prediction a b; --positive A", `"A" is neither of the two`},
+		{"f1", "truth 0 1 2; prediction 0 1 1", "f1 needs two classes; for more, use f1_macro"},
+		{"average_precision", "truth a; prediction_a 1; prediction_b 0", "which class is positive"},
+		{"uno_c", "time 1; event 1; prediction 1", "needs a horizon"},
+		{"ibrier", "time 1; event 1; survival_1 1", "two or more times"},
+		{"ibrier", "time 1; event 1; survival_1 1; survival_1.0 1", "name the same time"},
 	} {
 		_, err := Compute(c[0], sample(c[1]))
-		if _, ofCase := errors.AsType[*CaseError](err); err == nil || ofCase || !strings.Contains(err.Error(), c[2]) {
+		if _, ofCase := errors.AsType[*CaseError](err); err == nil || ofCase || !strings.Contains(advised(err), c[2]) {
 			t.Errorf("%s of %s: got %v, want %q", c[0], c[1], err, c[2])
 		}
 	}
@@ -199,8 +245,10 @@ func TestUnfitSamplesAreNotACasesFault(t *testing.T) {
 
 func TestAnySampleIsSafe(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	names := []string{Truth, Time, Event, Prediction, Loss, ClassPrefix + "0", ClassPrefix + "1", ClassPrefix + "a", ClassPrefix}
+	names := []string{Truth, Time, Event, Prediction, Loss, Cluster, SurvivalColumn(0.5), SurvivalColumn(1),
+		ClassPrefix + "0", ClassPrefix + "1", ClassPrefix + "a", ClassPrefix}
 	cells := []string{"0", "1", "0.5", "NA", "a", "2", "true", "1e300", "-Inf"}
+	metrics := everyMetric()
 	for range 5000 {
 		s, n := Sample{Positive: []string{"", "", "1", "a"}[r.IntN(4)]}, r.IntN(4)
 		for _, name := range names {
@@ -213,7 +261,10 @@ func TestAnySampleIsSafe(t *testing.T) {
 			}
 		}
 		before := fmt.Sprint(s)
-		for _, name := range Computable() {
+		for _, name := range metrics {
+			if d, _ := DeleteEach(name, s); slices.ContainsFunc(d.Changes, func(v float64) bool { return math.IsInf(v, 0) }) {
+				t.Fatalf("%s of %v has the changes %v", name, s, d.Changes)
+			}
 			got, err := Compute(name, s)
 			if bad, ok := errors.AsType[*CaseError](err); math.IsInf(got, 0) || ok && (bad.Case < 0 || bad.Case >= n) {
 				t.Fatalf("%s of %v = %v, %v", name, s, got, err)
@@ -234,9 +285,12 @@ func BenchmarkCompute(b *testing.B) {
 		for range 100 {
 			labels, numbers = append(labels, float64(r.IntN(2))), append(numbers, r.Float64())
 		}
-		samples[i].Columns = []Column{{Truth, labels, nil}, {Event, labels, nil}, {Prediction, numbers, nil}, {Time, numbers, nil}, {Loss, numbers, nil}}
+		samples[i].Columns = []Column{
+			{Truth, labels, nil}, {Event, labels, nil}, {Prediction, numbers, nil}, {Time, numbers, nil},
+			{Loss, numbers, nil}, {SurvivalColumn(0.2), numbers, nil}, {SurvivalColumn(0.5), numbers, nil},
+		}
 	}
-	for _, name := range Computable() {
+	for _, name := range everyMetric() {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for i := 0; b.Loop(); i++ {

@@ -15,6 +15,8 @@ type decisions struct {
 	inTruth int
 }
 
+var classesAsText = Remedy{Relabel, "COLUMN:NUMBER=TEXT"}
+
 // readDecisions takes the model's own labels if it gave any, and otherwise its likeliest classes.
 func readDecisions(s Sample) (decisions, error) {
 	column, err := s.column(Truth)
@@ -52,10 +54,13 @@ func readDecisions(s Sample) (decisions, error) {
 	case prediction.Labels != nil || s.Positive == "" && !slices.ContainsFunc(prediction.Values, fractional):
 		return fromLabels(truth, predicted)
 	}
-	const advice = "; labels must be text or whole numbers, and numbers take no --positive: " +
-		"to name the positive class, --relabel the classes as text"
-	if err := inUnitRange(prediction, advice); err != nil {
-		return decisions{}, err
+	if bad := outOfUnitRange(prediction); bad != nil {
+		bad.Reason += "; labels must be text or whole numbers"
+		if !slices.ContainsFunc(prediction.Values, fractional) {
+			bad.Reason += ", and numbers are probabilities once a positive class is named; make the classes text"
+			bad.Remedy = classesAsText
+		}
+		return decisions{}, bad
 	}
 	return fromForecasts(readBinary(truth, prediction, s.Positive))
 }
@@ -106,8 +111,8 @@ func (s Sample) checkNotLabels() error {
 			return nil
 		}
 	}
-	return prediction.errorAt(0, "%s may be a class, or the probability of class %s; --relabel the classes as text, "+
-		"or name a column of probabilities %s%[2]s", prediction.show(0), s.Positive, ClassPrefix)
+	return prediction.errorAt(0, "%s may be a class, or the probability of class %s; for a probability, name the "+
+		"column %s%[2]s, or else make the classes text", prediction.show(0), s.Positive, ClassPrefix).with(classesAsText)
 }
 
 func fractional(v float64) bool { return v != math.Trunc(v) }
@@ -127,7 +132,7 @@ func namesClasses(predicted classes, byClass classColumns) bool {
 func fromLabels(truth, predicted classes) (decisions, error) {
 	if truth.named() && predicted.Labels == nil || predicted.named() && truth.Labels == nil {
 		return decisions{}, predicted.errorAt(0, "%s cannot be compared with the truth %s; spell the classes alike, "+
-			"or pass --positive LABEL if the prediction is a probability", predicted.show(0), truth.show(0))
+			"or if the prediction is a probability, name its class", predicted.show(0), truth.show(0)).with(namePositive)
 	}
 	var met numbering
 	d := decisions{truth: met.ofAll(truth)}

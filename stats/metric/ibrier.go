@@ -16,14 +16,13 @@ func (s Sample) survivalColumns() (times []float64, columns []Column, err error)
 		}
 		at, taken := slices.BinarySearch(times, t)
 		if taken {
-			return nil, nil, fmt.Errorf("columns %s and %s name the same time; leave one out with --drop-column",
-				columns[at].Name, c.Name)
+			return nil, nil, twoColumns("time", columns[at], c)
 		}
 		times, columns = slices.Insert(times, at, t), slices.Insert(columns, at, c)
 	}
 	if len(times) < 2 {
-		return nil, nil, lack("survival probabilities at two or more times, in columns such as " +
-			SurvivalColumn(1) + " and " + SurvivalColumn(2.5))
+		return nil, nil, lack{need: "survival probabilities at two or more times, in columns such as " +
+			SurvivalColumn(1) + " and " + SurvivalColumn(2.5)}
 	}
 	return times, columns, nil
 }

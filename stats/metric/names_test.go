@@ -1,6 +1,7 @@
 package metric
 
 import (
+	"math"
 	"os"
 	"strings"
 	"testing"
@@ -57,5 +58,32 @@ func TestTheManualListsEveryName(t *testing.T) {
 func TestAliasesShareAConvention(t *testing.T) {
 	if !CanCompute("LogLoss") || CanCompute("rsq") || !strings.Contains(Convention("LogLoss"), "epsilon") || Convention("mse") != "" {
 		t.Error("logloss should be log_loss, and rsq, a squared correlation, should not be r2")
+	}
+}
+
+func TestTraits(t *testing.T) {
+	for _, c := range []struct {
+		name              string
+		low, high         float64
+		signed, isC, zero bool
+		chance, notChance float64
+	}{
+		{"test_ROC-AUC", 0, 1, false, true, false, 0.5, 0.25},
+		{"uno_c@2.5", 0, 1, false, true, false, 0.5, 0},
+		{"classif.acc", 0, 1, false, false, false, 1.0 / 3, 0.3},
+		{"mmce", 0, 1, false, false, false, 0.75, 0.25},
+		{"brier", 0, 2, false, false, false, 0.25, 0.2},
+		{"neg_log_loss", -inf, 0, true, false, false, -float64(float32(math.Log(3))), -1.1},
+		{"mcc", -1, 1, true, false, true, 0, 0.5},
+		{"r2", -inf, 1, true, false, false, 0, 1},
+	} {
+		got := TraitsOf(c.name)
+		if got.Low != c.low || got.High != c.high || got.CanBeNegative() != c.signed || got.Concordance != c.isC ||
+			got.ZeroIsDegenerate != c.zero || !got.IsChance(c.chance) || got.IsChance(c.notChance) {
+			t.Errorf("%s: %+v", c.name, got)
+		}
+	}
+	if own := TraitsOf("bleu"); own.Bounded() || own.CanBeNegative() || own.IsChance(0) || !TraitsOf("f1").Bounded() {
+		t.Errorf("bleu: %+v", own)
 	}
 }

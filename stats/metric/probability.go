@@ -41,7 +41,7 @@ func readScores(s Sample) (forecasts, error) {
 func readProbabilities(s Sample) (forecasts, error) {
 	f, err := readScores(s)
 	if err == nil && f.binary() {
-		err = inUnitRange(f.columns[0], "")
+		err = probabilities(f.columns)
 	}
 	return f, err
 }
@@ -64,13 +64,13 @@ func readBinary(truth classes, forecast Column, positive string) (forecasts, err
 			no, firstNo = k, i
 		case k == no:
 		case positive == "":
-			return f, truth.errorAt(i, "%s is not 0, 1, true or false; pass --positive LABEL "+
-				"to say which class the prediction is the probability of", truth.show(i))
+			return f, truth.errorAt(i, "%s is not 0, 1, true or false; "+
+				"name the class whose probability the prediction gives", truth.show(i)).with(namePositive)
 		default:
 			return f, truth.errorAt(i, "neither %s nor %s is the positive class %q; check its spelling, "+
 				"or for three or more classes give a %s<class> column for each; "+
-				"if column %s is no probability, use --drop-column",
-				truth.show(firstNo), truth.show(i), positive, ClassPrefix, forecast.Name)
+				"if column %s is no probability, leave it out",
+				truth.show(firstNo), truth.show(i), positive, ClassPrefix, forecast.Name).with(Remedy{DropColumn, "COLUMN"})
 		}
 	}
 	return f, nil
@@ -114,16 +114,16 @@ func probabilities(columns []Column) error {
 		return err
 	}
 	for _, c := range columns {
-		if err := inUnitRange(c, ""); err != nil {
-			return err
+		if bad := outOfUnitRange(c); bad != nil {
+			return bad
 		}
 	}
 	return nil
 }
 
-func inUnitRange(c Column, advice string) error {
+func outOfUnitRange(c Column) *CaseError {
 	if i := slices.IndexFunc(c.Values, func(p float64) bool { return p < 0 || p > 1 }); i >= 0 {
-		return c.errorAt(i, "%s is not a probability: it must lie between 0 and 1%s", c.show(i), advice)
+		return c.errorAt(i, "%s is not a probability: it must lie between 0 and 1", c.show(i))
 	}
 	return nil
 }

@@ -6,10 +6,7 @@
 // whatever keeps two metrics apart then keeps two horizons apart.
 package metric
 
-import (
-	"fmt"
-	"strings"
-)
+import "strings"
 
 // Direction says which values of a metric are better. The zero value is unknown.
 type Direction string
@@ -63,12 +60,3 @@ func (s Sample) Scores() []string {
 	}
 	return names
 }
-
-// CaseError is a value that a metric cannot accept, such as a probability above 1.
-type CaseError struct {
-	Case   int // index into the columns
-	Column string
-	Reason string // what is wrong and what to do
-}
-
-func (e *CaseError) Error() string { return fmt.Sprintf("column %s: %s", e.Column, e.Reason) }

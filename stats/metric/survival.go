@@ -102,28 +102,29 @@ type reweighted interface {
 	lastCase() int32
 }
 
-// recomputeUpTo is the most cases × clusters for which each deletion is computed afresh.
-const recomputeUpTo = 1_000_000
+// Clusters are deleted by computing afresh up to this many cases × clusters, and always above this share
+// of the cases.
+const (
+	recomputeUpTo  = 1_000_000
+	recomputeShare = 0.1
+)
 
-// reweightedChanges is exact for cases, and for clusters up to recomputeUpTo. Beyond that, a cluster is
+// reweightedChanges is exact for cases, and for the clusters that it recomputes. Any other cluster is
 // deleted with the weights fixed, and its effect on the weights is taken as the sum of its cases' effects.
 func reweightedChanges(r reweighted, u units, recompute func(unit int32) float64) []float64 {
-	if u.clustered() && len(u.of) <= recomputeUpTo/u.count {
-		changes := make([]float64, u.count)
-		for unit := range changes {
-			changes[unit] = recompute(int32(unit))
-		}
-		return changes
-	}
-	changes := r.reweightedChanges()
+	n, changes := len(u.of), r.reweightedChanges()
 	if u.clustered() {
-		byCase, fixed := changes, r.changes(eachCase(len(u.of)))
+		byCase, fixed := changes, r.changes(eachCase(n))
 		changes = r.changes(u)
 		for i, unit := range u.of {
 			changes[unit] += byCase[i] - fixed[i]
 		}
 	}
-	last := u.of[r.lastCase()]
-	changes[last] = recompute(last)
+	all, last := u.clustered() && n <= recomputeUpTo/u.count, int(u.of[r.lastCase()])
+	for unit, others := range u.others() {
+		if all || unit == last || u.clustered() && others < (1-recomputeShare)*float64(n) {
+			changes[unit] = recompute(int32(unit))
+		}
+	}
 	return changes
 }
