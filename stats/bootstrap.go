@@ -2,8 +2,6 @@ package stats
 
 import (
 	"math"
-	"math/bits"
-	"math/rand/v2"
 	"slices"
 	"sort"
 )
@@ -32,10 +30,9 @@ func NewBootstrap(x []float64, resamples int, seed uint64) *Bootstrap {
 	}
 	n, mean := float64(len(z)), Mean(z)
 
-	source := rand.NewPCG(seed, uint64(len(z)))
 	limits := make([]float64, resamples)
-	for i := range limits {
-		sum, squares := resample(z, source)
+	for i, m := range (draws{len(z), resamples, seed}).moments(z) {
+		sum, squares := m.sum, m.squares
 		shift, scatter := sum/n-mean, squares-sum*sum/n
 		roundingNoise := n * (0x1p-50*squares + RelativeTolerance*RelativeTolerance)
 		switch {
@@ -48,30 +45,6 @@ func NewBootstrap(x []float64, resamples int, seed uint64) *Bootstrap {
 		}
 	}
 	return &Bootstrap{limits}
-}
-
-// resample draws len(z) values and returns their sum and sum of squares. A random word, read as a
-// fraction, yields several indexes: its leading digits in base len(z). Its last 16 bits stay unspent,
-// which keeps every run of indexes within 2⁻¹⁶ of its due probability.
-func resample(z []float64, source *rand.PCG) (sum, squares float64) {
-	n := uint64(len(z))
-	perWord := max(1, 48/bits.Len64(n))
-	var sum2, squares2 float64 // two chains of additions run side by side
-	for left := len(z) / 2; left > 0; left -= perWord {
-		word, word2 := source.Uint64(), source.Uint64()
-		for range min(left, perWord) {
-			var i, j uint64
-			i, word = bits.Mul64(word, n)
-			j, word2 = bits.Mul64(word2, n)
-			v, w := z[i], z[j]
-			sum, squares, sum2, squares2 = sum+v, squares+v*v, sum2+w, squares2+w*w
-		}
-	}
-	if n%2 == 1 {
-		i, _ := bits.Mul64(source.Uint64(), n)
-		sum, squares = sum+z[i], squares+z[i]*z[i]
-	}
-	return sum + sum2, squares + squares2
 }
 
 // Interval implements Estimator. Its ends are infinite if too many resamples were constant, or too

@@ -2,7 +2,6 @@ package stats
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 	"testing"
 )
@@ -42,7 +41,8 @@ func TestBootstrapApproachesFullEnumeration(t *testing.T) {
 		for _, share := range []float64{0.025, 0.25, 0.9, 0.975} {
 			// Reorderings of one resample share a pivot, so cut just beside it and count what lies below.
 			cut := Quantile(pivots, share) + 1e-6
-			below := float64(len(slices.DeleteFunc(slices.Clone(pivots), func(p float64) bool { return !(p < cut) }))) / float64(len(pivots))
+			lower := slices.DeleteFunc(slices.Clone(pivots), func(p float64) bool { return !(p < cut) })
+			below := float64(len(lower)) / float64(len(pivots))
 			bound := all.Mean - cut*all.StdError
 			within(t, 0.06, "tail", min(b.PBelow(bound*scale), b.PAbove(bound*scale)), min(below, 1-below))
 		}
@@ -72,11 +72,24 @@ func TestBootstrapFollowsItsSeed(t *testing.T) {
 func TestResampledIndexesAreIndependent(t *testing.T) {
 	for _, n := range []int{2, 7, 64, 250, 4096} {
 		z := draw(n, seeded().ExpFloat64)
-		source := rand.NewPCG(1, 1)
-		sums := draw(3000, func() float64 { sum, _ := resample(z, source); return sum })
+		var sums []float64
+		for _, m := range (draws{n, 3000, 1}).moments(z) {
+			sums = append(sums, m.sum)
+		}
 		sd := RootMeanSquare(z, Mean(z)) * math.Sqrt(float64(n))
 		within(t, 0.05, "sd of sums", SD(sums), sd)
 		within(t, 0.08*sd/Mean(sums), "mean of sums", Mean(sums), float64(n)*Mean(z))
+	}
+}
+
+func TestCodedResamplesAreTheDrawnOnes(t *testing.T) {
+	for _, n := range []int{2, 3, 4, 5, 63, 250, maxCodedValues} {
+		z, d := draw(n, seeded().ExpFloat64), draws{n, 300, 7}
+		direct := d.directMoments(z)
+		for i, m := range d.moments(z) {
+			within(t, 1e-13, "sum", m.sum, direct[i].sum)
+			within(t, 1e-13, "sum of squares", m.squares, direct[i].squares)
+		}
 	}
 }
 

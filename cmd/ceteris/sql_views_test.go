@@ -9,7 +9,7 @@ func TestCellMeansAreThoseOfCells(t *testing.T) {
 	short := studyOf(t, "folds.csv")
 	short.ok("plan", "add", short.file("plan.toml", "splits = 20\n"))
 	studies := []study{exampleScores(t), short}
-	for _, name := range line("failed-fits.csv missing-scores.csv uncrossed.csv folds.csv") {
+	for _, name := range line("failed-fits.csv missing-scores.csv two-families.csv folds.csv") {
 		studies = append(studies, studyOf(t, name))
 	}
 	for _, s := range studies {
