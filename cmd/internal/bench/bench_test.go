@@ -7,20 +7,21 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 )
 
 // Every contender's answer is checked as it runs, so this also holds ceteris to the peers on PATH.
 func TestCasesRunAtATinyScale(t *testing.T) {
-	pattern := "^target/(ingest|contrast|append)$"
+	pattern := "^(target/(ingest|contrast|append|sql-.*)|growth/merge)$"
 	if os.Getenv("CETERIS_ALL_TOOLS") != "" {
-		pattern = "^(target|small|wide/(ingest|contrast))/"
+		pattern = "^(target|small|growth|wide/(ingest|contrast|sql))/"
 	}
 	var table bytes.Buffer
-	o := options{cases: regexp.MustCompile(pattern), scale: 0.001, repeats: 1, seed: 1}
+	o := options{cases: regexp.MustCompile(pattern), scale: 0.001, repeats: 1, limit: time.Minute, seed: 1}
 	if err := run(t.Context(), o, &table, io.Discard); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"| target/ingest: 8,000 rows | ceteris |", "|  | ceteris, into 3,200 scores |"} {
+	for _, want := range []string{"| `ingest` | 0.", "| into 3,200 scores |", "| `merge`, 1,000 warehouses | 0."} {
 		if !strings.Contains(table.String(), want) {
 			t.Errorf("want %q in:\n%s", want, &table)
 		}
@@ -51,14 +52,25 @@ func TestAnswersMustAgree(t *testing.T) {
 	}
 }
 
-func TestRatiosAreOfMediansToTheFirstRow(t *testing.T) {
-	var table bytes.Buffer
-	printResults(&table, "case", "work", []result{
-		{contender{name: "ceteris"}, []float64{0.1, 0.9, 0.2}, []float64{4e7, 4e7, 5e7}},
-		{contender{name: "peer", target: "2×"}, []float64{0.5, 0.4, 0.6}, []float64{2e7, 2e7, 2e7}},
+func TestTablesGiveRatiosOfMedians(t *testing.T) {
+	took := func(c contender, seconds ...float64) result { return result{c, seconds, []float64{4e7}} }
+	var tables bytes.Buffer
+	printTables(&tables, []outcome{
+		{"a", contest{work: "raced"}, []result{
+			took(contender{}, 0.1, 0.9, 0.2), took(contender{name: "peer", target: 2}, 0.5, 0.4, 0.6),
+			took(contender{name: "aside"}, 1), took(contender{replaced: true}, 0.4),
+		}},
+		{"b", contest{work: "broken"}, nil},
+		{"c", contest{work: "grown", alone: true}, []result{took(contender{}, 0.012), took(contender{}, 120)}},
+		{"d", contest{work: "grown", alone: true}, []result{took(contender{}, 3), took(contender{}, 120)}},
+		{"e", contest{work: "grown", alone: true}, nil},
 	})
-	const want = "| case: work | ceteris | 200 | 100–900 |  | 40 |  |  |\n|  | peer | 500 | 400–600 | 2.50 | 20 | 0.50 | 2× |\n"
-	if table.String() != want {
-		t.Errorf("got:\n%swant:\n%s", &table, want)
+	for _, want := range []string{
+		"| raced | 0.20 | peer | 2.5 | **1.2** | 2 |\n| broken | failed | | | | |\n",
+		"| grown (failed: e) | 0.012–3.0 | 120 | 40 |\n",
+	} {
+		if !strings.Contains(tables.String(), want) {
+			t.Errorf("want %q in:\n%s", want, &tables)
+		}
 	}
 }

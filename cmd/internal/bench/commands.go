@@ -72,24 +72,30 @@ func commandCases() []benchmark {
 					_, err := io.WriteString(out, "baseline = \"block_a\"\n")
 					return err
 				})
-				entrant := contender{name: ceteris, command: on(outWarehouse, line), before: w.removing(outWarehouse)}
-				switch command.access {
-				case changes:
-					entrant.before = func() { w.copy(stored, outWarehouse) }
-				case reads:
-					entrant.command, entrant.before = on(stored, line), w.removing("exported")
-				}
+				entrant := w.running(line, stored, command.access)
 				if command.query != "" {
 					entrant.command = append(entrant.command, command.query)
 				}
-				if small && command.name != "report-html" {
-					entrant.target = "under 30 ms"
+				if small {
+					work = "each command, 1,600 scores"
 				}
-				return contest{work: work, contenders: []contender{entrant}}
+				return contest{work: work, alone: true, contenders: []contender{entrant}}
 			}})
 		}
 	}
 	return cases
+}
+
+// running is ceteris on a stored warehouse, on a fresh copy of it, or on none.
+func (w *workspace) running(line, stored string, a access) contender {
+	entrant := contender{name: ceteris, command: on(outWarehouse, line), before: w.removing(outWarehouse)}
+	switch a {
+	case changes:
+		entrant.before = func() { w.copy(stored, outWarehouse) }
+	case reads:
+		entrant.command, entrant.before = on(stored, line), w.removing("exported")
+	}
+	return entrant
 }
 
 func (w *workspace) commandStudy(small, ofPredictions bool) (input, stored, work string) {

@@ -28,6 +28,9 @@ type benchmark struct {
 type contest struct {
 	work       string
 	contenders []contender
+	// alone marks work that has no peer. Its contenders are ceteris at the usual size, and perhaps at
+	// ten times that. Such contests share a row of the table if they name the same work.
+	alone bool
 	// Answers are CSV tables, whose rows are matched on keys and compared on values.
 	// Without values, a contender need only succeed.
 	keys, values []string
@@ -41,7 +44,9 @@ type contender struct {
 	before    func()   // untimed, before each run
 	answer    []string // prints the answer, if command does not
 	selfTimed bool     // it prints on stderr the seconds to count
-	target    string
+	replaced  bool     // it is ceteris again, on a warehouse in which scores were replaced
+	refusal   string   // it is meant to end with an error that has these words
+	target    float64  // the ratio to reach against this peer
 }
 
 // answer has a number for each key and value column.
@@ -63,6 +68,9 @@ func (w *workspace) hold(name string, c contest) ([]result, error) {
 			w.log(name, entrant.command)
 		}
 	}
+	if c.alone {
+		return w.timeAlone(results, c)
+	}
 	for _, r := range results {
 		got, err := w.answerOf(r.contender, c)
 		if c.expected == nil {
@@ -72,9 +80,30 @@ func (w *workspace) hold(name string, c contest) ([]result, error) {
 			return nil, fmt.Errorf("%s: %w", r.name, err)
 		}
 	}
-	for range w.repeats {
+	const quick, mostRepeats = 2 * time.Second, 7 // times -repeats
+	start := time.Now()
+	for round := 0; round < w.repeats || round < mostRepeats*w.repeats && time.Since(start) < quick; round++ {
 		for i := range results {
 			if err := w.measure(&results[i]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return results, nil
+}
+
+// timeAlone has no untimed run, and repeats only what is quick. It checks the first contender's answer.
+func (w *workspace) timeAlone(results []result, c contest) ([]result, error) {
+	for i := range results {
+		r := &results[i]
+		for start := time.Now(); len(r.seconds) < w.repeats && time.Since(start) < time.Second; {
+			if err := w.measure(r); err != nil {
+				return nil, err
+			}
+		}
+		if i == 0 && c.values != nil {
+			got, err := w.printedBy(r.answer, c)
+			if err = cmp.Or(err, got.differsFrom(c.expected, 1e-9)); err != nil {
 				return nil, err
 			}
 		}
@@ -105,6 +134,10 @@ func (w *workspace) answerOf(entrant contender, c contest) (answer, error) {
 		w.do(command)
 		command = entrant.answer
 	}
+	return w.printedBy(command, c)
+}
+
+func (w *workspace) printedBy(command []string, c contest) (answer, error) {
 	var table bytes.Buffer
 	if _, err := w.execute(command, &table); w.err != nil || err != nil {
 		return nil, cmp.Or(w.err, err)
@@ -117,11 +150,22 @@ func (w *workspace) measure(r *result) error {
 		return err
 	}
 	used, err := w.execute(r.command, nil)
+	if r.refusal != "" {
+		err = refused(used, err, r.refusal)
+	}
 	if err == nil && r.selfTimed {
 		used.elapsed, err = time.ParseDuration(strings.TrimSpace(used.stderr) + "s")
 	}
 	r.seconds, r.peaks = append(r.seconds, used.elapsed.Seconds()), append(r.peaks, float64(used.peak))
 	return err
+}
+
+// refused checks that a command ended with the expected error.
+func refused(used usage, err error, words string) error {
+	if err != nil && strings.Contains(used.stderr, words) {
+		return nil
+	}
+	return cmp.Or(err, errors.New("it did not refuse"))
 }
 
 // log keeps a command, to be pasted under a profiler.

@@ -1,11 +1,13 @@
 // Bench times ceteris against the tools that its users would otherwise reach for.
 //
-//	go run ./cmd/internal/bench                  # the headline cases
-//	go run ./cmd/internal/bench -cases ^wide/    # shapes, formats and commands that nothing was tuned for
+//	go run ./cmd/internal/bench                        # the tables of docs/performance.md
+//	go run ./cmd/internal/bench -cases target/sql-join # one row
+//	go run ./cmd/internal/bench -cases ^wide/          # other shapes, formats and commands
 //	go run ./cmd/internal/bench -list -cases .
 //
 // Every contender is a whole process on the same seeded files. Each runs once untimed, to warm the
 // file cache and to have its answer checked, and then all take turns. Peers come from PATH.
+// Each case is reported on standard error as it ends, and the tables go to standard output.
 package main
 
 import (
@@ -18,6 +20,8 @@ import (
 	"os/signal"
 	"regexp"
 	"slices"
+	"strings"
+	"time"
 )
 
 type options struct {
@@ -25,6 +29,7 @@ type options struct {
 	list    bool
 	scale   float64
 	repeats int
+	limit   time.Duration
 	seed    uint64
 	keep    string
 	ceteris string
@@ -32,10 +37,11 @@ type options struct {
 
 func main() {
 	var o options
-	pattern := flag.String("cases", "^(target|small)/", "run the cases whose names match this `regexp`")
+	pattern := flag.String("cases", "^(target|small|growth)/", "run the cases whose names match this `regexp`")
 	flag.BoolVar(&o.list, "list", false, "list the cases and run none")
 	flag.Float64Var(&o.scale, "scale", 1, "multiply the size of the workloads, by at most 10")
-	flag.IntVar(&o.repeats, "repeats", 5, "timed runs of each contender")
+	flag.IntVar(&o.repeats, "repeats", 3, "timed runs of each contender; quick ones get more")
+	flag.DurationVar(&o.limit, "limit", 2*time.Minute, "fail a process that takes longer than this")
 	flag.Uint64Var(&o.seed, "seed", 1, "seed of the workloads")
 	flag.StringVar(&o.keep, "keep", "", "work in this new `folder` and keep it, with the commands in commands.txt")
 	flag.StringVar(&o.ceteris, "ceteris", "", "time this `program` instead of building ./cmd/ceteris")
@@ -61,7 +67,7 @@ func main() {
 
 // run goes on after a case fails, and returns all the failures at the end.
 func run(ctx context.Context, o options, stdout, stderr io.Writer) error {
-	cases := slices.DeleteFunc(slices.Concat(targetCases(), commandCases(), shapeCases()),
+	cases := slices.DeleteFunc(slices.Concat(targetCases(), sqlCases(), commandCases(), growthCases(), shapeCases()),
 		func(c benchmark) bool { return !o.cases.MatchString(c.name) })
 	if len(cases) == 0 {
 		return fmt.Errorf("no case matches %s; see -list -cases ^", o.cases)
@@ -81,20 +87,23 @@ func run(ctx context.Context, o options, stdout, stderr io.Writer) error {
 		return err
 	}
 
-	printHeader(stdout, w)
+	var outcomes []outcome
 	var failures []error
 	for _, c := range cases {
-		fmt.Fprintln(stderr, c.name)
-		contest := c.prepare(w)
-		results, err := w.hold(c.name, contest)
-		if ctx.Err() != nil {
+		start := time.Now()
+		ended := outcome{name: c.name, contest: c.prepare(w)}
+		if strings.HasPrefix(c.name, "wide/") { // their work is only a size
+			ended.work = c.name + ", " + ended.work
+		}
+		if ended.results, err = w.hold(c.name, ended.contest); ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if err != nil {
+		printDetails(stderr, ended, time.Since(start))
+		if outcomes = append(outcomes, ended); err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", c.name, err))
-			fmt.Fprintf(stdout, "| %s | failed | | | | | | |\n", c.name)
 		}
-		printResults(stdout, c.name, contest.work, results)
 	}
+	printMachine(stdout, w)
+	printTables(stdout, outcomes)
 	return errors.Join(failures...)
 }

@@ -9,21 +9,18 @@ import (
 
 // shapeCases are inputs of other shapes and formats than the targets'.
 func shapeCases() []benchmark {
-	const known = "n, snr, replicate, split, family, strategy, metric, value"
 	var cases []benchmark
 	for _, f := range []struct {
 		name, suffix string
 		layout       layout
 		selection    string // for DuckDB; %s is the file
 	}{
-		{"quoted", "-quoted.csv", quotedCSV, "SELECT " + known + " FROM '%s'"},
-		{"evidence", "-evidence.csv", withEvidence, "SELECT " + known + " FROM '%s'"},
+		{"quoted", "-quoted.csv", quotedCSV, "SELECT " + knownColumns + " FROM '%s'"},
 		{"tsv", ".tsv", delimited("\t", longColumns, long), "FROM '%s'"},
 		{"semicolons", "-semicolons.csv", decimalCommas, "FROM read_csv('%s', delim = ';', decimal_separator = ',')"},
 		{"gzip", ".csv.gz", gzipCSV, "FROM '%s'"},
 		{"zstd", ".csv.zst", zstdCSV, "FROM '%s'"},
 		{"json", ".json", jsonObjects("[", ",\n", "]\n"), "FROM '%s'"},
-		{"jsonl", ".jsonl", jsonObjects("", "\n", "\n"), "FROM '%s'"},
 		{"parquet", ".parquet", parquetFile, "FROM '%s'"},
 	} {
 		cases = append(cases, benchmark{"wide/ingest/" + f.name, func(w *workspace) contest {
@@ -39,7 +36,6 @@ func shapeCases() []benchmark {
 	}{
 		{"shuffled", (*workspace).million, true},
 		{"one-split", func(w *workspace) study { return study{20, w.scaled(2500), 1, w.seed} }, false},
-		{"conditions", func(w *workspace) study { return study{w.scaled(5000), 10, 1, w.seed} }, false},
 	} {
 		prepare := func(w *workspace) (study, string) {
 			s := shape.study(w)
@@ -63,7 +59,8 @@ func shapeCases() []benchmark {
 		{"wide/ingest/columns", func(w *workspace) contest {
 			s := study{20, w.scaled(50), 10, w.seed}
 			input := w.file(s, "-wide.csv", wideTable(), s.size(), false)
-			return loading(w, s, input, "SELECT "+known+" FROM '"+input+"' UNPIVOT (value FOR metric IN (mse, rmse, mae, r2, loss))")
+			const melted = "UNPIVOT (value FOR metric IN (mse, rmse, mae, r2, loss))"
+			return loading(w, s, input, "SELECT "+knownColumns+" FROM '"+input+"' "+melted)
 		}},
 		{"wide/ingest/files", func(w *workspace) contest {
 			s := study{4, w.scaled(2500), 5, w.seed}
@@ -79,10 +76,6 @@ func shapeCases() []benchmark {
 			return again(w, other, "--replace")
 		}},
 		{"wide/ingest/shuffled-predictions", func(w *workspace) contest { return predictionContest(w, true) }},
-		{"wide/contrast/evidence", func(w *workspace) contest {
-			s := w.million()
-			return contrasting(w, s, w.stored(w.file(s, "-evidence.csv", withEvidence, s.size(), false)))
-		}},
 		{"wide/contrast/runs", func(w *workspace) contest {
 			s := study{4, w.scaled(500), 5, w.seed}
 			folder, files := w.jobs(s)

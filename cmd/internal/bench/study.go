@@ -87,6 +87,20 @@ func (s study) positions(n int, shuffled bool) iter.Seq[int] {
 	}
 }
 
+// everyReplicate yields the positions of one replicate in every n.
+func (s study) everyReplicate(n int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		size := s.splits * models
+		for first := 0; first < s.size(); first += n * size {
+			for i := range span(first, first+size) {
+				if !yield(i) {
+					return
+				}
+			}
+		}
+	}
+}
+
 func span(from, to int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for i := from; i < to && yield(i); i++ {
@@ -105,7 +119,8 @@ func (s study) prediction(i, cases int) []string {
 }
 
 // summarySQL is what a loaded table of scores is asked, and summary is the right answer.
-const summarySQL = "SELECT family, strategy, count(*) AS scores, avg(value) AS mean FROM scores WHERE metric = 'mse' GROUP BY 1, 2"
+const summarySQL = `SELECT family, strategy, count(*) AS scores, avg(value) AS mean
+	FROM scores WHERE metric = 'mse' GROUP BY 1, 2`
 
 func (s study) summary() answer {
 	var sums [models]float64

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -26,6 +27,7 @@ const (
 	duckdb  = "duckdb"
 	sqlite3 = "sqlite3"
 	rscript = "Rscript"
+	proc    = "pROC"
 	python  = "python3"
 )
 
@@ -84,7 +86,9 @@ func (w *workspace) findTools() error {
 	w.find(ceteris, []string{program}, "--version")
 	w.find(duckdb, []string{duckdb}, "-init", os.DevNull, "-list", "-noheader", "-c", "SELECT 'DuckDB ' || version()")
 	w.find(sqlite3, []string{sqlite3}, "-init", os.DevNull, ":memory:", "SELECT 'sqlite3 ' || sqlite_version()")
-	w.find(rscript, []string{rscript}, "-e", "cat('R', format(getRversion()), 'with data.table', format(packageVersion('data.table')))")
+	w.find(rscript, []string{rscript}, "-e",
+		"cat('R', format(getRversion()), 'with data.table', format(packageVersion('data.table')))")
+	w.find(proc, []string{rscript}, "-e", "library(data.table); cat('pROC', format(packageVersion('pROC')))")
 	w.find(python, []string{python, "python"}, "-c", "import scipy; print('SciPy', scipy.__version__)")
 	if w.programs[ceteris] == "" {
 		return fmt.Errorf("%s does not run", program)
@@ -117,13 +121,20 @@ type usage struct {
 
 func (w *workspace) execute(command []string, stdout io.Writer) (usage, error) {
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(w.ctx, w.programs[command[0]], command[1:]...)
+	ctx, cancel := context.WithTimeout(w.ctx, w.limit)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, w.programs[command[0]], command[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = w.dir, stdout, &stderr
 	start := time.Now()
-	if err := cmd.Run(); err != nil {
-		return usage{}, fmt.Errorf("%s: %w\n%.1000s", strings.Join(command, " "), err, &stderr)
+	err := cmd.Run()
+	used := usage{elapsed: time.Since(start), stderr: stderr.String()}
+	if cmd.ProcessState != nil {
+		used.peak = peakMemory(cmd.ProcessState)
 	}
-	return usage{time.Since(start), peakMemory(cmd.ProcessState), stderr.String()}, nil
+	if err != nil {
+		err = fmt.Errorf("%s: %w\n%.1000s", strings.Join(command, " "), cmp.Or(ctx.Err(), err), &stderr)
+	}
+	return used, err
 }
 
 // do runs a command untimed, if its tool was found.

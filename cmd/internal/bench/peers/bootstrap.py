@@ -18,13 +18,10 @@ with open(sys.argv[1], newline="") as file:
 differences = np.array([list(replicates.values()) for replicates in cells.values()])
 
 start = time.perf_counter()
-if sys.argv[2] == "together":  # the fastest way: all intervals share their resamples
-    result = bootstrap((differences,), np.mean, axis=1, n_resamples=9999, batch=50, method="percentile")
-    intervals = list(zip(*result.confidence_interval))
-else:
-    intervals = [bootstrap((row,), np.mean, n_resamples=9999, method="percentile").confidence_interval for row in differences]
+# The fastest way: all intervals share their resamples.
+result = bootstrap((differences,), np.mean, axis=1, n_resamples=9999, batch=50, method="percentile")
 print(f"{time.perf_counter() - start:.6f}", file=sys.stderr)
 
 print("n,snr,family,conf_low,conf_high")
-for cell, interval in zip(cells, intervals):
-    print(*cell, *interval, sep=",")
+for cell, low, high in zip(cells, *result.confidence_interval):
+    print(*cell, low, high, sep=",")
