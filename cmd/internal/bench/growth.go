@@ -81,7 +81,7 @@ var growth = []growing{
 	}},
 }
 
-// refusals has words of the error with which a case is meant to end.
+// refusals has words of the error with which a case is meant to end, at its full size.
 var refusals = map[string]string{"families-pairs": "--"}
 
 func growthCases() (cases []benchmark) {
@@ -96,7 +96,9 @@ func growthCases() (cases []benchmark) {
 					if hasQuery {
 						entrant.command = append(entrant.command, query)
 					}
-					entrant.refusal = refusals[name]
+					if w.scale >= 1 {
+						entrant.refusal = refusals[name]
+					}
 					return entrant
 				})
 			}})
@@ -165,7 +167,7 @@ func manyModels(w *workspace, size int) (warehouse, input string) {
 }
 
 func manyFamilies(w *workspace, size int) (warehouse, input string) {
-	return w.crossed(1, 10, size*max(1000, w.scaled(1000)), 3), ""
+	return w.crossed(1, 10, size*w.scaled(1000), 3), ""
 }
 
 // crossed stores a grid with one split to a replicate, and any number of models.

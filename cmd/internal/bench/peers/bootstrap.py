@@ -23,5 +23,5 @@ result = bootstrap((differences,), np.mean, axis=1, n_resamples=9999, batch=50, 
 print(f"{time.perf_counter() - start:.6f}", file=sys.stderr)
 
 print("n,snr,family,conf_low,conf_high")
-for cell, low, high in zip(cells, *result.confidence_interval):
+for cell, low, high in zip(cells, *result.confidence_interval, strict=True):
     print(*cell, low, high, sep=",")
