@@ -191,7 +191,8 @@ penalised <- function(scores, q) {
   function(condition) {
     levels <- setdiff(condition$noise_block, "none")
     own <- crossed(family = labels_of(scores, q, "family"),
-                   strategy = intersect(labels_of(scores, q, "strategy"), scores$strategy[scores$noise_block != "none"]),
+                   strategy = intersect(labels_of(scores, q, "strategy"),
+                                        scores$strategy[scores$noise_block != "none"]),
                    noise_block = intersect(levels, q$`noise-block` %or% levels))
     if (nrow(own)) data.frame(own, own = do.call(cell, own), reference = cell(own$family, own$strategy, "none"))
   }
