@@ -22,7 +22,8 @@ func one(a, b columns) ([]columns, []columns) { return []columns{a}, []columns{b
 func regression(r *rand.Rand, n int) (a, b []columns) {
 	truth := normals(r, n)
 	model := func(sd float64) columns {
-		return columns{metric.Truth: truth, metric.Prediction: each(n, func(int) float64 { return sd * r.NormFloat64() })}
+		guess := each(n, func(int) float64 { return sd * r.NormFloat64() })
+		return columns{metric.Truth: truth, metric.Prediction: guess}
 	}
 	return one(model(0.3), model(0.5))
 }
@@ -34,7 +35,8 @@ func lognormalLosses(r *rand.Rand, n int) (a, b []columns) {
 
 // disagreeing models are each alone right on 2% and 0.2% of cases.
 func disagreeing(r *rand.Rand, n int) (a, b []columns) {
-	truth, luck := each(n, func(i int) float64 { return float64(i % 2) }), each(n, func(int) float64 { return r.Float64() })
+	truth := each(n, func(i int) float64 { return float64(i % 2) })
+	luck := each(n, func(int) float64 { return r.Float64() })
 	model := func(from, to float64) columns {
 		return columns{metric.Truth: truth, metric.Prediction: each(n, func(i int) float64 {
 			return math.Abs(truth[i] - oneIf(luck[i] < from || luck[i] > to))

@@ -186,7 +186,8 @@ func TestScoresOfZeroOrOneAreAdjusted(t *testing.T) {
 
 func TestRoundingIsNoSpread(t *testing.T) {
 	shifted := func(by float64) columns {
-		return columns{metric.Loss: each(1000, func(i int) float64 { return math.Exp(math.Sin(float64(i))) + by + 0.7 })}
+		loss := func(i int) float64 { return math.Exp(math.Sin(float64(i))) + by + 0.7 }
+		return columns{metric.Loss: each(1000, loss)}
 	}
 	for _, c := range []struct{ a, b, want float64 }{{0.1, 0, 0.1}, {3e-16, 0, 0}} {
 		a, b := shifted(c.a), shifted(c.b)
@@ -226,7 +227,8 @@ func TestTooLittleIsNotTested(t *testing.T) {
 		{"cindex", []columns{study(50, 19, nil)}, nil, Shortfall{FewEvents, 19, 20}},
 		{"uno_c@10", []columns{plain}, nil, Shortfall{FewEvents, 11, 20}},
 		{"brier", []columns{study(50, 31, nil)}, nil, Shortfall{FewOfClass, 19, 20}},
-		{"auc", []columns{study(50, 20, func(i int) int { return max(i, 19) })}, nil, Shortfall{UndefinedWithoutUnit, 1, 0}},
+		{"auc", []columns{study(50, 20, func(i int) int { return max(i, 19) })}, nil,
+			Shortfall{UndefinedWithoutUnit, 1, 0}},
 		{"mse", []columns{plain, plain}, nil, Shortfall{TwoSeeds, 2, 3}},
 		{"mse", []columns{plain}, []columns{tens}, Shortfall{Reason: ClustersDiffer}},
 		{"mse", []columns{tens, tens, study(50, 20, modulo(11))}, nil, Shortfall{Reason: ClustersDiffer}},
@@ -243,7 +245,8 @@ func TestTooLittleIsNotTested(t *testing.T) {
 		if e.Untested != nil {
 			got = *e.Untested
 		}
-		if got != c.want || math.IsNaN(e.StdError) != (got.Reason != 0) || math.IsNaN(e.Value) != (got.Reason == Undefined) {
+		if got != c.want || math.IsNaN(e.StdError) != (got.Reason != 0) ||
+			math.IsNaN(e.Value) != (got.Reason == Undefined) {
 			t.Errorf("%s: %+v in %+v, want %+v", c.metric, got, e, c.want)
 		}
 	}

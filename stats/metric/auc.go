@@ -1,10 +1,12 @@
 package metric
 
 // ranked is one class against the rest, by the scores that a model gave that class.
+// A place is a position in ties.cases.
 type ranked struct {
-	ties       groups // of equal scores, lowest first
-	isPositive []uint8
-	positives  int
+	ties      groups  // of equal scores, lowest first
+	before    []int32 // the positives before each place, and before the end
+	positives int
+	negatives int
 }
 
 // eachAgainstRest averages a statistic over three or more classes. Of two, it takes the last.
@@ -20,31 +22,29 @@ func (f forecasts) eachAgainstRest(of func(ranked) statistic) statistic {
 }
 
 func rank(scores []float64, truth []int, positive int) ranked {
-	r := ranked{ties: ascending(scores), isPositive: make([]uint8, len(truth))}
+	r := ranked{ties: ascending(scores), before: make([]int32, len(truth)+1)}
+	isPositive := make([]uint8, len(truth)) // small enough to stay in the cache while it is read out of order
 	for i, k := range truth {
-		r.isPositive[i] = uint8(oneIf(k == positive))
-		r.positives += oneIf(k == positive)
+		isPositive[i] = uint8(oneIf(k == positive))
 	}
+	for place, i := range r.ties.cases {
+		r.positives += int(isPositive[i])
+		r.before[place+1] = int32(r.positives)
+	}
+	r.negatives = len(truth) - r.positives
 	return r
 }
 
-func (r ranked) positivesAmong(cases []int32) (positives int) {
-	for _, i := range cases {
-		positives += int(r.isPositive[i])
-	}
-	return positives
-}
+// side is 1 if the case at a place is positive, and else 0.
+func (r *ranked) side(place int32) int32 { return r.before[place+1] - r.before[place] }
 
 // auc is undefined if any class has no case.
 func auc(f forecasts) statistic {
 	return f.eachAgainstRest(func(r ranked) statistic {
-		a := area{ranked: r}
-		negativesBelow := 0
-		for _, tied := range r.ties.all() {
-			positives := r.positivesAmong(tied)
-			negatives := len(tied) - positives
-			a.halves += positives * (2*negativesBelow + negatives)
-			negativesBelow += negatives
+		a := &area{ranked: r}
+		for k := range r.ties.count() {
+			from, to := r.ties.span(k)
+			a.halves += int(r.before[to]-r.before[from]) * a.halvesAt(from, to)[1]
 		}
 		return a
 	})
@@ -56,49 +56,68 @@ type area struct {
 	halves int // two for each such pair, and one for each tie
 }
 
-func (a area) value() float64 {
-	return float64(a.halves) / (2 * float64(a.positives) * float64(len(a.isPositive)-a.positives))
+// halvesAt returns the halves that a negative and a positive case earn in the tie between two places.
+func (a *area) halvesAt(from, to int32) [2]int {
+	positives := int(a.before[from]) + int(a.before[to])
+	return [2]int{2*a.positives - positives, int(from) + int(to) - positives}
 }
 
-// changes subtracts the pairs that each unit's cases are in. Pairs within a unit would be subtracted
-// twice, so its positives leave those to its negatives.
-func (a area) changes(u units) []float64 {
-	type loss struct {
-		halves int
-		cases  [2]int32 // negative and positive, so far
+// loss is what a deletion takes away.
+type loss struct {
+	halves int
+	cases  [2]int32 // negative and positive
+}
+
+func (a *area) without(l loss) float64 {
+	pairs := float64(a.negatives-int(l.cases[0])) * float64(a.positives-int(l.cases[1]))
+	return float64(a.halves-l.halves) / (2 * pairs)
+}
+
+func (a *area) value() float64 { return a.without(loss{}) }
+
+// changes subtracts the pairs that each unit's cases are in.
+func (a *area) changes(u units) []float64 {
+	full, changes := a.value(), make([]float64, u.count)
+	if u.clustered() {
+		for unit, l := range a.lossesOfClusters(u) {
+			changes[unit] = a.without(l) - full
+		}
+		return changes
+	}
+	for k := range a.ties.count() {
+		from, to := a.ties.span(k)
+		halves := a.halvesAt(from, to)
+		for place := from; place < to; place++ {
+			side := a.side(place)
+			changes[a.ties.cases[place]] = a.without(loss{halves[side], [2]int32{1 - side, side}}) - full
+		}
+	}
+	return changes
+}
+
+// lossesOfClusters would count a pair within a cluster twice, so positives leave those to the negatives.
+func (a *area) lossesOfClusters(u units) []loss {
+	unitAt := make([]int32, len(u.of))
+	for place, i := range a.ties.cases {
+		unitAt[place] = u.of[i]
 	}
 	lost := make([]loss, u.count)
-	negativesBelow, positivesAbove := 0, a.positives
-	for _, tied := range a.ties.all() {
-		positives := a.positivesAmong(tied)
-		negatives := len(tied) - positives
-		positivesAbove -= positives
-		halves := [2]int{2*positivesAbove + positives, 2*negativesBelow + negatives}
-		negativesBelow += negatives
-
-		// A unit's own negatives count once before the tied ones are added, and once after.
-		spareOwnNegatives := func() {
-			for _, i := range tied {
-				l := &lost[u.of[i]]
-				l.halves -= int(a.isPositive[i]) * int(l.cases[0])
-			}
+	spareOwnNegatives := func(from, to int32) {
+		for place := from; place < to; place++ {
+			l := &lost[unitAt[place]]
+			l.halves -= int(a.side(place) * l.cases[0])
 		}
-		if u.clustered() {
-			spareOwnNegatives()
-		}
-		for _, i := range tied {
-			l, side := &lost[u.of[i]], a.isPositive[i]
+	}
+	for k := range a.ties.count() {
+		from, to := a.ties.span(k)
+		halves := a.halvesAt(from, to)
+		spareOwnNegatives(from, to) // one half for those below
+		for place := from; place < to; place++ {
+			l, side := &lost[unitAt[place]], a.side(place)
 			l.halves += halves[side]
 			l.cases[side]++
 		}
-		if u.clustered() {
-			spareOwnNegatives()
-		}
+		spareOwnNegatives(from, to) // another for those below, and one for those tied
 	}
-	full, changes := a.value(), make([]float64, u.count)
-	for unit, l := range lost {
-		pairs := float64(negativesBelow-int(l.cases[0])) * float64(a.positives-int(l.cases[1]))
-		changes[unit] = float64(a.halves-l.halves)/(2*pairs) - full
-	}
-	return changes
+	return lost
 }

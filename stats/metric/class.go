@@ -36,6 +36,21 @@ func positiveClass(label string) class {
 	return classOf(label)
 }
 
+// positiveLabel names the positive class for a metric that treats two classes unlike. A lone class column
+// names it too, unless that goes against the sample's own choice, or against 1 being positive.
+func (s Sample) positiveLabel(byClass classColumns) (string, error) {
+	if len(byClass.columns) != 1 {
+		return s.Positive, nil
+	}
+	name, k := byClass.columns[0].Name, byClass.classes[0]
+	if k != positiveClass(s.Positive) && (s.Positive != "" || k == class{}) {
+		need := "the positive class's probability, and " + name + " is another's; add that column, " +
+			"or make this class the positive one"
+		return "", lack{need, Remedy{NamePositive, strings.TrimPrefix(name, ClassPrefix)}}
+	}
+	return strings.TrimPrefix(name, ClassPrefix), nil
+}
+
 // positiveOfTwo checks that there are at most two classes and that it is plain which one is positive.
 // It returns that one's position, or −1 if only the other occurs.
 func positiveOfTwo(found []class, label string) (int, error) {
@@ -74,10 +89,20 @@ func (n *numbering) of(k class) int {
 	return at
 }
 
+// ofAll numbers a column. Most values are small whole numbers, which it looks up only once.
 func (n *numbering) ofAll(c classes) []int {
+	var ofSmall [64]int // from 1
 	numbers := make([]int, len(c.Values))
-	for i := range numbers {
-		numbers[i] = n.of(c.at(i))
+	for i, v := range c.Values {
+		small := int(v) & (len(ofSmall) - 1)
+		if float64(small) != v {
+			numbers[i] = n.of(c.at(i))
+			continue
+		}
+		if ofSmall[small] == 0 {
+			ofSmall[small] = 1 + n.of(c.at(i))
+		}
+		numbers[i] = ofSmall[small] - 1
 	}
 	return numbers
 }

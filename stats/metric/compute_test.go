@@ -133,7 +133,8 @@ func TestSmallSamples(t *testing.T) {
 		{"positive true", "brier", "truth 1 0; prediction 0.8 0.4; --positive true", 0.1},
 		{"positive 0", "brier", "truth 0 1; prediction 0.8 0.4; --positive 0", 0.1},
 		{"no positive case", "brier", "truth no no; prediction 0.2 0.4; --positive yes", 0.1},
-		{"labels beside columns", "brier", "truth a b; prediction a b; prediction_a 0.8 0.4; prediction_b 0.2 0.6", 0.1},
+		{"labels beside columns", "brier",
+			"truth a b; prediction a b; prediction_a 0.8 0.4; prediction_b 0.2 0.6", 0.1},
 
 		{"exactly a half", "acc", "truth 0 1; prediction 0.5 0.51", 1},
 		{"labels 0/1/2", "acc", "truth 0 1 1 0; prediction 0 1 2 1", 0.5},
@@ -142,9 +143,12 @@ func TestSmallSamples(t *testing.T) {
 		{"certain probabilities", "acc", "truth 2 2 1; prediction 1 1 0; --positive 2", 1},
 		{"numbers among text", "acc", "truth 1 2 3+ 3+; prediction 1 2 2 1", 0.5},
 		{"a prediction of another class", "balacc", "truth a a a b; prediction a a c b", 5.0 / 6},
-		{"labels overrule columns", "acc", "truth a b; prediction b b; prediction_a 0.6 0.1; prediction_b 0.4 0.9", 0.5},
-		{"a probability beside columns", "acc", "truth a b; prediction 0.4 0.9; prediction_a 0.6 0.1; prediction_b 0.4 0.9", 1},
-		{"labels alone for this model", "acc", "truth a b; prediction a a; prediction_a NA NA; prediction_b NA NA", 0.5},
+		{"labels overrule columns", "acc",
+			"truth a b; prediction b b; prediction_a 0.6 0.1; prediction_b 0.4 0.9", 0.5},
+		{"a probability beside columns", "acc",
+			"truth a b; prediction 0.4 0.9; prediction_a 0.6 0.1; prediction_b 0.4 0.9", 1},
+		{"labels alone for this model", "acc",
+			"truth a b; prediction a a; prediction_a NA NA; prediction_b NA NA", 0.5},
 		{"columns alone for this model", "acc", "truth a b; prediction NA NA; prediction_a 1 1; prediction_b 0 0", 0.5},
 		{"a tie takes the first class", "acc", "truth 9; prediction_10 0.5; prediction_9 0.5", 1},
 
@@ -193,15 +197,18 @@ func TestBadValuesNameTheirCase(t *testing.T) {
 		{"brier", "truth 0 1; prediction 0.2 1.2", 1, "column prediction: 1.2 is not a probability"},
 		{"acc", "truth 0 1; prediction 0.2 1.2", 1, "column prediction: 1.2 is not a probability"},
 		{"acc", "truth 1 2; prediction 1 2; --positive 2", 1, "make the classes text with relabel"},
-		{"auc", "truth a b; prediction_a 0.5 -0.1; prediction_b 0.5 1.1", 1, "column prediction_a: -0.1 is not a probability"},
+		{"auc", "truth a b; prediction_a 0.5 -0.1; prediction_b 0.5 1.1", 1,
+			"column prediction_a: -0.1 is not a probability"},
 		{"log_loss", "truth a b; prediction_a 0.5 0.3; prediction_b 0.5 0.6", 1, "sum to 0.9"},
-		{"log_loss", "truth a c; prediction_a 0.5 0.4; prediction_b 0.5 0.6", 1, `column truth: class "c" has no column`},
+		{"log_loss", "truth a c; prediction_a 0.5 0.4; prediction_b 0.5 0.6", 1,
+			`column truth: class "c" has no column`},
 		{"brier", "truth no yes; prediction 0.2 0.9", 0, "with positive LABEL"},
 		{"auc", "truth 1 2; prediction 0.2 0.9", 1, "with positive LABEL"},
 		{"acc", "truth no yes; prediction 0.2 0.9", 0, "with positive LABEL"},
 		{"acc", "truth no yes; prediction 0 1", 0, "with positive LABEL"},
 		{"acc", "truth 0 1; prediction no yes", 0, "spell the classes alike"},
-		{"brier", "truth no yes; prediction 0.2 0.9; --positive Yes", 1, `neither "no" nor "yes" is the positive class "Yes"`},
+		{"brier", "truth no yes; prediction 0.2 0.9; --positive Yes", 1,
+			`neither "no" nor "yes" is the positive class "Yes"`},
 		{"mse", "truth 1 2; prediction 1 oops", 1, `column prediction: "oops" is not a number`},
 		{"brier", "truth a b; prediction a b", 0, `"a" is not a number`},
 		{"mse", "truth 1 NA; prediction 1 2", 1, "column truth: the value is missing"},
@@ -232,6 +239,8 @@ func TestUnfitSamplesAreNotACasesFault(t *testing.T) {
 		{"f1", "truth a b; prediction a b; --positive A", `"A" is neither of the two`},
 		{"f1", "truth 0 1 2; prediction 0 1 1", "f1 needs two classes; for more, use f1_macro"},
 		{"average_precision", "truth a; prediction_a 1; prediction_b 0", "which class is positive"},
+		{"f1", "truth a b; prediction_a 0.9 0.2; --positive b", "positive one with positive a"},
+		{"average_precision", "truth 0 1; prediction_0 0.9 0.2", "positive one with positive 0"},
 		{"uno_c", "time 1; event 1; prediction 1", "needs a horizon"},
 		{"ibrier", "time 1; event 1; survival_1 1", "two or more times"},
 		{"ibrier", "time 1; event 1; survival_1 1; survival_1.0 1", "name the same time"},
@@ -262,7 +271,8 @@ func TestAnySampleIsSafe(t *testing.T) {
 		}
 		before := fmt.Sprint(s)
 		for _, name := range metrics {
-			if d, _ := DeleteEach(name, s); slices.ContainsFunc(d.Changes, func(v float64) bool { return math.IsInf(v, 0) }) {
+			d, _ := DeleteEach(name, s)
+			if slices.ContainsFunc(d.Changes, func(v float64) bool { return math.IsInf(v, 0) }) {
 				t.Fatalf("%s of %v has the changes %v", name, s, d.Changes)
 			}
 			got, err := Compute(name, s)

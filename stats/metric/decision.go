@@ -3,7 +3,6 @@ package metric
 import (
 	"math"
 	"slices"
-	"strings"
 )
 
 // decisions are each case's true and predicted class, as positions in classes.
@@ -72,17 +71,15 @@ func readDetections(s Sample) (decisions, error) {
 		return d, err
 	}
 	byClass, _ := s.classColumns()
-	if d.classes == nil {
-		if len(byClass.columns) == 0 {
-			err = s.checkNotLabels()
-		}
+	label, err := s.positiveLabel(byClass)
+	switch {
+	case err != nil:
 		return d, err
-	}
-	label := s.Positive
-	if label == "" && len(byClass.columns) == 1 {
-		label = strings.TrimPrefix(byClass.columns[0].Name, ClassPrefix)
-	}
-	if len(byClass.columns) > 2 {
+	case d.classes == nil && len(byClass.columns) == 0:
+		return d, s.checkNotLabels()
+	case d.classes == nil:
+		return d, nil
+	case len(byClass.columns) > 2:
 		return d, errNotBinary
 	}
 	if _, err := positiveOfTwo(d.classes[:d.inTruth], label); err != nil {
@@ -112,7 +109,8 @@ func (s Sample) checkNotLabels() error {
 		}
 	}
 	return prediction.errorAt(0, "%s may be a class, or the probability of class %s; for a probability, name the "+
-		"column %s%[2]s, or else make the classes text", prediction.show(0), s.Positive, ClassPrefix).with(classesAsText)
+		"column %s%[2]s, or else make the classes text", prediction.show(0), s.Positive, ClassPrefix).
+		with(classesAsText)
 }
 
 func fractional(v float64) bool { return v != math.Trunc(v) }
@@ -132,7 +130,8 @@ func namesClasses(predicted classes, byClass classColumns) bool {
 func fromLabels(truth, predicted classes) (decisions, error) {
 	if truth.named() && predicted.Labels == nil || predicted.named() && truth.Labels == nil {
 		return decisions{}, predicted.errorAt(0, "%s cannot be compared with the truth %s; spell the classes alike, "+
-			"or if the prediction is a probability, name its class", predicted.show(0), truth.show(0)).with(namePositive)
+			"or if the prediction is a probability, name its class", predicted.show(0), truth.show(0)).
+			with(namePositive)
 	}
 	var met numbering
 	d := decisions{truth: met.ofAll(truth)}

@@ -78,7 +78,8 @@ func TestDeletionsAgreeWithBruteForce(t *testing.T) {
 			r, compared := rand.New(rand.NewPCG(1, 2)), 0
 			for range 400 {
 				n := 1 + r.IntN(1+r.IntN(60))
-				s := drawn(r, name, n, []int{2, 4, 8, 1000}[r.IntN(4)], []int{2, 2, 3, 11}[r.IntN(4)], r.IntN(2)*r.IntN(n))
+				levels, classes := []int{2, 4, 8, 1000}[r.IntN(4)], []int{2, 2, 3, 11}[r.IntN(4)]
+				s := drawn(r, name, n, levels, classes, r.IntN(2)*r.IntN(n))
 				before := fmt.Sprint(s)
 				d, err := DeleteEach(name, s)
 				if err != nil || fmt.Sprint(s) != before {

@@ -56,7 +56,8 @@ func TestTheManualListsEveryName(t *testing.T) {
 }
 
 func TestAliasesShareAConvention(t *testing.T) {
-	if !CanCompute("LogLoss") || CanCompute("rsq") || !strings.Contains(Convention("LogLoss"), "epsilon") || Convention("mse") != "" {
+	if !CanCompute("LogLoss") || CanCompute("rsq") || !strings.Contains(Convention("LogLoss"), "epsilon") ||
+		Convention("mse") != "" {
 		t.Error("logloss should be log_loss, and rsq, a squared correlation, should not be r2")
 	}
 }

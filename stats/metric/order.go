@@ -18,9 +18,15 @@ func (g groups) count() int { return len(g.starts) - 1 }
 
 func (g groups) at(k int) []int32 { return g.cases[g.starts[k]:g.starts[k+1]] }
 
+// span returns where a group starts and ends in cases.
+func (g groups) span(k int) (from, to int32) { return g.starts[k], g.starts[k+1] }
+
 func (g groups) all() iter.Seq2[int, []int32] {
 	return func(yield func(int, []int32) bool) {
-		for k := 0; k < g.count() && yield(k, g.at(k)); k++ {
+		for k := range g.count() {
+			if !yield(k, g.at(k)) {
+				return
+			}
 		}
 	}
 }

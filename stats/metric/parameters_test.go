@@ -70,7 +70,8 @@ func TestComputableFrom(t *testing.T) {
 		"time event prediction":            "cindex uno_c",
 		"time event survival_1 survival_2": "ibrier",
 		"loss cluster":                     "loss",
-		"truth prediction_a prediction_b":  "brier log_loss accuracy balanced_accuracy f1 f1_macro mcc auc average_precision",
+		"truth prediction_a prediction_b": "brier log_loss accuracy balanced_accuracy f1 f1_macro mcc " +
+			"auc average_precision",
 	} {
 		if got := strings.Join(ComputableFrom(strings.Fields(columns)), " "); got != want {
 			t.Errorf("%s: %s", columns, got)

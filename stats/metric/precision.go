@@ -8,10 +8,15 @@ import (
 // readPositiveScores keeps, of two class columns, the positive class's: precision is not symmetric.
 func readPositiveScores(s Sample) (forecasts, error) {
 	f, err := readScores(s)
+	if err != nil {
+		return f, err
+	}
+	byClass, _ := s.classColumns()
+	label, err := s.positiveLabel(byClass)
 	if err != nil || len(f.columns) != 2 {
 		return f, err
 	}
-	positive, err := positiveOfTwo(f.classes, s.Positive)
+	positive, err := positiveOfTwo(f.classes, label)
 	if err != nil {
 		return f, err
 	}
@@ -28,9 +33,9 @@ func averagePrecision(f forecasts) statistic {
 		p := precisions{r, make([]threshold, 0, r.ties.count())}
 		var t threshold
 		for k := r.ties.count() - 1; k >= 0; k-- {
-			tied := r.ties.at(k)
-			t.gained = int32(r.positivesAmong(tied))
-			t.hits, t.called = t.hits+t.gained, t.called+int32(len(tied))
+			from, to := r.ties.span(k)
+			t.gained = r.before[to] - r.before[from]
+			t.hits, t.called = t.hits+t.gained, t.called+to-from
 			p.thresholds = append(p.thresholds, t)
 		}
 		return p
@@ -74,9 +79,9 @@ func (p precisions) value() float64 { return over(p.thresholds, 0).sum(0) / floa
 // is linear for single cases, and at worst n·√n for clusters: few units can be deeper than √n, and
 // where the table would cost more than the stretches themselves, they are summed directly.
 func (p precisions) changes(u units) []float64 {
-	thresholdOf := p.ties.index()
-	for i, k := range thresholdOf {
-		thresholdOf[i] = int32(len(p.thresholds)) - 1 - k
+	thresholdOf, sideOf := p.ties.index(), make([]uint8, len(u.of))
+	for place, i := range p.ties.cases {
+		thresholdOf[i], sideOf[i] = int32(len(p.thresholds))-1-thresholdOf[i], uint8(p.side(int32(place)))
 	}
 	descending := slices.Clone(p.ties.cases)
 	slices.Reverse(descending)
@@ -100,7 +105,7 @@ func (p precisions) changes(u units) []float64 {
 				w.to = thresholdOf[cases[depth]]
 			}
 			if depth > 0 {
-				hit := int32(p.isPositive[cases[depth-1]])
+				hit := int32(sideOf[cases[depth-1]])
 				w.hits, w.tied = w.hits+hit, w.tied+hit
 			}
 			first, last, length = min(first, w.from), max(last, w.to), length+int(w.to-w.from)

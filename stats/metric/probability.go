@@ -70,7 +70,8 @@ func readBinary(truth classes, forecast Column, positive string) (forecasts, err
 			return f, truth.errorAt(i, "neither %s nor %s is the positive class %q; check its spelling, "+
 				"or for three or more classes give a %s<class> column for each; "+
 				"if column %s is no probability, leave it out",
-				truth.show(firstNo), truth.show(i), positive, ClassPrefix, forecast.Name).with(Remedy{DropColumn, "COLUMN"})
+				truth.show(firstNo), truth.show(i), positive, ClassPrefix, forecast.Name).
+				with(Remedy{DropColumn, "COLUMN"})
 		}
 	}
 	return f, nil
