@@ -94,10 +94,11 @@ func ingest(c *cli.Context) error {
 
 func readInput(c *cli.Context, request input.Request, log io.Writer, everyColumn bool) (*record.Batch, error) {
 	batch, summary, err := input.Read(c.Context, request)
-	if err == nil {
-		printReading(log, summary, everyColumn)
+	if err != nil {
+		return nil, wordedError{err}
 	}
-	return batch, err
+	printReading(log, summary, everyColumn)
+	return batch, nil
 }
 
 // changeOrRehearse may create the warehouse, but not for a dry run.

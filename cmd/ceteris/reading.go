@@ -9,6 +9,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"ceteris/store/input"
+	"ceteris/store/input/mapping"
+	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -37,7 +39,7 @@ func readingOptions(r *input.Request) []readingOption {
 		{"fallback", &m.Fallback, "like --map `ROLE=COLUMN`, but only if the column is there and the role has no other"},
 		{"optional", &m.Optional, "skip the flags that name `COLUMN` in files that lack it"},
 		{"positive", &m.Positive, "the class, `LABEL`, whose probability a bare prediction gives"},
-		{"mapping", &r.MappingFiles, "take these flags from a TOML `FILE`, or for a tool's export: " + strings.Join(input.BuiltInMappings(), ", ")},
+		{"mapping", &r.MappingFiles, "take these flags from a TOML `FILE`, or for a tool's export: " + strings.Join(mapping.BuiltIn(), ", ")},
 		{"encoding", &m.Encoding, "the `NAME` of the encoding of text that is not UTF-8, such as windows-1252"},
 		{"sheet", &m.Sheet, "the `NAME` of the sheet to read, if a workbook has several tables"},
 	}
@@ -71,6 +73,21 @@ func readRequest(c *cli.Context, progress *progressBar) input.Request {
 	return r
 }
 
+// asFlag spells a setting as a flag that can be pasted into a shell.
+func asFlag(s remedy.Setting) string {
+	if s.Value == "" {
+		return "--" + string(s.Key)
+	}
+	return "--" + string(s.Key) + " " + record.ShellWord(s.Value)
+}
+
+// wordedError is an error from reading files, with its advice spelled as flags.
+type wordedError struct{ cause error }
+
+func (e wordedError) Error() string { return remedy.Word(e.cause, asFlag) }
+
+func (e wordedError) Unwrap() error { return e.cause }
+
 // printReading says how the files were understood.
 func printReading(w io.Writer, s *input.Summary, everyColumn bool) {
 	const mostTables = 6
@@ -95,7 +112,7 @@ func printReading(w io.Writer, s *input.Summary, everyColumn bool) {
 		printNames(w, "left out, as they vary within a replicate", s.LeftOut)
 	}
 	for _, note := range s.Notes {
-		fmt.Fprintf(w, "note: %s\n", note)
+		fmt.Fprintf(w, "note: %s\n", note.Word(asFlag))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"ceteris/stats/metric"
+	"ceteris/store/input/internal/list"
 	"ceteris/store/record"
 )
 
@@ -57,7 +58,7 @@ func TestBadPredictions(t *testing.T) {
 	const header = "case,truth,prediction\n"
 	for _, c := range [][3]string{
 		{header + "a,1,1\n", "", "--metric NAME: mse, rmse"},
-		{header + "a,1,1\n", `metric = ["f1"]`, "--metric f1 cannot be computed"},
+		{header + "a,1,1\n", `metric = ["kappa"]`, "--metric kappa cannot be computed"},
 		{header + "b,1,0.5\n\na,0,1.2\n", `metric = ["brier"]`, "stdin line 4, column prediction: "},
 		{header + "a,1,1\nb,NA,1\n", `metric = ["mse"]`, "line 3, column truth: the truth is missing"},
 		{header + "a,1,1\nb,1,1\na,1,2\n", `metric = ["mse"]`, "lines 2 and 4 give different prediction for case a of"},
@@ -84,7 +85,7 @@ func TestThreeKindsInOneCall(t *testing.T) {
 		"predictions.csv": "fold,model,id,obs,prediction\n1,tree,a,1,3\n",
 		"scores.csv":      "fold,model,mse,auc,cases\n1,tree,4,0.5,abc\n",
 	}
-	r := Request{Mapping: mapping(t, `map = ["family=model", "case=id", "truth=obs"]; metric = ["mse"]`)}
+	r := Request{Mapping: mappingOf(t, `map = ["family=model", "case=id", "truth=obs"]; metric = ["mse"]`)}
 	b, _, err := readFiles(t, contents, r)
 	if err != nil {
 		t.Fatal(err)
@@ -93,7 +94,7 @@ func TestThreeKindsInOneCall(t *testing.T) {
 	if e := b.Evidence.Rows[b.Series[0].Scores[0].Evidence]; e.Fingerprint != "abc" || e.Cases == "" {
 		t.Errorf("the given and the computed score make %+v", e)
 	}
-	members := each(b.Memberships, func(m record.Membership) string {
+	members := list.Each(b.Memberships, func(m record.Membership) string {
 		ids, _ := record.DecodeCases(b.Content[m.Cases])
 		return fmt.Sprint(m.Model.Family, m.Model.Strategy, m.Model.NoiseBlock, " ", m.Role, ids, m.Size)
 	})

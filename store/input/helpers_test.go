@@ -9,6 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"ceteris/store/input/internal/list"
+	"ceteris/store/input/mapping"
+	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -28,15 +31,15 @@ func readFiles(t testing.TB, contents files, r Request) (*record.Batch, *Summary
 		}
 	}
 	if r.Paths == nil {
-		r.Paths = sortedKeys(contents)
+		r.Paths = list.SortedKeys(contents)
 	}
 	return Read(context.Background(), r)
 }
 
-// mapping parses TOML, in which a semicolon and a space may stand for a line end.
-func mapping(t testing.TB, toml string) Mapping {
+// mappingOf parses TOML, in which a semicolon and a space may stand for a line end.
+func mappingOf(t testing.TB, toml string) Mapping {
 	t.Helper()
-	m, err := parseMapping("test", []byte(strings.ReplaceAll(toml, "; ", "\n")))
+	m, err := mapping.Parse("test", []byte(strings.ReplaceAll(toml, "; ", "\n")))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,7 +48,7 @@ func mapping(t testing.TB, toml string) Mapping {
 
 func readText(t testing.TB, text, toml string) (*record.Batch, *Summary, error) {
 	t.Helper()
-	return Read(context.Background(), Request{Paths: []string{"-"}, Stdin: strings.NewReader(text), Mapping: mapping(t, toml)})
+	return Read(context.Background(), Request{Paths: []string{"-"}, Stdin: strings.NewReader(text), Mapping: mappingOf(t, toml)})
 }
 
 func mustRead(t testing.TB, text, toml string) *record.Batch {
@@ -114,8 +117,14 @@ func wantScores(t *testing.T, b *record.Batch, want string) {
 func wantError(t *testing.T, err error, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
-		if err == nil || !strings.Contains(err.Error(), part) {
+		if err == nil || !strings.Contains(remedy.Word(err, asFlag), part) {
 			t.Errorf("got %v\nwant an error with %q", err, part)
 		}
 	}
 }
+
+func asFlag(s remedy.Setting) string {
+	return strings.TrimSuffix("--"+string(s.Key)+" "+record.ShellWord(s.Value), " ''")
+}
+
+func notesOf(s *Summary) string { return remedy.Join(s.Notes, "\n").Word(asFlag) }

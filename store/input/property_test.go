@@ -2,15 +2,14 @@ package input
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"reflect"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
+	"ceteris/store/input/mapping"
 	"ceteris/store/record"
 )
 
@@ -57,7 +56,7 @@ func TestOrderOfRowsAndFilesChangesNothing(t *testing.T) {
 	tables := study(random, 5, 6)
 	var want []string
 	for parts := 1; parts <= 12; parts++ {
-		b, _, err := readFiles(t, deal(random, tables, parts), Request{Mapping: mapping(t, studyMapping)})
+		b, _, err := readFiles(t, deal(random, tables, parts), Request{Mapping: mappingOf(t, studyMapping)})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -78,7 +77,7 @@ func TestCoresChangeNeitherTheBatchNorTheError(t *testing.T) {
 	var first *record.Batch
 	for _, cores := range []int{1, 2, 5} {
 		runtime.GOMAXPROCS(cores)
-		b, _, err := readFiles(t, contents, Request{Mapping: mapping(t, studyMapping)})
+		b, _, err := readFiles(t, contents, Request{Mapping: mappingOf(t, studyMapping)})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -93,36 +92,6 @@ func TestCoresChangeNeitherTheBatchNorTheError(t *testing.T) {
 	}
 }
 
-func TestDictionaryAgreesWithAMap(t *testing.T) {
-	random := rand.New(rand.NewPCG(5, 6))
-	var d dictionary
-	var want record.Table[string]
-	for i := range 50_000 {
-		key := strings.Repeat("k", i%3) + strconv.Itoa([]int{i / 7 % 50, random.IntN(3000)}[i/100%2])
-		size := len(want.Rows)
-		if id, added := d.add([]byte(key)); id != want.Add(key) || added != (len(want.Rows) > size) {
-			t.Fatalf("%s is %d, added %v", key, id, added)
-		}
-	}
-	if !slices.Equal(d.strings(), want.Rows) {
-		t.Error("the keys differ")
-	}
-}
-
-// FuzzNumber demands strconv's value to the last bit.
-func FuzzNumber(f *testing.F) {
-	for _, seed := range []string{"0.1", "-0", "9007199254740993", ".5", "5.", ".", "-", "1e-7", "0.1234567890123456", "1_0", "900719925474099.3"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		got, ok := parseNumber([]byte(text))
-		want, isNumber := record.Number(strings.TrimSpace(text))
-		if isNumber != (ok && !math.IsNaN(got)) || isNumber && math.Float64bits(got) != math.Float64bits(want+0) {
-			t.Errorf("got %v, %v; strconv gives %v, %v", got, ok, want, isNumber)
-		}
-	})
-}
-
 // FuzzRead demands that no table and mapping cause a panic, or a batch with a label that nothing uses.
 func FuzzRead(f *testing.F) {
 	for _, table := range study(rand.New(rand.NewPCG(7, 8)), 1, 1) {
@@ -132,7 +101,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(`{"case":1,"time":2,"event":true,"y_pred":3,"k":"a"}`, "metric = ['cindex']\nrelabel = ['k:a=b']\nwhere = ['k!=']\nmap = ['noise_block=k']\nhold = ['k']")
 	f.Add("case,truth,prediction_a,prediction_b,loss\n1,a,0.5,0.5,1\n", "metric = ['log_loss', 'loss']\nset = ['split=1']\nfallback = ['family=truth']")
 	f.Fuzz(func(t *testing.T, text, toml string) {
-		m, err := parseMapping("fuzz", []byte(toml))
+		m, err := mapping.Parse("fuzz", []byte(toml))
 		if err != nil || len(m.Lookup) > 0 {
 			return
 		}

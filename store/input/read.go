@@ -1,18 +1,39 @@
 // Package input turns files, as researchers have them, into a validated record.Batch. It never
 // sees the warehouse.
 //
-// Rows take one road, whatever their format or number. A file's header and the rules give a layout:
-// how to reshape a row, and which field has which role. Workers parse chunks and pass each row through
-// its layout to a collector, which keeps it as a few numbers. The assembler then joins the collectors'
-// blocks in file order, so nothing depends on which worker read what.
+// Rows take one road, whatever their format or number, with a plain value between any two stages:
+//
+//	bytes → rows (table) → Binding (binding) → Blocks (parse) → Batch (build) → questions (diagnose)
+//
+// This package finds the files, wires the stages and sums up. Where the reading is certain it reads,
+// and where it is not it asks: it never guesses and adds a note.
 package input
 
 import (
+	"cmp"
 	"context"
 	"io"
-	"sync"
 
+	"ceteris/store/input/binding"
+	"ceteris/store/input/build"
+	"ceteris/store/input/diagnose"
+	"ceteris/store/input/mapping"
+	"ceteris/store/input/parse"
+	"ceteris/store/input/remedy"
 	"ceteris/store/record"
+)
+
+// Mapping says how to read files.
+type Mapping = mapping.Mapping
+
+// Kind is what a table holds.
+type Kind = binding.Kind
+
+// The kinds of table.
+const (
+	Scores      = binding.Scores
+	Predictions = binding.Predictions
+	Memberships = binding.Memberships
 )
 
 // Request is what to read, and how.
@@ -32,34 +53,44 @@ type Request struct {
 	Progress func(done, total int64)
 }
 
-// Read reads and checks everything that r names. A mistake in the request is a record.UsageError.
-func Read(ctx context.Context, r Request) (*record.Batch, *Summary, error) {
-	j, err := newJob(r)
-	if err != nil {
+// Read reads and checks everything that request names. A mistake in the request is a
+// record.UsageError, and what only the user can settle is remedy.Questions. Word errors with remedy.Word.
+func Read(ctx context.Context, request Request) (*record.Batch, *Summary, error) {
+	r := newReader(request)
+	defer r.close()
+	if err := r.prepare(); err != nil {
 		return nil, nil, err
 	}
-	defer j.close()
-
-	var collectors []*collector
-	var lock sync.Mutex
-	err = j.scan(ctx, func(at *cursor) sink {
-		lock.Lock()
-		defer lock.Unlock()
-		collectors = append(collectors, newCollector(at))
-		return collectors[len(collectors)-1]
+	parts, err := parse.Collect(r.tasks(ctx, request.Progress))
+	if request.Progress != nil {
+		request.Progress(0, 0)
+	}
+	if err = cmp.Or(err, r.checkRulesApplied(), r.checkSomeRows(parts)); err != nil {
+		return nil, nil, err
+	}
+	built, err := build.Build(ctx, build.Input{
+		Files: r.allFiles(), Bindings: r.bindings, Parts: parts, Scope: r.scope, MetricsSelect: request.MetricsSelect,
 	})
-	if r.Progress != nil {
-		r.Progress(0, 0)
-	}
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := j.checkRulesApplied(); err != nil {
+	facts := &diagnose.Facts{Scope: r.scope, Tables: r.tables(parts), Files: r.seen, Result: built}
+	if built.Conflict != nil {
+		return nil, nil, remedy.Questions{diagnose.Explain(built.Conflict, built.Batch, r.tasks(ctx, nil))}
+	}
+	if err := cmp.Or(diagnose.Check(facts), checkMetricsUsed(request, built.Batch)); err != nil {
 		return nil, nil, err
 	}
-	a := newAssembler(j)
-	if err := a.assemble(ctx, collectors); err != nil {
-		return nil, nil, j.explain(ctx, a.batch, err)
+	return built.Batch, r.summary(facts, parts), nil
+}
+
+// checkMetricsUsed reports a metric to compute with nothing to compute it from.
+func checkMetricsUsed(r Request, batch *record.Batch) error {
+	if r.MetricsSelect || len(r.Mapping.Metric) == 0 || len(batch.Predictions) > 0 || len(batch.Series) == 0 {
+		return nil
 	}
-	return a.batch, j.summary(a.batch), nil
+	name := r.Mapping.Metric[0]
+	return remedy.Usagef("%s says what to compute from predictions, and these files hold scores; "+
+		"to take only one column of scores use %s, or for rows, %s",
+		remedy.Metric.Is(name), remedy.Map.Is("value="+name), remedy.Where.Is("metric="+name))
 }

@@ -182,7 +182,7 @@ func TestNotesPointOutDoubts(t *testing.T) {
 		{"replicate,mse,seconds,status\n1,0.2,4,ok\n2,0,60,TIMEOUT\n", "", "--failed status=TIMEOUT"},
 	} {
 		_, s, err := readText(t, c[0], c[1])
-		if err != nil || len(s.Notes) != 1 || !strings.Contains(s.Notes[0], c[2]) {
+		if err != nil || len(s.Notes) != 1 || !strings.Contains(notesOf(s), c[2]) {
 			t.Errorf("%q: got %+v, %v", c[0], s, err)
 		}
 	}
@@ -205,7 +205,7 @@ func TestClassesScoredAsProbabilitiesAreNoted(t *testing.T) {
 	const text = "family,split,case,truth,prediction\nsvm,1,a,1,1\nsvm,2,b,0,0\nknn,1,a,1,1\nknn,2,b,0,0.2\n"
 	for name, noted := range map[string]bool{"roc_auc": true, "brier": true, "accuracy": false} {
 		_, s, err := readText(t, text, `metric = ["`+name+`"]`)
-		if err != nil || strings.Contains(strings.Join(s.Notes, "\n"), "every prediction of svm/default is 0 or 1") != noted {
+		if err != nil || strings.Contains(notesOf(s), "every prediction of svm/default is 0 or 1") != noted {
 			t.Errorf("%s: got %+v, %v", name, s, err)
 		}
 	}

@@ -1,14 +1,16 @@
 package input
 
 import (
-	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"ceteris/store/input/internal/list"
+	"ceteris/store/input/mapping"
 	"ceteris/store/input/table"
 	"ceteris/store/record"
 )
@@ -24,11 +26,10 @@ type source struct {
 	info    fs.FileInfo // nil for standard input
 	found   bool        // in a folder, as opposed to named
 	sidecar string
-	rules   *rules
+	rules   *mapping.Rules
 
 	pipe   *table.File // kept, since it cannot be opened again
 	stream *os.File    // behind pipe
-	read   record.File // set once the whole file has been read
 }
 
 func (s *source) regular() bool { return s.info != nil && s.info.Mode().IsRegular() }
@@ -58,67 +59,73 @@ func (s *source) close() {
 	}
 }
 
-// fault puts the file's name before an error from reading it.
-func (s *source) fault(err error) error {
-	var atLine *table.LineError
-	var atPath *fs.PathError
-	switch {
-	case errors.As(err, &atLine):
-		return fmt.Errorf("%s %w", s.path, err)
-	case errors.As(err, &atPath) && atPath.Path == s.path:
-		err = atPath.Err
+func (s *source) fault(err error) error { return table.Fault(s.path, err) }
+
+// finish reads what is left of the file, and describes it.
+func (s *source) finish(file *table.File) (read record.File, err error) {
+	read.Path = s.path
+	if read.Size, read.SHA256, err = file.Finish(); err != nil {
+		return read, s.fault(err)
 	}
-	return fmt.Errorf("%s: %w", s.path, err)
+	return read, nil
+}
+
+// finder turns the paths that the user named into sources.
+type finder struct {
+	warehouse fs.FileInfo // nil if there is none yet
+	sources   []*source
+	notes     *notes
 }
 
 // statInput describes a named file. It refuses the warehouse, since closing any descriptor of a
 // database drops this process's locks on it.
-func (j *job) statInput(path string) (*source, error) {
+func (f *finder) statInput(path string) (*source, error) {
 	s := &source{path: path}
 	var err error
 	if s.info, err = os.Stat(path); err != nil {
 		return nil, s.fault(err)
 	}
-	if j.isWarehouse(s.info) {
-		return nil, fmt.Errorf("%s is the warehouse itself; leave it out of the inputs (to gather other warehouses, use ceteris merge)", path)
+	if f.isWarehouse(s.info) {
+		return nil, fmt.Errorf("%s is the warehouse itself; leave it out of the inputs "+
+			"(to gather other warehouses, use ceteris merge)", path)
 	}
 	return s, nil
 }
 
-func (j *job) isWarehouse(info fs.FileInfo) bool {
-	return j.warehouse != nil && os.SameFile(j.warehouse, info)
+func (f *finder) isWarehouse(info fs.FileInfo) bool {
+	return f.warehouse != nil && os.SameFile(f.warehouse, info)
 }
 
-func (j *job) findSources() error {
-	if len(j.Paths) == 0 {
+func (f *finder) findSources(paths []string, stdin io.Reader) error {
+	if len(paths) == 0 {
 		return record.Usagef("name the files or folders to read, or - for standard input")
 	}
-	for _, path := range join(j.Paths) {
-		if path == stdinPath && j.Stdin != nil {
-			j.sources = append(j.sources, &source{path: "stdin", pipe: table.NewPipe(path, j.Stdin)})
+	for _, path := range list.Union(paths) {
+		if path == stdinPath && stdin != nil {
+			f.sources = append(f.sources, &source{path: "stdin", pipe: table.NewPipe(path, stdin)})
 			continue
 		}
-		s, err := j.statInput(path)
+		s, err := f.statInput(path)
 		if err != nil {
 			return err
 		}
 		if s.info.IsDir() {
-			if err := j.addFolder(path); err != nil {
+			if err := f.addFolder(path); err != nil {
 				return err
 			}
 			continue
 		}
 		if strings.HasSuffix(path, sidecarSuffix) {
-			j.notes.add("skipped: a mapping, not a table", path)
+			f.notes.add("skipped: a mapping, not a table", path)
 			continue
 		}
 		if info, err := os.Stat(sidecarOf(path)); err == nil && info.Mode().IsRegular() {
 			s.sidecar = sidecarOf(path)
 		}
-		j.sources = append(j.sources, s)
+		f.sources = append(f.sources, s)
 	}
 	seen := map[string]bool{}
-	j.sources = slices.DeleteFunc(j.sources, func(s *source) bool {
+	f.sources = slices.DeleteFunc(f.sources, func(s *source) bool {
 		again := seen[s.path]
 		seen[s.path] = true
 		return again
@@ -131,12 +138,13 @@ func sidecarOf(path string) string {
 	return strings.TrimSuffix(path, filepath.Ext(path)) + sidecarSuffix
 }
 
-func (j *job) addFolder(folder string) error {
-	first, sidecars := len(j.sources), map[string]bool{}
+func (f *finder) addFolder(folder string) error {
+	first, sidecars := len(f.sources), map[string]bool{}
 	// The separator makes the walk follow a folder that is a link.
 	root := folder + string(filepath.Separator)
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		hidden := path != root && (strings.HasPrefix(filepath.Base(path), ".") || strings.HasPrefix(filepath.Base(path), "~$"))
+		name := filepath.Base(path)
+		hidden := path != root && (strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$"))
 		switch {
 		case hidden && entry.IsDir():
 			return filepath.SkipDir
@@ -146,27 +154,28 @@ func (j *job) addFolder(folder string) error {
 			sidecars[path] = true
 			return nil
 		case table.Extension(path) == "":
-			j.notes.add("skipped: not the name of a table (name a file to read it anyway)", path)
+			f.notes.add("skipped: not the name of a table (name a file to read it anyway)", path)
 			return nil
 		}
 		s := &source{path: path, found: true}
 		if s.info, err = os.Stat(path); err != nil {
 			return s.fault(err)
 		}
-		if !s.regular() || j.isWarehouse(s.info) {
-			j.notes.add(skippedNoTable, path)
+		if !s.regular() || f.isWarehouse(s.info) {
+			f.notes.add(skippedNoTable, path)
 			return nil
 		}
-		j.sources = append(j.sources, s)
+		f.sources = append(f.sources, s)
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	if len(j.sources) == first {
-		return fmt.Errorf("%s holds no CSV, TSV, JSON, Parquet or xlsx file; name a file to read it whatever its extension", folder)
+	if len(f.sources) == first {
+		return fmt.Errorf("%s holds no CSV, TSV, JSON, Parquet or xlsx file; "+
+			"name a file to read it whatever its extension", folder)
 	}
-	for _, s := range j.sources[first:] {
+	for _, s := range f.sources[first:] {
 		if sidecars[sidecarOf(s.path)] {
 			s.sidecar = sidecarOf(s.path)
 		}
@@ -175,14 +184,3 @@ func (j *job) addFolder(folder string) error {
 }
 
 const skippedNoTable = "skipped: not a table"
-
-// leaveOutLookups keeps a lookup table that lies among the results from being read as results.
-func (j *job) leaveOutLookups() error {
-	j.sources = slices.DeleteFunc(j.sources, func(s *source) bool {
-		return s.regular() && slices.ContainsFunc(j.lookups, func(l *lookupTable) bool { return os.SameFile(l.info, s.info) })
-	})
-	if len(j.sources) == 0 {
-		return record.Usagef("none of the inputs is a table of results; name the files or folders to read")
-	}
-	return nil
-}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"ceteris/store/input/internal/list"
 	"ceteris/store/record"
 )
 
@@ -27,7 +28,7 @@ func TestFolders(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantScores(t, b, "1:1:linear:early mse=0.5; 1:1:tree:late mse=0.5")
-	paths := each(b.Files, func(f record.File) string { return filepath.ToSlash(f.Path) })
+	paths := list.Each(b.Files, func(f record.File) string { return filepath.ToSlash(f.Path) })
 	if want := []string{"out/a/linear.csv", "out/b/tree.CSV", "out/empty.csv", "out/design.csv"}; !slices.Equal(paths, want) {
 		t.Errorf("read %q", paths)
 	}
@@ -35,7 +36,7 @@ func TestFolders(t *testing.T) {
 		t.Errorf("recorded %+v", f)
 	}
 	for _, name := range []string{"job.log", "own.csv", "other.csv", "empty.csv"} {
-		if !strings.Contains(strings.Join(s.Notes, "\n"), name) {
+		if !strings.Contains(notesOf(s), name) {
 			t.Errorf("no note on %s in %q", name, s.Notes)
 		}
 	}
@@ -63,7 +64,7 @@ func TestBadFiles(t *testing.T) {
 		{"a.csv", "", "bare.toml", "bare.toml line 1: "},
 		{"a.csv", "", "caret", "neither a file nor one of amlb, mlflow"},
 	} {
-		_, _, err := readFiles(t, contents, Request{Paths: strings.Fields(c[0]), Mapping: mapping(t, c[1]), MappingFiles: strings.Fields(c[2]), Warehouse: "own.db"})
+		_, _, err := readFiles(t, contents, Request{Paths: strings.Fields(c[0]), Mapping: mappingOf(t, c[1]), MappingFiles: strings.Fields(c[2]), Warehouse: "own.db"})
 		wantError(t, err, c[3])
 	}
 }
@@ -75,12 +76,12 @@ func TestFlagsOverrideMappingsAndSidecarsAreForTheirOwnFile(t *testing.T) {
 		"out/a.csv":          "model,gain\nx,1\n",
 		"out/b.csv":          "model,Key,result\ny,k,2\n",
 		"out/b.mapping.toml": `condition = ["n"]` + "\n" + `map = ["split=key", "value=result"]` + "\n" + `higher-is-better = ["result", "gain"]`,
-	}, Request{Paths: []string{"out"}, MappingFiles: []string{"study/m.toml"}, Mapping: mapping(t, `map = ["strategy=model"]; set = ["n=200"]; higher-is-better = ["gain"]`)})
+	}, Request{Paths: []string{"out"}, MappingFiles: []string{"study/m.toml"}, Mapping: mappingOf(t, `map = ["strategy=model"]; set = ["n=200"]; higher-is-better = ["gain"]`)})
 	if err != nil {
 		t.Fatal(err)
 	}
 	wantScores(t, b, "n=200:r1:1:x gain=1; n=200:r2:k:y result=2")
-	if len(s.Notes) != 1 || !strings.Contains(s.Notes[0], "b.csv: read with") || b.Metrics[0].Better != "higher" {
+	if len(s.Notes) != 1 || !strings.Contains(notesOf(s), "b.csv: read with") || b.Metrics[0].Better != "higher" {
 		t.Errorf("notes %q, metrics %+v", s.Notes, b.Metrics)
 	}
 }

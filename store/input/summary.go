@@ -5,15 +5,20 @@ import (
 	"strings"
 
 	"ceteris/stats/metric"
+	"ceteris/store/input/binding"
+	"ceteris/store/input/diagnose"
+	"ceteris/store/input/internal/list"
+	"ceteris/store/input/parse"
+	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
 // Summary says how the files were understood.
 type Summary struct {
 	Tables     []Table
-	Attributes []string // columns kept as replicate attributes
-	LeftOut    []string // columns with no role that vary within a replicate
-	Notes      []string
+	Attributes []string      // columns kept as replicate attributes
+	LeftOut    []string      // columns with no role that vary within a replicate
+	Notes      []remedy.Text // facts of the reading that might surprise; never a doubt
 }
 
 // Table describes the files that have one header and one mapping.
@@ -38,97 +43,86 @@ type notes struct {
 	paths [][]string
 }
 
-func (n *notes) add(text string, paths ...string) {
+func (n *notes) add(text, path string) {
 	i := n.texts.Add(text)
 	if int(i) == len(n.paths) {
 		n.paths = append(n.paths, nil)
 	}
-	n.paths[i] = append(n.paths[i], paths...)
+	n.paths[i] = append(n.paths[i], path)
 }
 
-func (n *notes) lines() []string {
-	lines := slices.Clone(n.texts.Rows)
+func (n *notes) lines() (lines []remedy.Text) {
 	for i, paths := range n.paths {
-		if len(paths) > 0 {
-			lines[i] = record.List(paths, 3) + ": " + lines[i]
-		}
+		lines = append(lines, remedy.Textf("%s: %s", record.List(list.Union(paths), 3), n.texts.Rows[i]))
 	}
 	return lines
 }
 
-func (j *job) summary(batch *record.Batch) *Summary {
-	s := &Summary{}
+func (r *reader) summary(facts *diagnose.Facts, parts []*parse.Part) *Summary {
+	s := &Summary{Notes: slices.Concat(r.notes.lines(), diagnose.Notes(facts), idleRules(r.request.Mapping, r.bindings, parts))}
 	varies := map[string]bool{}
-	for _, a := range batch.Attributes {
+	for _, a := range facts.Batch.Attributes {
 		varies[a.Name] = a.Varies
 	}
-	for _, l := range j.layouts {
-		t := Table{Kind: l.kind, Path: l.path, Files: l.files, Rows: l.rows}
-		for _, col := range l.columns {
-			c := Column{Name: col.name, Role: strings.Join(l.parts[col.slot], ", ")}
+	for _, read := range facts.Tables {
+		b := read.Binding
+		t := Table{Kind: b.Kind, Path: b.Path, Files: read.Files, Rows: read.Rows}
+		for _, col := range b.Columns {
+			c := Column{Name: col.Name, Role: strings.Join(b.Parts[col.Slot], ", ")}
 			switch {
 			case c.Role != "":
-				c.Used = c.Role != partDropped && c.Role != partUnnamed
-			case varies[col.folded]:
-				c.Role, s.LeftOut = "left out (it varies within a replicate)", append(s.LeftOut, col.name)
+				c.Used = c.Role != binding.PartDropped && c.Role != binding.PartUnnamed
+			case varies[col.Folded]:
+				c.Role, s.LeftOut = "left out (it varies within a replicate)", append(s.LeftOut, col.Name)
 			default:
-				c.Role, s.Attributes = "replicate attribute", append(s.Attributes, col.name)
+				c.Role, s.Attributes = "replicate attribute", append(s.Attributes, col.Name)
 			}
 			t.Columns = append(t.Columns, c)
 		}
 		s.Tables = append(s.Tables, t)
-		j.noteDoubts(l, varies)
 	}
-	s.Attributes, s.LeftOut = join(s.Attributes), join(s.LeftOut)
-	for _, flag := range sortedKeys(j.uses) {
-		if u := j.uses[flag]; u.applied && u.idle != "" && !u.matched.Load() && j.typed(flag) {
-			j.notes.add(flag + " " + u.idle)
-		}
+	s.Attributes, s.LeftOut = list.Union(s.Attributes), list.Union(s.LeftOut)
+	for _, convention := range conventions(facts.Batch) {
+		s.Notes = append(s.Notes, remedy.Textf("%s", convention))
 	}
-	j.noteNegated(batch)
-	s.Notes = j.notes.lines()
 	return s
 }
 
-// typed reports whether a flag came from the command line. A mapping is written for many files,
-// so a rule of its own that finds nothing to do is no surprise.
-func (j *job) typed(flag string) bool {
-	for name, values := range map[string][]string{"where": j.Mapping.Where, "failed": j.Mapping.Failed, "relabel": j.Mapping.Relabel} {
-		if slices.ContainsFunc(values, func(value string) bool { return flagWith(name, value) == flag }) {
-			return true
+// conventions says how the computed metrics are defined, where tools differ.
+func conventions(batch *record.Batch) (sentences []string) {
+	for _, m := range batch.Metrics {
+		if m.Computed && metric.Convention(m.Name) != "" {
+			sentences = append(sentences, metric.Convention(m.Name))
 		}
 	}
-	return false
+	return list.Union(sentences)
 }
 
-// noteDoubts points out readings that are allowed, and often not meant.
-func (j *job) noteDoubts(l *layout, varies map[string]bool) {
-	if !l.has(roleReplicate) && (l.has(roleSplit) || len(l.others) > 0) {
-		j.notes.add("no column is the replicate, so each condition is taken as one data set; if a column tells independent data sets apart, use --map replicate=COLUMN")
-	}
-	if l.kind == Predictions && !l.has(roleSplit) && slices.ContainsFunc(l.attributes, func(c column) bool { return varies[c.folded] }) {
-		j.notes.add("no column is the split, so each replicate's cases are scored together; if a column is the fold, use --map split=COLUMN")
-	}
-	if l.kind == Scores && l.has(roleMetric) && len(l.values) == 1 && j.direction(record.MetricName(l.values[0].name)) != "" {
-		name := l.roles[roleMetric][0].name
-		j.notes.add("the scores in " + l.values[0].name + " are named by column " + name + "; to name them after their own column, add " +
-			flagWith("drop-column", name))
-	}
-}
-
-// noteNegated points out a loss that is never above 0. It has probably been negated, as scikit-learn's
-// scorers do, and its usual direction would turn every verdict around.
-func (j *job) noteNegated(batch *record.Batch) {
-	lowest, positive := make([]float64, len(batch.Metrics)), make([]bool, len(batch.Metrics))
-	for _, series := range batch.Series {
-		for i := 0; i < len(series.Scores) && !positive[series.Metric]; i++ {
-			value := series.Scores[i].Value
-			lowest[series.Metric], positive[series.Metric] = min(lowest[series.Metric], value), value > 0
+// idleRules points out the given rules that found their column and never their text. A mapping file
+// is written for many tables, so an idle rule of its own is no surprise.
+func idleRules(given Mapping, bindings []*binding.Binding, parts []*parse.Part) (remarks []remedy.Text) {
+	idle := map[remedy.Setting]bool{}
+	for _, b := range bindings {
+		for _, s := range b.Applied {
+			idle[s] = true
 		}
 	}
-	for i, m := range batch.Metrics {
-		if m.Better == metric.Lower && !m.Declared && !m.Computed && j.Known.Directions[m.Name] == "" && !positive[i] && lowest[i] < 0 {
-			j.notes.add("no " + m.Name + " is above 0, yet lower is taken as better; if the values were negated, they need " + flagWith("higher-is-better", m.Name))
+	for _, p := range parts {
+		for _, s := range p.Matched {
+			delete(idle, s)
 		}
 	}
+	// A failure that is defined by != and never seen means that every fit went well.
+	failed := list.Keep(given.Failed, func(test string) bool { return !strings.Contains(test, "!=") })
+	for _, s := range slices.Concat(list.Each(failed, remedy.Failed.Is), list.Each(given.Where, remedy.Where.Is)) {
+		if idle[s] {
+			remarks = append(remarks, remedy.Textf("%s matched no row", s))
+		}
+	}
+	for _, s := range list.Each(given.Relabel, remedy.Relabel.Is) {
+		if idle[s] {
+			remarks = append(remarks, remedy.Textf("%s matched no label", s))
+		}
+	}
+	return remarks
 }

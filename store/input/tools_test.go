@@ -28,7 +28,7 @@ func (want expected) check(t *testing.T, b *record.Batch) {
 
 func readExport(t *testing.T, name, toml string) (*record.Batch, error) {
 	tool, _, _ := strings.Cut(name, "-")
-	b, _, err := Read(context.Background(), Request{Paths: []string{"testdata/tools/" + name + ".csv"}, MappingFiles: []string{tool}, Mapping: mapping(t, toml)})
+	b, _, err := Read(context.Background(), Request{Paths: []string{"testdata/tools/" + name + ".csv"}, MappingFiles: []string{tool}, Mapping: mappingOf(t, toml)})
 	return b, err
 }
 
@@ -99,7 +99,7 @@ func TestPublishedResults(t *testing.T) {
 			expected{21040, 0, "BLCA.RData:1:rf:cnv cindex=0.61897627"}},
 		{"amlb-2019.csv", `map = ["replicate=task", "family=framework", "value=acc"]`, expected{925, 178, "adult:1:autosklearn acc=0.87697"}},
 	} {
-		b, _, err := Read(context.Background(), Request{Paths: []string{filepath.Join(folder, c.path)}, Mapping: mapping(t, c.mapping)})
+		b, _, err := Read(context.Background(), Request{Paths: []string{filepath.Join(folder, c.path)}, Mapping: mappingOf(t, c.mapping)})
 		if err != nil {
 			t.Fatal(err)
 		}

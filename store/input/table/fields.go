@@ -66,7 +66,7 @@ func (s *splitter) withQuotes(start, quote int) (field []byte, end int, err erro
 		}
 		// Chunks end where the quotes so far are even, so an odd one cannot be let through.
 		if field = data[start:end]; bytes.Count(field, []byte{'"'})%2 == 1 {
-			return nil, 0, errorAt(s.line, `the field %.40s has a stray quote; put the field in quotes, and write the quote as ""`, field)
+			return nil, 0, errorAt(s.line, `the field %.40s has a stray quote; put the field in quotes, and write the quote as ""`, string(field))
 		}
 		return field, end, nil
 	}
@@ -93,7 +93,7 @@ func (s *splitter) withQuotes(start, quote int) (field []byte, end int, err erro
 		end++
 	}
 	if end < len(data) && (data[end] == '"' || !s.special[data[end]]) {
-		return nil, 0, errorAt(s.line, `text follows the quoted field "%.40s"; separate fields with commas, semicolons or tabs, and write a quote inside a field as ""`, field)
+		return nil, 0, errorAt(s.line, `text follows the quoted field "%.40s"; separate fields with commas, semicolons or tabs, and write a quote inside a field as ""`, string(field))
 	}
 	if breaks {
 		s.line += countLines(field)

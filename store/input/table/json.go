@@ -56,7 +56,7 @@ func openJSON(t *text, reopen func() (*text, error)) (Reader, error) {
 			if err := checkText(bytes.ToValidUTF8(t.window[:min(at+1, len(t.window))], nil), t.line); err != nil {
 				return nil, err
 			}
-			return nil, errorAt(t.line+countLines(t.window[:at]), "%v", err)
+			return nil, errorAt(t.line+countLines(t.window[:at]), "%s", err)
 		}
 		if t.skip(n); n > 0 {
 			lengths = append(lengths, n)

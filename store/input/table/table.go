@@ -8,9 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"ceteris/store/input/remedy"
 )
 
 // Limits on input, far above real use. docs/input.md lists them.
@@ -51,16 +54,25 @@ type Reader interface {
 // last only for the call, and calls visit. It may be called once, from any goroutine.
 type Chunk func(row [][]byte, visit func(line int) error) error
 
-// LineError is a fault at one line of a text file, or one row of another table.
-type LineError struct {
-	Line   int
-	Reason string
-}
+// lineError is a fault at one line of a text file, or one row of another table.
+type lineError struct{ error }
 
-func (e *LineError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Reason) }
+func (e lineError) Word(spell remedy.Speller) string { return remedy.Word(e.error, spell) }
 
 func errorAt(line int, format string, args ...any) error {
-	return &LineError{Line: line, Reason: fmt.Sprintf(format, args...)}
+	return lineError{remedy.Errorf("line %d: %s", line, remedy.Textf(format, args...))}
+}
+
+// Fault puts a file's name before an error from reading it.
+func Fault(path string, err error) error {
+	var atPath *fs.PathError
+	switch {
+	case errors.As(err, new(lineError)):
+		return remedy.Errorf("%s %s", path, err)
+	case errors.As(err, &atPath) && atPath.Path == path:
+		err = atPath.Err
+	}
+	return remedy.Errorf("%s: %s", path, err)
 }
 
 var errExpansion = fmt.Errorf("the file expands more than %d-fold, which is the limit; if that is right, write it as plain text", maxExpansion)

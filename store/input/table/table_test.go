@@ -160,7 +160,7 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		{"a,b\n5\" disk,1\n", "line 2: the field 5\" disk has a stray quote"},
 		{"a,b\n\"x\"y,1\n", "line 2: text follows the quoted field"},
 		{"a,b\nx,1\ntr\xe9e,2\n", "line 3: byte 0xE9 is not UTF-8"},
-		{"a\x00,\x00b\x00\n\x00", "--encoding utf-16le"},
+		{"a\x00,\x00b\x00\n\x00", `encoding = "utf-16le"`},
 		{gzipped("a,b\n" + many)[:40], "damaged or cut short"},
 		{zstandard("a,b\n" + many)[:20], "damaged or cut short"},
 		{"PAR1 and no more", "cannot read it as Parquet"},
@@ -245,7 +245,7 @@ func TestSheets(t *testing.T) {
 		t.Errorf("the only table: got %q on %v, %v", got, got.lines, err)
 	}
 	two := workbook(t, map[string][][]any{"Old": {{"family", "mse"}, {"tree", 1}}, "Data": results})
-	if _, err := read(two, Options{}); err == nil || !strings.Contains(err.Error(), "--sheet") {
+	if _, err := read(two, Options{}); err == nil || !strings.Contains(err.Error(), `sheet = "NAME"`) {
 		t.Errorf("two tables: got %v", err)
 	}
 	if got, err := read(two, Options{Sheet: "old"}); err != nil || got.String() != "family|mse\ntree|1" {

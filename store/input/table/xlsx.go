@@ -12,6 +12,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -122,7 +123,8 @@ func (s *sheet) choose(book *excelize.File, wanted string) (string, error) {
 		}
 	}
 	if len(tables) != 1 {
-		return "", fmt.Errorf("the workbook has the sheets %s; say which to read with --sheet NAME", record.List(names, 20))
+		return "", remedy.Errorf("the workbook has the sheets %s; say which to read with %s",
+			record.List(names, 20), remedy.Sheet.Is("NAME"))
 	}
 	s.notes = append(s.notes, fmt.Sprintf("read the sheet %s, the only one with a table of numbers", tables[0]))
 	return tables[0], nil

@@ -1,0 +1,88 @@
+// Package binding decides, from a header and the rules alone, what each column of a table is. The
+// result does not change afterwards, so any number of workers can read rows through it.
+package binding
+
+import (
+	"fmt"
+	"slices"
+
+	"ceteris/store/input/mapping"
+	"ceteris/store/input/table"
+)
+
+// Kind is what a table holds.
+type Kind string
+
+// The kinds of table.
+const (
+	Scores      Kind = "scores"
+	Predictions Kind = "predictions"
+	Memberships Kind = "memberships"
+)
+
+// What a column can be, other than a role.
+const (
+	PartFactor  = "factor"
+	PartHeld    = "held"
+	PartMetric  = "scores"
+	PartDropped = "not stored"
+	PartUnnamed = "not stored (it has no name)"
+)
+
+// Binding is how to read every file that has one header and one set of rules.
+type Binding struct {
+	Frame
+	Kind Kind
+
+	Roles       map[string][]Column // several only for a key, whose labels join, or for value
+	Factors     []Column
+	FactorNames []string
+	Held        []Column // Folded is the name to store, as in Attributes
+	Attributes  []Column
+	Others      []Column // with no part in a result, attributes among them
+
+	// Values are the scores; or the outcomes and then the predictions, each sorted by ValueNames.
+	Values     []Column
+	ValueNames []string
+	Outcomes   int
+
+	FailedRow, FailedValue []Check
+
+	Parts map[int][]string // what each column has become, by slot
+}
+
+// Bind reads a header. The path is for messages. With an error comes the binding as far as it got,
+// since one of its Missed rules may be the cause.
+func Bind(path string, header table.Header, rules *mapping.Rules, scope *mapping.Scope) (*Binding, error) {
+	b := &Binding{Frame: newFrame(path, header, rules), Roles: map[string][]Column{}, Parts: map[int][]string{}}
+	if err := b.reshape(); err != nil {
+		return b, err
+	}
+	return b, (&roleResolver{b: b, scope: scope}).resolve()
+}
+
+// Has reports whether some column has a role.
+func (b *Binding) Has(role string) bool { return len(b.Roles[role]) > 0 }
+
+// ColumnsOf gathers the columns of some roles.
+func (b *Binding) ColumnsOf(roles ...string) []Column {
+	var columns []Column
+	for _, role := range roles {
+		columns = append(columns, b.Roles[role]...)
+	}
+	return columns
+}
+
+// SameFactors reports a factor that only one of two tables has.
+func SameFactors(a, b *Binding) error {
+	for range 2 {
+		for _, name := range a.FactorNames {
+			if !slices.Contains(b.FactorNames, name) {
+				return fmt.Errorf("%s has the factor %s and %s does not; add the column, left empty if it does not apply",
+					a.Path, name, b.Path)
+			}
+		}
+		a, b = b, a
+	}
+	return nil
+}

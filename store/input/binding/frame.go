@@ -1,0 +1,152 @@
+package binding
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ceteris/store/input/internal/list"
+	"ceteris/store/input/mapping"
+	"ceteris/store/input/remedy"
+	"ceteris/store/input/table"
+	"ceteris/store/record"
+)
+
+// Column is a field of every row.
+type Column struct {
+	Name    string
+	Folded  string
+	Slot    int
+	Unnamed bool
+}
+
+// Slots lists where a row keeps some columns.
+func Slots(columns ...[]Column) []int {
+	return list.Each(slices.Concat(columns...), func(c Column) int { return c.Slot })
+}
+
+// Frame is the columns of a table as the rules reshape it. A row's slots start with the file's own
+// fields, and each stage adds its own, so no stage overwrites what an earlier one will read again.
+type Frame struct {
+	Path         string // of the first file with this header, for messages
+	Rules        *mapping.Rules
+	DecimalComma bool
+
+	Columns  []Column
+	PathSlot int
+	Melted   []Column // the columns that were turned into rows
+	MeltSlot int      // slots before it are the same in all rows that one row melts into
+
+	Applied []remedy.Setting // the rules whose columns are here
+	Missed  []Miss           // those whose columns are not, though they may be in another file
+
+	width   int // slots in a row
+	steps   []step
+	watched []remedy.Setting // the rules that look for some text in each row
+}
+
+// Miss is a rule that does not suit a table.
+type Miss struct {
+	Setting remedy.Setting
+	Why     error
+}
+
+func newFrame(path string, header table.Header, r *mapping.Rules) Frame {
+	n := len(header.Columns)
+	f := Frame{Path: path, Rules: r, DecimalComma: header.DecimalComma, PathSlot: n, width: n + 1}
+	for slot, name := range header.Columns {
+		c := Column{Name: cmp.Or(name, "column_"+strconv.Itoa(slot+1)), Slot: slot, Unnamed: isUnnamed(name, slot)}
+		c.Folded = record.Name(c.Name)
+		f.Columns = append(f.Columns, c)
+	}
+	return f
+}
+
+// isUnnamed also knows the names that pandas and readr give to row names.
+func isUnnamed(name string, slot int) bool {
+	return name == "" || name == "__index_level_0__" || slot == 0 && (name == "Unnamed: 0" || name == "...1")
+}
+
+// find returns the index of the named column, or -1. An exact name wins over a like one.
+func (f *Frame) find(name string) (int, error) {
+	var like, exact []int
+	folded := record.Name(name)
+	for i, c := range f.Columns {
+		if c.Folded == folded {
+			if like = append(like, i); c.Name == name {
+				exact = append(exact, i)
+			}
+		}
+	}
+	switch {
+	case len(like) == 0:
+		return -1, nil
+	case len(like) == 1:
+		return like[0], nil
+	case len(exact) == 1:
+		return exact[0], nil
+	}
+	return -1, f.namedTwice(name)
+}
+
+func (f *Frame) namedTwice(name string) error {
+	return fmt.Errorf("%s: more than one column is named %s; rename or remove all but one", f.Path, name)
+}
+
+// offer returns the index of the rule's column, or -1 if this file lacks it, which is an error
+// only if every file does.
+func (f *Frame) offer(r mapping.Rule) (int, error) {
+	i, err := f.find(r.Column)
+	if i >= 0 {
+		f.Applied = append(f.Applied, r.Setting)
+	} else if !f.Rules.IsOptional(r.Column) {
+		f.Missed = append(f.Missed, Miss{Setting: r.Setting, Why: f.noColumn(r)})
+	}
+	return i, err
+}
+
+// demand is offer for a rule that every file must suit, unless its column is optional.
+func (f *Frame) demand(r mapping.Rule) (int, error) {
+	i, err := f.offer(r)
+	if err == nil && i < 0 && !f.Rules.IsOptional(r.Column) {
+		err = f.noColumn(r)
+	}
+	return i, err
+}
+
+func (f *Frame) noColumn(r mapping.Rule) error {
+	hint := ""
+	if strings.Contains(r.Column, ",") {
+		hint = ". To name several columns, repeat the flag"
+	}
+	return remedy.Usagef("%s: %s has no column %s; it has %s%s", r.Setting, f.Path, r.Column, f.list(), hint)
+}
+
+func (f *Frame) list() string {
+	return record.List(Names(list.Keep(f.Columns, func(c Column) bool { return !c.Unnamed })), 40)
+}
+
+// Names lists the names of some columns.
+func Names(columns []Column) []string {
+	return list.Each(columns, func(c Column) string { return c.Name })
+}
+
+func (f *Frame) newSlot() int {
+	f.width++
+	return f.width - 1
+}
+
+// add makes a column of each name, for a setting.
+func (f *Frame) add(by remedy.Setting, names ...string) (slots []int, err error) {
+	for _, name := range names {
+		if i, err := f.find(name); i >= 0 || err != nil {
+			return nil, remedy.Usagef("%s: %s already has a column %s; give the new one another name, and a role with %s",
+				by, f.Path, name, remedy.Map)
+		}
+		slots = append(slots, f.newSlot())
+		f.Columns = append(f.Columns, Column{Name: name, Folded: record.Name(name), Slot: f.width - 1})
+	}
+	return slots, nil
+}

@@ -1,0 +1,200 @@
+package build
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"ceteris/stats/metric"
+	"ceteris/store/input/binding"
+	"ceteris/store/input/internal/field"
+	"ceteris/store/input/parse"
+	"ceteris/store/input/remedy"
+	"ceteris/store/record"
+)
+
+// built is what a predictionBuilder makes of a group.
+type built struct {
+	evidence record.Evidence // only what the rows themselves show
+	data     record.Digest
+	status   record.Status
+	scores   []float64 // by scoring[binding]
+	output   Output
+	conflict *Conflict
+}
+
+// scoring is the metrics to compute from each table of predictions.
+type scoring map[*binding.Binding][]string
+
+// joinCases turns the rows about cases into predictions, their scores, and memberships.
+func joinCases(ctx context.Context, in Input, ix *index, blocks []*block) (result Result, err error) {
+	metrics, err := chooseMetrics(in, ix.metrics.Rows)
+	if err != nil {
+		return result, err
+	}
+	rows, err := groupRows(ix, blocks)
+	if err != nil {
+		return result, err
+	}
+	all, err := buildAll(ctx, rows, metrics, ix.batch)
+	rows.release()
+	result.Conflict = rows.conflict
+	for i := 0; i < len(all) && err == nil; i++ {
+		result.Conflict = cmp.Or(result.Conflict, all[i].conflict)
+	}
+	for i := 0; i < len(all) && err == nil; i++ {
+		g, made := &rows.groups[i], &all[i]
+		if g.role != "" {
+			ix.batch.Memberships = append(ix.batch.Memberships, record.Membership{
+				Split: g.split, Model: g.model, Role: g.role, Cases: made.evidence.Cases, Size: made.evidence.NTest, Place: g.place,
+			})
+			continue
+		}
+		if err = addPrediction(ix, g, made, metrics[g.binding]); made.output.Truths != nil {
+			result.Outputs = append(result.Outputs, made.output)
+		}
+	}
+	return result, err
+}
+
+// chooseMetrics settles what to compute. The names in scored are those of the call's scores.
+func chooseMetrics(in Input, scored []string) (scoring, error) {
+	chosen, hasRows := scoring{}, map[*binding.Binding]bool{}
+	for _, p := range in.Parts {
+		hasRows[p.Binding] = hasRows[p.Binding] || p.Rows > 0
+	}
+	for _, b := range in.Bindings {
+		if b.Kind != binding.Predictions || !hasRows[b] {
+			continue
+		}
+		names, choices := b.Rules.Metrics, strings.Join(metric.ComputableFrom(b.ValueNames), ", ")
+		if names == nil && b.Has(metric.Loss) {
+			names = []string{metric.Loss}
+		}
+		if names == nil {
+			return nil, remedy.Usagef("%s holds predictions; say what to compute from them with %s: %s",
+				b.Path, remedy.Metric.Is("NAME"), choices)
+		}
+		for _, name := range names {
+			if in.MetricsSelect && slices.Contains(scored, name) {
+				continue
+			}
+			if !metric.CanCompute(name) {
+				return nil, remedy.Usagef("%s cannot be computed from the predictions in %s; choose from %s",
+					remedy.Metric.Is(name), b.Path, choices)
+			}
+			chosen[b] = append(chosen[b], name)
+		}
+	}
+	return chosen, nil
+}
+
+// buildAll gives each worker an equal share of the rows. Of the batch, they change only the content.
+func buildAll(ctx context.Context, rows *caseRows, metrics scoring, batch *record.Batch) ([]built, error) {
+	var failure parse.Earliest
+	var running sync.WaitGroup
+	all, content := make([]built, len(rows.groups)), &sharedContent{content: batch.Content}
+	share := len(rows.rows)/parse.Workers() + 1
+	for first, last := 0, 0; first < len(all); first = last {
+		for n := 0; last < len(all) && n < share; last++ {
+			n += rows.groups[last].end - rows.groups[last].start
+		}
+		from, to := first, last
+		running.Go(func() {
+			builder := &predictionBuilder{rows: rows, content: content, position: make([]int32, len(rows.caseIDs))}
+			for i, n := from, 0; i < to && failure.Before(i) == nil; i++ {
+				g := &rows.groups[i]
+				sample := builder.build(g, &all[i])
+				failure.Set(i, cmp.Or(ctx.Err(), builder.score(batch, g, sample, metrics[g.binding], &all[i])))
+				if n += g.end - g.start; from == 0 && n > share/10 {
+					n = 0
+					rows.collectGarbage()
+				}
+			}
+		})
+	}
+	running.Wait()
+	return all, failure.Before(math.MaxInt)
+}
+
+// sharedContent lets workers add to a batch's content.
+type sharedContent struct {
+	lock    sync.Mutex
+	content record.Content
+}
+
+func (s *sharedContent) put(data []byte) record.Digest {
+	digest := record.DigestOf(data)
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if _, known := s.content[digest]; !known {
+		s.content[digest] = data
+	}
+	return digest
+}
+
+// score computes the metrics of the group that p has just built.
+func (p *predictionBuilder) score(batch *record.Batch, g *group, sample metric.Sample, names []string, to *built) error {
+	for _, name := range names {
+		value, status, err := record.Evaluate(name, sample, to.status)
+		var inCase *metric.CaseError
+		switch {
+		case errors.As(err, &inCase):
+			column := inCase.Column
+			if i := slices.Index(g.binding.ValueNames, column); i >= 0 {
+				column = g.binding.Values[i].Name
+			}
+			return field.Located(batch.Locate(p.rows.placeOf(p.first[inCase.Case])),
+				field.Errorf(column, "%s", withRemedy(inCase.Reason, err)))
+		case errors.Is(err, record.ErrTooLarge):
+			return remedy.Errorf("%s: the %s of %s is beyond the limit of ±%g; if the fit failed, mark its rows with %s",
+				batch.Locate(g.place), name, batch.Describe(g.model, g.split), record.MaxScore, remedy.Failed)
+		case err != nil:
+			return field.Located(batch.Locate(g.place), remedy.Errorf("%s", withRemedy(err.Error(), err)))
+		case status == record.Marked:
+			value = parse.Marked
+		case status == record.Blank:
+			value = math.NaN()
+		}
+		to.scores = append(to.scores, value)
+	}
+	if g.role == "" {
+		to.output = outputOf(g, sample, names, to.status)
+	}
+	return nil
+}
+
+// withRemedy completes a metric's complaint with the setting that mends it.
+func withRemedy(complaint string, err error) remedy.Text {
+	if r, ok := metric.RemedyOf(err); ok {
+		return remedy.Textf("%s with %s", complaint, remedy.Key(r.Setting).Is(r.Value))
+	}
+	return remedy.Textf("%s", complaint)
+}
+
+func addPrediction(ix *index, g *group, made *built, metrics []string) error {
+	batch, evidence := ix.batch, made.evidence
+	stated := batch.Evidence.Rows[g.provenance.evidence]
+	if stated.NTest != 0 && stated.NTest != evidence.NTest && made.status == record.Result {
+		return fmt.Errorf("%s: n_test is %d, but %s has predictions for %s; the file may be cut short",
+			batch.Locate(g.place), stated.NTest, batch.Describe(g.model, g.split), record.Count(evidence.NTest, "case"))
+	}
+	evidence.Fingerprint, evidence.NTrain, evidence.Held = stated.Fingerprint, stated.NTrain, stated.Held
+	provenance := provenanceID{evidence: batch.Evidence.Add(evidence), definition: g.provenance.definition}
+	batch.Predictions = append(batch.Predictions, record.Prediction{
+		Cell: g.cell, Split: g.split, Evidence: provenance.evidence, Definition: provenance.definition,
+		Data: made.data, Positive: g.binding.Rules.Positive, Status: made.status, Place: g.place,
+	})
+	for i, name := range metrics {
+		id := ix.seriesOf(name, g.cell)
+		series := &batch.Series[id]
+		series.Scores = append(series.Scores, newScore(g.split, provenance, made.scores[i], g.place))
+		batch.Metrics[series.Metric].Computed = true
+	}
+	return nil
+}

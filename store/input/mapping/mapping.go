@@ -1,0 +1,141 @@
+// Package mapping says how to read files: as a Mapping, which is text that users write, and as
+// Rules, which is that text parsed and checked. It has seen no table yet, so what it can fault is
+// only the form of a setting.
+package mapping
+
+import (
+	"bytes"
+	"cmp"
+	"embed"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"ceteris/store/input/internal/list"
+	"ceteris/store/input/remedy"
+	"ceteris/store/record"
+)
+
+// Mapping says how to read files. Each field holds the values of the setting that its key names.
+type Mapping struct {
+	Encoding string `toml:"encoding,omitempty"`
+	Sheet    string `toml:"sheet,omitempty"`
+
+	Set        []string `toml:"set,omitempty"`
+	Capture    []string `toml:"capture,omitempty"`
+	Melt       []string `toml:"melt,omitempty"`
+	Lookup     []string `toml:"lookup,omitempty"`
+	Relabel    []string `toml:"relabel,omitempty"`
+	Where      []string `toml:"where,omitempty"`
+	Failed     []string `toml:"failed,omitempty"`
+	Map        []string `toml:"map,omitempty"`
+	Fallback   []string `toml:"fallback,omitempty"`
+	Condition  []string `toml:"condition,omitempty"`
+	Hold       []string `toml:"hold,omitempty"`
+	DropColumn []string `toml:"drop-column,omitempty"`
+	Optional   []string `toml:"optional,omitempty"`
+
+	// Metric is what to compute from predictions. Empty but not nil, it stores them unscored.
+	Metric         []string `toml:"metric,omitzero"`
+	Positive       string   `toml:"positive,omitempty"`
+	LowerIsBetter  []string `toml:"lower-is-better,omitempty"`
+	HigherIsBetter []string `toml:"higher-is-better,omitempty"`
+}
+
+//go:embed builtin/*.toml
+var builtInFiles embed.FS
+
+// BuiltIn lists the names that Load takes in place of a file.
+func BuiltIn() []string {
+	entries, _ := builtInFiles.ReadDir("builtin") // embedded above
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = strings.TrimSuffix(entry.Name(), ".toml")
+	}
+	return names
+}
+
+// Load reads a built-in mapping or a file.
+func Load(name string) (Mapping, error) {
+	data, err := builtInFiles.ReadFile("builtin/" + name + ".toml")
+	if err != nil {
+		data, err = os.ReadFile(name)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return Mapping{}, remedy.Usagef("%s is neither a file nor one of %s",
+			remedy.Mapping.Is(name), strings.Join(BuiltIn(), ", "))
+	}
+	if err != nil {
+		return Mapping{}, err
+	}
+	m, err := Parse(name, data)
+	for i, path := range m.Lookup {
+		if !filepath.IsAbs(path) {
+			m.Lookup[i] = filepath.Join(filepath.Dir(name), path)
+		}
+	}
+	return m, err
+}
+
+// Parse reads TOML. The name is for messages.
+func Parse(name string, data []byte) (Mapping, error) {
+	var m Mapping
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&m)
+	var unknown *toml.StrictMissingError
+	var malformed *toml.DecodeError
+	switch {
+	case errors.As(err, &unknown):
+		line, _ := unknown.Errors[0].Position()
+		return m, record.Usagef("%s line %d: unknown key %s; keys are named like the flags, such as map and drop-column",
+			name, line, strings.Join(unknown.Errors[0].Key(), "."))
+	case errors.As(err, &malformed):
+		line, _ := malformed.Position()
+		return m, record.Usagef(`%s line %d: %s; a flag that repeats is a list, as in map = ["family=model"]`,
+			name, line, strings.TrimPrefix(malformed.Error(), "toml: "))
+	case err != nil:
+		return m, record.Usagef("%s: %v", name, err)
+	}
+	return m, nil
+}
+
+// With adds top to m. Where both speak of one role, column or direction, top wins.
+func (m Mapping) With(top Mapping) Mapping {
+	before := func(rule string) string { name, _, _ := strings.Cut(rule, "="); return RoleNamed(name) }
+	after := func(rule string) string { _, name, _ := strings.Cut(rule, "="); return record.Name(name) }
+	roles := list.Each(slices.Concat(top.Map, top.Set), before)
+	columns := list.Each(slices.Concat(top.Condition, top.Hold, top.DropColumn), record.Name)
+	columns = append(columns, list.Each(top.Map, after)...)
+	directions := list.Each(slices.Concat(top.LowerIsBetter, top.HigherIsBetter), record.MetricName)
+
+	metrics := list.Union(m.Metric, top.Metric)
+	if metrics == nil && (m.Metric != nil || top.Metric != nil) {
+		metrics = []string{}
+	}
+	return Mapping{
+		Encoding:       cmp.Or(top.Encoding, m.Encoding),
+		Sheet:          cmp.Or(top.Sheet, m.Sheet),
+		Set:            list.Union(list.Without(m.Set, before, list.Each(top.Set, before)), top.Set),
+		Capture:        list.Union(m.Capture, top.Capture),
+		Melt:           list.Union(m.Melt, top.Melt),
+		Lookup:         list.Union(m.Lookup, top.Lookup),
+		Relabel:        list.Union(m.Relabel, top.Relabel),
+		Where:          list.Union(m.Where, top.Where),
+		Failed:         list.Union(m.Failed, top.Failed),
+		Map:            list.Union(list.Without(list.Without(m.Map, before, roles), after, columns), top.Map),
+		Fallback:       list.Union(list.Without(m.Fallback, before, list.Each(top.Fallback, before)), top.Fallback),
+		Condition:      list.Union(list.Without(m.Condition, record.Name, columns), top.Condition),
+		Hold:           list.Union(list.Without(m.Hold, record.Name, columns), top.Hold),
+		DropColumn:     list.Union(list.Without(m.DropColumn, record.Name, columns), top.DropColumn),
+		Optional:       list.Union(m.Optional, top.Optional),
+		Metric:         metrics,
+		Positive:       cmp.Or(top.Positive, m.Positive),
+		LowerIsBetter:  list.Union(list.Without(m.LowerIsBetter, record.MetricName, directions), top.LowerIsBetter),
+		HigherIsBetter: list.Union(list.Without(m.HigherIsBetter, record.MetricName, directions), top.HigherIsBetter),
+	}
+}

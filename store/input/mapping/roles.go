@@ -1,0 +1,76 @@
+package mapping
+
+import (
+	"slices"
+	"strings"
+
+	"ceteris/stats/metric"
+	"ceteris/store/record"
+)
+
+// Roles of columns, beside those that packages metric and record name.
+const (
+	Replicate      = "replicate"
+	Split          = "split"
+	Family         = "family"
+	Strategy       = "strategy"
+	NoiseBlock     = "noise_block"
+	Case           = "case"
+	Metric         = "metric"
+	Value          = "value"
+	Membership     = "role"
+	Cases          = "cases"
+	NTest          = "n_test"
+	NTrain         = "n_train"
+	Blocks         = "blocks"
+	Implementation = "implementation"
+)
+
+// ConditionColumn is a factor without being declared one.
+const ConditionColumn = "condition"
+
+// PathColumn stands for the file's path.
+const PathColumn = "@path"
+
+// Sets of roles.
+var (
+	ModelRoles   = []string{Family, Strategy, NoiseBlock}
+	KeyRoles     = []string{Replicate, Split, Family, Strategy, NoiseBlock, Case}
+	OutcomeRoles = []string{metric.Truth, metric.Time, metric.Event}
+	HeldRoles    = []string{record.TrainCases, record.Outcome, record.TuningBudget, record.Units}
+	// ContextRoles say how a result came about.
+	ContextRoles = slices.Concat([]string{Cases, NTest, NTrain, Blocks, Implementation}, HeldRoles)
+	// TrackedRoles are evidence, and are also followed as attributes, since they may hide a condition.
+	TrackedRoles = []string{NTrain, record.Outcome, record.TuningBudget}
+
+	allRoles = slices.Concat(KeyRoles, []string{Metric, Value}, OutcomeRoles,
+		[]string{metric.Prediction, metric.Loss, Membership}, ContextRoles)
+)
+
+// IsKey is true of the roles that tell results apart.
+func IsKey(role string) bool { return slices.Contains(KeyRoles, role) }
+
+// RoleNamed folds a name, and turns a role's other names into its own.
+func RoleNamed(name string) string {
+	switch name = record.Name(name); name {
+	case "fold":
+		return Split
+	case "y_true":
+		return metric.Truth
+	case "y_pred":
+		return metric.Prediction
+	}
+	return name
+}
+
+// IsPrediction is true of the bare prediction's role, and of each class's.
+func IsPrediction(role string) bool { return strings.HasPrefix(role, metric.Prediction) }
+
+// SuffixedRole finds the role in a name such as prediction_CLASS. A class is a label, so it keeps its case.
+func SuffixedRole(name string) (role string, ok bool) {
+	n := len(metric.ClassPrefix)
+	if len(name) <= n || record.Name(name[:n]+"x") != metric.ClassPrefix+"x" {
+		return "", false
+	}
+	return metric.ClassPrefix + record.Label(name[n:]), true
+}

@@ -1,0 +1,72 @@
+package mapping
+
+import (
+	"cmp"
+	"slices"
+
+	"ceteris/stats/metric"
+	"ceteris/store/input/internal/list"
+	"ceteris/store/input/remedy"
+	"ceteris/store/record"
+)
+
+// Scope is what holds for every file of a call: what the benchmark has settled, and the factors,
+// held columns and directions that any of the call's mappings declares.
+type Scope struct {
+	Known   record.Known
+	Planned []string // factors of the plan: a free column of such a name is a factor
+
+	Factors  map[string]string // spellings, by folded name
+	Held     []string          // folded; declared in this call
+	Declared map[string]metric.Direction
+}
+
+// EveryMetric, in place of a metric's name, stands for each one whose direction is not given by name.
+const EveryMetric = "*"
+
+// NewScope starts from what is settled.
+func NewScope(known record.Known, planned []string) *Scope {
+	s := &Scope{Known: known, Planned: planned, Factors: map[string]string{}, Declared: map[string]metric.Direction{}}
+	for _, name := range known.Factors {
+		s.Factors[record.Name(name)] = name
+	}
+	return s
+}
+
+// Declare adds what a mapping says of the whole call. All mappings are declared before any file is read.
+func (s *Scope) Declare(m Mapping) error {
+	for _, name := range m.Condition {
+		folded := record.Name(name)
+		s.Factors[folded] = cmp.Or(s.Factors[folded], record.Label(name))
+	}
+	s.Held = list.Union(s.Held, list.Each(m.Hold, record.Name))
+	directions := map[metric.Direction][]string{metric.Lower: m.LowerIsBetter, metric.Higher: m.HigherIsBetter}
+	for better, names := range directions {
+		for _, name := range list.Each(names, record.MetricName) {
+			if cmp.Or(s.Declared[name], better) != better {
+				return remedy.Usagef("%s is given to both %s and %s; choose one", name, remedy.LowerIsBetter, remedy.HigherIsBetter)
+			}
+			s.Declared[name] = better
+		}
+	}
+	return nil
+}
+
+// Direction is "" for a name that is no known metric.
+func (s *Scope) Direction(name string) metric.Direction {
+	return cmp.Or(s.Declared[name], s.Known.Directions[name], metric.DirectionOf(name))
+}
+
+// IsMetric reports whether a column's name is that of a known metric.
+func (s *Scope) IsMetric(column string) bool { return s.Direction(record.MetricName(column)) != "" }
+
+// Metric describes the named metric as this call uses it.
+func (s *Scope) Metric(name string) record.Metric {
+	declared := cmp.Or(s.Declared[name], s.Declared[EveryMetric])
+	return record.Metric{Name: name, Better: cmp.Or(declared, s.Direction(name)), Declared: declared != ""}
+}
+
+// IsHeld reports whether compared cells must agree on a column.
+func (s *Scope) IsHeld(folded string) bool {
+	return slices.Contains(s.Held, folded) || slices.Contains(s.Known.Held, folded)
+}

@@ -1,0 +1,101 @@
+package parse
+
+import (
+	"math"
+
+	"ceteris/stats/metric"
+	"ceteris/store/input/binding"
+	"ceteris/store/input/internal/field"
+	"ceteris/store/input/mapping"
+	"ceteris/store/input/remedy"
+)
+
+// caseState is what a collector needs only for predictions and memberships.
+type caseState struct {
+	units   *field.Memo[Unit]
+	columns []binding.Column // of the case id
+	ids     field.Dictionary
+	label   []byte // a case id being put together
+
+	texts      field.Dictionary
+	textValues []float64 // what each stands for
+}
+
+func (c *collector) unit() (u Unit, err error) {
+	if u.Split, err = c.splits.Find(c.fields); err != nil {
+		return u, err
+	}
+	if u.Series, err = c.series.Find(c.fields); err != nil {
+		return u, err
+	}
+	u.Provenance, err = c.provenances.Find(c.fields)
+	return u, err
+}
+
+func (c *collector) addCase() error {
+	u, err := c.cases.units.Find(c.fields)
+	if err != nil {
+		return err
+	}
+	label, err := c.at.appendKey(c.cases.label[:0], mapping.Case, c.cases.columns)
+	if err != nil {
+		return err
+	}
+	if cap(label) != cap(c.cases.label) {
+		c.cases.label = label
+	}
+	id, _ := c.cases.ids.Add(label)
+	c.observe(c.cases.units.Values[u].Split)
+	block, marked, hasResult := &c.open, c.at.Row.AnyHolds(c.b.FailedRow), false
+	for i := range c.b.Values {
+		text, x := c.fields[c.b.Values[i].Slot], Marked
+		if i < c.b.Outcomes || !marked && !c.at.Row.AnyHoldsFor(c.b.FailedValue, text) {
+			if x, err = c.caseValue(i, text); err != nil {
+				return err
+			}
+			hasResult = hasResult || i >= c.b.Outcomes && !IsBlank(x)
+		}
+		block.Values = append(block.Values, x)
+	}
+	if hasResult {
+		c.tallies.count(c.fields, c.at.Place)
+	}
+	row, line := int32(len(block.Cases)), c.at.Place.Line
+	if n := len(block.jumps); n == 0 || block.jumps[n-1].line-block.jumps[n-1].row != line-row {
+		block.jumps = append(block.jumps, jump{row: row, line: line})
+	}
+	if block.Units, block.Cases = append(block.Units, u), append(block.Cases, id); len(block.Cases) == BlockRows {
+		c.EndChunk()
+	}
+	return nil
+}
+
+// caseValue reads the field of value column i.
+func (c *collector) caseValue(i int, text []byte) (x float64, err error) {
+	var ok bool
+	if len(text) > 0 && text[0] <= '9' {
+		x, ok = c.number(text)
+	}
+	if ok && !math.IsNaN(x) {
+		return x, nil
+	}
+	column, role := c.b.Values[i].Name, c.b.ValueNames[i]
+	id, added := c.cases.texts.Add(field.Tidy(text))
+	if added {
+		if x, ok = field.Number(text); !ok {
+			x = BoxText(id)
+		}
+		c.cases.textValues = append(c.cases.textValues, x)
+	}
+	switch x = c.cases.textValues[id]; {
+	case IsBlank(x) && i < c.b.Outcomes:
+		return 0, field.Errorf(column, "the %s is missing; leave out cases with no outcome for every model, with %s",
+			role, remedy.Where.Is(column+"!="))
+	case IsBlank(x) || !math.IsNaN(x) || role == metric.Truth || role == metric.Prediction || role == metric.Event:
+		return x, field.CheckLength(column, text)
+	case role == metric.Time:
+		return 0, field.NotANumber(column, text, remedy.Textf("a time is a duration, such as days"))
+	}
+	return 0, field.NotANumber(column, text,
+		remedy.Textf("%s; if the column is no prediction, add %s", ifFailed(column, text), remedy.DropColumn.Is(column)))
+}

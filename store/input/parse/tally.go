@@ -1,0 +1,87 @@
+package parse
+
+import (
+	"cmp"
+	"slices"
+
+	"ceteris/store/input/binding"
+	"ceteris/store/input/internal/field"
+	"ceteris/store/input/internal/list"
+	"ceteris/store/record"
+)
+
+// Tally is the first labels of a column with no role, on the rows that hold a result. Such a column
+// may say that those rows are of training data, or of failed fits.
+type Tally struct {
+	Column binding.Column
+	Labels []Sighting // at most MostTallied
+}
+
+// Sighting is a label, and where it was first seen.
+type Sighting struct {
+	Label string
+	Place record.Place
+}
+
+// MostTallied is where a tally stops, so that a column of measurements costs nothing.
+const MostTallied = 32
+
+type tallies struct {
+	all  []Tally
+	open []*Tally
+}
+
+func newTallies(columns []binding.Column) (t tallies) {
+	t.all = list.Each(columns, func(col binding.Column) Tally { return Tally{Column: col} })
+	for i := range t.all {
+		t.open = append(t.open, &t.all[i])
+	}
+	return t
+}
+
+func (t *tallies) count(fields [][]byte, place record.Place) {
+	for i := len(t.open) - 1; i >= 0; i-- {
+		if tally := t.open[i]; tally.add(fields[tally.Column.Slot], place) == MostTallied {
+			t.open = slices.Delete(t.open, i, i+1)
+		}
+	}
+}
+
+func (t *Tally) add(text []byte, place record.Place) (labels int) {
+	text = text[:min(len(text), field.MaxLabel)]
+	for i := len(t.Labels) - 1; i >= 0; i-- {
+		if t.Labels[i].Label == string(text) {
+			return len(t.Labels)
+		}
+	}
+	t.Labels = append(t.Labels, Sighting{Label: string(text), Place: place})
+	return len(t.Labels)
+}
+
+// JoinTallies gives the tallies that a single worker would have made of one binding's parts, with tidy labels.
+func JoinTallies(parts []*Part) (joined []Tally) {
+	for _, p := range parts {
+		if joined == nil {
+			joined = slices.Clone(p.Tallies)
+		} else {
+			for i, t := range p.Tallies {
+				joined[i].Labels = slices.Concat(joined[i].Labels, t.Labels)
+			}
+		}
+	}
+	for i, t := range joined {
+		seen := slices.SortedStableFunc(slices.Values(t.Labels), func(a, b Sighting) int { return ComparePlaces(a.Place, b.Place) })
+		joined[i].Labels = nil
+		for _, s := range seen {
+			if joined[i].add(field.Tidy([]byte(s.Label)), s.Place) == MostTallied {
+				break
+			}
+		}
+	}
+	return joined
+}
+
+// ComparePlaces orders places as they were read.
+func ComparePlaces(a, b record.Place) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+}

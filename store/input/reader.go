@@ -1,0 +1,177 @@
+package input
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"ceteris/store/input/binding"
+	"ceteris/store/input/diagnose"
+	"ceteris/store/input/internal/list"
+	"ceteris/store/input/mapping"
+	"ceteris/store/input/parse"
+	"ceteris/store/input/remedy"
+	"ceteris/store/input/table"
+	"ceteris/store/record"
+)
+
+// reader is one call of Read: its files, the rules for each, and the bindings that they lead to.
+type reader struct {
+	request Request
+	scope   *mapping.Scope
+	finder  finder
+	lookups []lookupFile
+	notes   notes
+
+	bindings []*binding.Binding
+	byHeader map[bindingKey]*binding.Binding
+
+	// Of the last pass over the files, by index in the batch.
+	files []record.File
+	seen  []diagnose.File
+}
+
+// bindingKey is all that a binding depends on.
+type bindingKey struct {
+	rules        *mapping.Rules
+	columns      string
+	decimalComma bool
+}
+
+func newReader(request Request) *reader {
+	r := &reader{
+		request: request, scope: mapping.NewScope(request.Known, request.Planned),
+		byHeader: map[bindingKey]*binding.Binding{},
+	}
+	r.finder.notes = &r.notes
+	if info, err := os.Stat(request.Warehouse); err == nil {
+		r.finder.warehouse = info
+	}
+	return r
+}
+
+func (r *reader) close() {
+	for _, s := range r.finder.sources {
+		s.close()
+	}
+}
+
+// prepare finds the files, and the rules for each.
+func (r *reader) prepare() error {
+	var base Mapping
+	for _, name := range r.request.MappingFiles {
+		m, err := mapping.Load(name)
+		if err != nil {
+			return err
+		}
+		base = base.With(m)
+	}
+	shared, err := r.compile(base.With(r.request.Mapping))
+	if err != nil {
+		return err
+	}
+	if err := r.finder.findSources(r.request.Paths, r.request.Stdin); err != nil {
+		return err
+	}
+	for _, s := range r.finder.sources {
+		if s.rules = shared; s.sidecar == "" {
+			continue
+		}
+		own, err := mapping.Load(s.sidecar)
+		if err != nil {
+			return err
+		}
+		if s.rules, err = r.compile(base.With(own).With(r.request.Mapping)); err != nil {
+			return remedy.Errorf("%s: %s", s.sidecar, err)
+		}
+		r.notes.add("read with the "+sidecarSuffix+" file of the same name", s.path)
+	}
+	if !slices.ContainsFunc(r.finder.sources, func(s *source) bool { return !r.isLookup(s) }) {
+		return record.Usagef("none of the inputs is a table of results; name the files or folders to read")
+	}
+	return nil
+}
+
+func (r *reader) compile(m Mapping) (*mapping.Rules, error) {
+	rules, err := mapping.Compile(m, r.loadLookup)
+	if err != nil {
+		return nil, err
+	}
+	return rules, r.scope.Declare(m)
+}
+
+// bind returns the binding for a file with the given header.
+func (r *reader) bind(s *source, header table.Header) (*binding.Binding, error) {
+	key := bindingKey{rules: s.rules, columns: strings.Join(header.Columns, "\xff"), decimalComma: header.DecimalComma}
+	if b := r.byHeader[key]; b != nil {
+		return b, nil
+	}
+	b, err := binding.Bind(s.path, header, s.rules, r.scope)
+	if err != nil {
+		switch cause := r.firstMiss(b); {
+		case cause != nil && len(r.finder.sources) == 1:
+			return nil, cause
+		case cause != nil && cause.Error() != err.Error():
+			return nil, remedy.Errorf("%s\n%s", cause, err)
+		}
+		return nil, err
+	}
+	if len(r.bindings) > 0 {
+		if err := binding.SameFactors(r.bindings[0], b); err != nil {
+			return nil, err
+		}
+	}
+	r.bindings, r.byHeader[key] = append(r.bindings, b), b
+	return b, nil
+}
+
+// firstMiss reports a rule that suits neither b nor any table so far, and so is probably misspelt.
+func (r *reader) firstMiss(b *binding.Binding) error {
+	for _, miss := range b.Missed {
+		applies := func(other *binding.Binding) bool { return slices.Contains(other.Applied, miss.Setting) }
+		if !slices.ContainsFunc(r.bindings, applies) {
+			return miss.Why
+		}
+	}
+	return nil
+}
+
+func (r *reader) checkRulesApplied() error { return cmp.Or(list.Each(r.bindings, r.firstMiss)...) }
+
+func (r *reader) checkSomeRows(parts []*parse.Part) error {
+	if slices.ContainsFunc(parts, func(p *parse.Part) bool { return p.Rows > 0 }) {
+		return nil
+	}
+	for _, s := range r.finder.sources {
+		if where := s.rules.Source.Where; len(where) > 0 {
+			return remedy.Errorf("no rows are left after %s; labels must match exactly", list.Each(where, remedy.Where.Is))
+		}
+	}
+	paths := list.Each(r.finder.sources, func(s *source) string { return s.path })
+	return fmt.Errorf("there are no rows of data in %s", record.List(paths, 3))
+}
+
+// allFiles lists the tables of results, and then the lookup tables.
+func (r *reader) allFiles() []record.File {
+	return slices.Concat(r.files, list.Each(r.lookups, func(l lookupFile) record.File { return l.read }))
+}
+
+// tables sums up what was read through each binding.
+func (r *reader) tables(parts []*parse.Part) []diagnose.Table {
+	own, files := map[*binding.Binding][]*parse.Part{}, map[*binding.Binding]int{}
+	for _, p := range parts {
+		own[p.Binding] = append(own[p.Binding], p)
+	}
+	for _, f := range r.seen {
+		files[f.Binding]++
+	}
+	return list.Each(r.bindings, func(b *binding.Binding) diagnose.Table {
+		t := diagnose.Table{Binding: b, Files: files[b], Tallies: parse.JoinTallies(own[b])}
+		for _, p := range own[b] {
+			t.Rows += p.Rows
+		}
+		return t
+	})
+}
