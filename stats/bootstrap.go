@@ -2,7 +2,6 @@ package stats
 
 import (
 	"math"
-	"slices"
 	"sort"
 )
 
@@ -30,9 +29,10 @@ func NewBootstrap(x []float64, resamples int, seed uint64) *Bootstrap {
 	}
 	n, mean := float64(len(z)), Mean(z)
 
-	limits := make([]float64, resamples)
-	for i, m := range (draws{len(z), resamples, seed}).moments(z) {
-		sum, squares := m.sum, m.squares
+	sums, allSquares := draws{len(z), resamples, seed}.moments(z)
+	limits := sums // each takes the place of its sum
+	for i, sum := range sums {
+		squares := allSquares[i]
 		shift, scatter := sum/n-mean, squares-sum*sum/n
 		roundingNoise := n * (0x1p-50*squares + RelativeTolerance*RelativeTolerance)
 		switch {
@@ -57,8 +57,21 @@ func (b *Bootstrap) Interval(confidence float64) (low, high float64) {
 	if k == 0 {
 		return math.Inf(-1), math.Inf(1)
 	}
-	limits := slices.Clone(b.limits)
-	return nth(limits, k-1), nth(limits, len(limits)-k)
+	return b.extreme(k, 1), b.extreme(k, -1)
+}
+
+// extreme is the k-th lowest limit, or with side −1 the k-th highest. It keeps only those that may be.
+func (b *Bootstrap) extreme(k int, side float64) float64 {
+	kept, bound := make([]float64, 0, 2*k), math.Inf(1)
+	for _, limit := range b.limits {
+		if side*limit > bound {
+			continue
+		}
+		if kept = append(kept, side*limit); len(kept) == cap(kept) {
+			bound, kept = nth(kept, k-1), kept[:k]
+		}
+	}
+	return side * nth(kept, k-1)
 }
 
 // nth is the value that sorting x would put at index k, found by Hoare's selection. It reorders x.

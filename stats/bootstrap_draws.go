@@ -48,99 +48,106 @@ func (d draws) indexes() iter.Seq2[int, []uint64] {
 	}
 }
 
-// A resample is coded by how often it holds each value, four values at a time: a code is the group's
-// number, and then a digit of two bits for each of its values. A table has the moments of every code,
-// so a resample of n values takes about n/4 additions: the "four Russians" method.
+// A resample is coded by how often it holds each value: a byte has a digit of two bits for each of four
+// values. A table has the moments of every byte, so a resample of n values takes about n/4 additions
+// (the "four Russians" method). The tables of one stripe of values fit in a processor's fastest cache.
 const (
-	groupSize      = 4
-	codesPerGroup  = 1 << (2 * groupSize)
-	maxCodedValues = 1 << 16 / codesPerGroup * groupSize
-	maxCodedDraws  = 1 << 25 // about 20 MB of codes
+	valuesPerByte   = 4
+	bytesPerStripe  = 8
+	valuesPerStripe = valuesPerByte * bytesPerStripe
+	maxCodedDraws   = 1 << 25 // about 15 MB of codes
 )
 
-// moments gives those of each resample of z. Only sizes choose the way, so rounding is always the same.
-func (d draws) moments(z []float64) []moments {
-	if d.n > maxCodedValues || d.resamples > maxCodedDraws/d.n {
-		return d.directMoments(z)
-	}
-	table, all := momentsByCode(z), make([]moments, d.resamples)
-	for i, codes := range d.sharedCodes() {
-		var even, odd moments // two chains of additions run side by side
-		for ; len(codes) >= 2; codes = codes[2:] {
-			even, odd = even.plus(table[codes[0]]), odd.plus(table[codes[1]])
-		}
-		if len(codes) == 1 {
-			even = even.plus(table[codes[0]])
-		}
-		all[i] = even.plus(odd)
-	}
-	return all
+type codes struct {
+	stripes [][][bytesPerStripe]uint8 // by stripe and resample
+	excess  []excessDraw
 }
 
-func (d draws) directMoments(z []float64) []moments {
-	all := make([]moments, d.resamples)
+// excessDraw is one that its value's digit had no room for.
+type excessDraw struct{ resample, index int32 }
+
+// moments gives the sum and the sum of squares of each resample of z. Only sizes choose the way, so
+// rounding is always the same.
+func (d draws) moments(z []float64) (sums, squares []float64) {
+	if d.resamples > maxCodedDraws/max(d.n, valuesPerStripe) {
+		return d.directMoments(z)
+	}
+	sums, squares = make([]float64, d.resamples), make([]float64, d.resamples)
+	coded := d.sharedCodes()
+	var table [bytesPerStripe][256]moments
+	for s, stripe := range coded.stripes {
+		for i, v := range z[s*valuesPerStripe : min((s+1)*valuesPerStripe, len(z))] {
+			byByte, one := &table[i/valuesPerByte], 1<<(i%valuesPerByte*2)
+			for code := one; code < 4*one; code++ {
+				byByte[code] = byByte[code-one].plus(moments{v, v * v})
+			}
+		}
+		for i := range stripe {
+			c := &stripe[i]
+			m := table[0][c[0]].plus(table[1][c[1]]).plus(table[2][c[2]]).plus(table[3][c[3]]).
+				plus(table[4][c[4]]).plus(table[5][c[5]]).plus(table[6][c[6]]).plus(table[7][c[7]])
+			sums[i] += m.sum
+			squares[i] += m.squares
+		}
+	}
+	for _, e := range coded.excess {
+		sums[e.resample] += z[e.index]
+		squares[e.resample] += z[e.index] * z[e.index]
+	}
+	return sums, squares
+}
+
+func (d draws) directMoments(z []float64) (sums, squares []float64) {
+	sums, squares = make([]float64, d.resamples), make([]float64, d.resamples)
 	for i, drawn := range d.indexes() {
 		var m moments
 		for _, index := range drawn {
 			m = m.plus(moments{z[index], z[index] * z[index]})
 		}
-		all[i] = m
+		sums[i], squares[i] = m.sum, m.squares
 	}
-	return all
+	return sums, squares
 }
 
-func groupsOf(n int) int { return (n + groupSize - 1) / groupSize }
-
-func momentsByCode(z []float64) []moments {
-	table := make([]moments, groupsOf(len(z))*codesPerGroup)
-	for i, v := range z {
-		group, one := table[i/groupSize*codesPerGroup:], 1<<(i%groupSize*2)
-		for code := one; code < 4*one; code++ {
-			group[code] = group[code-one].plus(moments{v, v * v})
-		}
+func (d draws) codes() *codes {
+	c := &codes{stripes: make([][][bytesPerStripe]uint8, (d.n+valuesPerStripe-1)/valuesPerStripe)}
+	for s := range c.stripes {
+		c.stripes[s] = make([][bytesPerStripe]uint8, d.resamples)
 	}
-	return table
-}
-
-// codes gives each resample a code for each group, and one more for each draw that a digit has no room for.
-func (d draws) codes() [][]uint16 {
-	groups := groupsOf(d.n)
-	all, backing := make([][]uint16, d.resamples), make([]uint16, 0, d.resamples*(groups+groups/8+1))
+	digits := make([]uint8, len(c.stripes)*bytesPerStripe)
 	for i, drawn := range d.indexes() {
-		first := len(backing)
-		for group := range groups {
-			backing = append(backing, uint16(group*codesPerGroup))
-		}
+		clear(digits)
 		for _, index := range drawn {
-			group, shift := index/groupSize, index%groupSize*2
-			if code := &backing[first+int(group)]; *code>>shift&3 < 3 {
+			if code, shift := &digits[index/valuesPerByte], index%valuesPerByte*2; *code>>shift&3 < 3 {
 				*code += 1 << shift
 			} else {
-				backing = append(backing, uint16(group*codesPerGroup|1<<shift))
+				c.excess = append(c.excess, excessDraw{int32(i), int32(index)})
 			}
 		}
-		all[i] = backing[first:]
+		for s, stripe := range c.stripes {
+			stripe[i] = [bytesPerStripe]uint8(digits[s*bytesPerStripe:])
+		}
 	}
-	return all
+	return c
 }
 
 // recentCodes spares all but the first of a table's rows the drawing.
 var recentCodes struct {
 	sync.Mutex
-	byDraws map[draws]func() [][]uint16
+	byDraws map[draws]func() *codes
 }
 
-func (d draws) sharedCodes() [][]uint16 {
+func (d draws) sharedCodes() *codes {
 	const kept = 8
 	recentCodes.Lock()
-	codes := recentCodes.byDraws[d]
-	if codes == nil {
+	coded := recentCodes.byDraws[d]
+	if coded == nil {
 		if len(recentCodes.byDraws)%kept == 0 {
-			recentCodes.byDraws = map[draws]func() [][]uint16{}
+			recentCodes.byDraws = map[draws]func() *codes{}
 		}
-		codes = sync.OnceValue(d.codes)
-		recentCodes.byDraws[d] = codes
+		coded = sync.OnceValue(d.codes)
+		recentCodes.byDraws[d] = coded
 	}
 	recentCodes.Unlock()
-	return codes()
+	return coded()
 }

@@ -72,10 +72,7 @@ func TestBootstrapFollowsItsSeed(t *testing.T) {
 func TestResampledIndexesAreIndependent(t *testing.T) {
 	for _, n := range []int{2, 7, 64, 250, 4096} {
 		z := draw(n, seeded().ExpFloat64)
-		var sums []float64
-		for _, m := range (draws{n, 3000, 1}).moments(z) {
-			sums = append(sums, m.sum)
-		}
+		sums, _ := draws{n, 3000, 1}.moments(z)
 		sd := RootMeanSquare(z, Mean(z)) * math.Sqrt(float64(n))
 		within(t, 0.05, "sd of sums", SD(sums), sd)
 		within(t, 0.08*sd/Mean(sums), "mean of sums", Mean(sums), float64(n)*Mean(z))
@@ -83,12 +80,13 @@ func TestResampledIndexesAreIndependent(t *testing.T) {
 }
 
 func TestCodedResamplesAreTheDrawnOnes(t *testing.T) {
-	for _, n := range []int{2, 3, 4, 5, 63, 250, maxCodedValues} {
+	for _, n := range []int{2, 3, 4, 5, 32, 33, 250, 1500} {
 		z, d := draw(n, seeded().ExpFloat64), draws{n, 300, 7}
-		direct := d.directMoments(z)
-		for i, m := range d.moments(z) {
-			within(t, 1e-13, "sum", m.sum, direct[i].sum)
-			within(t, 1e-13, "sum of squares", m.squares, direct[i].squares)
+		sums, squares := d.moments(z)
+		directSums, directSquares := d.directMoments(z)
+		for i := range sums {
+			within(t, 1e-13, "sum", sums[i], directSums[i])
+			within(t, 1e-13, "sum of squares", squares[i], directSquares[i])
 		}
 	}
 }
@@ -97,7 +95,8 @@ func TestSelectionAgreesWithSorting(t *testing.T) {
 	r := seeded()
 	for range 200 {
 		x := append(mixedSample(r), math.Inf(1), math.Inf(-1), 0, 0)
-		if k := r.IntN(len(x)); nth(slices.Clone(x), k) != sorted(x)[k] {
+		k, b := r.IntN(len(x)), Bootstrap{x}
+		if want := sorted(x)[k]; b.extreme(k+1, 1) != want || b.extreme(len(x)-k, -1) != want {
 			t.Fatalf("index %d of %v", k, x)
 		}
 	}
