@@ -2,7 +2,9 @@ package stats
 
 import (
 	"math"
+	"slices"
 	"sort"
+	"sync"
 )
 
 // Bootstrap is the studentized bootstrap of a mean. For fewer than two values, or equal ones, all
@@ -12,6 +14,9 @@ type Bootstrap struct {
 	// from it, so rounding cannot set them at odds.
 	limits []float64
 }
+
+// bootstrapScratch reuses memory, since first touching it costs as much as the sums.
+var bootstrapScratch = sync.Pool{New: func() any { return new([]float64) }}
 
 // NewBootstrap resamples x with replacement. The draws depend only on len(x) and seed. A constant
 // resample has t* = ±∞, or 0 if it sits on the mean.
@@ -28,16 +33,20 @@ func NewBootstrap(x []float64, resamples int, seed uint64) *Bootstrap {
 		z[i] = (v - center) / scale
 	}
 	n, mean := float64(len(z)), Mean(z)
+	perValue, unit := 1/n, math.Sqrt(n*(n-1))
 
-	sums, allSquares := draws{len(z), resamples, seed}.moments(z)
-	limits := sums // each takes the place of its sum
-	for i, sum := range sums {
-		squares := allSquares[i]
-		shift, scatter := sum/n-mean, squares-sum*sum/n
+	allSquares := bootstrapScratch.Get().(*[]float64)
+	defer bootstrapScratch.Put(allSquares)
+	*allSquares = slices.Grow((*allSquares)[:0], resamples)[:resamples]
+	limits := make([]float64, resamples) // each takes the place of its resample's sum
+	draws{len(z), resamples, seed}.moments(z, limits, *allSquares)
+	for i, squares := range *allSquares {
+		sum := limits[i]
+		shift, scatter := sum*perValue-mean, squares-sum*sum*perValue
 		roundingNoise := n * (0x1p-50*squares + RelativeTolerance*RelativeTolerance)
 		switch {
 		case scatter > roundingNoise:
-			limits[i] = t.Mean - shift/math.Sqrt(scatter/(n*(n-1)))*t.StdError
+			limits[i] = t.Mean - shift*unit/math.Sqrt(scatter)*t.StdError
 		case math.Abs(shift) > RelativeTolerance:
 			limits[i] = math.Copysign(math.Inf(1), -shift)
 		default:

@@ -14,13 +14,6 @@ type draws struct {
 	seed         uint64
 }
 
-// moments are the sum and the sum of squares of some values.
-type moments struct{ sum, squares float64 }
-
-func (m moments) plus(other moments) moments {
-	return moments{m.sum + other.sum, m.squares + other.squares}
-}
-
 // indexes gives each resample in turn. A random word, read as a fraction, yields several indexes: its
 // leading digits in base n. Its last 16 bits stay unspent, which keeps every run of indexes within 2⁻¹⁶
 // of its due probability.
@@ -49,7 +42,7 @@ func (d draws) indexes() iter.Seq2[int, []uint64] {
 }
 
 // A resample is coded by how often it holds each value: a byte has a digit of two bits for each of four
-// values. A table has the moments of every byte, so a resample of n values takes about n/4 additions
+// values. A table has the sum for every byte, so a resample of n values takes about n/4 additions
 // (the "four Russians" method). The tables of one stripe of values fit in a processor's fastest cache.
 const (
 	valuesPerByte   = 4
@@ -66,51 +59,58 @@ type codes struct {
 // excessDraw is one that its value's digit had no room for.
 type excessDraw struct{ resample, index int32 }
 
-// moments gives the sum and the sum of squares of each resample of z. Only sizes choose the way, so
-// rounding is always the same.
-func (d draws) moments(z []float64) (sums, squares []float64) {
-	if d.resamples > maxCodedDraws/max(d.n, valuesPerStripe) {
-		return d.directMoments(z)
-	}
-	sums, squares = make([]float64, d.resamples), make([]float64, d.resamples)
-	coded := d.sharedCodes()
-	var table [bytesPerStripe][256]moments
-	for s, stripe := range coded.stripes {
+// sums sets each of into to the sum of a resample of z.
+func (c *codes) sums(z, into []float64) {
+	clear(into)
+	var t [bytesPerStripe][256]float64
+	for s, stripe := range c.stripes {
 		for i, v := range z[s*valuesPerStripe : min((s+1)*valuesPerStripe, len(z))] {
-			byByte, one := &table[i/valuesPerByte], 1<<(i%valuesPerByte*2)
+			byByte, one := &t[i/valuesPerByte], 1<<(i%valuesPerByte*2)
 			for code := one; code < 4*one; code++ {
-				byByte[code] = byByte[code-one].plus(moments{v, v * v})
+				byByte[code] = byByte[code-one] + v
 			}
 		}
+		into := into[:len(stripe)]
 		for i := range stripe {
-			c := &stripe[i]
-			m := table[0][c[0]].plus(table[1][c[1]]).plus(table[2][c[2]]).plus(table[3][c[3]]).
-				plus(table[4][c[4]]).plus(table[5][c[5]]).plus(table[6][c[6]]).plus(table[7][c[7]])
-			sums[i] += m.sum
-			squares[i] += m.squares
+			b := &stripe[i]
+			into[i] += (t[0][b[0]] + t[1][b[1]] + t[2][b[2]] + t[3][b[3]]) +
+				(t[4][b[4]] + t[5][b[5]] + t[6][b[6]] + t[7][b[7]])
 		}
 	}
-	for _, e := range coded.excess {
-		sums[e.resample] += z[e.index]
-		squares[e.resample] += z[e.index] * z[e.index]
+	for _, e := range c.excess {
+		into[e.resample] += z[e.index]
 	}
-	return sums, squares
 }
 
-func (d draws) directMoments(z []float64) (sums, squares []float64) {
-	sums, squares = make([]float64, d.resamples), make([]float64, d.resamples)
-	for i, drawn := range d.indexes() {
-		var m moments
-		for _, index := range drawn {
-			m = m.plus(moments{z[index], z[index] * z[index]})
-		}
-		sums[i], squares[i] = m.sum, m.squares
+// moments sets the sum and the sum of squares of each resample of z. Only sizes choose the way, so
+// rounding is always the same.
+func (d draws) moments(z, sums, squares []float64) {
+	if d.resamples > maxCodedDraws/max(d.n, valuesPerStripe) {
+		d.directMoments(z, sums, squares)
+		return
 	}
-	return sums, squares
+	squared := make([]float64, len(z))
+	for i, v := range z {
+		squared[i] = v * v
+	}
+	coded := d.sharedCodes()
+	coded.sums(z, sums)
+	coded.sums(squared, squares)
+}
+
+func (d draws) directMoments(z, sums, squares []float64) {
+	for i, drawn := range d.indexes() {
+		var sum, square float64
+		for _, index := range drawn {
+			sum, square = sum+z[index], square+z[index]*z[index]
+		}
+		sums[i], squares[i] = sum, square
+	}
 }
 
 func (d draws) codes() *codes {
 	c := &codes{stripes: make([][][bytesPerStripe]uint8, (d.n+valuesPerStripe-1)/valuesPerStripe)}
+	c.excess = make([]excessDraw, 0, d.resamples*d.n/40) // 2.3% of draws are a value's fourth or later
 	for s := range c.stripes {
 		c.stripes[s] = make([][bytesPerStripe]uint8, d.resamples)
 	}

@@ -72,7 +72,8 @@ func TestBootstrapFollowsItsSeed(t *testing.T) {
 func TestResampledIndexesAreIndependent(t *testing.T) {
 	for _, n := range []int{2, 7, 64, 250, 4096} {
 		z := draw(n, seeded().ExpFloat64)
-		sums, _ := draws{n, 3000, 1}.moments(z)
+		sums := make([]float64, 3000)
+		draws{n, len(sums), 1}.moments(z, sums, make([]float64, len(sums)))
 		sd := RootMeanSquare(z, Mean(z)) * math.Sqrt(float64(n))
 		within(t, 0.05, "sd of sums", SD(sums), sd)
 		within(t, 0.08*sd/Mean(sums), "mean of sums", Mean(sums), float64(n)*Mean(z))
@@ -82,8 +83,9 @@ func TestResampledIndexesAreIndependent(t *testing.T) {
 func TestCodedResamplesAreTheDrawnOnes(t *testing.T) {
 	for _, n := range []int{2, 3, 4, 5, 32, 33, 250, 1500} {
 		z, d := draw(n, seeded().ExpFloat64), draws{n, 300, 7}
-		sums, squares := d.moments(z)
-		directSums, directSquares := d.directMoments(z)
+		var sums, squares, directSums, directSquares [300]float64
+		d.moments(z, sums[:], squares[:])
+		d.directMoments(z, directSums[:], directSquares[:])
 		for i := range sums {
 			within(t, 1e-13, "sum", sums[i], directSums[i])
 			within(t, 1e-13, "sum of squares", squares[i], directSquares[i])
