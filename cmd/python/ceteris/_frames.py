@@ -3,12 +3,16 @@
 import csv
 import json
 import math
+import re
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from ._values import spell
+
+# ceteris takes one such apostrophe for a spreadsheet's guard against formulas, and removes it.
+_GUARDED = re.compile("'+[-=+@]")
 
 
 def write_frame(frame: pd.DataFrame, path: Path) -> None:
@@ -33,13 +37,10 @@ def _column_name(name: object) -> str:
 
 
 def _fields(column: "pd.Series[Any]") -> list[str]:
-    if pd.api.types.is_datetime64_any_dtype(column):
-        return _spelled(column.astype(str), column.isna())  # a date keeps no 00:00:00
-    return _spelled(column, column.isna())
-
-
-def _spelled(column: "pd.Series[Any]", missing: "pd.Series[bool]") -> list[str]:
-    return ["" if gap else spell(value) for value, gap in zip(column.tolist(), missing.tolist(), strict=True)]
+    is_time = pd.api.types.is_datetime64_any_dtype(column)
+    values = (column.astype(str) if is_time else column).tolist()  # astype leaves 00:00:00 off a date
+    fields = ["" if missing else spell(value) for value, missing in zip(values, column.isna().tolist(), strict=True)]
+    return [f"'{field}" if _GUARDED.match(field) else field for field in fields]
 
 
 def read_frame(text: str) -> pd.DataFrame:

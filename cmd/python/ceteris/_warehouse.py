@@ -55,7 +55,7 @@ class Warehouse:
     def __init__(self, path: _FilePath | None = None, *, binary: _FilePath | None = None) -> None:
         """The path defaults as --db does. The binary defaults to the wheel's, else the one on the path."""
         self.path = Path(path or os.environ.get("CETERIS_DB") or "ceteris.db").expanduser().absolute()
-        self.binary = os.fspath(binary) if binary else _find_binary()
+        self.binary = _find_binary(binary)
 
     def __repr__(self) -> str:
         return f"ceteris.Warehouse({str(self.path)!r})"
@@ -119,6 +119,8 @@ class _CommandLine:
                 yield f"--{name.replace('_', '-')}={word}"
 
     def arguments(self, arguments: Sequence[object]) -> list[str]:
+        if any(isinstance(argument, Mapping) for argument in arguments):
+            raise TypeError("give rows as a pandas DataFrame, and flags as keywords")
         words = [word for argument in arguments for word in self._words(argument)]
         dashes = ["--"] if any(word.startswith("-") for word in words) else []
         # A lone data frame is piped, so that the run records no name of a temporary file.
@@ -161,17 +163,21 @@ def _result(printed: str, is_text: bool) -> pd.DataFrame | Text | Report | None:
 
 
 @functools.cache
-def _find_binary() -> str:
-    """The wheel's record says where the installer put its binary, which need not be on the path."""
+def _own_binaries() -> list[str]:
+    """Where an installer may have put the wheel's binary, which need not be on the path."""
     site = Path(__file__).parent.parent
-    candidates = [
-        str(file.locate())
+    recorded = [
+        os.path.normpath(file.locate())
         for wheel in metadata.distributions(name="ceteris", path=[str(site)])
         for file in wheel.files or []
         if file.name in ("ceteris", "ceteris.exe")
     ]
-    # pip install --target moves the binary to bin, and leaves the record as it was.
-    for candidate in [*candidates, str(site / "bin" / "ceteris"), "ceteris"]:
+    # pip install --target moves the binary to bin, and leaves a record that points outside.
+    return [str(site / "bin" / "ceteris"), *recorded]
+
+
+def _find_binary(given: _FilePath | None) -> str:
+    for candidate in [os.path.expanduser(given)] if given else [*_own_binaries(), "ceteris"]:
         if found := shutil.which(candidate):
-            return found
-    raise Error("there is no ceteris program on the path; install the wheel, or pass binary=")
+            return os.path.abspath(found)
+    raise Error(f"there is no program {given or 'ceteris'}; install the wheel, put it on the path, or pass binary=")

@@ -45,7 +45,7 @@ class Client(unittest.TestCase):
         self.assertEqual(self.w.runs().files[0], "stdin")
 
     def test_labels_stay_text(self):
-        labels = ["007", "7", "NA", "1e3", "null", "TRUE", "-x", "=a", 'a,"b";c', "two\nlines", "é模", "--help"]
+        labels = ["007", "7", "NA", "1e3", "null", "TRUE", "=a", "'=a", 'a,"b";c', "two\nlines", "é模", "--help"]
         self.w.ingest(pd.DataFrame({"family": labels, "mse": 1.5, "site": "007"}), condition="site")
         cells = self.w.cells()
         self.assertEqual((sorted(cells.family), set(cells.site)), (sorted(labels), {"007"}))
@@ -97,6 +97,8 @@ class Client(unittest.TestCase):
         self.assertEqual(list(self.w.check(strategy="rna").columns), list(findings.columns))
 
     def test_errors(self):
+        self.assertRaisesRegex(ceteris.Error, "no program", ceteris.Warehouse, binary=self.folder / "absent")
+        self.assertRaisesRegex(TypeError, "DataFrame", self.w.ingest, {"mse": [1]})
         with self.assertRaisesRegex(ceteris.Error, "--map replicate=seed"):
             self.w.ingest(scores().rename(columns={"replicate": "seed"}), condition="n")
         self.w.ingest(scores(), condition="n")

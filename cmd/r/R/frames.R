@@ -26,7 +26,11 @@ csv_fields <- function(column) {
   distinct <- column[!duplicated(column)]
   text <- spell(distinct)
   text[is.na(text)] <- ""
-  sprintf("\"%s\"", gsub("\"", "\"\"", text, fixed = TRUE))[match(column, distinct)]
+  if (!is.numeric(column)) {
+    text <- sub("^('+[-=+@])", "'\\1", text) # ceteris takes one apostrophe for a spreadsheet's guard, and removes it
+    text <- sprintf("\"%s\"", gsub("\"", "\"\"", text, fixed = TRUE))
+  }
+  text[match(column, distinct)]
 }
 
 # The rows of a JSON result, with a column for each factor. The rest of the result is the attribute "about".

@@ -15,7 +15,8 @@ is_plain_double <- function(x) is.double(x) && is.numeric(x) && !inherits(x, "in
 
 # The fewest digits, from 15 up, that read back as x. jsonlite reads them, since as.numeric() can be a bit off.
 exact_digits <- function(x) {
-  text <- ifelse(is.na(x), NA_character_, sprintf("%.15g", x))
+  text <- sprintf("%.15g", x)
+  text[is.na(x)] <- NA
   inexact <- which(is.finite(x))
   for (longer in c("%.16g", "%.17g")) {
     read <- unlist(jsonlite::parse_json(paste0("[", paste(text[inexact], collapse = ","), "]")))

@@ -23,7 +23,7 @@ test_that("a contrast on a data frame from an .rds file is t.test", {
 })
 
 test_that("labels stay text, in any locale", {
-  labels <- c("007", "7", "NA", "Inf", "1e3", "TRUE", "-x", "=a", "a,\"b\";c", "two\nlines", "\u00e9\u6a21", "--help")
+  labels <- c("007", "7", "NA", "Inf", "1e3", "TRUE", "=a", "'=a", "a,\"b\";c", "two\nlines", "\u00e9\u6a21", "--help")
   locale <- Sys.getlocale("LC_CTYPE")
   on.exit(Sys.setlocale("LC_CTYPE", locale))
   for (each in c(locale, "C")) {
