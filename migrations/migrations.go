@@ -10,6 +10,7 @@ import (
 	"embed"
 	"io/fs"
 	"regexp"
+	"strings"
 
 	"github.com/pressly/goose/v3"
 )
@@ -20,6 +21,9 @@ const ApplicationID = 0x43545452
 // VersionQuery reads a warehouse's version. Asking goose would write to the file.
 const VersionQuery = `SELECT max(version_id) FROM goose_db_version`
 
+// Latest is the version that this program writes. Migrations are numbered from 1 without gaps.
+const Latest = 2
+
 var (
 	//go:embed *.sql
 	files embed.FS
@@ -27,41 +31,58 @@ var (
 	views string
 )
 
-// Latest is the version that this program writes. Migrations are numbered from 1 without gaps.
-func Latest() int {
-	names, _ := fs.Glob(files, "*.sql") // fails only on a malformed pattern
-	return len(names)
-}
-
-// Up applies the pending migrations inside the transaction that is open on db's one connection.
-// goose has no lock for SQLite, so the caller's transaction is what keeps racing processes apart,
-// and what makes an upgrade all or nothing.
-func Up(ctx context.Context, db *sql.DB) error {
+// Up takes a warehouse from its version, 0 if it is empty, to the latest. It keeps the views, tables,
+// indexes and triggers that users have added, and lists those that had to give up their names.
+//
+// It works inside the transaction that is open on db's one connection. goose has no lock for SQLite,
+// so that transaction is what keeps racing processes apart, and what makes an upgrade all or nothing.
+func Up(ctx context.Context, db *sql.DB, version int) ([]Renamed, error) {
 	provider, err := goose.NewProvider(goose.DialectSQLite3, db, files,
 		goose.WithIsolateDDL(true), goose.WithDisableGlobalRegistry(true))
 	if err != nil {
-		return err
+		return nil, err
+	}
+	own, renamed, err := setAside(ctx, db, version)
+	if err != nil {
+		return nil, err
 	}
 	if _, err = provider.Up(ctx); err != nil {
-		return err
+		return nil, err
 	}
-	return RestoreViews(ctx, db)
+	if err := RestoreViews(ctx, db); err != nil {
+		return nil, err
+	}
+	return renamed, putBack(ctx, db, own)
 }
 
 // RestoreViews replaces the stored views with those of the latest format.
 func RestoreViews(ctx context.Context, db *sql.DB) error {
-	script := ""
+	var script strings.Builder
 	for _, name := range created(views) {
-		script += `DROP VIEW IF EXISTS ` + name + `;`
+		script.WriteString(`DROP VIEW IF EXISTS ` + name + `;`)
 	}
-	_, err := db.ExecContext(ctx, script+views)
+	_, err := db.ExecContext(ctx, script.String()+views)
 	return err
 }
 
 // created names the tables, indexes, views and triggers that a script makes.
 func created(script string) (names []string) {
-	for _, match := range regexp.MustCompile(`(?m)^CREATE (?:UNIQUE )?\w+ (\w+)`).FindAllStringSubmatch(script, -1) {
+	statement := regexp.MustCompile(`(?m)^CREATE (?:TABLE|VIEW|TRIGGER|(?:UNIQUE )?INDEX) (\w+)`)
+	for _, match := range statement.FindAllStringSubmatch(script, -1) {
 		names = append(names, match[1])
+	}
+	return names
+}
+
+// namesAt lists what the migrations up to a version make.
+func namesAt(version int) (names []string) {
+	entries, _ := fs.ReadDir(files, ".") // embedded above
+	for _, entry := range entries[:version] {
+		script, _ := files.ReadFile(entry.Name())
+		names = append(names, created(string(script))...)
+	}
+	if version >= 2 {
+		names = append(names, created(views)...)
 	}
 	return names
 }

@@ -12,8 +12,8 @@ import (
 
 func TestMigrationsAreNumberedWithoutGaps(t *testing.T) {
 	names, err := fs.Glob(files, "*")
-	if err != nil || len(names) == 0 {
-		t.Fatal("no migrations:", err)
+	if err != nil || len(names) != Latest {
+		t.Fatal(names, err)
 	}
 	for i, name := range names {
 		if prefix := fmt.Sprintf("%05d_", i+1); !strings.HasPrefix(name, prefix) {
@@ -34,12 +34,12 @@ func TestAnUpgradeLivesAndDiesWithTheCallersTransaction(t *testing.T) {
 		wants map[string]int
 	}{
 		{"ROLLBACK", map[string]int{`SELECT count(*) FROM sqlite_schema`: 0, `PRAGMA application_id`: 0}},
-		{"COMMIT", map[string]int{VersionQuery: Latest(), `PRAGMA application_id`: ApplicationID}},
+		{"COMMIT", map[string]int{VersionQuery: Latest, `PRAGMA application_id`: ApplicationID}},
 	} {
 		if _, err := db.Exec("BEGIN"); err != nil {
 			t.Fatal(err)
 		}
-		if err := Up(t.Context(), db); err != nil {
+		if _, err := Up(t.Context(), db, 0); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := db.Exec(c.end); err != nil {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"ceteris/store/internal/codec"
 	"ceteris/store/record"
 )
 
@@ -17,43 +18,56 @@ const (
 	roleVarying   = "varying"
 )
 
-// columns lists the names that standing runs gave a role. It hops from name to name in the index,
-// so its cost does not grow with the number of runs.
+// columns lists, in order, the names that standing runs gave a role.
 func (t *tx) columns(benchmark int32, role string) []string {
-	return rows[string](t, `WITH RECURSIVE names (name) AS (
-			SELECT min(name) FROM run_column WHERE benchmark = ?1 AND role = ?2
-			UNION ALL
-			SELECT (SELECT min(name) FROM run_column WHERE benchmark = ?1 AND role = ?2 AND name > names.name)
-			FROM names WHERE name IS NOT NULL)
-		SELECT name FROM names WHERE name IS NOT NULL`, benchmark, role)
+	if t.cache.roles[benchmark] == nil {
+		t.cache.roles[benchmark] = map[string][]string{}
+		t.checked(roleTable, keysOf(roleTable, benchmark), func(r *codec.Row) { t.noteRole(r.ID(), r.Text(), r.Text()) })
+	}
+	return slices.Clone(t.cache.roles[benchmark][role])
+}
+
+func (t *tx) noteRole(benchmark int32, role, name string) {
+	roles := t.cache.roles[benchmark]
+	if i, known := slices.BinarySearch(roles[role], name); !known {
+		roles[role] = slices.Insert(roles[role], i, name)
+	}
 }
 
 // storeColumns records the batch's factors, held columns and replicate attributes.
 func (w *writer) storeColumns() error {
 	varying := w.columns(w.benchmark, roleVarying)
 	attributes := w.columns(w.benchmark, roleAttribute)
-	roles := w.newInserter(`INSERT OR IGNORE INTO run_column VALUES ...`, 4)
-	values := w.newInserter(`INSERT OR FAIL INTO attribute VALUES ...`, 4)
+	roles, values := w.into(roleTable), w.into(attributeTable)
+	given := map[[2]string]bool{}
+	give := func(role, name string) {
+		if !given[[2]string{role, name}] {
+			given[[2]string{role, name}] = true
+			roles.add(w.benchmark, role, name, w.run.ID)
+			w.noteRole(w.benchmark, role, name)
+		}
+	}
 	for _, name := range w.batch.Factors {
-		roles.add(w.benchmark, roleFactor, name, w.run.ID)
+		give(roleFactor, name)
 	}
 	for _, name := range w.batch.Held {
-		roles.add(w.benchmark, roleHeld, name, w.run.ID)
+		give(roleHeld, name)
 	}
 	for _, a := range w.batch.Attributes {
 		counts := !slices.Contains(varying, a.Name)
 		if a.Varies {
-			roles.add(w.benchmark, roleVarying, a.Name, w.run.ID)
+			give(roleVarying, a.Name)
 			w.run.Changed = w.run.Changed || counts && slices.Contains(attributes, a.Name)
 			continue
 		}
-		roles.add(w.benchmark, roleAttribute, a.Name, w.run.ID)
+		give(roleAttribute, a.Name)
 		for _, replicate := range slices.Sorted(maps.Keys(a.Values)) {
 			id, text := w.replicates[replicate], a.Values[replicate]
 			if counts && !w.run.Changed {
-				w.run.Changed = !value[bool](w.tx, `SELECT true FROM attribute WHERE name = ? AND replicate = ? AND value = ?`, a.Name, id, text)
+				w.run.Changed = !value[bool](w.tx,
+					`SELECT true FROM attribute WHERE name = ? AND replicate = ? AND value = ?`, a.Name, id, text)
 			}
-			values.add(a.Name, id, w.run.ID, text)
+			values.add(w.run.ID, a.Name, id, text)
 		}
 	}
 	roles.flush()
@@ -63,7 +77,7 @@ func (w *writer) storeColumns() error {
 
 // tellApart suggests the column that explains a conflict with an earlier run: of those in which the
 // two differ on the replicate, the one with the fewest values.
-func (w *writer) tellApart(replicate int32, earlier int64) string {
+func (w *writer) tellApart(replicate int32, earlier int64) (column, text string) {
 	type clue struct {
 		name, there, here string
 		values            int
@@ -82,11 +96,13 @@ func (w *writer) tellApart(replicate int32, earlier int64) string {
 		clues = append(clues, clue{a.Name, there[0], here, len(slices.Compact(values))})
 	}
 	if len(clues) == 0 {
-		return ""
+		return "", ""
 	}
-	slices.SortFunc(clues, func(a, b clue) int { return cmp.Or(cmp.Compare(a.values, b.values), cmp.Compare(a.name, b.name)) })
+	slices.SortFunc(clues, func(a, b clue) int {
+		return cmp.Or(cmp.Compare(a.values, b.values), cmp.Compare(a.name, b.name))
+	})
 	best := clues[0]
-	text := fmt.Sprintf("column %s tells them apart (%s there, %s here)", best.name, best.there, best.here)
+	text = fmt.Sprintf("column %s tells them apart (%s there, %s here)", best.name, best.there, best.here)
 	if len(clues) > 1 {
 		var others []string
 		for _, c := range clues[1:] {
@@ -94,34 +110,45 @@ func (w *writer) tellApart(replicate int32, earlier int64) string {
 		}
 		text += "; so do " + record.List(others, 6)
 	}
-	return text + fmt.Sprintf(".\nIf it is a setting, retract run %d and ingest both with --condition %s; if it numbers data sets or folds, with --map %s or --map %s.\n",
-		earlier, record.ShellWord(best.name), record.ShellWord("replicate="+best.name), record.ShellWord("split="+best.name))
+	return best.name, text
 }
 
 // attributes reads, by name and replicate id, the columns that are constant within each replicate
 // over all standing runs, and names those that are not.
 func (t *tx) attributes(benchmark int32) (constant map[string]map[int32]string, varying []string) {
-	constant = map[string]map[int32]string{}
-	varying = t.columns(benchmark, roleVarying)
+	constant, varying = map[string]map[int32]string{}, t.columns(benchmark, roleVarying)
 	for _, name := range t.columns(benchmark, roleAttribute) {
-		if slices.Contains(varying, name) {
-			continue
-		}
-		values, varies := map[int32]string{}, false
-		var replicate int32
-		var text string
-		t.scan(`SELECT a.replicate, a.value FROM attribute a CROSS JOIN run r ON r.id = a.run WHERE a.name = ? AND r.benchmark = ?`,
-			[]any{name, benchmark}, []any{&replicate, &text}, func() bool {
-				earlier, seen := values[replicate]
-				values[replicate], varies = text, seen && earlier != text
-				return !varies
-			})
-		if varies {
-			varying = append(varying, name)
-		} else {
-			constant[name] = values
+		if !slices.Contains(varying, name) {
+			constant[name] = map[int32]string{}
 		}
 	}
+	if len(constant) == 0 {
+		return constant, varying
+	}
+	runs := t.standingRuns(benchmark)
+	t.checked(attributeTable, keysOf(attributeTable, runs...), func(r *codec.Row) {
+		_, isOurs := slices.BinarySearch(runs, r.Int())
+		name, replicate, text := r.Text(), r.ID(), r.Text()
+		if values := constant[name]; values != nil && isOurs {
+			if earlier, seen := values[replicate]; !seen {
+				values[replicate] = text
+			} else if earlier != text {
+				delete(constant, name)
+				varying = append(varying, name)
+			}
+		}
+	})
 	slices.Sort(varying)
 	return constant, varying
+}
+
+// standingRuns lists a benchmark's in order.
+func (t *tx) standingRuns(benchmark int32) (ids []int64) {
+	benchmarks := t.benchmarkIDs()
+	for _, run := range t.runs() {
+		if run.stands() && benchmarks[run.Benchmark] == benchmark {
+			ids = append(ids, run.ID)
+		}
+	}
+	return ids
 }

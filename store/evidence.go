@@ -2,7 +2,9 @@ package store
 
 import (
 	"fmt"
+	"slices"
 
+	"ceteris/store/internal/codec"
 	"ceteris/store/record"
 )
 
@@ -42,93 +44,124 @@ func (l *links) index(id int32, load func() int32) int32 {
 	return index
 }
 
+// numberedRows gathers a table's new rows, giving each its id before it is written.
+type numberedRows struct {
+	rows        *inserter
+	first, next int32
+}
+
+func (n *numberedRows) flush() {
+	if n.rows != nil {
+		n.rows.flush()
+	}
+}
+
 func (w *writer) evidenceID(index int32) int32 {
 	return w.evidence.id(index, func() int32 {
+		added := &w.newEvidence
+		if added.rows == nil {
+			id := w.nextID(evidenceTable)
+			*added = numberedRows{w.into(evidenceTable, "sha256"), id, id}
+		}
 		e := w.batch.Evidence.Rows[index]
 		key := evidenceKey(e)
-		if id := value[int32](w.tx, `SELECT id FROM evidence WHERE sha256 = ?`, key); id != 0 {
-			return id
+		if added.first > 1 {
+			if id := value[int32](w.tx, `SELECT id FROM evidence WHERE sha256 = ?`, key); id != 0 {
+				if w.evidenceByID(id) != e {
+					w.fail(damage("the index of evidence does not match its table"))
+				}
+				return id
+			}
 		}
-		return w.insert(`INSERT INTO evidence VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)`, key,
-			nullable(w.contentID(e.Cases)), nullable(w.contentID(e.Truth)), e.Checksum, e.Fingerprint, e.NTest, e.NTrain, string(e.Held))
+		added.rows.add(int64(added.next), nullable(w.contentID(e.Cases)), nullable(w.contentID(e.Truth)),
+			e.Checksum, e.Fingerprint, e.NTest, e.NTrain, string(e.Held), key)
+		added.next++
+		return added.next - 1
 	})
 }
 
 func evidenceKey(e record.Evidence) []byte {
-	return []byte(record.DigestOf(fmt.Appendf(nil, "%x %x %d %q %d %d %s", e.Cases, e.Truth, e.Checksum, e.Fingerprint, e.NTest, e.NTrain, e.Held)))
+	text := fmt.Appendf(nil, "%x %x %d %q %d %d %s", e.Cases, e.Truth, e.Checksum, e.Fingerprint, e.NTest, e.NTrain, e.Held)
+	return []byte(record.DigestOf(text))
 }
 
 func (w *writer) definitionID(index int32) int32 {
 	return w.definitions.id(index, func() int32 {
 		d := w.batch.Definitions.Rows[index]
-		return w.intern("definition", "blocks, implementation", d.Blocks, d.Implementation)
+		return w.intern(definitionTable, d.Blocks, d.Implementation)
 	})
 }
 
-func (w *writer) contentID(digest record.Digest) int32 {
-	id, known := w.content[digest]
-	if known || digest == "" {
-		return id
-	}
-	if id = value[int32](w.tx, `SELECT id FROM content WHERE sha256 = ?`, []byte(digest)); id == 0 {
-		data, supplied := w.batch.Content[digest]
-		if !supplied {
-			w.fail(fmt.Errorf("%w: content %x is missing", errDamaged, digest))
+// lookUp finds a row in a cache, which load fills with the row's whole group if need be. Id 0 is unrecorded.
+func lookUp[T any](t *tx, tb *table, cache map[int32]T, id int32, load func(keys []int64)) T {
+	row, known := cache[id]
+	if !known && id != 0 && t.err == nil {
+		load(keysOf(tb, id))
+		if row, known = cache[id]; !known {
+			t.fail(damagef("row %d of table %s is missing", id, tb.name))
 		}
-		id = w.insert(`INSERT INTO content VALUES (NULL, ?, ?)`, []byte(digest), data)
 	}
-	w.content[digest] = id
-	return id
+	return row
 }
 
-// evidenceByID reads the evidence with the given ids.
-func (t *tx) evidenceByID(ids []int32) map[int32]record.Evidence {
-	all := make(map[int32]record.Evidence, len(ids))
-	var id int32
-	var e record.Evidence
-	var cases, truth []byte
-	var held string
-	t.scan(`SELECT e.id, c.sha256, t.sha256, checksum, fingerprint, n_test, n_train, held
-		FROM json_each(?) wanted CROSS JOIN evidence e ON e.id = wanted.value
-		LEFT JOIN content c ON c.id = e.cases LEFT JOIN content t ON t.id = e.truth`,
-		[]any{idList(ids)}, []any{&id, &cases, &truth, &e.Checksum, &e.Fingerprint, &e.NTest, &e.NTrain, &held}, func() bool {
-			e.Cases, e.Truth, e.Held = record.Digest(cases), record.Digest(truth), record.Held(held)
-			all[id] = e
-			return true
-		})
-	if len(all) < len(ids) {
-		t.fail(fmt.Errorf("%w: a score's evidence is missing", errDamaged))
+func (t *tx) evidenceByID(id int32) record.Evidence {
+	return lookUp(t, evidenceTable, t.cache.evidence, id, t.loadEvidence)
+}
+
+func (t *tx) loadEvidence(keys []int64) {
+	t.checked(evidenceTable, keys, func(r *codec.Row) {
+		id := r.ID()
+		t.cache.evidence[id] = t.readEvidence(r)
+	})
+}
+
+// readEvidence reads the columns after the id.
+func (t *tx) readEvidence(r *codec.Row) record.Evidence {
+	return record.Evidence{
+		Cases: t.digestByID(r.ID()), Truth: t.digestByID(r.ID()), Checksum: r.Int(), Fingerprint: r.Text(),
+		NTest: r.Int(), NTrain: r.Int(), Held: record.Held(r.Text()),
+	}
+}
+
+func (t *tx) definitionByID(id int32) record.Definition {
+	return lookUp(t, definitionTable, t.cache.definitions, id, t.loadDefinitions)
+}
+
+func (t *tx) loadDefinitions(keys []int64) {
+	t.checked(definitionTable, keys, func(r *codec.Row) {
+		id := r.ID()
+		t.cache.definitions[id] = record.Definition{Blocks: r.Text(), Implementation: r.Text()}
+	})
+}
+
+// Evidence reads the evidence with the given ids.
+func (s *Snapshot) Evidence(ids []int32) map[int32]record.Evidence {
+	defer s.lock()()
+	wanted := slices.Compact(slices.Sorted(slices.Values(ids)))
+	all := make(map[int32]record.Evidence, len(wanted))
+	s.checked(evidenceTable, keysOf(evidenceTable, wanted...), func(r *codec.Row) {
+		id := r.ID()
+		if _, isWanted := slices.BinarySearch(wanted, id); isWanted {
+			all[id] = s.readEvidence(r)
+		}
+	})
+	if len(all) < len(wanted) {
+		s.fail(damage("a score's evidence is missing"))
 	}
 	return all
 }
 
-func (t *tx) definitionByID(id int32) record.Definition {
-	return value[record.Definition](t, `SELECT blocks, implementation FROM definition WHERE id = ?`, id)
+// Definition reads one definition.
+func (s *Snapshot) Definition(id int32) record.Definition {
+	defer s.lock()()
+	return s.definitionByID(id)
 }
 
 // borrowEvidence adds stored evidence to a batch, and returns its index there.
 func (t *tx) borrowEvidence(b *record.Batch, l *links, id int32) int32 {
-	return l.index(id, func() int32 { return b.Evidence.Add(t.evidenceByID([]int32{id})[id]) })
+	return l.index(id, func() int32 { return b.Evidence.Add(t.evidenceByID(id)) })
 }
 
 func (t *tx) borrowDefinition(b *record.Batch, l *links, id int32) int32 {
 	return l.index(id, func() int32 { return b.Definitions.Add(t.definitionByID(id)) })
-}
-
-func (t *tx) contentOf(digest record.Digest) []byte {
-	if digest == "" {
-		return nil
-	}
-	found := t.blobs(`SELECT data FROM content WHERE sha256 = ?`, []byte(digest))
-	if len(found) == 0 {
-		t.fail(fmt.Errorf("%w: content %x is missing", errDamaged, digest))
-		return nil
-	}
-	return found[0]
-}
-
-func (t *tx) caseIDs(digest record.Digest) []string {
-	ids, err := record.DecodeCases(t.contentOf(digest))
-	t.fail(err)
-	return ids
 }

@@ -59,13 +59,11 @@ func (w warehouse) ingest(csv string, mapping input.Mapping, replace bool) error
 }
 
 func (w warehouse) merge(replace bool, sources ...warehouse) ([]store.Merged, error) {
-	var merger store.Merger
+	var from []*store.Warehouse
 	for _, source := range sources {
-		if err := merger.Add(w.t.Context(), source.Warehouse); err != nil {
-			w.t.Fatal(err)
-		}
+		from = append(from, source.Warehouse)
 	}
-	return w.Merge(w.t.Context(), &merger, store.Call{Replace: replace})
+	return w.MergeOpen(w.t.Context(), from, store.Call{Replace: replace})
 }
 
 func (w warehouse) runs() []store.Run {
@@ -74,7 +72,7 @@ func (w warehouse) runs() []store.Run {
 
 func (w warehouse) verify() {
 	w.t.Helper()
-	if problems := must(w.Verify(w.t.Context()))(w.t); len(problems) > 0 {
+	if problems := must(w.Verify(w.t.Context()))(w.t).Problems; len(problems) > 0 {
 		w.t.Fatal(problems)
 	}
 }

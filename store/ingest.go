@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 
+	"ceteris/store/internal/codec"
 	"ceteris/store/record"
 )
 
@@ -12,32 +14,43 @@ type Call struct {
 	Benchmark string
 	Arguments string
 	Note      string
-	Replace   bool // differing results override stored ones
-	DryRun    bool // count the changes, and keep none
+	Replace   bool  // differing results override stored ones
+	DryRun    bool  // count the changes, and keep none
+	Scope     Scope // for Merge
 	// Progress, if set, is told how many of the scores and predictions are written. At the end, both are 0.
 	Progress func(done, total int64)
 }
 
 // Ingest stores a batch as one run, or fails and stores nothing.
 // If the batch changes nothing, or on a dry run, no run is kept and the ID is 0.
+// New results with a label that an amendment has changed give a *record.OutdatedError.
 func (w *Warehouse) Ingest(ctx context.Context, call Call, batch *record.Batch) (Run, error) {
-	return w.addRun(ctx, &call, commandIngest, func(*tx) (*record.Batch, error) { return batch, nil })
+	return w.addRun(ctx, &call, commandIngest, func(t *tx) (*record.Batch, error) {
+		return t.withoutAmended(w.newRun(call, commandIngest), batch)
+	})
 }
 
-func (w *Warehouse) addRun(ctx context.Context, call *Call, command string, read func(*tx) (*record.Batch, error)) (Run, error) {
-	var run Run
+func (w *Warehouse) newRun(call Call, command string) Run {
+	return Run{
+		Benchmark: call.Benchmark, UID: rand.Text(), At: w.now(), Command: command,
+		Arguments: call.Arguments, Note: call.Note, Replacing: call.Replace,
+	}
+}
+
+// addRun stores the batch that read makes, unless that is nil.
+func (w *Warehouse) addRun(
+	ctx context.Context, call *Call, command string, read func(*tx) (*record.Batch, error),
+) (Run, error) {
+	run := Run{Benchmark: call.Benchmark}
 	if call.Progress != nil {
 		defer call.Progress(0, 0)
 	}
 	err := w.write(ctx, func(t *tx) error {
 		batch, err := read(t)
-		if err != nil {
-			return err
+		if err != nil || batch == nil {
+			return cmp.Or(err, errRollBack)
 		}
-		writer := t.beginRun(Run{
-			Benchmark: call.Benchmark, UID: rand.Text(), At: w.now(), Command: command,
-			Arguments: call.Arguments, Note: call.Note, Replacing: call.Replace,
-		}, batch)
+		writer := t.beginRun(w.newRun(*call, command), batch)
 		if call.Progress != nil {
 			writer.advance = counting(batch, call.Progress)
 		}
@@ -74,35 +87,30 @@ type writer struct {
 	benchmark int32
 	// overrides says whether this run may replace what an earlier one stored.
 	overrides func(earlier int64) bool
-	sources   map[sourceKey]source // set when a rescore is replayed
+	sources   map[codec.Fit]codec.Source // set when a rescore is replayed
 	refreshes map[scoreKey]refresh
 	advance   func(facts int)
+
+	droppedOrphans bool
 
 	// The warehouse's ids of the batch's rows, by index.
 	conditions, replicates, splits, cells, metrics []int32
 	evidence, definitions                          links
 	content                                        map[record.Digest]int32
+	newEvidence                                    numberedRows
 	// Ids from these on were made by this run, so nothing is stored under them yet.
 	firstNewReplicate, firstNewSplit, firstNewCell int32
 }
 
+// beginRun numbers a run. Its row is written last, when its counts are known.
 func (t *tx) beginRun(run Run, batch *record.Batch) *writer {
-	benchmark := t.intern("benchmark", "name", run.Benchmark)
-	run.Changes, run.Files = Changes{}, batch.Files
-	run.ID = value[int64](t, `INSERT INTO run (benchmark, uid, at, command, arguments, note, replacing)
-		VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id`,
-		benchmark, run.UID, run.At, run.Command, run.Arguments, run.Note, run.Replacing)
-	files := t.newInserter(`INSERT OR REPLACE INTO run_file VALUES ...`, 4)
-	for _, file := range batch.Files {
-		files.add(run.ID, file.Path, file.Size, file.SHA256)
-	}
-	files.flush()
+	run.ID, run.Changes, run.Files = int64(t.nextID(runTable)), Changes{}, batch.Files
 	return t.newWriter(run, batch)
 }
 
 func (t *tx) newWriter(run Run, batch *record.Batch) *writer {
 	return &writer{
-		tx: t, run: run, batch: batch, benchmark: t.benchmarkID(run.Benchmark),
+		tx: t, run: run, batch: batch, benchmark: t.internBenchmark(run.Benchmark),
 		overrides: func(int64) bool { return run.Replacing },
 		advance:   func(int) {},
 		content:   map[record.Digest]int32{},
@@ -110,10 +118,12 @@ func (t *tx) newWriter(run Run, batch *record.Batch) *writer {
 }
 
 func (w *writer) store() error {
-	err := w.do(w.checkFactors, w.storeDimensions, w.dropOrphans, w.storePredictions, w.storeMemberships,
+	return w.do(w.checkFactors, w.storeFacts, w.storeReadings, w.storeRun)
+}
+
+func (w *writer) storeFacts() error {
+	return w.do(w.storeDimensions, w.dropOrphans, w.storePredictions, w.storeMemberships,
 		w.storeMetrics, w.storeScores, w.storeColumns)
-	w.storeCounts()
-	return err
 }
 
 // splitsWithCases are those on which the run may have brought a test case and a fitted one together.
@@ -133,12 +143,7 @@ func (w *writer) do(steps ...func() error) error {
 		if err := step(); err != nil {
 			return err
 		}
+		w.newEvidence.flush()
 	}
 	return w.err
-}
-
-func (w *writer) storeCounts() {
-	c := w.run.Changes
-	w.exec(`UPDATE run SET (added, replaced, unchanged, failed, predictions, memberships) = (?, ?, ?, ?, ?, ?)
-		WHERE id = ?`, c.Added, c.Replaced, c.Unchanged, c.Failed, c.Predictions, c.Memberships, w.run.ID)
 }

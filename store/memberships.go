@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ceteris/store/internal/codec"
 	"ceteris/store/record"
 )
 
@@ -17,14 +18,50 @@ type Membership struct {
 	Size  int64
 }
 
-const selectMemberships = `SELECT m.split, m.family, m.strategy, m.noise_block, m.role, c.sha256 AS cases, m.size
-	FROM membership m JOIN content c ON c.id = m.cases `
+// membershipRow is a row of the membership table.
+type membershipRow struct {
+	Membership
+	run int64
+}
 
-const isCurrentMembership = `m.run = (SELECT max(run) FROM membership
-	WHERE (split, family, strategy, noise_block, role) = (m.split, m.family, m.strategy, m.noise_block, m.role))`
+func (t *tx) readMembership(r *codec.Row) (m membershipRow) {
+	m.Split, m.Model, m.Role, m.run, m.Cases, m.Size = r.ID(), r.Model(), r.Text(), r.Int(), t.digestByID(r.ID()), r.Int()
+	return m
+}
+
+func (m Membership) compareKeys(n Membership) int {
+	return cmp.Or(cmp.Compare(m.Split, n.Split), cmp.Compare(m.Family, n.Family), cmp.Compare(m.Strategy, n.Strategy),
+		cmp.Compare(m.NoiseBlock, n.NoiseBlock), cmp.Compare(m.Role, n.Role))
+}
+
+// currentMemberships sorts rows by key, and keeps the highest run's for each.
+func currentMemberships(all []membershipRow) (current []Membership) {
+	slices.SortFunc(all, func(a, b membershipRow) int {
+		return cmp.Or(a.compareKeys(b.Membership), cmp.Compare(b.run, a.run))
+	})
+	for i, m := range all {
+		if i == 0 || m.compareKeys(all[i-1].Membership) != 0 {
+			current = append(current, m.Membership)
+		}
+	}
+	return current
+}
+
+// Memberships lists a condition's current memberships.
+func (s *Snapshot) Memberships(condition int32) []Membership {
+	_, splits := s.Splits(condition)
+	ids := make([]int32, len(splits))
+	for i, split := range splits {
+		ids[i] = split.ID
+	}
+	defer s.lock()()
+	var all []membershipRow
+	s.checked(membershipTable, keysOf(membershipTable, ids...), func(r *codec.Row) { all = append(all, s.readMembership(r)) })
+	return currentMemberships(all)
+}
 
 func (w *writer) storeMemberships() error {
-	insert := w.newInserter(`INSERT OR FAIL INTO membership VALUES ...`, 8)
+	insert := w.into(membershipTable)
 	for _, m := range w.batch.Memberships {
 		key := []any{w.splits[m.Split], m.Model.Family, m.Model.Strategy, m.Model.NoiseBlock, m.Role}
 		cases := w.contentID(m.Cases)
@@ -32,11 +69,13 @@ func (w *writer) storeMemberships() error {
 			Run   int64
 			Cases int32
 		}](w.tx, `SELECT run, cases FROM membership WHERE (split, family, strategy, noise_block, role) = (?, ?, ?, ?, ?)
-			ORDER BY run DESC LIMIT 1`, key...)
+			AND run < ? ORDER BY run DESC LIMIT 1`, append(key, w.run.ID)...)
 		if stored.Cases != cases {
 			if stored.Run != 0 && !w.overrides(stored.Run) {
-				model := record.Model{Family: cmp.Or(m.Model.Family, "*"), Strategy: cmp.Or(m.Model.Strategy, "*"), NoiseBlock: m.Model.NoiseBlock}
-				what := fmt.Sprintf("one call must bring all the %s cases of a split, and these are not the ones in %s", m.Role, w.locateRun(stored.Run))
+				model := m.Model
+				model.Family, model.Strategy = cmp.Or(model.Family, "*"), cmp.Or(model.Strategy, "*")
+				what := fmt.Sprintf("one call must bring all the %s cases of a split, and these are not the ones in %s",
+					m.Role, w.locateRun(stored.Run))
 				return w.conflict(m.Place, model, m.Split, what, stored.Run)
 			}
 			w.run.Changed = true
@@ -58,8 +97,8 @@ func (t *tx) storeOverlaps(splits []int32) {
 		return
 	}
 	for _, o := range t.findOverlaps(splits) {
-		t.exec(`INSERT OR IGNORE INTO overlap SELECT t.id, u.id FROM content t, content u WHERE t.sha256 = ? AND u.sha256 = ?`,
-			[]byte(o.Test), []byte(o.Used))
+		t.insertSummed(overlapTable, `INSERT OR IGNORE INTO overlap VALUES (?, ?)`,
+			t.internContent(o.Test, nil), t.internContent(o.Used, nil))
 	}
 }
 
@@ -68,8 +107,10 @@ func (t *tx) findOverlaps(splits []int32) []Overlap {
 			SELECT DISTINCT split, cases FROM membership WHERE role <> 'test' AND split `+inList+`),
 		pair (test, used) AS (
 			SELECT m.cases, used.cases FROM used CROSS JOIN membership m USING (split) WHERE m.role = 'test'
-			UNION SELECT e.cases, used.cases FROM used CROSS JOIN prediction p USING (split) JOIN evidence e ON e.id = p.evidence)
-		SELECT t.sha256 AS test, u.sha256 AS used FROM pair JOIN content t ON t.id = pair.test JOIN content u ON u.id = pair.used`,
+			UNION SELECT e.cases, used.cases FROM used CROSS JOIN prediction p USING (split)
+				JOIN evidence e ON e.id = p.evidence)
+		SELECT t.sha256 AS test, u.sha256 AS used
+		FROM pair JOIN content t ON t.id = pair.test JOIN content u ON u.id = pair.used`,
 		idList(splits))
 	return slices.DeleteFunc(pairs, func(o Overlap) bool { return !t.sharesCases(o) })
 }
@@ -81,9 +122,6 @@ func (t *tx) sharesCases(o Overlap) bool {
 
 func (t *tx) overlaps() map[Overlap]bool {
 	all := map[Overlap]bool{}
-	for _, o := range rows[Overlap](t, `SELECT t.sha256 AS test, u.sha256 AS used
-		FROM overlap o JOIN content t ON t.id = o.test JOIN content u ON u.id = o.used`) {
-		all[o] = true
-	}
+	t.checked(overlapTable, nil, func(r *codec.Row) { all[Overlap{t.digestByID(r.ID()), t.digestByID(r.ID())}] = true })
 	return all
 }

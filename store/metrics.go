@@ -3,8 +3,10 @@ package store
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"ceteris/stats/metric"
+	"ceteris/store/internal/codec"
 	"ceteris/store/record"
 )
 
@@ -15,33 +17,80 @@ type Metric struct {
 	Better metric.Direction
 }
 
-func (t *tx) metricsOf(benchmark int32) []Metric {
-	return rows[Metric](t, `SELECT m.id, m.name, r.better FROM metric m JOIN run_metric r ON r.metric = m.id
-		WHERE m.benchmark = ? AND r.run = (SELECT max(run) FROM run_metric WHERE metric = m.id)`, benchmark)
+// direction is a row of run_metric.
+type direction struct {
+	run                int64
+	better             metric.Direction
+	declared, computed bool
+}
+
+func readDirection(r *codec.Row) (id int32, _ direction) {
+	return r.ID(), direction{r.Int(), metric.Direction(r.Text()), r.Bool(), r.Bool()}
+}
+
+func byRun(a, b direction) int { return cmp.Compare(a.run, b.run) }
+
+// directions lists a metric's, in order of run. The last one holds.
+func (t *tx) directions(id int32) []direction {
+	all, known := t.cache.directions[id]
+	if !known {
+		t.checked(directionTable, keysOf(directionTable, id), func(r *codec.Row) {
+			_, d := readDirection(r)
+			all = append(all, d)
+		})
+		slices.SortFunc(all, byRun)
+		t.cache.directions[id] = all
+	}
+	return all
+}
+
+// metricsOf lists a benchmark's metrics by name.
+func (t *tx) metricsOf(benchmark int32) (all []Metric) {
+	t.checked(metricTable, keysOf(metricTable, benchmark), func(r *codec.Row) {
+		id, _, name := r.ID(), r.ID(), r.Text()
+		if given := t.directions(id); len(given) > 0 {
+			all = append(all, Metric{id, name, given[len(given)-1].better})
+		}
+	})
+	slices.SortFunc(all, func(a, b Metric) int { return cmp.Compare(a.Name, b.Name) })
+	return all
 }
 
 // storeMetrics records each metric's direction. A direction that the user declared stands until
-// its run is retracted, or another is declared with --replace.
+// its run is retracted, or overridden by another that is declared.
 func (w *writer) storeMetrics() error {
 	for _, m := range w.batch.Metrics {
-		id := w.intern("metric", "benchmark, name", w.benchmark, m.Name)
+		id := w.intern(metricTable, w.benchmark, m.Name)
 		w.metrics = append(w.metrics, id)
-		current := value[metric.Direction](w.tx, `SELECT better FROM run_metric WHERE metric = ? AND run < ? ORDER BY run DESC LIMIT 1`, id, w.run.ID)
+		given := w.directions(id)
+		at, _ := slices.BinarySearchFunc(given, direction{run: w.run.ID}, byRun)
+		var current metric.Direction
+		if at > 0 {
+			current = given[at-1].better
+		}
 		switch {
 		case !m.Declared:
 			m.Better = cmp.Or(current, metric.DirectionOf(m.Name), m.Better)
 		case current != "" && current != m.Better:
-			declaredBy := value[int64](w.tx, `SELECT run FROM run_metric
-				WHERE metric = ? AND declared AND better = ? ORDER BY run DESC LIMIT 1`, id, current)
-			if declaredBy != 0 && !w.overrides(declaredBy) {
-				return fmt.Errorf("%s is declared %s-is-better here, but %s-is-better in %s: retract the mistaken run, or add --replace",
-					m.Name, m.Better, current, w.locateRun(declaredBy))
+			if by := lastDeclarer(given, current); by != 0 && !w.overrides(by) {
+				return failure(fmt.Errorf("%s is declared %s-is-better here, but %s-is-better in %s",
+					m.Name, m.Better, current, w.locateRun(by)), OverrideDirection)
 			}
 			w.run.Changed = true
 		}
-		w.exec(`INSERT INTO run_metric VALUES (?, ?, ?, ?, ?)`, id, w.run.ID, string(m.Better), m.Declared, m.Computed)
+		w.addRow(directionTable, id, w.run.ID, string(m.Better), m.Declared, m.Computed)
+		w.cache.directions[id] = slices.Insert(given, at, direction{w.run.ID, m.Better, m.Declared, m.Computed})
 	}
 	return nil
+}
+
+func lastDeclarer(given []direction, better metric.Direction) (run int64) {
+	for _, d := range given {
+		if d.declared && d.better == better {
+			run = d.run
+		}
+	}
+	return run
 }
 
 // restoreDirections gives runs that merely inherited a direction the one that holds without the
@@ -49,15 +98,11 @@ func (w *writer) storeMetrics() error {
 func (t *tx) restoreDirections(benchmark int32) {
 	for _, m := range t.metricsOf(benchmark) {
 		holding := metric.DirectionOf(m.Name)
-		for _, r := range rows[struct {
-			Run      int64
-			Better   metric.Direction
-			Declared bool
-		}](t, `SELECT run, better, declared FROM run_metric WHERE metric = ? ORDER BY run`, m.ID) {
-			if r.Declared || holding == "" {
-				holding = r.Better
-			} else if r.Better != holding {
-				t.exec(`UPDATE run_metric SET better = ? WHERE metric = ? AND run = ?`, string(holding), m.ID, r.Run)
+		for _, d := range t.directions(m.ID) {
+			if d.declared || holding == "" {
+				holding = d.better
+			} else if d.better != holding {
+				t.exec(`UPDATE run_metric SET better = ? WHERE metric = ? AND run = ?`, string(holding), m.ID, d.run)
 			}
 		}
 	}

@@ -1,10 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"slices"
 	"time"
 
+	"ceteris/store/internal/codec"
 	"ceteris/store/record"
 )
 
@@ -13,7 +15,7 @@ type Plan struct {
 	Benchmark   string
 	At          string
 	TOML        string
-	RetractedAt string `db:"retracted_at"` // "" while it stands
+	RetractedAt string // "" while it stands
 }
 
 // PlanVersion names a version of a benchmark's plan by its number from 1.
@@ -28,9 +30,16 @@ func (s *Snapshot) Plans(benchmark string) []Plan {
 	return s.plans(benchmark)
 }
 
-func (t *tx) plans(benchmark string) []Plan {
-	return rows[Plan](t, `SELECT b.name AS benchmark, at, toml, coalesce(retracted_at, '') AS retracted_at
-		FROM plan p JOIN benchmark b ON b.id = p.benchmark WHERE ? IN ('', b.name) ORDER BY at`, benchmark)
+// plans lists a benchmark's, or given "" all, oldest first.
+func (t *tx) plans(benchmark string) (all []Plan) {
+	names := t.benchmarkNames()
+	t.checked(planTable, nil, func(r *codec.Row) {
+		if p := (Plan{names[r.ID()], r.Text(), r.Text(), r.Text()}); benchmark == "" || p.Benchmark == benchmark {
+			all = append(all, p)
+		}
+	})
+	slices.SortStableFunc(all, func(a, b Plan) int { return cmp.Compare(a.At, b.At) })
+	return all
 }
 
 // InForce is the latest version that stands, or nil.
@@ -44,10 +53,14 @@ func InForce(plans []Plan) *Plan {
 }
 
 // FirstResultAt is when a benchmark first held a result, or "". Retracted runs count: they were seen.
-func (s *Snapshot) FirstResultAt(benchmark string) string {
+func (s *Snapshot) FirstResultAt(benchmark string) (first string) {
 	defer s.lock()()
-	return value[string](s.tx, `SELECT coalesce(min(at), '') FROM run
-		WHERE benchmark = ? AND added + replaced + unchanged + predictions > 0`, s.benchmarkID(benchmark))
+	for _, r := range s.runs() {
+		if r.Benchmark == benchmark && r.Added+r.Replaced+r.Unchanged+r.Predictions > 0 {
+			first = min(cmp.Or(first, r.At), r.At)
+		}
+	}
+	return first
 }
 
 // AddPlan stores a plan, or an amendment, and returns its version from 1. It adds nothing, and
@@ -63,7 +76,7 @@ func (w *Warehouse) AddPlan(ctx context.Context, benchmark, toml string) (versio
 			// An amendment must come last even if the clock that dated the last version was ahead of this one.
 			last, err := time.Parse(timeLayout, plans[len(plans)-1].At)
 			if err != nil {
-				return fmt.Errorf("%w: a plan's time", errDamaged)
+				return damage("a plan's time cannot be read")
 			}
 			at = max(at, last.Add(time.Microsecond).Format(timeLayout))
 		}
@@ -75,8 +88,8 @@ func (w *Warehouse) AddPlan(ctx context.Context, benchmark, toml string) (versio
 }
 
 func (t *tx) addPlan(p Plan) (added bool) {
-	return value[bool](t, `INSERT OR IGNORE INTO plan VALUES (?, ?, ?, nullif(?, '')) RETURNING true`,
-		t.intern("benchmark", "name", p.Benchmark), p.At, p.TOML, p.RetractedAt)
+	return t.insertSummed(planTable, `INSERT OR IGNORE INTO plan VALUES (?, ?, ?, ?)`,
+		t.internBenchmark(p.Benchmark), p.At, p.TOML, unlessEmpty(p.RetractedAt))
 }
 
 // RetractPlan withdraws one version of a plan. It stays in the record.
@@ -88,10 +101,12 @@ func (w *Warehouse) RetractPlan(ctx context.Context, benchmark string, version i
 		}
 		plans := t.plans(benchmark)
 		if version < 1 || version > len(plans) {
-			return record.Usagef("there is no version %d of the plan: it has %s", version, record.Count(len(plans), "version"))
+			return record.Usagef("there is no version %d of the plan: it has %s",
+				version, record.Count(len(plans), "version"))
 		}
 		t.exec(`UPDATE plan SET retracted_at = coalesce(retracted_at, ?) WHERE benchmark = ? AND at = ?`,
 			w.now(), t.benchmarkID(benchmark), plans[version-1].At)
+		t.resum(planTable)
 		return nil
 	})
 }

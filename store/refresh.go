@@ -1,6 +1,9 @@
 package store
 
-import "ceteris/store/record"
+import (
+	"ceteris/store/internal/codec"
+	"ceteris/store/record"
+)
 
 // revision is a prediction that changes a stored one.
 type revision struct {
@@ -30,7 +33,7 @@ func (w *writer) refreshScores(revisions []revision) {
 	b := w.batch
 	w.refreshes = map[scoreKey]refresh{}
 	var stale []scoreKey
-	current := map[sourceKey]record.Prediction{}
+	current := map[codec.Fit]record.Prediction{}
 	for _, m := range w.metricsOf(w.benchmark) {
 		for _, p := range revisions {
 			// A result has cases only if it was computed. A failure has no evidence, so its run must tell.
@@ -40,7 +43,7 @@ func (w *writer) refreshScores(revisions []revision) {
 				p.replaces, m.ID, w.cells[p.Cell], w.splits[p.Split], w.run.ID) {
 				key := scoreKey{addMetric(b, record.Metric{Name: m.Name, Better: m.Better, Computed: true}), p.Cell, p.Split}
 				stale, w.refreshes[key] = append(stale, key), refresh{withdrawn: p.replaces, derived: true}
-				current[sourceKey{p.Cell, p.Split}] = p.Prediction
+				current[codec.Fit{Cell: p.Cell, Split: p.Split}] = p.Prediction
 			}
 		}
 	}
@@ -64,7 +67,8 @@ func (w *writer) refreshScores(revisions []revision) {
 			positions[[2]int32{key.metric, key.cell}] = i
 		}
 		// Predictions that do not suit the metric leave it a failed score.
-		score, _ := w.score(b, current[sourceKey{key.cell, key.split}], b.Metrics[key.metric].Name)
+		p := current[codec.Fit{Cell: key.cell, Split: key.split}]
+		score, _ := w.score(b, p, w.sample(b, p), b.Metrics[key.metric].Name)
 		b.Series[i].Scores = append(b.Series[i].Scores, score)
 	}
 }

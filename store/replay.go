@@ -1,58 +1,60 @@
 package store
 
 import (
-	"fmt"
+	"maps"
 	"slices"
 
+	"ceteris/store/internal/codec"
 	"ceteris/store/record"
 )
 
 // reader turns stored facts back into a batch, which is how they are merged, replayed and exported.
 type reader struct {
-	*tx
-	batch *record.Batch
+	stored *history
+	batch  *record.Batch
 	// The batch's indexes of the warehouse's rows.
 	conditions, replicates, splits, cells, evidence, definitions links
 }
 
-func (t *tx) newReader() *reader { return &reader{tx: t, batch: record.NewBatch()} }
+func (h *history) newReader() *reader { return &reader{stored: h, batch: record.NewBatch()} }
+
+// required fails the transaction if a fact refers to a row that is not there.
+func required[T any](t *tx, rows map[int32]T, id int32) T {
+	row, found := rows[id]
+	if !found {
+		t.fail(damage("a fact refers to a row that is missing"))
+	}
+	return row
+}
 
 func (r *reader) condition(id int32) int32 {
 	return r.conditions.index(id, func() int32 {
-		return r.batch.AddCondition(record.NewCondition(rows[record.Factor](r.tx, `SELECT name, value FROM factor WHERE condition = ?`, id)...))
+		return r.batch.AddCondition(required(r.stored.tx, r.stored.conditions, id))
 	})
 }
 
 func (r *reader) replicate(id int32) int32 {
 	return r.replicates.index(id, func() int32 {
-		replicate := value[record.Replicate](r.tx, `SELECT condition, label FROM replicate WHERE id = ?`, id)
-		replicate.Condition = r.condition(r.required(replicate.Condition))
+		replicate := required(r.stored.tx, r.stored.replicates, id)
+		replicate.Condition = r.condition(replicate.Condition)
 		return r.batch.Replicates.Add(replicate)
 	})
 }
 
 func (r *reader) split(id int32) int32 {
 	return r.splits.index(id, func() int32 {
-		split := value[record.Split](r.tx, `SELECT replicate, label FROM split WHERE id = ?`, id)
-		split.Replicate = r.replicate(r.required(split.Replicate))
+		split := required(r.stored.tx, r.stored.splits, id)
+		split.Replicate = r.replicate(split.Replicate)
 		return r.batch.Splits.Add(split)
 	})
 }
 
 func (r *reader) cell(id int32) int32 {
 	return r.cells.index(id, func() int32 {
-		cell := value[record.Cell](r.tx, `SELECT condition, family, strategy, noise_block FROM cell WHERE id = ?`, id)
-		cell.Condition = r.condition(r.required(cell.Condition))
+		cell := required(r.stored.tx, r.stored.cells, id)
+		cell.Condition = r.condition(cell.Condition)
 		return r.batch.Cells.Add(cell)
 	})
-}
-
-// required fails the transaction if a parent's id came from a row that is not there.
-func (r *reader) required(id int32) int32 {
-	if id == 0 {
-		r.fail(fmt.Errorf("%w: a fact refers to a row that is missing", errDamaged))
-	}
-	return id
 }
 
 func (r *reader) addSeries(metric, cell int32, scores []record.Score) {
@@ -62,8 +64,8 @@ func (r *reader) addSeries(metric, cell int32, scores []record.Score) {
 	for i := range scores {
 		s := &scores[i]
 		s.Split = r.split(s.Split)
-		s.Evidence = r.borrowEvidence(r.batch, &r.evidence, s.Evidence)
-		s.Definition = r.borrowDefinition(r.batch, &r.definitions, s.Definition)
+		s.Evidence = r.stored.borrowEvidence(r.batch, &r.evidence, s.Evidence)
+		s.Definition = r.stored.borrowDefinition(r.batch, &r.definitions, s.Definition)
 	}
 	cell = r.cell(cell)
 	if n := len(r.batch.Series); n > 0 && r.batch.Series[n-1].Metric == metric && r.batch.Series[n-1].Cell == cell {
@@ -76,135 +78,122 @@ func (r *reader) addSeries(metric, cell int32, scores []record.Score) {
 func (r *reader) prediction(row predictionRow) record.Prediction {
 	return record.Prediction{
 		Cell: r.cell(row.Cell), Split: r.split(row.Split),
-		Evidence:   r.borrowEvidence(r.batch, &r.evidence, row.Evidence),
-		Definition: r.borrowDefinition(r.batch, &r.definitions, row.Definition),
-		Data:       record.Digest(row.Data), Positive: row.Positive, Status: row.Status,
+		Evidence:   r.stored.borrowEvidence(r.batch, &r.evidence, row.Evidence),
+		Definition: r.stored.borrowDefinition(r.batch, &r.definitions, row.Definition),
+		Data:       row.Data, Positive: row.Positive, Status: row.Status,
 	}
 }
 
-func (r *reader) addPredictions(query string, args ...any) {
-	for _, row := range rows[predictionRow](r.tx, query, args...) {
+func (r *reader) addCases(predictions []predictionRow, memberships []Membership) {
+	for _, row := range predictions {
 		r.batch.Predictions = append(r.batch.Predictions, r.prediction(row))
 	}
-}
-
-func (r *reader) addMemberships(where string, args ...any) {
-	for _, m := range rows[Membership](r.tx, selectMemberships+where, args...) {
+	for _, m := range memberships {
 		r.batch.Memberships = append(r.batch.Memberships,
 			record.Membership{Split: r.split(m.Split), Model: m.Model, Role: m.Role, Cases: m.Cases, Size: m.Size})
 	}
 }
 
-// addContent loads everything that the batch names by digest.
-func (r *reader) addContent() {
+// addContent loads everything that a batch names by digest.
+func (t *tx) addContent(b *record.Batch) {
 	load := func(digest record.Digest) {
-		if _, loaded := r.batch.Content[digest]; !loaded && digest != "" && r.batch.Content.Put(r.contentOf(digest)) != digest {
-			r.fail(fmt.Errorf("%w: content %x has changed", errDamaged, digest))
+		if _, loaded := b.Content[digest]; !loaded && digest != "" {
+			b.Content[digest] = t.contentOf(digest)
 		}
 	}
-	for _, e := range r.batch.Evidence.Rows {
+	for _, e := range b.Evidence.Rows {
 		load(e.Cases)
 		load(e.Truth)
 	}
-	for _, p := range r.batch.Predictions {
+	for _, p := range b.Predictions {
 		load(p.Data)
 	}
-	for _, m := range r.batch.Memberships {
+	for _, m := range b.Memberships {
 		load(m.Cases)
 	}
 }
 
-// source identifies the predictions that a score was computed from.
-type source struct {
-	data, truth, cases record.Digest
-	positive           string
-	status             record.Status
+func (t *tx) sourceOf(p predictionRow) codec.Source {
+	e := t.evidenceByID(p.Evidence)
+	return codec.Source{Data: p.Data, Truth: e.Truth, Cases: e.Cases, Positive: p.Positive, Status: p.Status}
 }
 
-// sourceKey holds a batch's indexes.
-type sourceKey struct{ cell, split int32 }
-
-func (t *tx) sourceOf(p predictionRow) source {
-	if p.Run == 0 {
-		return source{}
-	}
-	e := t.evidenceByID([]int32{p.Evidence})[p.Evidence]
-	return source{record.Digest(p.Data), e.Truth, e.Cases, p.Positive, p.Status}
-}
-
-// replay is what a stored run supplied.
+// replay is what a stored run supplied, as amended.
 type replay struct {
-	run   Run
-	batch *record.Batch
-	// sources says, for a rescore, what each score was computed from.
-	sources map[sourceKey]source
+	run Run
+	codec.Supply
+	amendments []string // the uids of those that apply to it, in order
+	original   []byte   // the supply before them, encoded; nil if there are none
 }
 
-func (t *tx) spansOf(run int64) []span {
-	return rows[span](t, `SELECT metric, cell, first_split, last_split FROM run_series WHERE run = ? ORDER BY metric, cell, first_split`, run)
-}
-
-// runScores reads a run's rows in a span, with its echoes over them.
-func (t *tx) runScores(s span, run int64) []record.Score {
-	own, _ := t.scoreRows(s, run, run)
-	echoes := t.blobs(`SELECT data FROM score_echo WHERE (run, metric, cell, first_split) = (?, ?, ?, ?)`, run, s.Metric, s.Cell, s.First)
-	return overlay(own, t.decodeScores(echoes...))
-}
-
-// suppliedResults reads the scores and predictions that a run supplied, whether or not they changed anything.
-func (r *reader) suppliedResults(run Run) replay {
-	metrics := map[int32]int32{}
-	for _, s := range r.spansOf(run.ID) {
-		scores := slices.DeleteFunc(r.runScores(s, run.ID), func(s record.Score) bool { return s.Status == derived })
-		if _, seen := metrics[s.Metric]; !seen && len(scores) > 0 {
-			metrics[s.Metric] = addMetric(r.batch, value[record.Metric](r.tx, `SELECT m.name, r.better, r.declared, r.computed
-				FROM metric m JOIN run_metric r ON r.metric = m.id WHERE m.id = ? AND r.run = ?`, s.Metric, run.ID))
-		}
-		r.addSeries(metrics[s.Metric], s.Cell, scores)
+// replay reads all that a run supplied, whether or not it changed anything, but not its content.
+func (h *history) replay(run Run) replay {
+	r, rows := h.newReader(), h.rowsOf(run.ID)
+	b := r.batch
+	r.addScores(run.ID, rows)
+	// An echo takes the place of the run's row for the same fit, as a later run's row would.
+	predictions := slices.Concat(rows.predictions, rows.predictionEchoes)
+	for i := len(rows.predictions); i < len(predictions); i++ {
+		predictions[i].Run++
 	}
-	r.addPredictions(selectSuppliedPredictions, run.ID)
-	supplied := replay{run: run, batch: r.batch}
-	if run.Command == commandRescore {
-		supplied.sources = map[sourceKey]source{}
-		for _, series := range r.batch.Series {
-			for _, s := range series.Scores {
-				if key := (sourceKey{series.Cell, s.Split}); supplied.sources[key] == (source{}) {
-					supplied.sources[key] = r.sourceOf(r.predictionAsOf(r.cells.ids[series.Cell], r.splits.ids[s.Split], run.ID))
-				}
-			}
-		}
-	}
-	return supplied
-}
+	r.addCases(currentPredictions(predictions), currentMemberships(rows.memberships))
 
-// supplied reads everything that a run supplied.
-func (t *tx) supplied(run Run) replay {
-	r := t.newReader()
-	supplied := r.suppliedResults(run)
-	r.addMemberships(`WHERE m.run = ?`, run.ID)
-	r.addContent()
-	r.batch.Files = run.Files
-
-	benchmark := t.benchmarkID(run.Benchmark)
-	named := func(role string) []string {
-		return slices.DeleteFunc(t.columns(benchmark, role), func(name string) bool {
-			return !value[bool](t, `SELECT true FROM run_column WHERE (benchmark, role, name, run) = (?, ?, ?, ?)`, benchmark, role, name, run.ID)
-		})
+	b.Files, b.Factors, b.Held = run.Files, rows.roles[roleFactor], rows.roles[roleHeld]
+	for _, name := range rows.roles[roleVarying] {
+		b.Attributes = append(b.Attributes, record.Attribute{Name: name, Varies: true})
 	}
-	r.batch.Factors, r.batch.Held = named(roleFactor), named(roleHeld)
-	for _, name := range named(roleVarying) {
-		r.batch.Attributes = append(r.batch.Attributes, record.Attribute{Name: name, Varies: true})
-	}
-	for _, name := range named(roleAttribute) {
+	for _, name := range rows.roles[roleAttribute] {
 		values := map[int32]string{}
-		for index, id := range r.replicates.ids {
-			for _, text := range rows[string](t, `SELECT value FROM attribute WHERE (name, replicate, run) = (?, ?, ?)`, name, id, run.ID) {
+		for id, text := range rows.attributes[name] {
+			if index, hasFacts := r.replicates.indexes[id]; hasFacts {
 				values[index] = text
 			}
 		}
-		r.batch.Attributes = append(r.batch.Attributes, record.Attribute{Name: name, Values: values})
+		b.Attributes = append(b.Attributes, record.Attribute{Name: name, Values: values})
 	}
-	return supplied
+	for _, id := range rows.readings {
+		b.Readings = append(b.Readings, h.readingByID(id))
+	}
+	supply := codec.Supply{Batch: b}
+	if run.Command == commandRescore {
+		supply.Sources = r.sources(run.ID)
+	}
+	return replay{run, supply, rows.amendments, rows.original}
+}
+
+// addScores reads a run's rows with its echoes over them.
+func (r *reader) addScores(run int64, rows *runRows) {
+	h := r.stored
+	for i, own := range h.ownScores(run, rows.spans) {
+		s := rows.spans[i]
+		if echoes := h.echoesIn(rows, s); len(echoes) > 0 {
+			own = slices.DeleteFunc(overlay(own, echoes), func(s record.Score) bool { return s.Status == derived })
+		}
+		if len(own) > 0 && h.err == nil {
+			d := required(h.tx, rows.directions, s.Metric)
+			m := record.Metric{
+				Name: required(h.tx, h.metricNames, s.Metric), Better: d.better, Declared: d.declared, Computed: d.computed,
+			}
+			r.addSeries(addMetric(r.batch, m), s.Cell, own)
+		}
+	}
+}
+
+func (h *history) echoesIn(rows *runRows, s span) []record.Score {
+	s.Last = 0
+	return h.decodeScores(rows.echoes[s])
+}
+
+// sources finds the predictions that a rescore's batch was computed from.
+func (r *reader) sources(run int64) map[codec.Fit]codec.Source {
+	sources := map[codec.Fit]codec.Source{}
+	for _, series := range r.batch.Series {
+		for _, s := range series.Scores {
+			stored := codec.Fit{Cell: r.cells.ids[series.Cell], Split: r.splits.ids[s.Split]}
+			sources[codec.Fit{Cell: series.Cell, Split: s.Split}] = r.stored.sourceOf(r.stored.predictionAfter(stored, run))
+		}
+	}
+	return sources
 }
 
 // dropOrphans takes out of a replayed rescore each score whose predictions are not, here and at
@@ -219,7 +208,8 @@ func (w *writer) dropOrphans() error {
 		kept := series.Scores[:0]
 		for _, s := range series.Scores {
 			p := w.predictionAsOf(w.cells[series.Cell], w.splits[s.Split], w.run.ID)
-			if w.sourceOf(p) != w.sources[sourceKey{series.Cell, s.Split}] {
+			if w.sourceOf(p) != w.sources[codec.Fit{Cell: series.Cell, Split: s.Split}] {
+				w.droppedOrphans = true
 				continue
 			}
 			if s.Status == record.Result {
@@ -230,4 +220,35 @@ func (w *writer) dropOrphans() error {
 		series.Scores = kept
 	}
 	return nil
+}
+
+// Current reads a benchmark's current facts as one batch. Ingesting it gives the same reports.
+func (s *Snapshot) Current(benchmark string) *record.Batch {
+	defer s.lock()()
+	id, h := s.benchmarkID(benchmark), s.history()
+	r := h.newReader()
+	b := r.batch
+	b.Factors, b.Held = s.columns(id, roleFactor), s.columns(id, roleHeld)
+	cells := slices.Collect(maps.Keys(h.cells))
+	for _, m := range s.metricsOf(id) {
+		index := addMetric(b, record.Metric{Name: m.Name, Better: m.Better, Declared: true})
+		for _, p := range s.scorePacks(m.ID, cells) {
+			r.addSeries(index, p.id, s.decodeScores(p.packs...))
+		}
+	}
+	r.addCases(h.currentCases(benchmark))
+	s.addContent(b)
+
+	constant, _ := s.attributes(id)
+	for _, name := range slices.Sorted(maps.Keys(constant)) {
+		values := map[int32]string{}
+		for replicate, text := range constant[name] {
+			values[r.replicate(replicate)] = text
+		}
+		b.Attributes = append(b.Attributes, record.Attribute{Name: name, Values: values})
+	}
+	if s.err != nil {
+		return record.NewBatch()
+	}
+	return b
 }

@@ -1,9 +1,7 @@
 package store
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"ceteris/store/record"
@@ -16,147 +14,93 @@ type Retraction struct {
 	Keepers []Run // standing runs that now carry results which they supplied too
 }
 
-// Retract takes back what some runs added, with the scores computed from it, and restores what
-// they replaced: it leaves what the standing runs give, taken in order. Unless benchmark is "", the runs must be its.
+// Retract takes back what some runs added, with the scores computed from it, and restores what they
+// replaced or amended: it leaves what the standing runs give, taken in order.
+// Unless benchmark is "", the runs must be its.
 func (w *Warehouse) Retract(ctx context.Context, benchmark string, ids []int64) (Retraction, error) {
 	var result Retraction
 	err := w.write(ctx, func(t *tx) error {
-		runs := t.runs(`r.id `+inList, idList(ids))
-		for _, id := range ids {
-			if _, found := slices.BinarySearchFunc(runs, id, func(r Run, id int64) int { return cmp.Compare(r.ID, id) }); !found {
-				return record.Usagef("there is no run %d; the last is %d (ceteris runs lists them)", id, t.nextID("run")-1)
-			}
-		}
-		var standing []int64
-		for _, run := range runs {
-			if benchmark != "" && run.Benchmark != benchmark {
+		runs := t.withAmendments(slices.Clone(t.runs()))
+		var suppliers, amendments []int64
+		for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+			switch run := findRun(runs, id); {
+			case run == nil:
+				return record.Usagef("there is no run %d; the last is %d (ceteris runs lists them)", id, t.nextID(runTable)-1)
+			case benchmark != "" && run.Benchmark != benchmark:
 				return record.Usagef("run %d belongs to benchmark %s, not %s", run.ID, run.Benchmark, benchmark)
-			}
-			if run.RetractedAt != "" {
-				result.Already = append(result.Already, run)
-			} else {
-				result.Runs, standing = append(result.Runs, run), append(standing, run.ID)
+			case !run.stands():
+				result.Already = append(result.Already, *run)
+			case run.hasFacts():
+				result.Runs, suppliers = append(result.Runs, *run), append(suppliers, id)
+			default:
+				result.Runs, amendments = append(result.Runs, *run), append(amendments, id)
 			}
 		}
-		if len(standing) == 0 {
+		if len(result.Runs) == 0 {
 			return errRollBack
 		}
-		t.exec(`UPDATE run SET retracted_at = ? WHERE id `+inList, w.now(), idList(standing))
 		var err error
-		result.Keepers, err = t.retract(standing)
+		if len(suppliers) > 0 {
+			result.Keepers, err = t.retractFacts(suppliers, w.now())
+		}
+		if len(amendments) > 0 && err == nil {
+			err = t.retractAmendments(amendments, w.now())
+		}
 		return err
 	})
 	return result, err
 }
 
-// retract deletes the runs' facts, then stores again the results of each later run that met them.
-func (t *tx) retract(ids []int64) (keepers []Run, err error) {
-	retracted := idList(ids)
-	var replays []replay
-	for _, run := range t.dependents(ids) {
-		replays, ids = append(replays, t.newReader().suppliedResults(run)), append(ids, run.ID)
-	}
+func (t *tx) markRetracted(ids []int64, at string) {
+	t.exec(`UPDATE run SET retracted_at = ? WHERE id `+inList, at, idList(ids))
+}
 
-	redone := idList(ids)
-	touched := t.spans(redone)
-	for _, s := range touched {
-		t.exec(`DELETE FROM score WHERE metric = ? AND cell = ? AND split BETWEEN ? AND ? AND +run `+inList,
-			s.Metric, s.Cell, s.First, s.Last, s.Runs)
-	}
-	for _, table := range []string{"run_series", "score_echo", "run_metric", "prediction", "prediction_echo"} {
-		t.exec(`DELETE FROM `+table+` WHERE run `+inList, redone)
-	}
-	for _, table := range []string{"membership", "attribute", "run_column"} {
-		t.exec(`DELETE FROM `+table+` WHERE run `+inList, retracted)
-	}
-
-	var splits []int32
-	for _, r := range replays {
-		w := t.newWriter(r.run, r.batch)
-		w.run.Changes, w.sources = Changes{Memberships: r.run.Memberships}, r.sources
-		w.overrides = func(int64) bool { return true } // it was accepted once, and is still the later word
-		if err := w.do(w.storeDimensions, w.dropOrphans, w.storePredictions, w.storeMetrics, w.storeScores); err != nil {
-			return nil, err
+// retractFacts deletes the facts of some runs, which are in order, then stores again each later run that met them.
+func (t *tx) retractFacts(ids []int64, at string) (keepers []Run, err error) {
+	err = t.rewrite(func(h *history) (err error) {
+		t.markRetracted(ids, at)
+		t.exec(`DELETE FROM run_reading WHERE run `+inList, idList(ids))
+		var replays []replay
+		for _, run := range h.dependents(ids) {
+			replays = append(replays, h.replay(run))
 		}
-		w.storeCounts()
-		splits = append(splits, w.splitsWithCases()...)
-		if w.run.Added+w.run.Replaced > r.run.Added+r.run.Replaced || w.run.Predictions > r.run.Predictions {
-			keepers = append(keepers, w.run)
-		}
-	}
-	t.storeOverlaps(splits)
-	for _, s := range append(touched, t.spans(redone)...) {
-		t.repack(s.span)
-	}
-	t.prune()
-	for _, benchmark := range rows[int32](t, `SELECT DISTINCT benchmark FROM run WHERE id `+inList, retracted) {
-		t.restoreDirections(benchmark)
-	}
-	return keepers, nil
+		keepers, err = h.redo(ids, replays)
+		return err
+	})
+	return keepers, err
 }
 
 // dependents are the later standing runs whose rows might have been others without the given runs,
 // which are in order: those with a result in the same stretch of a cell.
-func (t *tx) dependents(ids []int64) []Run {
-	gone := map[int32][]span{} // by cell, one for each metric
-	var run int64
-	var s span
-	met := map[int64]bool{}
-	// Predictions, under metric 0, meet every metric. Going by run puts causes before their effects.
-	t.scan(`SELECT run, metric, cell, first_split, last_split FROM run_series WHERE run >= ?1
-		UNION ALL SELECT run, 0, cell, split, split FROM prediction WHERE run >= ?1
-		UNION ALL SELECT run, 0, cell, split, split FROM prediction_echo WHERE run >= ?1 ORDER BY run`,
-		[]any{ids[0]}, []any{&run, &s.Metric, &s.Cell, &s.First, &s.Last}, func() bool {
-			spans := gone[s.Cell]
-			if _, retracted := slices.BinarySearch(ids, run); !retracted {
-				if slices.ContainsFunc(spans, func(g span) bool {
-					return (g.Metric == s.Metric || g.Metric == 0 || s.Metric == 0) && s.First <= g.Last && g.First <= s.Last
-				}) {
-					met[run] = true
-				}
-			} else if i := slices.IndexFunc(spans, func(g span) bool { return g.Metric == s.Metric }); i >= 0 {
-				spans[i].First, spans[i].Last = min(spans[i].First, s.First), max(spans[i].Last, s.Last)
-			} else {
-				gone[s.Cell] = append(spans, s)
+func (h *history) dependents(ids []int64) (met []Run) {
+	gone := map[int32][]span{}   // by cell, one for each metric
+	for _, run := range h.runs { // going by run puts causes before their effects
+		rows := h.rowsOf(run.ID)
+		spans := slices.Clone(rows.spans)
+		for _, p := range slices.Concat(rows.predictions, rows.predictionEchoes) {
+			spans = append(spans, span{0, p.Cell, p.Split, p.Split}) // metric 0 meets every metric
+		}
+		if _, retracted := slices.BinarySearch(ids, run.ID); retracted {
+			for _, s := range spans {
+				gone[s.Cell] = widen(gone[s.Cell], s)
 			}
-			return true
-		})
-	return t.runs(`r.id `+inList, idList(slices.Collect(maps.Keys(met))))
-}
-
-// sharedSpan covers all the scores that some runs have for a metric and cell.
-type sharedSpan struct {
-	span
-	Runs string // those that have any, as from idList
-}
-
-func (t *tx) spans(runs string) []sharedSpan {
-	return rows[sharedSpan](t, `SELECT metric, cell, min(first_split) AS first_split, max(last_split) AS last_split,
-		json_group_array(DISTINCT run) AS runs FROM run_series WHERE run `+inList+` GROUP BY metric, cell`, runs)
-}
-
-// prune deletes what no standing fact refers to, so that every stored label is a live one.
-// Evidence stays, since echoes refer to it from inside their bytes.
-func (t *tx) prune() {
-	count := func() int { return value[int](t, `SELECT count(*) FROM split`) }
-	before := count()
-	for _, statement := range []string{
-		`DELETE FROM cell WHERE id NOT IN (SELECT cell FROM run_series UNION SELECT cell FROM prediction)`,
-		`DELETE FROM split WHERE id NOT IN (SELECT split FROM score UNION SELECT split FROM prediction UNION SELECT split FROM membership)`,
-		`DELETE FROM replicate WHERE id NOT IN (SELECT replicate FROM split)`,
-		`DELETE FROM attribute WHERE replicate NOT IN (SELECT id FROM replicate)`,
-		`DELETE FROM condition WHERE id NOT IN (SELECT condition FROM replicate)`,
-		`DELETE FROM factor WHERE condition NOT IN (SELECT id FROM condition)`,
-		`DELETE FROM run_metric WHERE (run, metric) NOT IN (SELECT run, metric FROM run_series)`,
-		`DELETE FROM metric WHERE id NOT IN (SELECT metric FROM run_metric)`,
-		`DELETE FROM content WHERE id NOT IN (SELECT data FROM prediction UNION SELECT data FROM prediction_echo
-			UNION SELECT cases FROM membership UNION SELECT cases FROM evidence WHERE cases NOT NULL
-			UNION SELECT truth FROM evidence WHERE truth NOT NULL)`,
-		`DELETE FROM overlap WHERE test NOT IN (SELECT id FROM content) OR used NOT IN (SELECT id FROM content)`,
-	} {
-		t.exec(statement)
+		} else if slices.ContainsFunc(spans, func(s span) bool { return slices.ContainsFunc(gone[s.Cell], s.meets) }) {
+			met = append(met, run)
+		}
 	}
-	if count() < before {
-		t.repackSplits()
+	return met
+}
+
+// widen makes the span of its metric, among those of one cell, cover s.
+func widen(spans []span, s span) []span {
+	i := slices.IndexFunc(spans, func(other span) bool { return other.Metric == s.Metric })
+	if i < 0 {
+		return append(spans, s)
 	}
+	spans[i].First, spans[i].Last = min(spans[i].First, s.First), max(spans[i].Last, s.Last)
+	return spans
+}
+
+func (s span) meets(other span) bool {
+	return (s.Metric == other.Metric || s.Metric == 0 || other.Metric == 0) && s.First <= other.Last && other.First <= s.Last
 }

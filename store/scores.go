@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"ceteris/store/internal/codec"
 	"ceteris/store/record"
 )
 
@@ -16,9 +17,10 @@ func (t *tx) scoreRows(s span, from, to int64) (scores []record.Score, runs []in
 	var number sql.NullFloat64
 	t.scan(`SELECT split, run, value, coalesce(evidence, 0), coalesce(definition, 0) FROM score
 		WHERE metric = ? AND cell = ? AND split BETWEEN ? AND ? AND run BETWEEN ? AND ? ORDER BY split, run`,
-		[]any{s.Metric, s.Cell, s.First, s.Last, from, to}, []any{&split, &run, &number, &evidence, &definition}, func() bool {
-			score := record.Score{Split: int32(split), Evidence: int32(evidence), Definition: int32(definition), Value: number.Float64}
-			if !number.Valid {
+		[]any{s.Metric, s.Cell, s.First, s.Last, from, to}, []any{&split, &run, &number, &evidence, &definition},
+		func() bool {
+			score := record.Score{Split: int32(split), Evidence: int32(evidence), Definition: int32(definition)}
+			if score.Value = number.Float64; !number.Valid {
 				score.Status = record.Blank
 			}
 			if last := len(scores) - 1; last >= 0 && scores[last].Split == score.Split {
@@ -28,6 +30,28 @@ func (t *tx) scoreRows(s span, from, to int64) (scores []record.Score, runs []in
 			return true
 		})
 	return scores, runs
+}
+
+// stretchSum is the checksum of the rows that one run has in one of its spans.
+func stretchSum(s span, scores []record.Score) codec.Sum {
+	if len(scores) == 0 {
+		return 0
+	}
+	return codec.PackSum(codec.EncodeScores(scores), int64(s.Metric), int64(s.Cell))
+}
+
+// ownScores reads a run's rows in each of its spans, and checks them in any mode: their sums are always kept up.
+func (t *tx) ownScores(run int64, spans []span) [][]record.Score {
+	all := make([][]record.Score, len(spans))
+	var sum codec.Sum
+	for i, s := range spans {
+		all[i], _ = t.scoreRows(s, run, run)
+		sum += stretchSum(s, all[i])
+	}
+	if t.format > 1 && sum != t.sumOf(scoreTable, run) {
+		t.fail(damagef("the scores of run %d do not match their checksum", run))
+	}
+	return all
 }
 
 // scoreTables gathers the rows of many series, which may be short, into long statements.
@@ -42,9 +66,7 @@ func (w *writer) storeScores() error {
 		return cmp.Or(cmp.Compare(w.metrics[s.Metric], w.metrics[t.Metric]), cmp.Compare(w.cells[s.Cell], w.cells[t.Cell]))
 	})
 	to := scoreTables{
-		series: w.newInserter(`INSERT OR FAIL INTO run_series VALUES ...`, 5),
-		echoes: w.newInserter(`INSERT OR FAIL INTO score_echo VALUES ...`, 5),
-		packs:  w.newPackInserter(),
+		series: w.into(seriesTable), echoes: w.into(scoreEchoTable), packs: w.into(scorePackTable),
 	}
 	plain := len(b.Evidence.Rows) == 1 && len(b.Definitions.Rows) == 1
 	for i, s := range b.Series {
@@ -75,19 +97,21 @@ func (w *writer) storeScores() error {
 }
 
 func (w *writer) storeStretch(s record.Series, to *scoreTables) error {
-	where := span{w.metrics[s.Metric], w.cells[s.Cell], w.splits[s.Scores[0].Split], w.splits[s.Scores[len(s.Scores)-1].Split]}
+	first, last := s.Scores[0].Split, s.Scores[len(s.Scores)-1].Split
+	where := span{w.metrics[s.Metric], w.cells[s.Cell], w.splits[first], w.splits[last]}
 	changes, echoes, err := w.settle(s, where, to.changes[:0])
 	if to.changes = changes; err != nil {
 		return err
 	}
 	to.series.add(w.run.ID, int64(where.Metric), int64(where.Cell), int64(where.First), int64(where.Last))
 	if len(echoes) > 0 {
-		to.echoes.add(w.run.ID, where.Metric, where.Cell, where.First, encodeScores(echoes))
+		to.echoes.add(w.run.ID, where.Metric, where.Cell, where.First, codec.EncodeScores(echoes))
 	}
 	if len(changes) == 0 {
 		return nil
 	}
 	w.run.Changed = true
+	w.addSum(scoreTable, w.run.ID, stretchSum(where, changes))
 	for _, s := range changes {
 		row := [3]any{pair(where.Cell, s.Split)}
 		if s.Status == record.Result {
@@ -107,14 +131,14 @@ func (w *writer) storeStretch(s record.Series, to *scoreTables) error {
 }
 
 // newScoreInserter binds as little as it can, since binding is much of the cost: ids go in pairs, and
-// a plain batch has none for evidence. OR FAIL spares SQLite a statement journal; any failure rolls
-// back the whole transaction anyway.
+// a plain batch has none for evidence.
 func (w *writer) newScoreInserter(metric int32, plain bool) *inserter {
 	const insert = `INSERT OR FAIL INTO score SELECT ?, column1 >> 32, column1 & 0xffffffff, ?, column2, `
 	if plain {
 		return w.newInserter(insert+`NULL, NULL FROM (VALUES ...)`, 2, int64(metric), w.run.ID)
 	}
-	return w.newInserter(insert+`nullif(column3 >> 32, 0), nullif(column3 & 0xffffffff, 0) FROM (VALUES ...)`, 3, int64(metric), w.run.ID)
+	const recorded = `nullif(column3 >> 32, 0), nullif(column3 & 0xffffffff, 0)`
+	return w.newInserter(insert+recorded+` FROM (VALUES ...)`, 3, int64(metric), w.run.ID)
 }
 
 func pair(high, low int32) int64 { return int64(high)<<32 | int64(low) }
@@ -205,6 +229,9 @@ func (w *writer) scoreConflict(s record.Series, prior, supplied record.Score, di
 }
 
 func (w *writer) conflict(place record.Place, model record.Model, split int32, what string, earlier int64) error {
-	return fmt.Errorf("%s: conflict for %s: %s\n%sTo override the stored result, which then stays in the history, add --replace",
-		w.batch.Locate(place), w.batch.Describe(model, split), what, w.tellApart(w.batch.Splits.Rows[split].Replicate, earlier))
+	err := fmt.Errorf("%s: conflict for %s: %s", w.batch.Locate(place), w.batch.Describe(model, split), what)
+	if column, clue := w.tellApart(w.batch.Splits.Rows[split].Replicate, earlier); column != "" {
+		return failure(fmt.Errorf("%w\n%s", err, clue), TellApart, column, strconv.FormatInt(earlier, 10))
+	}
+	return failure(err, Override)
 }

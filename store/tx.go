@@ -6,19 +6,18 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
 	"github.com/jmoiron/sqlx"
 
+	"ceteris/migrations"
 	"ceteris/store/record"
 )
 
-var (
-	errDamaged = record.ErrDamaged
-	// errRollBack ends a transaction without a change and without a failure.
-	errRollBack = errors.New("rolled back")
-)
+// errRollBack ends a transaction without a change and without a failure.
+var errRollBack = errors.New("rolled back")
 
 // tx is an open transaction. Like a bufio.Writer it keeps its first error and does nothing after
 // it, so a sequence of statements is checked once, when the transaction ends.
@@ -27,25 +26,84 @@ type tx struct {
 	db         *sqlx.DB
 	statements map[string]*sqlx.Stmt
 	err        error
-	spellings  map[int32]map[record.Factor]string // by benchmark; see factorValues
+	format     int
+	mode       readMode
+	sums       sums
+	cache      cache
+}
+
+// cache holds small things that a transaction asks for again and again, as a merge does for each run.
+// Whoever adds a row keeps it up to date.
+type cache struct {
+	benchmarks  map[string]int32 // nil until read
+	runs        []Run            // without their files; nil until read
+	roles       map[int32]map[string][]string
+	directions  map[int32][]direction
+	spellings   map[int32]map[record.Factor]string
+	evidence    map[int32]record.Evidence
+	digests     map[int32]record.Digest
+	definitions map[int32]record.Definition
+}
+
+func newCache() cache {
+	return cache{
+		roles: map[int32]map[string][]string{}, directions: map[int32][]direction{},
+		spellings: map[int32]map[record.Factor]string{}, evidence: map[int32]record.Evidence{},
+		digests: map[int32]record.Digest{}, definitions: map[int32]record.Definition{},
+	}
 }
 
 // read runs body on one snapshot.
 func (w *Warehouse) read(ctx context.Context, body func(*tx) error) error {
-	return w.transact(ctx, `BEGIN; SELECT count(*) FROM sqlite_schema`, body)
+	return w.transact(ctx, `BEGIN; SELECT count(*) FROM sqlite_schema`, func(t *tx) error {
+		if t.format == 0 {
+			return noWarehouse(w.path)
+		}
+		return body(t)
+	})
 }
 
-// write runs body under the exclusive lock. Taking it at the start puts all waiting in one place.
-// EXTRA also syncs the folder, without which a commit can be undone by a power cut.
+// write runs body under the exclusive lock, on the latest format. Taking the lock at the start puts all
+// waiting in one place. EXTRA also syncs the folder, without which a commit can be undone by a power cut.
 func (w *Warehouse) write(ctx context.Context, body func(*tx) error) error {
-	return w.transact(ctx, `PRAGMA synchronous = EXTRA; PRAGMA cache_size = -16000; BEGIN EXCLUSIVE`, body)
+	const begin = `PRAGMA synchronous = EXTRA; PRAGMA cache_size = -16000; BEGIN EXCLUSIVE`
+	var upgrade Upgrade
+	kept := false
+	err := w.transact(ctx, begin, func(t *tx) (err error) {
+		if t.format < migrations.Latest {
+			if upgrade, err = t.upgrade(w.path); err != nil {
+				return err
+			}
+		}
+		if w.unmarked {
+			t.exec(fmt.Sprint(`PRAGMA application_id = `, migrations.ApplicationID))
+		}
+		t.exec(`INSERT OR IGNORE INTO write_permit VALUES (?)`, t.format)
+		if err := body(t); err != nil {
+			return err
+		}
+		t.saveSums()
+		t.exec(`DELETE FROM write_permit`)
+		kept = true
+		return nil
+	})
+	if err == nil && kept && upgrade.From > 0 && w.Upgraded != nil {
+		w.Upgraded(upgrade)
+	}
+	return err
 }
 
 func (w *Warehouse) transact(ctx context.Context, begin string, body func(*tx) error) error {
-	t := &tx{ctx: ctx, db: w.db, statements: map[string]*sqlx.Stmt{}, spellings: map[int32]map[record.Factor]string{}}
+	t := &tx{ctx: ctx, db: w.db, statements: map[string]*sqlx.Stmt{}, cache: newCache()}
 	err := w.await(ctx, begin)
 	if errors.Is(err, context.Canceled) {
 		return err
+	}
+	if err == nil && !w.inMemory {
+		t.checkLength(w.path)
+	}
+	if err == nil {
+		err = t.readFormat(w.path)
 	}
 	if err == nil {
 		err = body(t)
@@ -54,18 +112,19 @@ func (w *Warehouse) transact(ctx context.Context, begin string, body func(*tx) e
 	for _, statement := range t.statements {
 		statement.Close()
 	}
+	explain := w.explain
 	if err == nil {
-		_, err = w.db.Exec(`COMMIT`)
-	}
-	if err == nil {
-		return nil
+		if _, err = w.db.Exec(`COMMIT`); err == nil {
+			return nil
+		}
+		explain = w.explainCommit
 	}
 	// SQLite may have rolled back already. If this fails too, the journal undoes the change later.
 	_, _ = w.db.Exec(`ROLLBACK`)
 	if errors.Is(err, errRollBack) {
 		return nil
 	}
-	return w.explain(err)
+	return explain(err)
 }
 
 // await runs the statements that take a lock. SQLite cannot be interrupted while it waits for one,
@@ -83,7 +142,7 @@ func (w *Warehouse) await(ctx context.Context, begin string) error {
 			return err
 		case <-notice:
 			if w.Waiting != nil {
-				w.Waiting()
+				w.Waiting(w.path)
 			}
 		case <-ctx.Done():
 			return errors.Join(context.Canceled, w.db.Close())
@@ -116,7 +175,20 @@ func (t *tx) prepare(query string) *sqlx.Stmt {
 	return statement
 }
 
-func (t *tx) exec(query string, args ...any) { t.insert(query, args...) }
+func (t *tx) exec(query string, args ...any) {
+	if statement := t.prepare(query); statement != nil {
+		_, err := statement.Exec(args...)
+		t.fail(err)
+	}
+}
+
+// failScan is fail for reading a row. A value that does not fit its column's type is damage.
+func (t *tx) failScan(err error) bool {
+	if err != nil && sqliteCode(err) == 0 {
+		err = damage(err.Error())
+	}
+	return t.fail(err)
+}
 
 // scan reads each row of a query into dest and then calls visit, until that returns false.
 // visit must not run statements.
@@ -131,7 +203,7 @@ func (t *tx) scan(query string, args, dest []any, visit func() bool) {
 	}
 	defer result.Close()
 	for result.Next() {
-		if t.fail(result.Scan(dest...)) || !visit() {
+		if t.failScan(result.Scan(dest...)) || !visit() {
 			break
 		}
 	}
@@ -158,7 +230,7 @@ func (t *tx) blobs(query string, args ...any) (all [][]byte) {
 // rows reads a query into structs, by column name, or its one column into plain values.
 func rows[T any](t *tx, query string, args ...any) []T {
 	var all []T
-	if statement := t.prepare(query); statement != nil && t.fail(statement.Select(&all, args...)) {
+	if statement := t.prepare(query); statement != nil && t.failScan(statement.Select(&all, args...)) {
 		return nil
 	}
 	return all
@@ -169,34 +241,42 @@ func value[T any](t *tx, query string, args ...any) T {
 	var first T
 	if statement := t.prepare(query); statement != nil {
 		if err := statement.Get(&first, args...); !errors.Is(err, sql.ErrNoRows) {
-			t.fail(err)
+			t.failScan(err)
 		}
 	}
 	return first
 }
 
-// insert adds one row and returns its id.
-func (t *tx) insert(query string, args ...any) int32 {
-	statement := t.prepare(query)
-	if statement == nil {
-		return 0
+// intern returns the id of the row that has these values in the columns after id, adding it if need be.
+func (t *tx) intern(tb *table, values ...any) int32 {
+	id := t.foundID(tb.findID(), values...)
+	if id == 0 {
+		id = t.nextID(tb)
+		t.addRow(tb, append([]any{id}, values...)...)
 	}
-	result, err := statement.Exec(args...)
-	if t.fail(err) {
-		return 0
-	}
-	id, err := result.LastInsertId()
-	t.fail(err)
-	return int32(id)
+	return id
 }
 
-// intern returns the id of the row of table that has these values in these columns, adding it if need be.
-func (t *tx) intern(table, columns string, values ...any) int32 {
-	marks := placeholders(len(values))
-	if id := value[int32](t, `SELECT id FROM `+table+` WHERE (`+columns+`) = `+marks, values...); id != 0 {
-		return id
+// findID selects the id of the row with given values in the columns after id. It reads the row as well as
+// the index, which has no checksum and could file new results under another label: if they differ it gives -1.
+func (tb *table) findID() string {
+	columns := `(` + strings.TrimPrefix(tb.columns, "id, ") + `)`
+	return `SELECT iif((SELECT ` + columns + ` = (found.` + strings.ReplaceAll(columns[1:], ", ", ", found.") +
+		` FROM ` + tb.name + ` WHERE id = found.id), id, -1) FROM ` + tb.name + ` found WHERE ` + columns + ` = ` +
+		placeholders(tb.width()-1)
+}
+
+// foundID runs a query made by findID, and gives 0 if there is no such row.
+func (t *tx) foundID(query string, values ...any) int32 {
+	id := value[int32](t, query, values...)
+	if id < 0 {
+		t.fail(damage("an index does not match its table"))
 	}
-	return t.insert(`INSERT INTO `+table+` (`+columns+`) VALUES `+marks, values...)
+	return max(id, 0)
+}
+
+func (t *tx) nextID(tb *table) int32 {
+	return value[int32](t, `SELECT coalesce(max(id), 0) + 1 FROM `+tb.name)
 }
 
 func placeholders(n int) string { return "(?" + strings.Repeat(",?", n-1) + ")" }
@@ -218,45 +298,10 @@ func nullable(id int32) any {
 	return int64(id)
 }
 
-// inserter adds many rows to a statement, which is several times faster than one row each.
-type inserter struct {
-	t      *tx
-	insert string // with the rows' place marked by "VALUES ..."
-	width  int
-	shared int
-	args   []any
-	full   string
-}
-
-const rowsPerStatement = 256
-
-// newInserter prepares rows of width values. The shared values are bound first, once a statement.
-func (t *tx) newInserter(insert string, width int, shared ...any) *inserter {
-	return &inserter{t: t, insert: insert, width: width, shared: len(shared), args: shared}
-}
-
-func (in *inserter) add(values ...any) {
-	in.args = append(in.args, values...)
-	if len(in.args)-in.shared == rowsPerStatement*in.width {
-		if in.full == "" {
-			in.full = in.statement(rowsPerStatement)
-		}
-		in.send(in.full)
+// unlessEmpty stores "" as NULL.
+func unlessEmpty(text string) any {
+	if text == "" {
+		return nil
 	}
-}
-
-func (in *inserter) flush() {
-	if n := (len(in.args) - in.shared) / in.width; n > 0 {
-		in.send(in.statement(n))
-	}
-}
-
-func (in *inserter) send(statement string) {
-	in.t.exec(statement, in.args...)
-	in.args = in.args[:in.shared]
-}
-
-func (in *inserter) statement(n int) string {
-	row := placeholders(in.width)
-	return strings.Replace(in.insert, "...", row+strings.Repeat(","+row, n-1), 1)
+	return text
 }

@@ -1,15 +1,13 @@
 package main
 
 import (
-	"runtime/debug"
-
 	"github.com/urfave/cli/v2"
 
+	"ceteris/cmd/internal/version"
 	"ceteris/store/record"
 )
 
-// release is the version when the build does not record one.
-const release = "0.2.0"
+const release = version.Number
 
 // Categories of commands, as help heads them.
 const (
@@ -23,7 +21,8 @@ func commands() []*cli.Command {
 	return []*cli.Command{
 		reportCommand(), contrastCommand(), interactionCommand(), penaltyCommand(), decomposeCommand(), rankCommand(),
 		cellsCommand(), checkCommand(), sqlCommand(),
-		ingestCommand(), planCommand(), runsCommand(), retractCommand(), rescoreCommand(), mergeCommand(), exportCommand(), verifyCommand(),
+		ingestCommand(), planCommand(), runsCommand(), retractCommand(), amendCommand(), rescoreCommand(),
+		mergeCommand(), exportCommand(), verifyCommand(),
 		completionCommand(),
 	}
 }
@@ -32,7 +31,7 @@ func newApp(args []string) *cli.App {
 	app := &cli.App{
 		Name:     "ceteris",
 		Usage:    "compare benchmark results, all else held equal",
-		Version:  version(),
+		Version:  version.Full(),
 		Commands: commands(),
 		Metadata: map[string]any{typedArguments: args},
 
@@ -46,6 +45,7 @@ func newApp(args []string) *cli.App {
 	prepare = func(parent string, all []*cli.Command) {
 		for _, c := range all {
 			c.HelpName, c.HideHelp = parent+" "+c.Name, true
+			c.Action = withWarehouseAdvice(c.Action)
 			c.OnUsageError = func(_ *cli.Context, err error, _ bool) error {
 				return record.Usagef("%v; see %s --help", err, c.HelpName)
 			}
@@ -54,16 +54,4 @@ func newApp(args []string) *cli.App {
 	}
 	prepare(app.Name, app.Commands)
 	return app
-}
-
-// version names the release, and the commit if the build recorded it.
-func version() string {
-	if info, known := debug.ReadBuildInfo(); known {
-		for _, setting := range info.Settings {
-			if setting.Key == "vcs.revision" && len(setting.Value) >= 12 {
-				return release + "+" + setting.Value[:12]
-			}
-		}
-	}
-	return release
 }

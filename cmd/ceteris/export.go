@@ -2,9 +2,7 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -25,8 +23,10 @@ func exportCommand() *cli.Command {
 		Description: "It writes the current scores, predictions and memberships, the plans and the list of runs, into a new or empty folder. " +
 			"Several benchmarks get a subfolder each.",
 		UsageText: "ceteris export tables --format parquet",
-		Flags:     slices.Concat([]cli.Flag{textFlag("", "format", "`FORMAT` is csv or parquet (default: csv)")}, warehouseFlags("all")),
-		Action:    exportTables,
+		Flags: slices.Concat([]cli.Flag{
+			choiceFlag("", "format", "`FORMAT` is csv or parquet (default: csv)", export.CSV, export.Parquet),
+		}, warehouseFlags("all")),
+		Action: exportTables,
 	}
 }
 
@@ -39,9 +39,8 @@ func exportTables(c *cli.Context) error {
 		return record.Usagef("name one folder to write to")
 	}
 	folder := c.Args().First()
-	// Old tables among the new ones would be read back with them.
-	if entries, err := os.ReadDir(folder); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s is not a new or empty folder: name another, or remove it first", folder)
+	if err := clearForExport(folder); err != nil {
+		return err
 	}
 	var benchmarks []export.Benchmark
 	err := readWarehouse(c, func(s *store.Snapshot) error {
@@ -81,24 +80,6 @@ func exportTables(c *cli.Context) error {
 	})
 	if err == nil {
 		fmt.Fprintln(c.App.ErrWriter, strings.Join(lines, "\n"))
-	}
-	return err
-}
-
-// fillFolder fills a hidden folder inside the real one and then moves its files up, so that a
-// failure leaves no half-written table where ingest would find it.
-func fillFolder(folder string, fill func(draft string) error) error {
-	draft := draftBeside(filepath.Join(folder, "tables"))
-	if err := os.MkdirAll(draft, 0o777); err != nil {
-		return err
-	}
-	defer os.RemoveAll(draft)
-	if err := fill(draft); err != nil {
-		return err
-	}
-	entries, err := os.ReadDir(draft)
-	for _, entry := range entries {
-		err = cmp.Or(err, os.Rename(filepath.Join(draft, entry.Name()), filepath.Join(folder, entry.Name())))
 	}
 	return err
 }

@@ -35,6 +35,7 @@ func everyTable(t *testing.T) study {
 	node.add(crossing("replicate=1", "role=train,test", "case=leaked"), "--benchmark", "leaky")
 	node.add(crossing("replicate=1", "strategy=a,b", "mse=1").set("mse", "", "strategy=b"), "--benchmark", "leaky")
 	s.ok("merge", node.db)
+	s.ok(line("amend --benchmark leaky --relabel strategy:b=c")...)
 	return s
 }
 
@@ -70,14 +71,14 @@ func copyOfFixture(t *testing.T, version int) study {
 // with go test ./cmd/ceteris -run StoredWarehouses -make-fixture, and keep the older ones as they are.
 func TestStoredWarehousesReportTheSame(t *testing.T) {
 	if *makeFixture {
-		s, path := everyTable(t), fixturePath(migrations.Latest())
+		s, path := everyTable(t), fixturePath(migrations.Latest)
 		os.Remove(path)
-		connect(t, s.db, `UPDATE run SET arguments = 'ceteris ' || command`, `PRAGMA page_size = 1024`, `VACUUM INTO '`+path+`'`)
+		connect(t, s.db, `PRAGMA page_size = 1024`, `VACUUM INTO '`+path+`'`)
 		if err := os.WriteFile(path+".txt", []byte(fixtureAnswers(s)), 0o666); err != nil {
 			t.Fatal(err)
 		}
 	}
-	for version := 1; version <= migrations.Latest(); version++ {
+	for version := 1; version <= migrations.Latest; version++ {
 		s := copyOfFixture(t, version)
 		sameLines(t, fixturePath(version), fixtureAnswers(s), readFile(t, fixturePath(version)+".txt"))
 		s.ok("verify")
@@ -88,7 +89,7 @@ func TestStoredWarehousesReportTheSame(t *testing.T) {
 		s.ok("verify")
 	}
 
-	s := copyOfFixture(t, migrations.Latest())
+	s := copyOfFixture(t, migrations.Latest)
 	for _, table := range s.rows("sql", "SELECT name FROM sqlite_schema WHERE type = 'table'") {
 		if s.rows("sql", "SELECT count(*) AS n FROM "+table["name"])[0]["n"] == "0" {
 			t.Errorf("the fixture has no row in %s: extend everyTable", table["name"])

@@ -4,6 +4,9 @@ import (
 	"maps"
 	"strings"
 	"testing"
+	"time"
+
+	"ceteris/store"
 )
 
 func (s study) tells(args []string, words ...string) { s.Helper(); s.exits(exitDone, args, words...) }
@@ -90,7 +93,14 @@ func TestJobsThatEachStoredThePlanHaveNotAmendedIt(t *testing.T) {
 	s.gives([]string{"sql", "SELECT count(*) AS versions, min(at) < (SELECT min(at) FROM runs) AS early FROM plan"}, want{"versions": 1, "early": 1})
 
 	// An amendment is in force even if the plan was dated by a clock that ran ahead.
-	connect(t, s.db, `UPDATE plan SET at = '2999' || substr(at, 5)`).Close()
+	w, err := store.Open(t.Context(), s.db, store.Options{Now: func() time.Time { return time.Now().AddDate(100, 0, 0) }})
+	if err == nil {
+		_, err = w.AddPlan(t.Context(), "default", planText+"\n")
+		w.Close()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
 	if got := s.plan(strings.Replace(planText, "replicates = 4", "replicates = 5", 1)).findingCodes(); !maps.Equal(got, map[string]int{"missing_score": 8}) {
 		t.Errorf("under the amendment, check found %v", got)
 	}

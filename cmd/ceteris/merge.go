@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 
@@ -15,11 +14,17 @@ import (
 func mergeCommand() *cli.Command {
 	return &cli.Command{
 		Name: "merge", Category: keeping, ArgsUsage: "DB...",
-		Usage:       "gather the runs and plans of other warehouses",
-		Description: "It replays, under ingest's rules, the standing runs that this warehouse has not seen: all of them or none. Merging twice adds nothing.",
-		UsageText:   "ceteris merge node1.db node2.db --db all.db",
-		Flags:       []cli.Flag{replaceFlag(), dryRunFlag(), dbFlag()},
-		Action:      merge,
+		Usage: "gather the runs and plans of other warehouses",
+		Description: "It replays, under ingest's rules, the standing runs that this warehouse has not seen: " +
+			"all of them or none. Merging twice adds nothing.",
+		UsageText: "ceteris merge node1.db node2.db --db all.db",
+		Flags: []cli.Flag{
+			replaceFlag(), dryRunFlag(),
+			choiceFlag("", "amendments", "where results still have a label that the other side has amended, `WHAT` to do: "+
+				"extend the amendment to them, or keep them as written", store.Extend, store.Keep),
+			dbFlag(),
+		},
+		Action: merge,
 	}
 }
 
@@ -27,19 +32,22 @@ func merge(c *cli.Context) error {
 	if !c.Args().Present() {
 		return record.Usagef("name the warehouses to merge into %s", warehousePath(c))
 	}
-	var merger store.Merger
+	call := readCall(c, "")
+	if call.Scope = store.Scope(c.String("amendments")); c.IsSet("amendments") && call.Scope != store.Extend && call.Scope != store.Keep {
+		return record.Usagef("--amendments %s: choose %s or %s", record.ShellWord(string(call.Scope)), store.Extend, store.Keep)
+	}
 	for _, path := range c.Args().Slice() {
 		if sameFile(path, warehousePath(c)) {
 			return fmt.Errorf("%s is the warehouse being merged into: leave it out, or name another with --db", path)
 		}
-		if err := gather(c, &merger, path); err != nil {
+		if err := store.CheckSource(path); err != nil {
 			return err
 		}
 	}
 	_, err := os.Stat(warehousePath(c))
 	var results []store.Merged
 	err = changeOrRehearse(c, err != nil, func(ctx context.Context, w *store.Warehouse) (err error) {
-		results, err = w.Merge(ctx, &merger, readCall(c, ""))
+		results, err = w.Merge(ctx, c.Args().Slice(), call)
 		return err
 	})
 	if err != nil {
@@ -54,20 +62,14 @@ func merge(c *cli.Context) error {
 	return nil
 }
 
-func gather(c *cli.Context, merger *store.Merger, path string) error {
-	from, err := openWarehouse(c.Context, c, path, false)
-	if errors.Is(err, store.ErrNoWarehouse) {
-		return fmt.Errorf("there is no warehouse at %s to merge from; check the path", path)
-	}
-	if err != nil {
-		return err
-	}
-	defer from.Close()
-	return merger.Add(c.Context, from)
-}
-
 func printMerged(c *cli.Context, merged store.Merged) {
-	line := fmt.Sprintf("%s: %s, %s", merged.Path, record.Count(merged.Runs, "new run"), describeChanges(merged.Changes))
+	changes := describeChanges(merged.Changes)
+	if merged.Amendments > 0 && merged.Changes == (store.Changes{}) {
+		changes = record.Count(merged.Amendments, "amendment")
+	} else if merged.Amendments > 0 {
+		changes += ", " + record.Count(merged.Amendments, "amendment")
+	}
+	line := fmt.Sprintf("%s: %s, %s", merged.Path, record.Count(merged.Runs, "new run"), changes)
 	if merged.Seen > 0 {
 		line += "; " + record.Count(merged.Seen, "run") + " seen before"
 	}
@@ -76,10 +78,11 @@ func printMerged(c *cli.Context, merged store.Merged) {
 	}
 	fmt.Fprintln(changeLog(c), line)
 	for _, id := range merged.Stale {
-		fmt.Fprintf(changeLog(c), "note: run %d still stands here, but was retracted in %s; to follow suit: ceteris retract %[1]d\n", id, merged.Path)
+		fmt.Fprintf(changeLog(c), "note: run %d still stands here, but was retracted in %s; "+
+			"to follow suit: ceteris retract %[1]d\n", id, merged.Path)
 	}
 	for _, p := range merged.StalePlans {
-		fmt.Fprintf(changeLog(c), "note: version %d of the plan still stands here, but was retracted in %s; to follow suit: ceteris retract --plan %[1]d --benchmark %[3]s\n",
-			p.Version, merged.Path, record.ShellWord(p.Benchmark))
+		fmt.Fprintf(changeLog(c), "note: version %d of the plan still stands here, but was retracted in %s; "+
+			"to follow suit: ceteris retract --plan %[1]d --benchmark %[3]s\n", p.Version, merged.Path, record.ShellWord(p.Benchmark))
 	}
 }

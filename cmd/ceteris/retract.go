@@ -15,7 +15,7 @@ import (
 func retractCommand() *cli.Command {
 	return &cli.Command{
 		Name: "retract", Category: keeping, ArgsUsage: "RUN...",
-		Usage: "take back runs, and restore what they replaced",
+		Usage: "take back runs, and restore what they replaced or amended",
 		Description: "Scores computed from a run's predictions go with it. Whatever a standing run also supplied stays. " +
 			"The run remains in the list of runs, marked as retracted.",
 		UsageText: "ceteris retract 3 4\n" +
@@ -53,7 +53,7 @@ func retract(c *cli.Context) error {
 		fmt.Fprintf(c.App.ErrWriter, "run %d was already retracted\n", run.ID)
 	}
 	for _, run := range result.Runs {
-		fmt.Fprintf(c.App.ErrWriter, "retracted run %d (%s)\n", run.ID, describeChanges(run.Changes))
+		fmt.Fprintf(c.App.ErrWriter, "retracted run %d (%s)\n", run.ID, describeRun(run))
 	}
 	for _, run := range result.Keepers {
 		fmt.Fprintf(c.App.ErrWriter, "kept the results that run %d also supplied; retract it too if they should go\n", run.ID)

@@ -36,9 +36,17 @@ func warehousePath(c *cli.Context) string {
 func benchmarkName(c *cli.Context) string { return record.Label(c.String("benchmark")) }
 
 func openWarehouse(ctx context.Context, c *cli.Context, path string, create bool) (*store.Warehouse, error) {
-	return store.Open(ctx, path, store.Options{Create: create, Waiting: func() {
-		fmt.Fprintf(c.App.ErrWriter, "waiting for another process to release %s\n", path)
-	}})
+	return store.Open(ctx, path, store.Options{
+		Create: create, KeepFormat: c.Bool("dry-run"),
+		Waiting: func(path string) { fmt.Fprintf(c.App.ErrWriter, "waiting for another process to release %s\n", path) },
+		Upgraded: func(u store.Upgrade) {
+			fmt.Fprintf(c.App.ErrWriter, "upgraded %s from format %d to format %d, which earlier releases cannot open\n",
+				path, u.From, u.To)
+			for _, r := range u.Renamed {
+				fmt.Fprintf(c.App.ErrWriter, "  the new format needs the name %s, so your %s is now %s\n", r.From, r.Kind, r.To)
+			}
+		},
+	})
 }
 
 // readWarehouse calls use with one snapshot, and releases it before anything is printed.

@@ -43,6 +43,34 @@ func (c Change) String() string {
 	return fmt.Sprintf("relabelled %s %s as %s", c.Column, c.Old, c.New)
 }
 
+// ParseRelabel reads COLUMN:OLD=NEW, in which OLD may hold either mark. It leaves Kind empty.
+func ParseRelabel(text string) (c Change, ok bool) {
+	column, labels, _ := strings.Cut(text, ":")
+	at := strings.LastIndexByte(labels, '=')
+	if c.Column = Label(column); at < 0 || c.Column == "" {
+		return c, false
+	}
+	c.Old, c.New = Label(labels[:at]), Label(labels[at+1:])
+	return c, true
+}
+
+// DescribeChanges describes an amendment for people.
+func DescribeChanges(changes []Change) string {
+	parts := make([]string, len(changes))
+	for i, c := range changes {
+		parts[i] = c.String()
+	}
+	return strings.Join(parts, "; ")
+}
+
+// Before says what results are like that the change has not reached.
+func (c Change) Before() string {
+	if c.Kind == SetFactor {
+		return "lacks the factor " + c.Column
+	}
+	return fmt.Sprintf("still has %s %s", c.Column, c.Old)
+}
+
 // Amendment is a run that changed the labels of stored results. Its changes apply all at once, so
 // two labels can trade places.
 type Amendment struct {
@@ -63,11 +91,7 @@ type OutdatedError struct{ Labels []Outdated }
 func (e *OutdatedError) Error() string {
 	lines := make([]string, len(e.Labels))
 	for i, o := range e.Labels {
-		has := fmt.Sprintf("still has %s %s", o.Column, o.Old)
-		if o.Kind == SetFactor {
-			has = "lacks the factor " + o.Column
-		}
-		lines[i] = fmt.Sprintf("%s %s, but run %d %s", o.File, has, o.Run, o.Change)
+		lines[i] = fmt.Sprintf("%s %s, but run %d %s", o.File, o.Before(), o.Run, o.Change)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -20,6 +20,9 @@ const (
 	NoNoise      = "none"
 )
 
+// MaxLabel bounds the bytes in a label.
+const MaxLabel = 1000
+
 // Label is text as it is stored and compared: trimmed and NFC-normalised, otherwise untouched.
 func Label(text string) string { return norm.NFC.String(strings.TrimSpace(text)) }
 

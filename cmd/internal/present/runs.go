@@ -52,6 +52,9 @@ func runTable(runs []store.Run) render.Table {
 			number("predictions", func(r run) string { return unlessNone(r.Predictions) }),
 			number("memberships", func(r run) string { return unlessNone(r.Memberships) }),
 			label("from", func(r run) string {
+				if len(r.Amendment) > 0 {
+					return r.Command + ": " + record.DescribeChanges(r.Amendment)
+				}
 				if len(r.Files) == 0 {
 					return r.Command
 				}

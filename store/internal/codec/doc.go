@@ -39,10 +39,9 @@
 //
 //	0x00               NULL
 //	0x01 number        an integer, zigzag-coded
-//	0x02 real
-//	0x03 number bytes  a text or a blob
+//	0x02 number bytes  a text or a blob
 //
-// run_original.data is such a pack too; EncodeRun lists its rows.
+// run_original.data is such a pack too; Supply.Encode lists its rows.
 //
 // # Checksums: row_checksum.sums
 //

@@ -12,7 +12,6 @@ import (
 const (
 	tagNull = iota
 	tagInteger
-	tagReal
 	tagBytes
 )
 
@@ -27,17 +26,17 @@ func AppendValues(row []byte, values ...any) []byte {
 		case int32:
 			row = appendInteger(row, int64(v))
 		case bool:
-			if row = appendInteger(row, 0); v {
-				row = appendInteger(row[:len(row)-2], 1)
+			var n int64
+			if v {
+				n = 1
 			}
-		case float64:
-			row = binary.LittleEndian.AppendUint64(append(row, tagReal), math.Float64bits(v))
+			row = appendInteger(row, n)
 		case string:
 			row = append(appendSize(row, len(v)), v...)
 		case []byte:
 			row = append(appendSize(row, len(v)), v...)
 		default:
-			row = append(row, math.MaxUint8) // no reader takes it; only an altered schema makes the driver give one
+			row = append(row, math.MaxUint8) // no reader takes it; only damage makes the driver give one
 		}
 	}
 	return row
@@ -63,24 +62,20 @@ type Row struct {
 	text string // the pack up to the row's end; every text is a part of it, which saves allocating each
 }
 
-// EachRow calls visit, unless that is nil, for each row of a pack, and returns the total of their sums.
-func EachRow(pack []byte, visit func(*Row)) (sum Sum, err error) {
-	var text string
-	if visit != nil {
-		text = string(pack)
-	}
+// EachRow calls visit for each row of a pack.
+func EachRow(pack []byte, visit func(*Row)) error {
+	text := string(pack)
 	var row Row
 	for c := (cursor{data: pack}); len(c.data) > 0; {
-		data := c.take(c.number(len(c.data)))
-		if sum += RowSum(data); visit != nil && !c.damaged {
+		if data := c.take(c.number(len(c.data))); !c.damaged {
 			row = Row{cursor{data: data}, text[:len(pack)-len(c.data)]}
 			visit(&row)
 		}
 		if c.damaged || row.damaged {
-			return 0, fmt.Errorf("%w: packed rows", record.ErrDamaged)
+			return fmt.Errorf("%w: packed rows", record.ErrDamaged)
 		}
 	}
-	return sum, nil
+	return nil
 }
 
 // next takes a tag, and reports whether a value of that type follows.
@@ -107,17 +102,6 @@ func (r *Row) ID() int32 { return int32(r.Int()) }
 // Bool reads an integer as true or false.
 func (r *Row) Bool() bool { return r.Int() != 0 }
 
-// Real reads a floating-point number.
-func (r *Row) Real() float64 {
-	if !r.next(tagReal) {
-		return 0
-	}
-	if bytes := r.take(8); bytes != nil {
-		return math.Float64frombits(binary.LittleEndian.Uint64(bytes))
-	}
-	return 0
-}
-
 // Bytes reads a blob, without copying it.
 func (r *Row) Bytes() []byte {
 	if !r.next(tagBytes) {
@@ -132,3 +116,9 @@ func (r *Row) Text() string {
 	end := len(r.text) - len(r.data)
 	return r.text[end-n : end]
 }
+
+// Digest reads the SHA-256 of some content.
+func (r *Row) Digest() record.Digest { return record.Digest(r.Text()) }
+
+// More reports whether values remain.
+func (r *Row) More() bool { return len(r.data) > 0 }

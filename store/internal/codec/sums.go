@@ -12,6 +12,14 @@ type Sum uint64
 // RowSum is the checksum of an encoded row.
 func RowSum(row []byte) Sum { return spread(crc32.ChecksumIEEE(row)) }
 
+// SumRows is the checksum of a pack's rows. Bytes that make no row count as one, so that they show.
+func SumRows(pack []byte) (sum Sum) {
+	for c := (cursor{data: pack}); len(c.data) > 0; {
+		sum += RowSum(c.take(c.number(len(c.data))))
+	}
+	return sum
+}
+
 // spread is one step of SplitMix64 (Steele, Lea and Flood, 2014). A CRC is linear, and in a total
 // two changes could cancel.
 func spread(crc uint32) Sum {
@@ -22,9 +30,9 @@ func spread(crc uint32) Sum {
 }
 
 // PackSum is the RowSum of a row of integers that ends in a blob, without copying the blob.
-// A row of score_pack has metric, cell and first_split; one of split_pack has id and condition.
 func PackSum(data []byte, integers ...int64) Sum {
-	head := make([]byte, 0, 48)
+	var room [48]byte
+	head := room[:0]
 	for _, n := range integers {
 		head = appendInteger(head, n)
 	}

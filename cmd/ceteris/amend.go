@@ -1,0 +1,114 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"ceteris/store"
+	"ceteris/store/record"
+)
+
+func amendCommand() *cli.Command {
+	return &cli.Command{
+		Name: "amend", Category: keeping,
+		Usage: "mend a label of stored results, or give them a factor",
+		Description: "An amendment is a run, which retract takes back and merge carries. " +
+			"It is refused if two results would get the same labels.",
+		UsageText: "ceteris amend --relabel strategy:Late=late\n" +
+			"ceteris amend --set n=200",
+		Flags: slices.Concat([]cli.Flag{
+			listFlag("", "relabel", "mend a label of a role, factor or attribute, as `COLUMN:OLD=NEW`"),
+			listFlag("", "set", "give results a factor that was constant until now, as `FACTOR=VALUE`"),
+			dryRunFlag(), textFlag("", "note", "keep `TEXT` with the run"),
+		}, warehouseFlags("the only one")),
+		Action: amend,
+	}
+}
+
+func amend(c *cli.Context) error {
+	changes, err := readChanges(c)
+	if err != nil {
+		return err
+	}
+	var result store.Amended
+	err = changeWarehouse(c, false, func(ctx context.Context, w *store.Warehouse) (err error) {
+		result, err = w.Amend(ctx, readCall(c, benchmarkName(c)), changes)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	log, what := changeLog(c), describeRun(result.Run)+", in "+describeMoved(result.Moved)
+	switch {
+	case !result.Changed:
+		fmt.Fprintf(log, "nothing new: benchmark %s has these labels already\n", result.Benchmark)
+	case c.Bool("dry-run"):
+		fmt.Fprintf(log, "dry run, nothing stored; in benchmark %s this would have %s\n", result.Benchmark, what)
+	default:
+		fmt.Fprintf(log, "stored run %d in benchmark %s: %s\n", result.ID, result.Benchmark, what)
+	}
+	for _, change := range result.Amendment {
+		if result.Plan != nil && change.Old != "" && mentions(result.Plan.TOML, change.Old) {
+			fmt.Fprintf(log, "note: the plan is unchanged, and mentions %s; to amend it, edit it and run ceteris plan add\n", change.Old)
+		}
+	}
+	return nil
+}
+
+func mentions(text, word string) bool {
+	return regexp.MustCompile(`(^|[^\w.])` + regexp.QuoteMeta(word) + `($|[^\w.])`).MatchString(text)
+}
+
+func readChanges(c *cli.Context) (changes []record.Change, err error) {
+	for _, text := range c.StringSlice("relabel") {
+		change, ok := record.ParseRelabel(text)
+		if !ok {
+			return nil, record.Usagef("--relabel %s: write it as --relabel COLUMN:OLD=NEW", record.ShellWord(text))
+		}
+		changes = append(changes, change)
+	}
+	for _, text := range c.StringSlice("set") {
+		name, value, _ := strings.Cut(text, "=")
+		change := record.Change{Kind: record.SetFactor, Column: record.Label(name), New: record.Label(value)}
+		if change.Column == "" || change.New == "" {
+			return nil, record.Usagef("--set %s: write it as --set FACTOR=VALUE", record.ShellWord(text))
+		}
+		changes = append(changes, change)
+	}
+	if len(changes) == 0 {
+		return nil, record.Usagef("say what to amend, with --relabel COLUMN:OLD=NEW or --set FACTOR=VALUE")
+	}
+	for _, change := range changes {
+		if max(len(change.Column), len(change.New)) > record.MaxLabel {
+			return nil, record.Usagef("a label may have at most %d bytes; choose a shorter one", record.MaxLabel)
+		}
+	}
+	return changes, nil
+}
+
+// describeRun says what a run of any kind did.
+func describeRun(run store.Run) string {
+	if len(run.Amendment) > 0 {
+		return record.DescribeChanges(run.Amendment)
+	}
+	return describeChanges(run.Changes)
+}
+
+func describeMoved(m store.Moved) string {
+	var parts []string
+	if m.Scores > 0 {
+		parts = append(parts, record.Count(m.Scores, "score"))
+	}
+	if m.Predictions > 0 {
+		parts = append(parts, record.Count(m.Predictions, "set")+" of predictions")
+	}
+	if m.Memberships > 0 {
+		parts = append(parts, record.Count(m.Memberships, "set")+" of cases")
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,102 @@
+package migrations
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// object is a view, table, index or trigger of a user's own.
+type object struct{ kind, name, sql string }
+
+// Renamed is a user's object whose name a new format needs.
+type Renamed struct{ Kind, From, To string }
+
+// setAside drops users' views and triggers, since SQLite fails a change of schema over any that it
+// cannot compile, and frees the names that the pending migrations will take.
+func setAside(ctx context.Context, db *sql.DB, version int) (own []object, renamed []Renamed, err error) {
+	all, err := objects(ctx, db)
+	if err != nil {
+		return nil, nil, err
+	}
+	ours, needed := namesAt(version), namesAt(Latest)
+	taken := slices.Clone(needed)
+	var drops, renames string
+	for _, o := range all {
+		taken = append(taken, strings.ToLower(o.name))
+	}
+	for _, o := range all {
+		if slices.Contains(ours, strings.ToLower(o.name)) {
+			continue
+		}
+		name, clashes := o.name, slices.Contains(needed, strings.ToLower(o.name))
+		if o.kind == "view" || o.kind == "trigger" || o.kind == "index" && clashes {
+			drops += fmt.Sprintf(`DROP %s IF EXISTS %s;`, o.kind, quoted(o.name))
+		}
+		for clashes && slices.Contains(taken, strings.ToLower(name)) {
+			name += "_own"
+		}
+		if clashes {
+			renamed = append(renamed, Renamed{o.kind, o.name, name})
+		}
+		if o.kind != "table" {
+			own = append(own, o.named(name))
+		} else if clashes {
+			renames += fmt.Sprintf(`ALTER TABLE %s RENAME TO %s;`, quoted(o.name), quoted(name))
+		}
+	}
+	if drops+renames != "" {
+		_, err = db.ExecContext(ctx, drops+renames)
+	}
+	return own, renamed, err
+}
+
+// named gives an object another name, which begins with its present one.
+func (o object) named(name string) object {
+	if name != o.name {
+		// SQLite stores a statement with these first words in this form.
+		head := regexp.MustCompile(`^CREATE (?:UNIQUE )?\w+ [^\w]*` + regexp.QuoteMeta(o.name))
+		o.sql, o.name = head.ReplaceAllString(o.sql, "${0}"+name[len(o.name):]), name
+	}
+	return o
+}
+
+// putBack makes again whatever is missing, such as an index on a table that was rebuilt.
+func putBack(ctx context.Context, db *sql.DB, own []object) error {
+	if len(own) == 0 {
+		return nil
+	}
+	present, err := objects(ctx, db)
+	for _, o := range own {
+		if err == nil && !slices.ContainsFunc(present, func(p object) bool { return p.kind == o.kind && p.name == o.name }) {
+			if _, err = db.ExecContext(ctx, o.sql); err != nil {
+				err = fmt.Errorf("the upgrade cannot keep your %s %s (%s): drop it, and add it again afterwards",
+					o.kind, o.name, err.Error())
+			}
+		}
+	}
+	return err
+}
+
+// objects lists the schema with triggers last, since one may be on a view.
+func objects(ctx context.Context, db *sql.DB) (all []object, err error) {
+	rows, err := db.QueryContext(ctx, `SELECT type, name, sql FROM sqlite_schema
+		WHERE sql NOT NULL AND name NOT GLOB 'sqlite_*' ORDER BY type = 'trigger', rowid`)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var o object
+		if err := rows.Scan(&o.kind, &o.name, &o.sql); err != nil {
+			return nil, err
+		}
+		all = append(all, o)
+	}
+	return all, rows.Err()
+}
+
+func quoted(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }

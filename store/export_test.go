@@ -1,0 +1,8 @@
+package store
+
+import "context"
+
+// MergeOpen is Merge for warehouses in memory, which have no paths.
+func (w *Warehouse) MergeOpen(ctx context.Context, from []*Warehouse, call Call) ([]Merged, error) {
+	return w.merge(ctx, len(from), func(i int) (*mergeSource, error) { return from[i].asSource(ctx) }, call)
+}

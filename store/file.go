@@ -1,0 +1,124 @@
+package store
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+
+	"ceteris/migrations"
+)
+
+// forEver is as long as SQLite can be told to wait for a lock.
+const forEver = 23 * 24 * time.Hour
+
+// dsn leaves foreign keys unenforced: every id that is written was read or made in the same
+// transaction, the lookups would double the time of an ingest, and Verify checks them all.
+func dsn(path, mode string, patience time.Duration) string {
+	if runtime.GOOS == "windows" {
+		if absolute, err := filepath.Abs(path); err == nil {
+			path = absolute
+		}
+	} else if folder, err := os.Getwd(); err == nil && !filepath.IsAbs(path) {
+		path = folder + "/" + path // cleaning it would take link/.. to the wrong folder
+	}
+	path = "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
+	query := url.Values{"mode": {mode}, "_dqs": {"0"}, "_busy_timeout": {strconv.FormatInt(patience.Milliseconds(), 10)}}
+	return (&url.URL{Scheme: "file", Path: path, RawQuery: query.Encode()}).String()
+}
+
+// inspect looks at the file without SQLite, which would recover or checkpoint another program's
+// database merely by opening it. It reports whether the file lacks the mark of a warehouse.
+func inspect(path string, mayCreate bool) (unmarked bool, _ error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		if !mayCreate {
+			return false, noWarehouse(path)
+		}
+		return false, inspectFolder(path)
+	}
+	if err != nil {
+		return false, err
+	}
+	defer file.Close()
+	header, err := io.ReadAll(io.LimitReader(file, 72))
+	if err != nil {
+		return false, fmt.Errorf("%w; name a warehouse file", err)
+	}
+	if err := tryLock(file); err != nil {
+		return false, noLocks(path, err)
+	}
+	if len(header) == 0 {
+		return false, nil
+	}
+	if len(header) < 72 || !bytes.HasPrefix(header, []byte("SQLite format 3\x00")) {
+		return false, fmt.Errorf("%s is not a ceteris warehouse, or is damaged: it has no SQLite header; name another file", path)
+	}
+	switch id := binary.BigEndian.Uint32(header[68:]); {
+	case id == migrations.ApplicationID:
+		return false, nil
+	case !hasOurTables(path):
+		return false, fmt.Errorf("%s is not a ceteris warehouse but another program's SQLite database; name another file", path)
+	}
+	return true, nil
+}
+
+// inspectFolder tries a lock on a file of its own, since SQLite would wait for ever where there are none.
+func inspectFolder(path string) error {
+	folder, _ := filepath.Split(path)
+	if _, err := os.Stat(folder + "."); err != nil {
+		return failure(fmt.Errorf("cannot create %s: its folder does not exist", path), NameAnotherFile)
+	}
+	file, err := os.CreateTemp(folder+".", ".ceteris-")
+	if err != nil {
+		return nil // SQLite will meet the cause too, and explain words it
+	}
+	defer os.Remove(file.Name())
+	defer file.Close()
+	if err := tryLock(file); err != nil {
+		return noLocks(path, err)
+	}
+	return nil
+}
+
+// hasOurTables recognises a warehouse that has lost its mark, as one restored from sqlite3's .dump has.
+// Told that a file is immutable, SQLite neither locks nor recovers it.
+func hasOurTables(path string) bool {
+	db, err := sqlx.Open("sqlite", dsn(path, "ro", 0)+"&immutable=1")
+	if err != nil {
+		return false
+	}
+	defer db.Close()
+	var found int
+	err = db.Get(&found, `SELECT count(*) FROM sqlite_schema
+		WHERE name IN ('goose_db_version', 'run_series', 'score_echo', 'score_pack')`)
+	return err == nil && found == 4
+}
+
+func noWarehouse(path string) error {
+	return failure(fmt.Errorf("%w at %s", ErrNoWarehouse, path), IngestFirst)
+}
+
+// checkLength needs a lock on the file. SQLite notices missing pages, but fills a partial one with zeros.
+func (t *tx) checkLength(path string) {
+	const largestPage = 1 << 16
+	info, err := os.Stat(path)
+	if err != nil || info.Size()%largestPage == 0 {
+		return
+	}
+	page := max(1, value[int64](t, `PRAGMA page_size`))
+	if info.Size()%page != 0 && info.Size() < page*value[int64](t, `PRAGMA page_count`) {
+		t.fail(failure(damagef("%s is damaged: it has been cut short", path), RestoreCopy))
+	}
+}
