@@ -50,6 +50,7 @@ type merger struct {
 	amendments []Run // standing
 	changes    changesByUID
 	hasOrphans bool
+	changed    bool
 }
 
 type arrivingPlan struct {
@@ -71,7 +72,7 @@ func (w *Warehouse) merge(ctx context.Context, n int, source func(i int) (*merge
 				return err
 			}
 		}
-		if err := m.finish(); err != nil || !call.DryRun {
+		if err := m.finish(); err != nil || m.changed && !call.DryRun {
 			return err
 		}
 		return errRollBack
@@ -124,6 +125,7 @@ func (m *merger) mergeRun(source *mergeSource, r replay) (*writer, error) {
 		return m.call.Replace || r.run.Replacing
 	}
 	err := w.store()
+	m.changed = true
 	m.storeOriginal(w.run.ID, r)
 	m.hasOrphans = m.hasOrphans || w.droppedOrphans
 	return w, err
@@ -153,7 +155,7 @@ func (m *merger) mergePlans() {
 		repeats := value[bool](m.tx, `SELECT toml = ?1 FROM plan WHERE benchmark = ?2 AND at <= ?3
 			AND (retracted_at IS NULL OR retracted_at > ?3) ORDER BY at DESC LIMIT 1`, p.TOML, m.benchmarkID(p.Benchmark), p.At)
 		if !repeats && m.addPlan(p.Plan) {
-			p.from.Plans++
+			p.from.Plans, m.changed = p.from.Plans+1, true
 		}
 	}
 	for _, p := range m.plans {

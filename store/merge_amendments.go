@@ -70,6 +70,7 @@ func (m *merger) amendStored(source *mergeSource, seen []replay, fresh []Run, ap
 	if len(benchmarks.Rows) == 0 {
 		return nil
 	}
+	m.changed = true
 	return m.rewrite(func(h *history) error {
 		var question error
 		_, err := h.reamend(m.changes, benchmarks.Rows, func(r replay) []string {

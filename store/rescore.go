@@ -20,7 +20,8 @@ func (w *Warehouse) Rescore(ctx context.Context, call Call, metrics []string) (R
 		h := t.history()
 		stored, _ := h.currentCases(call.Benchmark)
 		if len(stored) == 0 {
-			return nil, fmt.Errorf("benchmark %s has no predictions to score: ingest per-case predictions first", call.Benchmark)
+			return nil, cmp.Or(checkComputable(metrics, metric.Sample{}),
+				fmt.Errorf("benchmark %s has no predictions to score: ingest per-case predictions first", call.Benchmark))
 		}
 		b, err := h.rescored(stored, metrics)
 		if err != nil {
@@ -28,6 +29,16 @@ func (w *Warehouse) Rescore(ctx context.Context, call Call, metrics []string) (R
 		}
 		return b, t.checkDirections(call.Benchmark, b.Metrics)
 	})
+}
+
+func checkComputable(metrics []string, sample metric.Sample) error {
+	for _, name := range metrics {
+		if !metric.CanCompute(name) && !slices.Contains(sample.Scores(), name) {
+			return record.Usagef("%s cannot be computed; choose from: %s",
+				name, strings.Join(append(metric.Computable(), sample.Scores()...), ", "))
+		}
+	}
+	return nil
 }
 
 // checkDirections fails for a per-case score that has never been given one.
@@ -48,12 +59,11 @@ func (h *history) rescored(stored []predictionRow, metrics []string) (*record.Ba
 	for _, row := range stored {
 		p := r.prediction(row)
 		sample := h.sample(b, p)
+		if err := cmp.Or(h.err, checkComputable(metrics, sample)); err != nil {
+			return nil, err
+		}
 		var names record.Table[string]
 		for _, name := range metrics {
-			if !metric.CanCompute(name) && !slices.Contains(sample.Scores(), name) {
-				return nil, cmp.Or(h.err, record.Usagef("%s cannot be computed; choose from: %s",
-					name, strings.Join(append(metric.Computable(), sample.Scores()...), ", ")))
-			}
 			names.Add(metric.StoredName(name, sample))
 		}
 		for _, name := range names.Rows {
