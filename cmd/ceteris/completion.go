@@ -28,7 +28,7 @@ func printCompletion(c *cli.Context) error {
 	case "bash":
 		writeBashCompletion(&script, c.App)
 	case "zsh":
-		script.WriteString("autoload -U +X compinit bashcompinit\n(( $+functions[compdef] )) || compinit\nbashcompinit\n")
+		script.WriteString(zshPreamble)
 		writeBashCompletion(&script, c.App)
 	case "fish":
 		writeFishCompletion(&script, c.App)
@@ -59,6 +59,12 @@ func flagsUnder(c *cli.Command) (flags []cli.Flag) {
 	return flags
 }
 
+// zshPreamble lets zsh run the script for bash.
+const zshPreamble = `autoload -U +X compinit bashcompinit
+(( $+functions[compdef] )) || compinit
+bashcompinit
+`
+
 const bashScript = `_ceteris() {
   local word="${COMP_WORDS[COMP_CWORD]}" previous="${COMP_WORDS[COMP_CWORD-1]}" words=
   case "${COMP_WORDS[1]} $previous" in
@@ -87,7 +93,8 @@ func writeBashCompletion(w io.Writer, app *cli.App) {
 		for _, f := range flagsUnder(c) {
 			offer(dashed(f.Names()[0]), fixedValues(f))
 		}
-		fmt.Fprintf(&flags, "      %s) words=%q ;;\n", c.Name, strings.Join(append(dashedNames(flagsUnder(c)), "--help"), " "))
+		names := append(dashedNames(flagsUnder(c)), "--help")
+		fmt.Fprintf(&flags, "      %s) words=%q ;;\n", c.Name, strings.Join(names, " "))
 	}
 	fmt.Fprintf(w, bashScript, &values, fixedArguments(&cli.Command{Subcommands: app.Commands}), &flags)
 }

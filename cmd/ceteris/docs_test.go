@@ -43,8 +43,8 @@ func samePage(t *testing.T, path, expected string) {
 
 const referenceOpening = `# Command reference
 
-This page is generated from the help. Flags may stand before or after arguments, and ` + "`...`" + ` marks one that repeats.
-A command's ` + "`--help`" + ` names each of the [shared flags](#shared-flags) that it takes.
+This page is generated from the help. Flags may stand before or after arguments, and three dots mark one
+that repeats. A command's help names each of the [shared flags](#shared-flags) that it takes.
 
 `
 
@@ -133,7 +133,8 @@ func programOnPath(s study) []string {
 	if err := os.Symlink(s.process().Path, filepath.Join(bin, "ceteris")); err != nil {
 		s.Skip(err)
 	}
-	return append(os.Environ(), asProgram+"=1", "CETERIS_DB=", "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	path := bin + string(os.PathListSeparator) + os.Getenv("PATH")
+	return append(os.Environ(), asProgram+"=1", "CETERIS_DB=", "PATH="+path)
 }
 
 // runExamples returns the block with the output that its commands really give.

@@ -61,7 +61,8 @@ func printCommandHelp(w io.Writer, app *cli.App, c *cli.Command) {
 		}
 		fmt.Fprintf(table, "\nDescribed by %s:\n", page)
 		for category, flags := range grouped(flags, categoryOf) {
-			fmt.Fprintf(table, "  %s\t%s\n", category, wrap(strings.Join(dashedNames(flags), " "), helpWidth-20, "\n\t"))
+			names := strings.Join(dashedNames(flags), " ")
+			fmt.Fprintf(table, "  %s\t%s\n", category, wrap(names, helpWidth-20, "\n\t"))
 		}
 	}
 	_ = table.Flush() // as above

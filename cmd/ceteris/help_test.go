@@ -42,7 +42,7 @@ func TestSharedFlagsAreDescribedOnce(t *testing.T) {
 }
 
 func TestShellsOfferFixedValues(t *testing.T) {
-	const viaFunction = `COMP_WORDS=($1); COMP_CWORD=$((${#COMP_WORDS[@]}-1)); _ceteris; printf '%s\n' "${COMPREPLY[@]}"`
+	const viaFunction = `COMP_WORDS=($1); COMP_CWORD=$((${#COMP_WORDS[@]}-1)); _ceteris; echo "${COMPREPLY[@]}"`
 	for shell, complete := range map[string]string{"bash": viaFunction, "fish": `complete -C $argv[-1] | cut -f 1`} {
 		t.Run(shell, func(t *testing.T) {
 			script := newStudy(t).file("script", runWith("", "completion", shell).stdout+complete+"\n")

@@ -24,7 +24,8 @@ func TestRecordingRecipes(t *testing.T) {
 			tool := needLibraries(t, recipe.tool, recipe.flag, recipe.libraries)
 			scores, predictions := newStudy(t), newStudy(t)
 			script := strings.Join(fenced(t, "recording.md", recipe.language), "\n") + recipe.show + "\n"
-			if printed := scores.drive(nil, tool, scores.file("recipe", script)); strings.TrimSpace(printed) != fingerprints {
+			printed := scores.drive(nil, tool, scores.file("recipe", script))
+			if strings.TrimSpace(printed) != fingerprints {
 				t.Fatalf("got %s", printed)
 			}
 
@@ -32,7 +33,8 @@ func TestRecordingRecipes(t *testing.T) {
 			scores.ok("ingest", written("scores.csv"))
 			predictions.ok("ingest", written("predictions.csv"), written("memberships.csv"), "--metric", "mse")
 			contrast := line("contrast --require-cases --baseline " + recipe.baseline)
-			predictions.gives(contrast, want{"cases": "verified", "estimate": scores.rows(contrast...)[0].number("estimate")})
+			estimate := scores.rows(contrast...)[0].number("estimate")
+			predictions.gives(contrast, want{"cases": "verified", "estimate": estimate})
 		})
 	}
 }

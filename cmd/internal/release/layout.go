@@ -96,7 +96,8 @@ func (s sources) wheel(b build) bundle {
 	var record []byte
 	for _, f := range files {
 		sum := sha256.Sum256(f.data)
-		record = fmt.Appendf(record, "%s,sha256=%s,%d\n", f.name, base64.RawURLEncoding.EncodeToString(sum[:]), len(f.data))
+		digest := base64.RawURLEncoding.EncodeToString(sum[:])
+		record = fmt.Appendf(record, "%s,sha256=%s,%d\n", f.name, digest, len(f.data))
 	}
 	files = append(files, file{name: info + "/RECORD", data: append(record, info+"/RECORD,,\n"...)})
 	return bundle{name + "-" + anyPython + strings.Join(slices.Sorted(slices.Values(b.tags)), ".") + ".whl", files}

@@ -125,7 +125,8 @@ func TestChecksumsCoverEveryFileAndRepeat(t *testing.T) {
 		t.Errorf("the release is %v", files)
 	}
 	for _, path := range files {
-		if !strings.Contains(sums, fmt.Sprintf("%x  %s\n", sha256.Sum256(must(os.ReadFile(path))), filepath.Base(path))) {
+		sum := sha256.Sum256(must(os.ReadFile(path)))
+		if !strings.Contains(sums, fmt.Sprintf("%x  %s\n", sum, filepath.Base(path))) {
 			t.Errorf("%s has no checksum", path)
 		}
 	}

@@ -51,7 +51,8 @@ var licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice)`)
 
 // notices joins the licences of the code in a program, which ask to be passed on with it.
 func (goToolchain) notices(p platform) ([]byte, error) {
-	const nameAndFolder = "{{if .Standard}}Go {{.Root}}{{else if not .Module.Main}}{{.Module.Path}} {{.Module.Dir}}{{end}}"
+	const nameAndFolder = "{{if .Standard}}Go {{.Root}}" +
+		"{{else if not .Module.Main}}{{.Module.Path}} {{.Module.Dir}}{{end}}"
 	list, err := output(goFor(p, "list", "-deps", "-f", nameAndFolder, mainPackage))
 	if err != nil {
 		return nil, err
