@@ -9,14 +9,15 @@ FROM benchmark b CROSS JOIN condition k ON k.benchmark = b.id
 
 CREATE TEMP VIEW prediction_sets AS
 SELECT s.*, c.family, c.strategy, c.noise_block, p.data, p.status, p.run,
-  (SELECT cases FROM evidence WHERE id = p.evidence) AS cases, (SELECT truth FROM evidence WHERE id = p.evidence) AS truth
+  (SELECT cases FROM evidence WHERE id = p.evidence) AS cases,
+  (SELECT truth FROM evidence WHERE id = p.evidence) AS truth
 FROM labelled_splits s CROSS JOIN prediction p ON p.split = s.split_id CROSS JOIN cell c ON c.id = p.cell
 WHERE NOT EXISTS (SELECT 1 FROM prediction n WHERE (n.split, n.cell) = (p.split, p.cell) AND n.run > p.run);
 
 CREATE TEMP VIEW predictions AS
 SELECT benchmark, condition, replicate, split, family, strategy, noise_block,
   u.case_id AS "case", u.case_id, u.truth, u.time, u.event, u.prediction, u.loss, u.probabilities,
-  iif(p.status = 0, 'ok', 'failed') AS status, p.run
+  iif(p.status = 0, 'ok', 'failed') AS status, p.run, u.cluster, u.survival, u.case_scores
 FROM prediction_sets p CROSS JOIN unpack(p.cases, p.truth, p.data) u;
 
 CREATE TEMP VIEW cases AS

@@ -29,7 +29,7 @@ var viewNotes = []struct{ name, about string }{
 	{"runs", "each call that changed the warehouse, and what it added"},
 	{"run_files", "the files that each run read"},
 	{"cases", "each case's role on a split; NULL for family, strategy or noise_block means all"},
-	{"predictions", "what each cell predicted for each test case; probabilities is JSON, by class"},
+	{"predictions", "each cell's prediction for each test case; probabilities, survival and case_scores are JSON"},
 }
 
 // Schema lists the views and the added functions.

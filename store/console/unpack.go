@@ -25,18 +25,22 @@ type unpacker struct {
 }
 
 const unpackSchema = `CREATE TABLE x (case_id TEXT, truth, time REAL, event REAL, prediction, loss REAL,
-	probabilities TEXT, cases_id HIDDEN, truth_id HIDDEN, data_id HIDDEN)`
+	cluster TEXT, probabilities TEXT, survival TEXT, case_scores TEXT, cases_id HIDDEN, truth_id HIDDEN, data_id HIDDEN)`
 
 // Positions in unpackSchema.
 const (
-	caseColumn          = 0
-	probabilitiesColumn = 6
-	firstArgument       = 7
-	arguments           = 3
+	caseColumn    = 0
+	firstValue    = caseColumn + 1
+	firstObject   = firstValue + len(valueColumns)
+	firstArgument = firstObject + len(objectPrefixes)
+	arguments     = 3
 )
 
-// valueColumns lie between caseColumn and probabilitiesColumn.
-var valueColumns = [...]string{metric.Truth, metric.Time, metric.Event, metric.Prediction, metric.Loss}
+var (
+	valueColumns = [...]string{metric.Truth, metric.Time, metric.Event, metric.Prediction, metric.Loss, metric.Cluster}
+	// objectPrefixes each gather the stored columns that begin with them into a JSON object.
+	objectPrefixes = [...]string{metric.ClassPrefix, metric.SurvivalPrefix, metric.ScorePrefix}
+)
 
 func (u *unpacker) Create(ctx vtab.Context, args []string) (vtab.Table, error) {
 	return u.Connect(ctx, args)
@@ -84,7 +88,7 @@ type caseCursor struct {
 	loaded  [arguments]int64
 	cases   []string
 	values  [len(valueColumns)]metric.Column
-	classes []metric.Column
+	objects [len(objectPrefixes)][]metric.Column
 	row     int
 	end     int
 }
@@ -134,8 +138,13 @@ func (c *caseCursor) load(ids [arguments]int64) error {
 			}
 			if i := slices.Index(valueColumns[:], column.Name); i >= 0 {
 				c.values[i] = column
-			} else if strings.HasPrefix(column.Name, metric.ClassPrefix) {
-				c.classes = append(c.classes, column)
+			}
+			for i, prefix := range objectPrefixes {
+				if name, has := strings.CutPrefix(column.Name, prefix); has {
+					column.Name = name
+					c.objects[i] = append(c.objects[i], column)
+					break
+				}
 			}
 		}
 	}
@@ -146,22 +155,22 @@ func (c *caseCursor) Column(i int) (vtab.Value, error) {
 	switch {
 	case i == caseColumn:
 		return c.cases[c.row], nil
-	case i == probabilitiesColumn:
-		return c.probabilities()
 	case i >= firstArgument:
 		return c.loaded[i-firstArgument], nil
+	case i >= firstObject:
+		return objectAt(c.objects[i-firstObject], c.row)
 	}
-	return valueAt(c.values[i-1], c.row), nil
+	return valueAt(c.values[i-firstValue], c.row), nil
 }
 
-// probabilities is a JSON object by class, or NULL if no class has a column.
-func (c *caseCursor) probabilities() (vtab.Value, error) {
-	if c.classes == nil {
+// objectAt is a JSON object by the columns' names, or NULL if there are none.
+func objectAt(columns []metric.Column, row int) (vtab.Value, error) {
+	if columns == nil {
 		return nil, nil
 	}
-	object := make(map[string]any, len(c.classes))
-	for _, class := range c.classes {
-		object[strings.TrimPrefix(class.Name, metric.ClassPrefix)] = valueAt(class, c.row)
+	object := make(map[string]any, len(columns))
+	for _, column := range columns {
+		object[column.Name] = valueAt(column, row)
 	}
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)

@@ -5,6 +5,10 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"ceteris/stats/metric"
+	"ceteris/store"
+	"ceteris/store/record"
 )
 
 const somePredictions = `replicate,split,strategy,case,truth,prediction
@@ -40,6 +44,27 @@ func TestOtherKindsOfPrediction(t *testing.T) {
 		`classes|cat|NULL|NULL|NULL|NULL|{"a.b&c":0.25,"cat":0.75}; labels|cat|NULL|NULL|dog|NULL|NULL; `+
 			"loss|NULL|NULL|NULL|NULL|0.5|NULL; survival|NULL|12.5|1|0.3|NULL|NULL")
 	f.expect("SELECT probabilities ->> truth FROM predictions WHERE replicate = 'classes' ORDER BY case_id", nil, "0.75; 0.875")
+}
+
+func TestClustersSurvivalAndPerCaseScores(t *testing.T) {
+	b := record.NewBatch()
+	condition := b.AddCondition(nil)
+	cases := b.Content.Put(record.EncodeCases([]string{"a", "b"}))
+	b.Predictions = []record.Prediction{{
+		Cell:     b.Cells.Add(record.Cell{Model: record.Model{Family: "f", Strategy: "s", NoiseBlock: record.NoNoise}}),
+		Split:    b.Splits.Add(record.Split{Replicate: b.Replicates.Add(record.Replicate{Condition: condition, Label: "1"})}),
+		Evidence: b.Evidence.Add(record.Evidence{Cases: cases, NTest: 2}),
+		Data: b.Content.Put(record.EncodeColumns([]metric.Column{
+			{Name: metric.Cluster, Values: []float64{0, 1}, Labels: []string{"01", "1"}},
+			{Name: metric.ScorePrefix + "bleu", Values: []float64{0.5, 0.25}},
+			{Name: metric.SurvivalColumn(0.5), Values: []float64{0.75, 0.125}},
+		})),
+	}}
+	f := open(t)
+	_, err := f.warehouse.Ingest(t.Context(), store.Call{Benchmark: "default"}, b)
+	check(t, err)
+	f.expect(`SELECT case_id, cluster, case_scores ->> 'bleu', survival ->> '$."0.5"', probabilities FROM predictions`,
+		nil, "a|01|0.5|0.75|NULL; b|1|0.25|0.125|NULL")
 }
 
 func TestCasesView(t *testing.T) {
