@@ -60,7 +60,8 @@ func wordUnbound(err error) error {
 	case !is:
 		return err
 	case unbound.Name == "":
-		return record.Usagef("parameters need names: write :NAME for %s, and give --param NAME=VALUE", unbound.Parameter)
+		return record.Usagef("parameters need names: write :NAME for %s, and give --param NAME=VALUE",
+			unbound.Parameter)
 	}
 	return record.Usagef("%v: add --param %s=VALUE", unbound, unbound.Name)
 }

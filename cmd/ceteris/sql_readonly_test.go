@@ -21,7 +21,8 @@ func TestEveryViewReadsAReadOnlyFileOfFormat1(t *testing.T) {
 			continue
 		}
 		columns := `"` + strings.ReplaceAll(strings.TrimSuffix(entry["columns"], ", run"), ", ", `", "`) + `"`
-		ask := []string{"sql", "SELECT " + columns + " FROM " + entry["name"] + " ORDER BY " + columns, "--format", "csv"}
+		query := "SELECT " + columns + " FROM " + entry["name"] + " ORDER BY " + columns
+		ask := []string{"sql", query, "--format", "csv"}
 		if r := visit(ask...); r.code != exitDone || r.stdout != upgraded.ok(ask...) {
 			t.Errorf("%s: %+v", entry["name"], r)
 		}

@@ -84,12 +84,14 @@ func TestDocumentedJoinReproducesContrast(t *testing.T) {
 				t.Fatalf("%d rows, want %d", len(rows), len(contrasts))
 			}
 			for i, c := range contrasts {
-				want{"family": c["family"], "replicates": c["replicates"], "estimate": c.number("estimate")}.check(t, rows[i])
+				want{"family": c["family"], "replicates": c["replicates"], "estimate": c.number("estimate")}.
+					check(t, rows[i])
 			}
 		}
 		compare(t, s.rows("sql", join))
 		t.Run("sqlite3", func(t *testing.T) {
-			table, err := exec.Command(needTool(t, "sqlite3"), "-init", os.DevNull, "-readonly", "-csv", "-header", s.db, join).Output()
+			table, err := exec.Command(needTool(t, "sqlite3"), "-init", os.DevNull, "-readonly", "-csv", "-header",
+				s.db, join).Output()
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -131,7 +133,8 @@ func TestSQLArguments(t *testing.T) {
 func TestSQLErrorLeavesTheOutputFileAlone(t *testing.T) {
 	s := studyOf(t, "base.csv")
 	path := s.file("out.csv", "old")
-	s.exits(exitFailed, []string{"sql", countForEver + " WHERE json(iif(i < 5000, i, '{'))", "-o", path}, "malformed JSON")
+	s.exits(exitFailed, []string{"sql", countForEver + " WHERE json(iif(i < 5000, i, '{'))", "-o",
+		path}, "malformed JSON")
 	if got := readFile(t, path); got != "old" {
 		t.Errorf("the file holds %.20q", got)
 	}

@@ -50,7 +50,8 @@ func TestDifferencesGiveTheEstimatesOfContrast(t *testing.T) {
 
 func TestTypedParameters(t *testing.T) {
 	studyOf(t, "base.csv").gives([]string{
-		"sql", "SELECT typeof(:a) || :a || '.' AS a, :b = 0.1 + 0.2 AS b, typeof(:c) AS c, :d IS NULL AS d, :e < 5 AS e",
+		"sql",
+		"SELECT typeof(:a) || :a || '.' AS a, :b = 0.1 + 0.2 AS b, typeof(:c) AS c, :d IS NULL AS d, :e < 5 AS e",
 		"--param", "a:text= 7 ", "--param", "b:number=0.30000000000000004", "--param", ":c:number=007",
 		"--param", "d:null=", "--param", "e:text=1",
 	}, want{"a": "text 7 .", "b": "1", "c": "integer", "d": "1", "e": "0"})

@@ -23,8 +23,8 @@ FROM prediction_sets p CROSS JOIN unpack(p.cases, p.truth, p.data) u;
 CREATE TEMP VIEW cases AS
 WITH current AS NOT MATERIALIZED (
   SELECT * FROM membership m WHERE NOT EXISTS (SELECT 1 FROM membership n
-    WHERE (n.split, n.family, n.strategy, n.noise_block, n.role) = (m.split, m.family, m.strategy, m.noise_block, m.role)
-      AND n.run > m.run)),
+    WHERE (n.split, n.family, n.strategy, n.noise_block, n.role)
+      = (m.split, m.family, m.strategy, m.noise_block, m.role) AND n.run > m.run)),
 sets AS (
   SELECT s.benchmark, s.condition, s.replicate, s.split,
     CAST(nullif(m.family, '') AS TEXT) AS family, CAST(nullif(m.strategy, '') AS TEXT) AS strategy,

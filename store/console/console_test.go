@@ -137,8 +137,11 @@ func TestReading(t *testing.T) {
 	f.expect("SELECT name FROM pragma_table_info('metrics')", nil, "benchmark; metric; better")
 	f.expect("PRAGMA integrity_check", nil, "ok")
 	f.expect("SELECT sum(value) FROM json_each('[1, 2]')", nil, "3")
-	f.expect("WITH RECURSIVE n(i) AS (VALUES (1) UNION SELECT i + 1 FROM n WHERE i < 3) SELECT * FROM n", nil, "1; 2; 3")
-	for _, query := range []string{"EXPLAIN SELECT 1", "EXPLAIN QUERY PLAN SELECT * FROM predictions", "PRAGMA table_info(score)"} {
+	f.expect("WITH RECURSIVE n(i) AS (VALUES (1) UNION SELECT i + 1 FROM n WHERE i < 3) SELECT * FROM n",
+		nil, "1; 2; 3")
+	for _, query := range []string{
+		"EXPLAIN SELECT 1", "EXPLAIN QUERY PLAN SELECT * FROM predictions", "PRAGMA table_info(score)",
+	} {
 		var result collected
 		if err := f.run(t.Context(), query, nil, &result); err != nil || len(result.rows) == 0 {
 			t.Errorf("%s: %d rows, %v", query, len(result.rows), err)
@@ -170,7 +173,8 @@ func TestCancelStopsAQueryThatFindsNoMoreRows(t *testing.T) {
 	f := open(t, someScores)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	const endless = "WITH RECURSIVE n(i) AS (SELECT 1 FROM run UNION ALL SELECT i + 1 FROM n) SELECT i FROM n WHERE i = 1"
+	const endless = "WITH RECURSIVE n(i) AS (SELECT 1 FROM run UNION ALL SELECT i + 1 FROM n) " +
+		"SELECT i FROM n WHERE i = 1"
 	if err := f.run(ctx, endless, nil, &collected{onRow: cancel}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
@@ -210,7 +214,9 @@ func TestParameters(t *testing.T) {
 	for _, label := range []string{"007", "7", "1.10", "1.1", "0.5"} {
 		f.expect("SELECT replicate, :x FROM scores WHERE replicate = :x", Params{"x": Untyped(label)}, label+"|"+label)
 	}
-	for _, label := range []string{"1.0", "-0", "1e3", "0.00001", "0.1234567890123456789", "99999999999999999999", "' OR 1; --", "", "NaN"} {
+	for _, label := range []string{
+		"1.0", "-0", "1e3", "0.00001", "0.1234567890123456789", "99999999999999999999", "' OR 1; --", "", "NaN",
+	} {
 		f.expect("SELECT CAST(@x AS TEXT)", Params{"x": Untyped(label)}, label)
 	}
 	for _, number := range []string{"0.001", "0.0010", "1e-3", ".001", "+0.001"} {
@@ -221,7 +227,8 @@ func TestParameters(t *testing.T) {
 			f.expect("SELECT replicate FROM scores WHERE "+test, Params{"x": Untyped(number)}, "1.10")
 		}
 	}
-	f.expect("SELECT replicate FROM scores WHERE value BETWEEN 0 AND 1 AND :x = replicate", Params{"x": Untyped("007")}, "007")
+	f.expect("SELECT replicate FROM scores WHERE value BETWEEN 0 AND 1 AND :x = replicate",
+		Params{"x": Untyped("007")}, "007")
 	f.expect("SELECT ':y' FROM scores /* :z */ LIMIT $größe", Params{"größe": Untyped("2")}, ":y; :y")
 	f.expect("SELECT :b, :a, :1", Params{"a": "A", "b": "B", "1": "C"}, "B|A|C")
 

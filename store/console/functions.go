@@ -26,7 +26,9 @@ var functions = []function{
 	{"variance", "", 0, "sample variance", func(x []float64, _ float64) float64 { return math.Pow(stats.SD(x), 2) }},
 	{"median", "", 0, "median", func(x []float64, _ float64) float64 { return stats.Median(x) }},
 	{"quantile", "p", 0, "quantile, interpolated as in R and NumPy", stats.Quantile},
-	{"std_error", "", 0, "standard error of the mean", func(x []float64, _ float64) float64 { return stats.PairedT(x).StdError }},
+	{"std_error", "", 0, "standard error of the mean", func(x []float64, _ float64) float64 {
+		return stats.PairedT(x).StdError
+	}},
 	{"t_low", "confidence", 0.95, "lower end of the mean's t interval", func(x []float64, confidence float64) float64 {
 		low, _ := studentT(x).Interval(confidence)
 		return low
@@ -35,7 +37,9 @@ var functions = []function{
 		_, high := studentT(x).Interval(confidence)
 		return high
 	}},
-	{"t_pvalue", "", 0, "two-sided p-value against a mean of 0", func(x []float64, _ float64) float64 { return studentT(x).PValue() }},
+	{"t_pvalue", "", 0, "two-sided p-value against a mean of 0", func(x []float64, _ float64) float64 {
+		return studentT(x).PValue()
+	}},
 }
 
 // studentT infers nothing from values that differ only by rounding, which would give a p-value near 0.
@@ -101,7 +105,8 @@ func (a *aggregate) Step(_ *sqlite.FunctionContext, args []driver.Value) error {
 	case float64:
 		a.values = append(a.values, x)
 	default:
-		return fmt.Errorf("%s takes numbers, not %.40q; labels are text, so use CAST(x AS REAL) on a numeric one", f.name, x)
+		return fmt.Errorf("%s takes numbers, not %.40q; labels are text, so use CAST(x AS REAL) on a numeric one",
+			f.name, x)
 	}
 	return nil
 }

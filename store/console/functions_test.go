@@ -5,7 +5,8 @@ import (
 	"testing"
 )
 
-const sample = " FROM (SELECT key AS i, value AS x FROM json_each('[-0.02, -0.05, null, 0.01, -0.04, -0.11, 0.003, -0.07]'))"
+const sample = " FROM (SELECT key AS i, value AS x " +
+	"FROM json_each('[-0.02, -0.05, null, 0.01, -0.04, -0.11, 0.003, -0.07]'))"
 
 // The expected values are from R 4.5.3: sd, var, median, quantile and t.test.
 func TestFunctionsAgreeWithR(t *testing.T) {
@@ -28,10 +29,12 @@ func TestFunctionsAgreeWithR(t *testing.T) {
 
 func TestUndefinedIsNull(t *testing.T) {
 	f := open(t)
-	const all = "SELECT stddev(x), variance(x), median(x), quantile(x, 0.5), std_error(x), t_low(x), t_high(x), t_pvalue(x)"
+	const all = "SELECT stddev(x), variance(x), median(x), quantile(x, 0.5), std_error(x), " +
+		"t_low(x), t_high(x), t_pvalue(x)"
 	f.expect(all+sample+" WHERE 0", nil, "NULL|NULL|NULL|NULL|NULL|NULL|NULL|NULL")
 	f.expect(all+sample+" WHERE i IN (1, 2)", nil, "NULL|NULL|-0.05|-0.05|NULL|NULL|NULL|NULL")
-	f.expect("SELECT stddev(x) > 0, t_low(x), t_high(x), t_pvalue(x) FROM (SELECT (value - 0.1) - value AS x FROM json_each('[0.3, 0.7, 1.9]'))",
+	f.expect("SELECT stddev(x) > 0, t_low(x), t_high(x), t_pvalue(x) "+
+		"FROM (SELECT (value - 0.1) - value AS x FROM json_each('[0.3, 0.7, 1.9]'))",
 		nil, "1|NULL|NULL|NULL")
 	f.expect("SELECT stddev(x), t_pvalue(x) FROM (SELECT 1e999 AS x UNION SELECT 1)", nil, "NULL|NULL")
 }
@@ -39,7 +42,8 @@ func TestUndefinedIsNull(t *testing.T) {
 func TestWindowsMatchGroups(t *testing.T) {
 	f := open(t)
 	for _, call := range []string{"median(x)", "quantile(x, 0.3)", "stddev(x)", "t_low(x, 0.9)"} {
-		f.expect("WITH s AS (SELECT *"+sample+"), w AS (SELECT i AS last, "+call+" OVER (ORDER BY i ROWS 2 PRECEDING) AS moving FROM s) "+
+		f.expect("WITH s AS (SELECT *"+sample+"), "+
+			"w AS (SELECT i AS last, "+call+" OVER (ORDER BY i ROWS 2 PRECEDING) AS moving FROM s) "+
 			"SELECT sum(moving IS (SELECT "+call+" FROM s WHERE i BETWEEN last - 2 AND last)) FROM w", nil, "8")
 	}
 }

@@ -83,7 +83,8 @@ func typed(value string, ordered bool) driver.Value {
 	}
 	// SQLite writes a whole REAL with ".0", and keeps at least 15 digits of any other.
 	x, isNumber := record.Number(value)
-	plain := strings.Contains(value, ".") && !strings.Contains(value, "e") && strconv.FormatFloat(x, 'g', 15, 64) == value
+	plain := strings.Contains(value, ".") && !strings.Contains(value, "e") &&
+		strconv.FormatFloat(x, 'g', 15, 64) == value
 	if isNumber && (ordered || plain) {
 		return x
 	}

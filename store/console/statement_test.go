@@ -3,7 +3,10 @@ package console
 import "testing"
 
 func FuzzSplit(f *testing.F) {
-	for _, script := range []string{"SELECT 1; SELECT ';' -- ;\n;", "/* ; */ SELECT [a;b], \"c;\" WHERE x BETWEEN (:a) AND :a", "SELECT 'open", "/*/;"} {
+	for _, script := range []string{
+		"SELECT 1; SELECT ';' -- ;\n;", "/* ; */ SELECT [a;b], \"c;\" WHERE x BETWEEN (:a) AND :a",
+		"SELECT 'open", "/*/;",
+	} {
 		f.Add(script)
 	}
 	f.Fuzz(func(t *testing.T, script string) {

@@ -25,7 +25,8 @@ type unpacker struct {
 }
 
 const unpackSchema = `CREATE TABLE x (case_id TEXT, truth, time REAL, event REAL, prediction, loss REAL,
-	cluster TEXT, probabilities TEXT, survival TEXT, case_scores TEXT, cases_id HIDDEN, truth_id HIDDEN, data_id HIDDEN)`
+	cluster TEXT, probabilities TEXT, survival TEXT, case_scores TEXT,
+	cases_id HIDDEN, truth_id HIDDEN, data_id HIDDEN)`
 
 // Positions in unpackSchema.
 const (

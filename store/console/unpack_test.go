@@ -21,7 +21,8 @@ const somePredictions = `replicate,split,strategy,case,truth,prediction
 
 func TestPredictionsView(t *testing.T) {
 	f := open(t, somePredictions)
-	const rows = `SELECT split, strategy, "case", truth, prediction, status, run FROM predictions ORDER BY 1, 2, case_id`
+	const rows = `SELECT split, strategy, "case", truth, prediction, status, run
+		FROM predictions ORDER BY 1, 2, case_id`
 	const first = "1|early|a|1|1.25|failed|1; 1|early|b|2|NULL|failed|1; 1|single|a|1|1.5|ok|1; 1|single|b|2|2.5|ok|1; "
 	f.expect(rows, nil, first+"2|single|007|3|4|ok|1")
 
@@ -40,19 +41,21 @@ func TestOtherKindsOfPrediction(t *testing.T) {
 		"replicate,case,time,event,prediction\nsurvival,1,12.5,1,0.3\n",
 		"replicate,case,loss\nloss,1,0.5\n",
 		"replicate,case,truth,prediction\nlabels,1,cat,dog\n")
-	f.expect("SELECT replicate, truth, time, event, prediction, loss, probabilities FROM predictions WHERE case_id = 1 ORDER BY 1", nil,
+	f.expect("SELECT replicate, truth, time, event, prediction, loss, probabilities "+
+		"FROM predictions WHERE case_id = 1 ORDER BY 1", nil,
 		`classes|cat|NULL|NULL|NULL|NULL|{"a.b&c":0.25,"cat":0.75}; labels|cat|NULL|NULL|dog|NULL|NULL; `+
 			"loss|NULL|NULL|NULL|NULL|0.5|NULL; survival|NULL|12.5|1|0.3|NULL|NULL")
-	f.expect("SELECT probabilities ->> truth FROM predictions WHERE replicate = 'classes' ORDER BY case_id", nil, "0.75; 0.875")
+	f.expect("SELECT probabilities ->> truth FROM predictions WHERE replicate = 'classes' ORDER BY case_id",
+		nil, "0.75; 0.875")
 }
 
 func TestClustersSurvivalAndPerCaseScores(t *testing.T) {
 	b := record.NewBatch()
-	condition := b.AddCondition(nil)
+	replicate := b.Replicates.Add(record.Replicate{Condition: b.AddCondition(nil), Label: "1"})
 	cases := b.Content.Put(record.EncodeCases([]string{"a", "b"}))
 	b.Predictions = []record.Prediction{{
 		Cell:     b.Cells.Add(record.Cell{Model: record.Model{Family: "f", Strategy: "s", NoiseBlock: record.NoNoise}}),
-		Split:    b.Splits.Add(record.Split{Replicate: b.Replicates.Add(record.Replicate{Condition: condition, Label: "1"})}),
+		Split:    b.Splits.Add(record.Split{Replicate: replicate}),
 		Evidence: b.Evidence.Add(record.Evidence{Cases: cases, NTest: 2}),
 		Data: b.Content.Put(record.EncodeColumns([]metric.Column{
 			{Name: metric.Cluster, Values: []float64{0, 1}, Labels: []string{"01", "1"}},
@@ -81,7 +84,8 @@ func TestLookupByCase(t *testing.T) {
 	f := open(t, somePredictions)
 	for test, want := range map[string]string{
 		"case_id = 'b'": "2", "case_id IN ('a', '007', 'zz')": "3", "case_id = 'aa'": "0", "case_id = NULL": "0",
-		"case_id = 'A' COLLATE NOCASE": "2", "case_id = CAST(7 AS INTEGER)": "1", "case_id = 'a' OR prediction > 2": "4",
+		"case_id = 'A' COLLATE NOCASE": "2", "case_id = CAST(7 AS INTEGER)": "1",
+		"case_id = 'a' OR prediction > 2": "4",
 	} {
 		f.expect("SELECT count(*) FROM predictions WHERE "+test, nil, want)
 	}

@@ -111,10 +111,12 @@ func TestPackedViewsGiveTheStoredViewsRows(t *testing.T) {
 		"SELECT DISTINCT replicate, strategy FROM @scores",
 		"SELECT run, count(value) FROM runs LEFT JOIN @scores USING (run) GROUP BY 1",
 		"SELECT count(*) FROM @scores a JOIN @scores b ON a.value = b.value",
-		"SELECT count(*), sum(a.value - b.value) FROM @scores a JOIN @scores b USING (condition, metric, replicate, split)",
+		`SELECT count(*), sum(a.value - b.value)
+			FROM @scores a JOIN @scores b USING (condition, metric, replicate, split)`,
 		"SELECT s.value, r.value FROM @scores s NATURAL JOIN metrics JOIN @replicate_means r USING (replicate, family)",
 		`SELECT a.value, b.value FROM (SELECT split, replicate, value FROM @scores WHERE strategy = 'S') a
-			FULL JOIN @scores b ON b.replicate = a.replicate AND b.split = a.split AND b.metric = 'auc' AND a.value > 0.9`,
+			FULL JOIN @scores b ON b.replicate = a.replicate AND b.split = a.split
+				AND b.metric = 'auc' AND a.value > 0.9`,
 		"SELECT (SELECT max(value) FROM @scores WHERE replicate = r.replicate AND split = 1) FROM @replicate_means r",
 		"SELECT s.value FROM (SELECT 7 AS i UNION SELECT 'x' UNION SELECT 10.0) CROSS JOIN @scores s ON replicate = i",
 		"SELECT value FROM metrics m CROSS JOIN @scores s ON upper(m.metric) = s.metric",
@@ -145,7 +147,8 @@ func TestAnyOrderOfLabelsIsKept(t *testing.T) {
 		chosen := labels[:1+random.IntN(len(labels))]
 		list := strings.Join(chosen, ", ")
 		order := strings.Join(chosen, []string{", ", " DESC, "}[random.IntN(2)])
-		where := []string{"", " WHERE split = 1", " WHERE replicate = 7", " WHERE strategy IN ('t', 's')"}[random.IntN(4)]
+		filters := []string{"", " WHERE split = 1", " WHERE replicate = 7", " WHERE strategy IN ('t', 's')"}
+		where := filters[random.IntN(len(filters))]
 		f.agree("SELECT "+list+" FROM @scores"+where+" ORDER BY "+order, true)
 		f.agree("SELECT "+list+", count(*), sum(value) FROM @scores"+where+" GROUP BY "+list, false)
 	}
@@ -171,7 +174,8 @@ func TestDifferencesShowGapsAsNull(t *testing.T) {
 		nil, "absent|NULL; failed|NULL; short|NULL; whole|4.5")
 	f.expect("SELECT family, strategy, baseline, difference FROM differences WHERE replicate = 'whole'", nil,
 		"f|a|b|-4.5; f|b|a|4.5; g|a|b|NULL; g|b|a|NULL")
-	f.expect("SELECT family, strategy, replicates, mean FROM cell_means", nil, "f|a|4|1.25; f|b|3|6; g|a|1|1.5; g|b|0|NULL")
+	f.expect("SELECT family, strategy, replicates, mean FROM cell_means",
+		nil, "f|a|4|1.25; f|b|3|6; g|a|1|1.5; g|b|0|NULL")
 }
 
 // The reference is the self-join of the stored view, kept where both sides have every split of the replicate.
@@ -184,7 +188,8 @@ func TestDifferencesAgreeWithTheJoin(t *testing.T) {
 		FROM main.scores a JOIN main.scores b USING (split, ` + keys + `) WHERE a.strategy <> b.strategy
 		GROUP BY ` + keys + `, a.strategy, b.strategy
 		HAVING count(a.value - b.value) = (SELECT count(DISTINCT split) FROM main.scores s
-			WHERE (s.metric, s.condition, s.replicate) = (a.metric, a.condition, a.replicate)) ORDER BY 1, 2, 3, 4, 5, 6, 7`)
+			WHERE (s.metric, s.condition, s.replicate) = (a.metric, a.condition, a.replicate))
+		ORDER BY 1, 2, 3, 4, 5, 6, 7`)
 	if len(want) < 50 || !slices.Equal(got, want) {
 		t.Errorf("got %d rows, want %d:\n%v\n%v", len(got), len(want), got, want)
 	}
@@ -194,7 +199,8 @@ func TestConditionsHaveAColumnForEachFactor(t *testing.T) {
 	var result gathered
 	f := open(t)
 	check(t, f.run(t.Context(), conditionsView([][]any{
-		{"Benchmark", "x"}, {"N", "1"}, {"condition", "x"}, {"condition_condition", "x"}, {"it's \"so\"", "x"}, {"n", "2"},
+		{"Benchmark", "x"}, {"N", "1"}, {"condition", "x"}, {"condition_condition", "x"}, {"it's \"so\"", "x"}, {"n",
+			"2"},
 	})[len("CREATE TEMP VIEW conditions AS "):], nil, &result))
 	want := []string{
 		"benchmark", "condition", "condition_Benchmark", "condition_condition_condition", "condition_condition",

@@ -48,10 +48,11 @@ var (
 		return append(row.key(), row.Metric, strings.Replace(decimal(row.Value), ".", ",", 1))
 	})
 
-	withEvidence = delimited(",", []string{"metric", "value", "cases", "n_test", "blocks"}, func(s study, i int) []string {
-		blocks := []string{"a", "b", "a+b", "a+b"}[i%len(strategies)]
-		return append(long(s, i), fmt.Sprintf("%016x", uint64(i/models+1)*0x9e3779b97f4a7c15), "200", blocks)
-	})
+	withEvidence = delimited(",", []string{"metric", "value", "cases", "n_test", "blocks"},
+		func(s study, i int) []string {
+			blocks := []string{"a", "b", "a+b", "a+b"}[i%len(strategies)]
+			return append(long(s, i), fmt.Sprintf("%016x", uint64(i/models+1)*0x9e3779b97f4a7c15), "200", blocks)
+		})
 
 	// withNoise spends the last strategy on a noisy twin of the one before it.
 	withNoise = delimited(",", []string{"metric", "value", "noise_block"}, func(s study, i int) []string {
@@ -80,7 +81,9 @@ func wideTable() layout {
 }
 
 func predictions(cases int) layout {
-	return delimited(",", []string{"case", "truth", "prediction"}, func(s study, i int) []string { return s.prediction(i, cases) })
+	return delimited(",", []string{"case", "truth", "prediction"}, func(s study, i int) []string {
+		return s.prediction(i, cases)
+	})
 }
 
 // quotedCSV is what R's write.csv makes: row names, and quotes around all text.
@@ -88,7 +91,8 @@ func quotedCSV(out io.Writer, s study, positions iter.Seq[int]) error {
 	_, err := fmt.Fprintf(out, "\"\",\"%s\"\n", strings.Join(slices.Concat(keyColumns, longColumns), `","`))
 	for i := range positions {
 		r := s.at(i)
-		_, failure := fmt.Fprintf(out, "\"%d\",%d,%q,%d,%d,%q,%q,%q,%v\n", i+1, r.N, r.SNR, r.Replicate, r.Split, r.Family, r.Strategy, r.Metric, r.Value)
+		_, failure := fmt.Fprintf(out, "\"%d\",%d,%q,%d,%d,%q,%q,%q,%v\n",
+			i+1, r.N, r.SNR, r.Replicate, r.Split, r.Family, r.Strategy, r.Metric, r.Value)
 		err = cmp.Or(err, failure)
 	}
 	return err
@@ -127,7 +131,8 @@ func zstdCSV(out io.Writer, s study, positions iter.Seq[int]) error {
 }
 
 func parquetFile(out io.Writer, s study, positions iter.Seq[int]) error {
-	writer := parquet.NewGenericWriter[score](out, parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(1<<17))
+	writer := parquet.NewGenericWriter[score](out,
+		parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(1<<17))
 	for i := range positions {
 		if _, err := writer.Write([]score{s.at(i)}); err != nil {
 			return err
@@ -150,7 +155,8 @@ func workbook(out io.Writer, s study, positions iter.Seq[int]) error {
 	err = sheet.SetRow("A1", header)
 	for i := range positions {
 		r := s.at(i)
-		err = cmp.Or(err, sheet.SetRow("A"+strconv.Itoa(i+2), []any{r.N, r.SNR, r.Replicate, r.Split, r.Family, r.Strategy, r.Metric, r.Value}))
+		row := []any{r.N, r.SNR, r.Replicate, r.Split, r.Family, r.Strategy, r.Metric, r.Value}
+		err = cmp.Or(err, sheet.SetRow("A"+strconv.Itoa(i+2), row))
 	}
 	return errors.Join(err, sheet.Flush(), book.Write(out))
 }

@@ -68,7 +68,8 @@ func sqlCases() (cases []benchmark) {
 				afterReplacing(ask(w.mended(of))),
 			}
 			if c.query == c.flat {
-				contenders = append(contenders, contender{name: "sqlite3, on the warehouse", command: shell(stored, c.flat)})
+				contenders = append(contenders,
+					contender{name: "sqlite3, on the warehouse", command: shell(stored, c.flat)})
 			} else if c.flatTarget == 0 {
 				contenders = slices.Delete(contenders, 1, 2)
 			}
@@ -76,7 +77,7 @@ func sqlCases() (cases []benchmark) {
 		}
 		cases = append(cases,
 			benchmark{"target/sql-" + c.name, func(w *workspace) contest { return prepare(w, usualShape) }},
-			benchmark{"wide/sql/" + c.name + manyShape.name, func(w *workspace) contest { return prepare(w, manyShape) }})
+			benchmark{"wide/sql/" + c.name, func(w *workspace) contest { return prepare(w, manyShape) }})
 	}
 	return cases
 }

@@ -141,7 +141,8 @@ func aloneRow(outcomes []outcome) []string {
 	}
 	for size, all := range seconds {
 		if all != nil {
-			row[1+size] = strings.Join(slices.Compact([]string{figure(slices.Min(all)), figure(slices.Max(all))}), "–")
+			ends := []string{figure(slices.Min(all)), figure(slices.Max(all))}
+			row[1+size] = strings.Join(slices.Compact(ends), "–")
 		}
 	}
 	return row
