@@ -14,7 +14,7 @@ import (
 	"ceteris/store/record"
 )
 
-// readingOption is a flag, and the field of a request that it fills: a *string or a *[]string.
+// readingOption is a flag, and the field of a request that it fills: a *string, *[]string or *[]float64.
 type readingOption struct {
 	name  string
 	field any
@@ -24,7 +24,7 @@ type readingOption struct {
 func readingOptions(r *input.Request) []readingOption {
 	m := &r.Mapping
 	return []readingOption{
-		{"map", &m.Map, "give a column a role, as `ROLE=COLUMN`: replicate, split, family, strategy, noise_block, metric, value, case, truth, prediction and others"},
+		{"map", &m.Map, "give a column a role, as `ROLE=COLUMN`: replicate, split, family, strategy, noise_block, metric, value, case, truth, prediction, cluster and others"},
 		{"condition", &m.Condition, "make `COLUMN` a factor, whose values are never pooled"},
 		{"lower-is-better", &m.LowerIsBetter, "the direction of the metric `NAME`, if it is not a known one"},
 		{"higher-is-better", &m.HigherIsBetter, "the direction of the metric `NAME`, if it is not a known one"},
@@ -39,6 +39,7 @@ func readingOptions(r *input.Request) []readingOption {
 		{"fallback", &m.Fallback, "like --map `ROLE=COLUMN`, but only if the column is there and the role has no other"},
 		{"optional", &m.Optional, "skip the flags that name `COLUMN` in files that lack it"},
 		{"positive", &m.Positive, "the class, `LABEL`, whose probability a bare prediction gives"},
+		{"horizon", &m.Horizon, "the `TIME` up to which uno_c counts events"},
 		{"mapping", &r.MappingFiles, "take these flags from a TOML `FILE`, or for a tool's export: " + strings.Join(mapping.BuiltIn(), ", ")},
 		{"encoding", &m.Encoding, "the `NAME` of the encoding of text that is not UTF-8, such as windows-1252"},
 		{"sheet", &m.Sheet, "the `NAME` of the sheet to read, if a workbook has several tables"},
@@ -50,10 +51,13 @@ func readingFlags() []cli.Flag {
 	const category = "Reading files"
 	var flags []cli.Flag
 	for _, o := range readingOptions(&input.Request{}) {
-		if _, single := o.field.(*string); single {
+		switch o.field.(type) {
+		case *string:
 			flags = append(flags, &cli.StringFlag{Name: o.name, Usage: o.usage, Category: category})
-		} else {
+		case *[]string:
 			flags = append(flags, &cli.StringSliceFlag{Name: o.name, Usage: o.usage, Category: category, KeepSpace: true})
+		case *[]float64:
+			flags = append(flags, &cli.Float64SliceFlag{Name: o.name, Usage: o.usage, Category: category})
 		}
 	}
 	return flags
@@ -68,6 +72,8 @@ func readRequest(c *cli.Context, progress *progressBar) input.Request {
 			*field = c.String(o.name)
 		case *[]string:
 			*field = c.StringSlice(o.name)
+		case *[]float64:
+			*field = c.Float64Slice(o.name)
 		}
 	}
 	return r

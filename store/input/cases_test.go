@@ -25,12 +25,17 @@ func TestPredictionsAreScored(t *testing.T) {
 		{"a loss needs no flag", "case,loss\na,1\nb,2\na,1\nb,\n", "", "1:1 loss=1.5"},
 		{"failures", "split,case,truth,prediction,ok\n1,a,1,NA,y\n1,b,1,1,y\n2,a,1,error,n\n2,b,1,1,y\n3,a,1,9,n\n3,a,1,3,y\n", `metric = ["mae"]; failed = ["ok=n"]`,
 			"1:1 mae=blank; 1:2 mae=marked; 1:3 mae=2"},
+		{"scores of each case", "case,correct,f1,seconds\na,true,0.5,3\nb,False,1,4\nc,1,0,5\n", `higher-is-better = ["correct"]`, "1:1 correct=0.66666667; 1:1 f1=0.5"},
+		{"one of them missing", "case,mae,f1\na,1,\nb,2,1\n", "", "1:1 f1=blank; 1:1 mae=1.5"},
+		{"beside predictions", "case,truth,prediction,mae,gain\na,1,2,9,3\n", `metric = ["mse"]; higher-is-better = ["gain"]`, "1:1 gain=3; 1:1 mse=1"},
+		{"a row for each score", "case,metric,value\na,F1,1\na,loss,3\nb,loss,5\nb,f1,0\n", "", "1:1 f1=0.5; 1:1 loss=4"},
+		{"a column for each model", "case,x,y\na,true,false\nb,true,true\n", `melt = ['^(?P<strategy>x|y)$']; set = ["metric=accuracy"]`, "1:1:x accuracy=1; 1:1:y accuracy=0.5"},
 		{"unscored", "case,truth,prediction\na,1,2\n", "metric = []", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			b := mustRead(t, c.text, c.mapping)
 			wantScores(t, b, c.want)
-			if len(b.Predictions) != len(b.Splits.Rows) || slices.ContainsFunc(b.Metrics, func(m record.Metric) bool { return !m.Computed }) {
+			if len(b.Predictions) != len(b.Splits.Rows)*len(b.Cells.Rows) || slices.ContainsFunc(b.Metrics, func(m record.Metric) bool { return !m.Computed }) {
 				t.Errorf("%d predictions on %d splits, metrics %+v", len(b.Predictions), len(b.Splits.Rows), b.Metrics)
 			}
 		})
@@ -69,7 +74,11 @@ func TestBadPredictions(t *testing.T) {
 		{"case,truth,prediction,role\na,1,1,train\n", "", "--where role=test --drop-column role"},
 		{"case,prediction\na,1\n", "", "--map truth=COLUMN"},
 		{"truth,prediction\n1,1\n", "", "--map case=COLUMN"},
-		{"case,mse\neasy,1\n", "", "--condition case"},
+		{"case,correct\nq1,true\n", "", "--higher-is-better correct or --lower-is-better correct"},
+		{"case,value\nq1,true\n", "", "--set metric=NAME"},
+		{"case,cluster,loss\na,,1\n", "", "column cluster: the cluster is missing"},
+		{"case,time,event,prediction\na,1,1,1\n", `metric = ["uno_c"]`, "add --horizon TIME"},
+		{header + "a,1,1\n", `metric = ["mse"]; horizon = [5]`, "--horizon: "},
 		{"case,loss\na,high\n", "", `column loss: "high" is not a number`},
 		{"case,role\na,holdout\n", "", "--relabel role:holdout=ROLE"},
 	} {
@@ -111,4 +120,17 @@ func TestThreeKindsInOneCall(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantScores(t, b, "1:1:tree auc=0.5; 1:1:tree mae=2; 1:1:tree mse=4.1")
+}
+
+func TestClustersAndSurvivalCurvesAreStoredWithThePrediction(t *testing.T) {
+	b := mustRead(t, "case,patient,time,event,survival_2.50,survival_1,prediction\na,01,2,1,0.2,0.9,2\nb,1,3,0,0.7,0.8,1\n",
+		`map = ["cluster=patient"]; metric = ["ibrier", "uno_c"]; horizon = [2.5]`)
+	columns, err := record.DecodeColumns(b.Content[b.Predictions[0].Data])
+	names := list.Each(columns, func(c metric.Column) string { return c.Name })
+	if err != nil || fmt.Sprint(names, columns[0].Labels) != "[cluster prediction survival_1 survival_2.5] [01 1]" {
+		t.Errorf("stored %v, %v", columns, err)
+	}
+	if got := fmt.Sprint(b.Metrics[0].Name, " ", b.Metrics[1].Name); got != "ibrier@1_2.5 uno_c@2.5" {
+		t.Errorf("the metrics are %s", got)
+	}
 }

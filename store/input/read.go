@@ -13,10 +13,12 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"slices"
 
 	"ceteris/store/input/binding"
 	"ceteris/store/input/build"
 	"ceteris/store/input/diagnose"
+	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
 	"ceteris/store/input/parse"
 	"ceteris/store/input/remedy"
@@ -78,18 +80,22 @@ func Read(ctx context.Context, request Request) (*record.Batch, *Summary, error)
 	if built.Conflict != nil {
 		return nil, nil, remedy.Questions{diagnose.Explain(built.Conflict, built.Batch, r.tasks(ctx, nil))}
 	}
-	if err := cmp.Or(diagnose.Check(facts), checkMetricsUsed(request, built.Batch)); err != nil {
+	if err := cmp.Or(diagnose.Check(facts), r.checkMetricsUsed(built.Batch)); err != nil {
 		return nil, nil, err
 	}
 	return built.Batch, r.summary(facts, parts), nil
 }
 
 // checkMetricsUsed reports a metric to compute with nothing to compute it from.
-func checkMetricsUsed(r Request, batch *record.Batch) error {
-	if r.MetricsSelect || len(r.Mapping.Metric) == 0 || len(batch.Predictions) > 0 || len(batch.Series) == 0 {
+func (r *reader) checkMetricsUsed(batch *record.Batch) error {
+	averaged := list.Keep(batch.Metrics, func(m record.Metric) bool { return m.Computed })
+	unused := list.Without(r.request.Mapping.Metric, record.MetricName,
+		list.Each(averaged, func(m record.Metric) string { return m.Name }))
+	if r.request.MetricsSelect || len(unused) == 0 || len(batch.Series) == 0 ||
+		slices.ContainsFunc(r.bindings, (*binding.Binding).Predicts) {
 		return nil
 	}
-	name := r.Mapping.Metric[0]
+	name := unused[0]
 	return remedy.Usagef("%s says what to compute from predictions, and these files hold scores; "+
 		"to take only one column of scores use %s, or for rows, %s",
 		remedy.Metric.Is(name), remedy.Map.Is("value="+name), remedy.Where.Is("metric="+name))

@@ -8,6 +8,7 @@ import (
 	"ceteris/store/input/binding"
 	"ceteris/store/input/diagnose"
 	"ceteris/store/input/internal/list"
+	"ceteris/store/input/mapping"
 	"ceteris/store/input/parse"
 	"ceteris/store/input/remedy"
 	"ceteris/store/record"
@@ -82,17 +83,19 @@ func (r *reader) summary(facts *diagnose.Facts, parts []*parse.Part) *Summary {
 		s.Tables = append(s.Tables, t)
 	}
 	s.Attributes, s.LeftOut = list.Union(s.Attributes), list.Union(s.LeftOut)
-	for _, convention := range conventions(facts.Batch) {
+	for _, convention := range conventions(r.bindings) {
 		s.Notes = append(s.Notes, remedy.Textf("%s", convention))
 	}
 	return s
 }
 
 // conventions says how the computed metrics are defined, where tools differ.
-func conventions(batch *record.Batch) (sentences []string) {
-	for _, m := range batch.Metrics {
-		if m.Computed && metric.Convention(m.Name) != "" {
-			sentences = append(sentences, metric.Convention(m.Name))
+func conventions(bindings []*binding.Binding) (sentences []string) {
+	for _, b := range list.Keep(bindings, (*binding.Binding).Predicts) {
+		for _, name := range b.Rules.Metrics {
+			if metric.Convention(name) != "" && !b.Has(mapping.CaseScore(name)) {
+				sentences = append(sentences, metric.Convention(name))
+			}
 		}
 	}
 	return list.Union(sentences)

@@ -118,7 +118,6 @@ func (r *roleResolver) metricWithin(name string, leads bool) (longest, rest stri
 
 func (r *roleResolver) checkPredictions() error {
 	b := r.b
-	predicts := slices.ContainsFunc(b.ValueNames, mapping.IsPrediction)
 	switch caseColumn := b.Roles[mapping.Case][0].Name; {
 	case b.Has(mapping.Membership):
 		name := b.Roles[mapping.Membership][0].Name
@@ -127,13 +126,22 @@ func (r *roleResolver) checkPredictions() error {
 	case b.Has(metric.Time) != b.Has(metric.Event):
 		return b.lacks("has half of a survival outcome, which needs both a time and an event; add %s or %s, "+
 			"or drop the one that is there with %s", roles(metric.Time), roles(metric.Event), remedy.DropColumn)
-	case predicts && b.Outcomes == 0:
+	case b.Predicts() && b.Outcomes == 0:
 		return b.lacks("has predictions but no outcomes; add %s, or time and event for survival", roles(metric.Truth))
-	case len(b.Values) == b.Outcomes:
-		return b.lacks("has a row for each case, but no prediction, loss or role; add %s, %s or %s. "+
-			"If these are scores, say what %s is: %s, or %s",
-			roles(metric.Prediction), roles(metric.Loss), roles(mapping.Membership),
+	case b.Long || r.outputRoles() != nil:
+		return nil
+	case r.couldHave(mapping.Value):
+		return r.noScores()
+	default:
+		score := "COLUMN"
+		if free := list.Keep(r.free(), func(c Column) bool { return !c.Unnamed }); len(free) == 1 {
+			score = free[0].Name
+		}
+		return remedy.Errorf("%s has a row for each case, but no prediction, score or role. Its columns are %s\n"+
+			"  For a score of each case: %s or %s\n  For predictions: %s\n  For the cases of each split: %s\n"+
+			"  If %s is no observation, say what it is: %s, or %s",
+			b.Path, b.list(), remedy.HigherIsBetter.Is(score), remedy.LowerIsBetter.Is(score),
+			roles(metric.Truth, metric.Prediction), roles(mapping.Membership),
 			caseColumn, remedy.Condition.Is(caseColumn), remedy.Map.Is("replicate="+caseColumn))
 	}
-	return nil
 }

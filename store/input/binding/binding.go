@@ -45,6 +45,8 @@ type Binding struct {
 	Values     []Column
 	ValueNames []string
 	Outcomes   int
+	// Long is set where a row holds one of a case's scores. The last two Values are its metric and its value.
+	Long bool
 
 	FailedRow, FailedValue []Check
 
@@ -72,6 +74,9 @@ func (b *Binding) ColumnsOf(roles ...string) []Column {
 	}
 	return columns
 }
+
+// Predicts reports whether the table has predictions, and not only scores for each case.
+func (b *Binding) Predicts() bool { return slices.ContainsFunc(b.ValueNames, mapping.IsPrediction) }
 
 // SameFactors reports a factor that only one of two tables has.
 func SameFactors(a, b *Binding) error {

@@ -3,6 +3,7 @@ package binding
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"ceteris/stats/metric"
 	"ceteris/store/input/internal/list"
@@ -26,11 +27,7 @@ func (r *roleResolver) findScores() error {
 		}
 	}
 	if b.Values = b.Roles[mapping.Value]; b.Has(mapping.Metric) && b.Has(mapping.Value) {
-		if name := b.Roles[mapping.Metric][0].Name; len(b.Values) > 1 {
-			return remedy.Usagef("%s: column %s names each row's metric, so only one column can be the value; or add %s",
-				b.Path, name, remedy.DropColumn.Is(name))
-		}
-		return nil
+		return r.checkOneValue()
 	}
 	if !mapped && !melted && !b.Has(mapping.Metric) {
 		b.Values = r.namedLikeMetrics()
@@ -39,6 +36,14 @@ func (r *roleResolver) findScores() error {
 		return r.noScores()
 	}
 	return r.takeAsMetrics(b.Values)
+}
+
+func (r *roleResolver) checkOneValue() error {
+	if name := r.b.Roles[mapping.Metric][0].Name; len(r.b.Roles[mapping.Value]) > 1 {
+		return remedy.Usagef("%s: column %s names each row's metric, so only one column can be the value; or add %s",
+			r.b.Path, name, remedy.DropColumn.Is(name))
+	}
+	return nil
 }
 
 func (r *roleResolver) namedLikeMetrics() []Column {
@@ -62,35 +67,79 @@ func (r *roleResolver) takeAsMetrics(columns []Column) error {
 
 func (r *roleResolver) findCaseValues() error {
 	b := r.b
-	if err := r.byName(mapping.Membership, metric.Truth, metric.Event, metric.Prediction, metric.Loss); err != nil {
+	if err := r.findCaseRoles(); err != nil {
 		return err
 	}
-	if b.Has(metric.Event) {
-		if err := r.byName(metric.Time); err != nil {
-			return err
-		}
-	}
-	for _, col := range r.free() {
-		if role, ok := mapping.SuffixedRole(col.Name); ok {
-			r.assign(role, col)
-		}
-	}
-	var outcomes, outputs []string
-	for _, role := range list.SortedKeys(b.Roles) {
-		switch {
-		case len(b.Roles[role]) > 1 && role != mapping.Value && !mapping.IsKey(role):
-			return b.namedTwice(role)
-		case slices.Contains(mapping.OutcomeRoles, role):
-			outcomes = append(outcomes, role)
-		case role == metric.Loss || mapping.IsPrediction(role):
-			outputs = append(outputs, role)
-		}
-	}
-	if b.Has(mapping.Membership) && len(outputs) == 0 {
+	if b.Has(mapping.Membership) && r.outputRoles() == nil && !b.Has(mapping.Value) {
 		b.Kind = Memberships
 		return nil
 	}
-	b.Kind, b.ValueNames, b.Outcomes = Predictions, slices.Concat(outcomes, outputs), len(outcomes)
+	b.Kind = Predictions
+	if err := cmp.Or(r.byName(metric.Cluster), r.findContext(), r.findCaseScores()); err != nil {
+		return err
+	}
+	for _, role := range list.SortedKeys(b.Roles) {
+		if len(b.Roles[role]) > 1 && role != mapping.Value && !mapping.IsKey(role) {
+			return b.namedTwice(strings.TrimPrefix(role, metric.ScorePrefix))
+		}
+		if slices.Contains(mapping.OutcomeRoles, role) {
+			b.ValueNames = append(b.ValueNames, role)
+		}
+	}
+	if b.Outcomes = len(b.ValueNames); b.Has(metric.Cluster) {
+		b.ValueNames = append(b.ValueNames, metric.Cluster) // it sorts before every output
+	}
+	if b.ValueNames = append(b.ValueNames, r.outputRoles()...); b.Long {
+		b.ValueNames = append(b.ValueNames, mapping.Metric, mapping.Value)
+	}
 	b.Values = b.ColumnsOf(b.ValueNames...)
-	return cmp.Or(r.checkPredictions(), r.findContext())
+	return r.checkPredictions()
+}
+
+func (r *roleResolver) findCaseRoles() error {
+	if err := r.byName(mapping.Membership, metric.Truth, metric.Event, metric.Prediction, metric.Loss); err != nil {
+		return err
+	}
+	survival := r.b.Has(metric.Event) // without it, time and survival_5 are ordinary columns
+	for _, col := range r.free() {
+		if role, ok := mapping.SuffixedRole(col.Name); ok && (survival || !strings.HasPrefix(role, metric.SurvivalPrefix)) {
+			r.assign(role, col)
+		}
+	}
+	if survival {
+		return r.byName(metric.Time)
+	}
+	return nil
+}
+
+// outputRoles lists the roles so far that hold what a model gave.
+func (r *roleResolver) outputRoles() []string {
+	return list.Keep(list.SortedKeys(r.b.Roles), func(role string) bool {
+		return mapping.IsPrediction(role) || mapping.IsCaseScore(role)
+	})
+}
+
+// findCaseScores finds scores for each case, as findScores does for each split.
+func (r *roleResolver) findCaseScores() error {
+	b := r.b
+	outputs := r.outputRoles()
+	if outputs == nil && r.couldHave(mapping.Metric) && r.couldHave(mapping.Value) {
+		b.Long = true
+		if err := r.byName(mapping.Metric, mapping.Value); err != nil {
+			return err
+		}
+		return r.checkOneValue()
+	}
+	columns := b.Roles[mapping.Value]
+	if columns == nil && slices.ContainsFunc(outputs, mapping.IsPrediction) {
+		// Beside predictions, a column called auc is likelier the whole split's score, repeated.
+		columns = list.Keep(r.free(), func(col Column) bool { return r.scope.IsOwnMetric(col.Name) })
+	} else if columns == nil {
+		columns = r.namedLikeMetrics()
+	}
+	for _, col := range columns {
+		role := mapping.CaseScore(col.Name)
+		b.Roles[role] = list.Union(b.Roles[role], []Column{col})
+	}
+	return r.takeAsMetrics(columns)
 }

@@ -2,6 +2,7 @@ package build
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -9,6 +10,8 @@ import (
 	"ceteris/stats/metric"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/internal/field"
+	"ceteris/store/input/internal/list"
+	"ceteris/store/input/mapping"
 	"ceteris/store/input/parse"
 	"ceteris/store/record"
 )
@@ -23,6 +26,10 @@ type predictionBuilder struct {
 	ids      []string
 	position []int32 // by case: its index in members, if members has it there
 	cases    record.Digest
+
+	names    []string       // of the group's columns
+	columnOf map[uint64]int // in a long table: the column of each metric
+	wide     []float64      // room for one of its rows
 
 	first []rowRef // by position: the row that stands
 	taken []bool
@@ -46,21 +53,24 @@ func (p *predictionBuilder) build(g *group, to *built) metric.Sample {
 	if g.role != "" {
 		return metric.Sample{}
 	}
+	p.nameColumns(b, rows)
 	to.conflict = p.gather(g, rows)
 	p.findOutcomes(b)
 	to.evidence.Truth, to.evidence.Checksum = p.truth, p.checksum
 
 	columns := slices.Clone(p.outcomes)
-	for i := b.Outcomes; i < len(b.Values); i++ {
+	for i := b.Outcomes; i < len(p.names); i++ {
 		for at, x := range p.raw[i] {
 			if x == parse.Marked {
 				to.status, p.raw[i][at] = record.Marked, math.NaN()
 			}
 		}
-		columns = append(columns, p.column(b.ValueNames[i], p.raw[i], p.raw[i]))
+		columns = append(columns, p.column(p.names[i], p.raw[i], p.raw[i]))
 	}
 	predicted := columns[b.Outcomes:]
-	to.data, to.status = p.content.put(record.EncodeColumns(predicted)), max(to.status, record.StatusOf(predicted))
+	if to.data = p.content.put(record.EncodeColumns(predicted)); to.status == record.Result {
+		to.status = record.StatusOf(list.Keep(predicted, func(c metric.Column) bool { return c.Name != metric.Cluster }))
+	}
 	return metric.Sample{Columns: columns, Positive: b.Rules.Positive}
 }
 
@@ -100,10 +110,39 @@ func (p *predictionBuilder) findCases(rows []rowRef) {
 	p.taken, p.first = resize(p.taken, len(p.members)), resize(p.first, len(p.members))
 }
 
+// nameColumns names the group's columns. In a long table, its rows name those of the scores.
+func (p *predictionBuilder) nameColumns(b *binding.Binding, rows []rowRef) {
+	if p.names = b.ValueNames; !b.Long {
+		return
+	}
+	width, roles := len(b.Values), map[uint64]string{}
+	for _, ref := range rows {
+		block, row := p.rows.locate(ref)
+		if name := block.Values[(row+1)*width-2]; roles[math.Float64bits(name)] == "" {
+			roles[math.Float64bits(name)] = mapping.CaseScore(p.spell(name))
+		}
+	}
+	scores := slices.Compact(slices.Sorted(maps.Values(roles)))
+	p.names, p.columnOf = slices.Concat(b.ValueNames[:width-2], scores), map[uint64]int{}
+	for name, role := range roles {
+		p.columnOf[name] = width - 2 + slices.Index(scores, role)
+	}
+}
+
+// widen turns a long table's row into one whose other scores are blank. The case's other rows fill them in.
+func (p *predictionBuilder) widen(values []float64) []float64 {
+	shared := len(values) - 2
+	for p.wide = append(p.wide[:0], values[:shared]...); len(p.wide) < len(p.names); {
+		p.wide = append(p.wide, math.NaN())
+	}
+	p.wide[p.columnOf[math.Float64bits(values[shared])]] = values[shared+1]
+	return p.wide
+}
+
 // gather fills raw with the group's values, and returns the first conflict among them.
 func (p *predictionBuilder) gather(g *group, rows []rowRef) (first *Conflict) {
 	width := len(g.binding.Values)
-	p.raw = resize(p.raw, width)
+	p.raw = resize(p.raw, len(p.names))
 	for i := range p.raw {
 		p.raw[i] = resize(p.raw[i], len(p.members))
 	}
@@ -111,6 +150,9 @@ func (p *predictionBuilder) gather(g *group, rows []rowRef) (first *Conflict) {
 	for _, ref := range rows {
 		b, row := p.rows.locate(ref)
 		at, values := p.position[b.Cases[row]], b.Values[row*width:][:width]
+		if g.binding.Long {
+			values = p.widen(values)
+		}
 		if p.taken[at] {
 			if first == nil {
 				first = p.repeat(g, at, ref, values)
@@ -136,7 +178,7 @@ func (p *predictionBuilder) repeat(g *group, at int32, ref rowRef, values []floa
 		case next != parse.Marked && math.Float64bits(prior) != math.Float64bits(next):
 			return &Conflict{
 				Places: [2]record.Place{p.rows.placeOf(p.first[at]), p.rows.placeOf(ref)}, Model: g.model, Split: g.split,
-				CaseID: p.ids[at], What: g.binding.ValueNames[i], Values: [2]string{p.spell(prior), p.spell(next)},
+				CaseID: p.ids[at], What: p.names[i], Values: [2]string{p.spell(prior), p.spell(next)},
 			}
 		}
 	}

@@ -13,6 +13,8 @@ import (
 	"ceteris/stats/metric"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/internal/field"
+	"ceteris/store/input/internal/list"
+	"ceteris/store/input/mapping"
 	"ceteris/store/input/parse"
 	"ceteris/store/input/remedy"
 	"ceteris/store/record"
@@ -23,13 +25,25 @@ type built struct {
 	evidence record.Evidence // only what the rows themselves show
 	data     record.Digest
 	status   record.Status
-	scores   []float64 // by scoring[binding]
+	metrics  []string
+	scores   []float64 // by metric
 	output   Output
 	conflict *Conflict
 }
 
-// scoring is the metrics to compute from each table of predictions.
+// scoring is the metrics to compute from each table of predictions, beside the means of its scores.
 type scoring map[*binding.Binding][]string
+
+func (s scoring) of(b *binding.Binding, sample metric.Sample) []string {
+	means, unscored := sample.Scores(), b.Rules.Metrics != nil && len(b.Rules.Metrics) == 0
+	if b.Long && slices.ContainsFunc(sample.Columns, func(c metric.Column) bool { return c.Name == metric.Loss }) {
+		means = append(means, metric.Loss)
+	}
+	if len(means) == 0 || unscored {
+		return s[b]
+	}
+	return list.Union(s[b], means)
+}
 
 // joinCases turns the rows about cases into predictions, their scores, and memberships.
 func joinCases(ctx context.Context, in Input, ix *index, blocks []*block) (result Result, err error) {
@@ -55,7 +69,7 @@ func joinCases(ctx context.Context, in Input, ix *index, blocks []*block) (resul
 			})
 			continue
 		}
-		if err = addPrediction(ix, g, made, metrics[g.binding]); made.output.Truths != nil {
+		if err = addPrediction(ix, g, made); made.output.Truths != nil {
 			result.Outputs = append(result.Outputs, made.output)
 		}
 	}
@@ -73,25 +87,30 @@ func chooseMetrics(in Input, scored []string) (scoring, error) {
 			continue
 		}
 		names, choices := b.Rules.Metrics, strings.Join(metric.ComputableFrom(b.ValueNames), ", ")
+		scores := b.Long || slices.ContainsFunc(b.ValueNames, mapping.IsCaseScore)
 		if names == nil && b.Has(metric.Loss) {
-			names = []string{metric.Loss}
+			chosen[b] = []string{metric.Loss}
 		}
-		if names == nil {
+		if names == nil && !scores {
 			return nil, remedy.Usagef("%s holds predictions; say what to compute from them with %s: %s",
 				b.Path, remedy.Metric.Is("NAME"), choices)
 		}
 		for _, name := range names {
-			if in.MetricsSelect && slices.Contains(scored, name) {
+			if in.MetricsSelect && slices.Contains(scored, name) || !b.Predicts() && !b.Has(mapping.CaseScore(name)) {
 				continue
 			}
-			if !metric.CanCompute(name) {
+			if !metric.CanCompute(name) && !b.Has(mapping.CaseScore(name)) {
 				return nil, remedy.Usagef("%s cannot be computed from the predictions in %s; choose from %s",
 					remedy.Metric.Is(name), b.Path, choices)
 			}
-			chosen[b] = append(chosen[b], name)
+			chosen[b] = append(chosen[b], metric.StoredName(name, columnsNamed(b.ValueNames)))
 		}
 	}
 	return chosen, nil
+}
+
+func columnsNamed(names []string) metric.Sample {
+	return metric.Sample{Columns: list.Each(names, func(name string) metric.Column { return metric.Column{Name: name} })}
 }
 
 // buildAll gives each worker an equal share of the rows. Of the batch, they change only the content.
@@ -110,7 +129,8 @@ func buildAll(ctx context.Context, rows *caseRows, metrics scoring, batch *recor
 			for i, n := from, 0; i < to && failure.Before(i) == nil; i++ {
 				g := &rows.groups[i]
 				sample := builder.build(g, &all[i])
-				failure.Set(i, cmp.Or(ctx.Err(), builder.score(batch, g, sample, metrics[g.binding], &all[i])))
+				all[i].metrics = metrics.of(g.binding, sample)
+				failure.Set(i, cmp.Or(ctx.Err(), builder.score(batch, g, sample, &all[i])))
 				if n += g.end - g.start; from == 0 && n > share/10 {
 					n = 0
 					rows.collectGarbage()
@@ -139,8 +159,8 @@ func (s *sharedContent) put(data []byte) record.Digest {
 }
 
 // score computes the metrics of the group that p has just built.
-func (p *predictionBuilder) score(batch *record.Batch, g *group, sample metric.Sample, names []string, to *built) error {
-	for _, name := range names {
+func (p *predictionBuilder) score(batch *record.Batch, g *group, sample metric.Sample, to *built) error {
+	for _, name := range to.metrics {
 		value, status, err := record.Evaluate(name, sample, to.status)
 		var inCase *metric.CaseError
 		switch {
@@ -164,7 +184,7 @@ func (p *predictionBuilder) score(batch *record.Batch, g *group, sample metric.S
 		to.scores = append(to.scores, value)
 	}
 	if g.role == "" {
-		to.output = outputOf(g, sample, names, to.status)
+		to.output = outputOf(g, sample, to.metrics, to.status)
 	}
 	return nil
 }
@@ -177,7 +197,7 @@ func withRemedy(complaint string, err error) remedy.Text {
 	return remedy.Textf("%s", complaint)
 }
 
-func addPrediction(ix *index, g *group, made *built, metrics []string) error {
+func addPrediction(ix *index, g *group, made *built) error {
 	batch, evidence := ix.batch, made.evidence
 	stated := batch.Evidence.Rows[g.provenance.evidence]
 	if stated.NTest != 0 && stated.NTest != evidence.NTest && made.status == record.Result {
@@ -190,7 +210,7 @@ func addPrediction(ix *index, g *group, made *built, metrics []string) error {
 		Cell: g.cell, Split: g.split, Evidence: provenance.evidence, Definition: provenance.definition,
 		Data: made.data, Positive: g.binding.Rules.Positive, Status: made.status, Place: g.place,
 	})
-	for i, name := range metrics {
+	for i, name := range made.metrics {
 		id := ix.seriesOf(name, g.cell)
 		series := &batch.Series[id]
 		series.Scores = append(series.Scores, newScore(g.split, provenance, made.scores[i], g.place))

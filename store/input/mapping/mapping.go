@@ -41,10 +41,11 @@ type Mapping struct {
 	Optional   []string `toml:"optional,omitempty"`
 
 	// Metric is what to compute from predictions. Empty but not nil, it stores them unscored.
-	Metric         []string `toml:"metric,omitzero"`
-	Positive       string   `toml:"positive,omitempty"`
-	LowerIsBetter  []string `toml:"lower-is-better,omitempty"`
-	HigherIsBetter []string `toml:"higher-is-better,omitempty"`
+	Metric         []string  `toml:"metric,omitzero"`
+	Horizon        []float64 `toml:"horizon,omitempty"`
+	Positive       string    `toml:"positive,omitempty"`
+	LowerIsBetter  []string  `toml:"lower-is-better,omitempty"`
+	HigherIsBetter []string  `toml:"higher-is-better,omitempty"`
 }
 
 //go:embed builtin/*.toml
@@ -134,6 +135,7 @@ func (m Mapping) With(top Mapping) Mapping {
 		DropColumn:     list.Union(list.Without(m.DropColumn, record.Name, columns), top.DropColumn),
 		Optional:       list.Union(m.Optional, top.Optional),
 		Metric:         metrics,
+		Horizon:        list.Union(m.Horizon, top.Horizon),
 		Positive:       cmp.Or(top.Positive, m.Positive),
 		LowerIsBetter:  list.Union(list.Without(m.LowerIsBetter, record.MetricName, directions), top.LowerIsBetter),
 		HigherIsBetter: list.Union(list.Without(m.HigherIsBetter, record.MetricName, directions), top.HigherIsBetter),

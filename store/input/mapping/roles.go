@@ -10,13 +10,13 @@ import (
 
 // Roles of columns, beside those that packages metric and record name.
 const (
-	Replicate      = "replicate"
-	Split          = "split"
-	Family         = "family"
-	Strategy       = "strategy"
-	NoiseBlock     = "noise_block"
+	Replicate      = record.RoleReplicate
+	Split          = record.RoleSplit
+	Family         = record.RoleFamily
+	Strategy       = record.RoleStrategy
+	NoiseBlock     = record.RoleNoiseBlock
 	Case           = "case"
-	Metric         = "metric"
+	Metric         = record.RoleMetric
 	Value          = "value"
 	Membership     = "role"
 	Cases          = "cases"
@@ -44,7 +44,7 @@ var (
 	TrackedRoles = []string{NTrain, record.Outcome, record.TuningBudget}
 
 	allRoles = slices.Concat(KeyRoles, []string{Metric, Value}, OutcomeRoles,
-		[]string{metric.Prediction, metric.Loss, Membership}, ContextRoles)
+		[]string{metric.Prediction, metric.Loss, metric.Cluster, Membership}, ContextRoles)
 )
 
 // IsKey is true of the roles that tell results apart.
@@ -63,11 +63,33 @@ func RoleNamed(name string) string {
 	return name
 }
 
-// IsPrediction is true of the bare prediction's role, and of each class's.
-func IsPrediction(role string) bool { return strings.HasPrefix(role, metric.Prediction) }
+// IsPrediction is true of the bare prediction's role, of each class's, and of each survival probability's.
+func IsPrediction(role string) bool {
+	return strings.HasPrefix(role, metric.Prediction) || strings.HasPrefix(role, metric.SurvivalPrefix)
+}
 
-// SuffixedRole finds the role in a name such as prediction_CLASS. A class is a label, so it keeps its case.
+// IsCaseScore is true of the roles that hold a score for each case.
+func IsCaseScore(role string) bool {
+	return role == metric.Loss || strings.HasPrefix(role, metric.ScorePrefix)
+}
+
+// CaseScore is the role of the named metric's scores for each case.
+func CaseScore(name string) string {
+	if name = record.MetricName(name); name == metric.Loss {
+		return name
+	}
+	return metric.ScorePrefix + name
+}
+
+// SuffixedRole finds the role in prediction_CLASS, survival_TIME or score:METRIC. A class is a label,
+// so it keeps its case.
 func SuffixedRole(name string) (role string, ok bool) {
+	if t, ok := metric.SurvivalTime(name); ok {
+		return metric.SurvivalColumn(t), true
+	}
+	if score, ok := strings.CutPrefix(name, metric.ScorePrefix); ok && score != "" {
+		return CaseScore(score), true
+	}
 	n := len(metric.ClassPrefix)
 	if len(name) <= n || record.Name(name[:n]+"x") != metric.ClassPrefix+"x" {
 		return "", false

@@ -2,6 +2,7 @@ package mapping
 
 import (
 	"bytes"
+	"errors"
 	"math"
 	"regexp"
 	"slices"
@@ -88,11 +89,9 @@ func Compile(m Mapping, load func(path, encoding string) (*Lookup, error)) (*Rul
 		Factors:  parseAll(remedy.Condition, m.Condition, p.column),
 		Held:     parseAll(remedy.Hold, m.Hold, p.column),
 		Dropped:  parseAll(remedy.DropColumn, m.DropColumn, p.column),
+		Metrics:  p.metrics(m.Metric, m.Horizon),
 		Positive: record.Label(m.Positive),
 		optional: list.Each(m.Optional, record.Name),
-	}
-	if m.Metric != nil {
-		r.Metrics = append([]string{}, list.Union(list.Each(m.Metric, record.MetricName))...)
 	}
 	if p.err != nil {
 		return nil, p.err
@@ -118,6 +117,20 @@ func (p *parser) fail(format string, args ...any) {
 	if p.err == nil {
 		p.err = remedy.Usagef(format, args...)
 	}
+}
+
+// metrics puts each horizon into the name of the metric that takes it.
+func (p *parser) metrics(names []string, horizons []float64) []string {
+	full, err := metric.WithHorizons(list.Each(names, record.MetricName), horizons)
+	switch {
+	case errors.Is(err, metric.ErrNoHorizon):
+		p.fail("%s; add %s", err, remedy.Horizon.Is("TIME"))
+	case err != nil:
+		p.fail("%s: %s", remedy.Horizon, err)
+	case names == nil:
+		return nil
+	}
+	return append([]string{}, list.Union(full)...)
 }
 
 func (p *parser) column(s remedy.Setting) Rule {
@@ -195,7 +208,7 @@ func whatWasMeant(role, column string) remedy.Text {
 		return remedy.Textf("to read a column as that metric, use %s %s",
 			remedy.Map.Is(Value+"="+column), remedy.Set.Is(Metric+"="+role))
 	}
-	return remedy.Textf("the roles are %s and prediction_CLASS", strings.Join(allRoles, ", "))
+	return remedy.Textf("the roles are %s, prediction_CLASS and survival_TIME", strings.Join(allRoles, ", "))
 }
 
 // Test is COLUMN=TEXT or COLUMN!=TEXT.

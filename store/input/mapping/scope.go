@@ -60,6 +60,12 @@ func (s *Scope) Direction(name string) metric.Direction {
 // IsMetric reports whether a column's name is that of a known metric.
 func (s *Scope) IsMetric(column string) bool { return s.Direction(record.MetricName(column)) != "" }
 
+// IsOwnMetric reports whether a column's name is that of a metric whose direction the user has given.
+func (s *Scope) IsOwnMetric(column string) bool {
+	name := record.MetricName(column)
+	return s.Declared[name] != "" || s.Known.Directions[name] != "" && metric.DirectionOf(name) == ""
+}
+
 // Metric describes the named metric as this call uses it.
 func (s *Scope) Metric(name string) record.Metric {
 	declared := cmp.Or(s.Declared[name], s.Declared[EveryMetric])

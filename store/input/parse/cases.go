@@ -17,6 +17,7 @@ type caseState struct {
 	ids     field.Dictionary
 	label   []byte // a case id being put together
 
+	isLabel    []bool // by value column: it names something, even if it looks like a number
 	texts      field.Dictionary
 	textValues []float64 // what each stands for
 }
@@ -49,7 +50,11 @@ func (c *collector) addCase() error {
 	block, marked, hasResult := &c.open, c.at.Row.AnyHolds(c.b.FailedRow), false
 	for i := range c.b.Values {
 		text, x := c.fields[c.b.Values[i].Slot], Marked
-		if i < c.b.Outcomes || !marked && !c.at.Row.AnyHoldsFor(c.b.FailedValue, text) {
+		if c.cases.isLabel[i] {
+			if x, err = c.caseLabel(i, text, marked); err != nil {
+				return err
+			}
+		} else if i < c.b.Outcomes || !marked && !c.at.Row.AnyHoldsFor(c.b.FailedValue, text) {
 			if x, err = c.caseValue(i, text); err != nil {
 				return err
 			}
@@ -70,6 +75,32 @@ func (c *collector) addCase() error {
 	return nil
 }
 
+func (s *caseState) addText(text []byte) int32 {
+	id, added := s.texts.Add(text)
+	if added {
+		x, ok := field.Number(text)
+		if !ok {
+			x = BoxText(id)
+		}
+		s.textValues = append(s.textValues, x)
+	}
+	return id
+}
+
+// caseLabel reads a cluster or a metric's name. Only a failed fit may lack its cluster.
+func (c *collector) caseLabel(i int, text []byte, marked bool) (float64, error) {
+	column, role := c.b.Values[i].Name, c.b.ValueNames[i]
+	if text = field.Tidy(text); len(text) > 0 && string(text) != "NA" {
+		return BoxText(c.cases.addText(text)), field.CheckLength(column, text)
+	}
+	last := c.fields[c.b.Values[len(c.b.Values)-1].Slot]
+	if role == metric.Cluster && (marked || field.IsMissing(field.Tidy(last))) {
+		return math.NaN(), nil
+	}
+	return 0, field.Errorf(column, "the %s is missing; fill it in, or leave out such rows with %s",
+		role, remedy.Where.Is(column+"!="))
+}
+
 // caseValue reads the field of value column i.
 func (c *collector) caseValue(i int, text []byte) (x float64, err error) {
 	var ok bool
@@ -80,13 +111,7 @@ func (c *collector) caseValue(i int, text []byte) (x float64, err error) {
 		return x, nil
 	}
 	column, role := c.b.Values[i].Name, c.b.ValueNames[i]
-	id, added := c.cases.texts.Add(field.Tidy(text))
-	if added {
-		if x, ok = field.Number(text); !ok {
-			x = BoxText(id)
-		}
-		c.cases.textValues = append(c.cases.textValues, x)
-	}
+	id := c.cases.addText(field.Tidy(text))
 	switch x = c.cases.textValues[id]; {
 	case IsBlank(x) && i < c.b.Outcomes:
 		return 0, field.Errorf(column, "the %s is missing; leave out cases with no outcome for every model, with %s",
@@ -96,6 +121,9 @@ func (c *collector) caseValue(i int, text []byte) (x float64, err error) {
 	case role == metric.Time:
 		return 0, field.NotANumber(column, text, remedy.Textf("a time is a duration, such as days"))
 	}
+	if x, ok := field.Boolean(string(field.Tidy(text))); ok && !mapping.IsPrediction(role) {
+		return x, nil
+	}
 	return 0, field.NotANumber(column, text,
-		remedy.Textf("%s; if the column is no prediction, add %s", ifFailed(column, text), remedy.DropColumn.Is(column)))
+		remedy.Textf("%s; if the column is no result, add %s", ifFailed(column, text), remedy.DropColumn.Is(column)))
 }

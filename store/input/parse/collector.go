@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"ceteris/stats/metric"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/internal/field"
 	"ceteris/store/input/internal/list"
@@ -53,6 +54,7 @@ func newCollector(at *Cursor) *collector {
 	c.series = field.NewMemo(c.seriesOfRow, binding.Slots(b.Factors, models, names))
 	c.provenances = field.NewMemo(at.provenance, binding.Slots(context))
 	c.cases.units = field.NewMemo(c.unit, binding.Slots(b.Factors, splits, models, names, context))
+	c.cases.isLabel = list.Each(b.ValueNames, func(role string) bool { return role == metric.Cluster || role == mapping.Metric })
 	c.cases.columns = b.Roles[mapping.Case]
 	if b.Kind != binding.Memberships {
 		c.tallies = newTallies(b.Others)

@@ -29,6 +29,7 @@ const (
 	Hold           Key = "hold"
 	DropColumn     Key = "drop-column"
 	Metric         Key = "metric"
+	Horizon Key = "horizon"
 	Positive       Key = "positive"
 	LowerIsBetter  Key = "lower-is-better"
 	HigherIsBetter Key = "higher-is-better"
