@@ -40,7 +40,7 @@ func (s study) restart(c change) {
 	s.file(filepath.Base(s.db), c.start)
 }
 
-// oneChange prepares an ingest, replace, retract or merge of thousands of scores, with predictions and memberships.
+// oneChange prepares an ingest, replace, retract, amend or merge of thousands of scores, with predictions and memberships.
 func oneChange(t *testing.T, name string) change {
 	s := newStudy(t)
 	files := func(condition string, seed int) []string {
@@ -62,6 +62,8 @@ func oneChange(t *testing.T, name string) change {
 		s.ok(append(files("50", 2), "--replace")...)
 		s.ok("rescore", "--metric", "rmse")
 		c.args = line("retract 2")
+	case "amend":
+		c.args = line("amend --relabel strategy:p=r")
 	case "merge":
 		first, second := newStudy(t), newStudy(t).plan(planText)
 		first.ok(files("200", 2)...)
@@ -78,7 +80,7 @@ func oneChange(t *testing.T, name string) change {
 
 func eachChange(t *testing.T, test func(study, change)) {
 	t.Parallel()
-	for _, name := range []string{"ingest", "replace", "retract", "merge"} {
+	for _, name := range []string{"ingest", "replace", "retract", "amend", "merge"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			test(newStudy(t), oneChange(t, name))
@@ -177,6 +179,28 @@ func (s study) completes(c change) {
 	s.Helper()
 	if s.ok(c.args...); s.state() != c.after || s.inTransaction() {
 		s.Error("repeating the command did not give the new state alone")
+	}
+}
+
+func TestAKilledUpgradeLeavesTheOldFormatOrTheNew(t *testing.T) {
+	t.Parallel()
+	s, random := newStudy(t), seeded(1)
+	c := change{args: line("runs"), start: readFile(t, fixturePath(1))}
+	s.restart(c)
+	_, window := s.signalled(c, s.inTransaction, time.Hour, syscall.SIGKILL)
+	for inside, attempts := 0, 0; inside < trials(3, 100); attempts++ {
+		if attempts > 2000 {
+			t.Fatalf("only %d kills landed inside the upgrade", inside)
+		}
+		s.restart(c)
+		s.signalled(c, s.inTransaction, time.Duration(random.Int64N(int64(window)+1)), syscall.SIGKILL)
+		if !s.inTransaction() {
+			window = window * 9 / 10
+		} else if inside++; s.format() != 1 || readFile(t, s.db) != c.start { // reading it undoes the change
+			t.Error("the old state did not come back")
+		}
+		sameLines(t, "after a kill", fixtureAnswers(s), readFile(t, fixturePath(1)+".txt"))
+		s.ok("verify")
 	}
 }
 

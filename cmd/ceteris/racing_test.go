@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"database/sql"
 	"fmt"
 	"io"
@@ -111,6 +112,27 @@ func TestRacingCopiesOfOneJobMakeOneRun(t *testing.T) {
 	}
 	jobs.Wait()
 	s.gives(line("runs"), want{"run": 1})
+}
+
+// TestAMergeLetsGoWhileItWaitsForASource keeps two merges into each other's sources from waiting for ever.
+func TestAMergeLetsGoWhileItWaitsForASource(t *testing.T) {
+	t.Parallel()
+	s, source := newStudy(t).add(crossing("mse=1")), newStudy(t).add(crossing("replicate=2", "mse=1"))
+	writer := connect(t, source.db, `BEGIN EXCLUSIVE`)
+	cmd := s.process("merge", source.db)
+	stderr, err := cmd.StderrPipe()
+	if err = cmp.Or(err, cmd.Start()); err != nil {
+		t.Fatal(err)
+	}
+	messages := bufio.NewScanner(stderr)
+	messages.Scan()
+	contains(t, messages.Text(), "waiting for another process to release "+source.db)
+	s.ok("runs")
+	writer.Close()
+	messages.Scan()
+	if contains(t, messages.Text(), "1 new score"); cmd.Wait() != nil {
+		t.Error("the merge failed")
+	}
 }
 
 // startWaiting starts a writer while a reader holds the warehouse, and returns once it says that it waits.

@@ -61,6 +61,23 @@ func TestAReadOnlyWarehouseAnswersAndRefusesChanges(t *testing.T) {
 	}
 }
 
+func TestAReadOnlyWarehouseOfTheFirstFormatAnswers(t *testing.T) {
+	t.Parallel()
+	s, upgraded := copyOfFixture(t, 1), copyOfFixture(t, 1)
+	original, visit := readFile(t, s.db), s.visitor()
+	for _, ask := range append([][]string{
+		line("runs"), {"sql", "SELECT * FROM scores ORDER BY 1, 2, 3, 6, 8"}, {"sql", "SELECT count(*) FROM predictions"},
+	}, comparisons[1:]...) {
+		if r, expected := visit(ask...), upgraded.run(ask...); r.code != expected.code || r.stdout != expected.stdout {
+			t.Errorf("%s: %+v", ask[0], r)
+		}
+	}
+	contains(t, visit("verify").stdout, "is sound")
+	if contains(t, visit("retract", "1").stderr, "needs write access"); readFile(t, s.db) != original {
+		t.Error("the file changed")
+	}
+}
+
 func TestAHalfWrittenFileIsNeverRead(t *testing.T) {
 	t.Parallel()
 	// A copy taken while a transaction spills into the file is what a killed writer leaves.

@@ -1,0 +1,180 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"ceteris/migrations"
+)
+
+// comparisons read, between them, every kind of fact that everyTable has.
+var comparisons = [][]string{
+	line("report --benchmark default --where n=50 --metric gain --format json"),
+	line("contrast --benchmark default --where n=200 --metric mse --metric mae --format csv"),
+	line("check --benchmark leaky --format csv"),
+}
+
+// sameOrFails remembers what the comparisons print. The function that it returns demands of a damaged copy
+// that each prints the same or exits 1 having printed nothing, and reports whether any did fail.
+func sameOrFails(s study) func(damaged []byte, what ...any) bool {
+	var expected []result
+	for _, ask := range comparisons {
+		r := s.run(ask...)
+		if expected = append(expected, r); r.stdout == "" {
+			s.Fatalf("%s: %+v", ask[0], r)
+		}
+	}
+	return func(damaged []byte, what ...any) (failed bool) {
+		s.file("ceteris.db", string(damaged))
+		for i, ask := range comparisons {
+			r := s.run(ask...)
+			if r != expected[i] && (r.code != exitFailed || r.stdout != "" || !strings.Contains(r.stderr, s.db)) {
+				s.Errorf("%v: %s gave %+v", what, ask[0], r)
+			}
+			failed = failed || r != expected[i]
+		}
+		return failed
+	}
+}
+
+// bytesInUse leaves out the runs of zeros, where a flip would prove nothing, and most of the schema's text.
+func bytesInUse(file string) (used []int) {
+	pageSize := int(file[16])<<8 | int(file[17]) // from SQLite's header
+	for i := range len(file) {
+		isSchema := strings.Contains(file[i/pageSize*pageSize:][:pageSize], "CREATE ")
+		if strings.Trim(file[max(0, i-1):min(i+2, len(file))], "\x00") != "" && (!isSchema || i < 100 || i%16 == 0) {
+			used = append(used, i)
+		}
+	}
+	return used
+}
+
+func flipped(file string, at, bit int) []byte {
+	damaged := []byte(file)
+	damaged[at] ^= 1 << bit
+	return damaged
+}
+
+func trials(quick, long int) int {
+	if os.Getenv("CETERIS_LONG_TESTS") != "" {
+		return long
+	}
+	return quick
+}
+
+// The tests of damage start from a stored file. A new one has other run ids and times each time, so a seed
+// alone would not repeat the damage.
+func TestAFlippedBitNeverBecomesANumber(t *testing.T) {
+	t.Parallel()
+	s, random := copyOfFixture(t, migrations.Latest), seeded(1)
+	original, try := readFile(t, s.db), sameOrFails(s)
+	used, noticed := bytesInUse(original), 0
+	for range trials(500, 5000) {
+		if at, bit := used[random.IntN(len(used))], random.IntN(8); try(flipped(original, at, bit), at, bit) {
+			noticed++
+		}
+	}
+	if t.Log(noticed, "flips were noticed"); noticed < 100 {
+		t.Error("too few flips hit what the comparisons read")
+	}
+}
+
+func TestAShortenedFileNeverBecomesANumber(t *testing.T) {
+	t.Parallel()
+	s := copyOfFixture(t, migrations.Latest)
+	original, try := readFile(t, s.db), sameOrFails(s)
+	for _, cut := range []int{1, 2, 8, 511, 512, 1023, 1024, 1025, 4096, len(original) / 2, len(original) - 100} {
+		if !try([]byte(original[:len(original)-cut]), "cut", cut) {
+			t.Errorf("nothing noticed that %d bytes were cut", cut)
+		}
+		s.exits(exitFailed, line("verify --repair"), "damaged", "Restore a copy")
+		s.exits(exitFailed, []string{"sql", "SELECT 1"}, "damaged")
+	}
+}
+
+// TestNoCommandMakesDamageLookSound flips a bit, and then changes, repairs or copies the warehouse.
+func TestNoCommandMakesDamageLookSound(t *testing.T) {
+	t.Parallel()
+	s, random := copyOfFixture(t, migrations.Latest), seeded(2)
+	original := readFile(t, s.db)
+	job := s.file("job.csv", crossing("n=50", "replicate=3,4", "strategy=a,b", "version=2", "gain=7").String())
+	other := newStudy(t)
+	changes := []func() (study, result){
+		func() (study, result) { return s, s.run("ingest", job, "--replace") },
+		func() (study, result) { return s, s.run("retract", "2", "6") },
+		func() (study, result) { return s, s.run(line("rescore --benchmark default --metric rmse")...) },
+		func() (study, result) { return s, s.run(line("amend --benchmark default --relabel replicate:1=9")...) },
+		func() (study, result) { return s, s.run("verify", "--repair") },
+		func() (study, result) {
+			os.Remove(other.db)
+			return other, other.run("merge", s.db)
+		},
+		func() (study, result) {
+			os.Remove(other.db)
+			tables := filepath.Join(t.TempDir(), "tables")
+			r := s.run("export", tables, "--benchmark", "default")
+			other.run("ingest", tables)
+			return other, r
+		},
+	}
+	ask := func(s study) result { return s.run(line("cells --benchmark default --format csv")...) }
+	var expected []result
+	for _, change := range changes {
+		s.file("ceteris.db", original)
+		changed, r := change()
+		if expected = append(expected, ask(changed)); r.code != exitDone || ask(changed).code != exitDone {
+			t.Fatalf("on a sound file: %+v, then %+v", r, ask(changed))
+		}
+	}
+	used := bytesInUse(original)
+	for trial := range trials(70, 3500) {
+		at, bit, i := used[random.IntN(len(used))], random.IntN(8), trial%len(changes)
+		s.file("ceteris.db", string(flipped(original, at, bit)))
+		changed, r := changes[i]()
+		if r.code != exitDone && r.code != exitFailed {
+			t.Errorf("byte %d, bit %d, change %d: %+v", at, bit, i, r)
+		}
+		if got := ask(changed); r.code == exitDone && got.code != exitFailed && got != expected[i] {
+			t.Errorf("byte %d, bit %d, change %d: %+v, then %+v", at, bit, i, r, got)
+		}
+	}
+}
+
+func TestMergeChecksWhatItTakes(t *testing.T) {
+	t.Parallel()
+	for version := 1; version <= migrations.Latest; version++ {
+		source, s := copyOfFixture(t, version), newStudy(t).add(twoByTwo(), "--benchmark", "other")
+		connect(t, source.db, `UPDATE score SET value = value + 1 WHERE run = 2`).Close()
+		before := readFile(t, s.db)
+		if s.exits(exitFailed, []string{"merge", source.db}, source.db, "is damaged"); readFile(t, s.db) != before {
+			t.Error("the warehouse changed")
+		}
+	}
+}
+
+func TestTheFactsOfAWarehouseBeyondRepairCanBeCopied(t *testing.T) {
+	t.Parallel()
+	s := copyOfFixture(t, migrations.Latest)
+	expected, file := everythingStored(s, "default"), []byte(readFile(t, s.db))
+	page := int(s.rows("sql", "SELECT rootpage FROM sqlite_schema WHERE name = 'score_pack'")[0].number("rootpage"))
+	clear(file[(page-1)*1024:][:1024])
+	s.file("ceteris.db", string(file))
+	r := s.exits(exitFailed, line("verify --repair"), "facts are sound")
+	_, command, _ := strings.Cut(r.stderr, "new warehouse: ceteris ")
+	if r := runWith("", line(command)...); r.code != exitDone {
+		t.Fatalf("%s: %+v", command, r)
+	}
+	s.db += ".new"
+	sameLines(t, "copied", everythingStored(s, "default"), expected)
+}
+
+func TestARunWithDamagedScoresCanBeRetracted(t *testing.T) {
+	t.Parallel()
+	s := newStudy(t).add(crossing("replicate=1,2", "mse=1")).add(crossing("replicate=2", "mse=2"), "--replace")
+	connect(t, s.db, `UPDATE score SET value = 5 WHERE run = 1`).Close()
+	s.exits(exitFailed, line("retract 2"), "the scores of run 1 do not match") // it would bring one of them back
+	s.ok("retract", "1")
+	s.ok("verify")
+}
