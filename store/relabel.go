@@ -120,10 +120,13 @@ func moved(b, view *record.Batch) func(fact) bool {
 	for i, r := range b.Replicates.Rows {
 		replicates[i] = r != view.Replicates.Rows[i] || !slices.Equal(b.Conditions[r.Condition], view.Conditions[r.Condition])
 	}
-	for _, after := range view.Attributes {
-		before := b.Attributes[slices.IndexFunc(b.Attributes, func(a record.Attribute) bool { return a.Name == after.Name })]
-		for i, text := range after.Values {
-			replicates[i] = replicates[i] || text != before.Values[i]
+	before := map[string]map[int32]string{}
+	for _, a := range b.Attributes {
+		before[a.Name] = a.Values
+	}
+	for _, a := range view.Attributes {
+		for i, text := range a.Values {
+			replicates[i] = replicates[i] || text != before[a.Name][i]
 		}
 	}
 	return func(f fact) bool {

@@ -59,7 +59,7 @@ func (w *Warehouse) read(ctx context.Context, body func(*tx) error) error {
 		if t.format == 0 {
 			return noWarehouse(w.path)
 		}
-		return body(t)
+		return cmp.Or(body(t), errRollBack) // SQLite will not commit even a read that has met corruption
 	})
 }
 

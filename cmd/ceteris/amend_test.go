@@ -8,7 +8,7 @@ import (
 func (s study) strategies() string {
 	s.Helper()
 	return strings.Join(strings.Fields(s.ok("sql", "--format", "csv",
-		"SELECT strategy || '=' || count(*) FROM scores GROUP BY strategy ORDER BY strategy"))[1:], " ")
+		"SELECT strategy || '=' || count(*) AS n FROM scores GROUP BY strategy ORDER BY strategy"))[1:], " ")
 }
 
 func (s study) hasStrategies(expected string) {
