@@ -1,0 +1,115 @@
+package diagnose
+
+import (
+	"math"
+
+	"ceteris/stats"
+	"ceteris/stats/metric"
+)
+
+// Oracle reports whether a cell looks picked on the test data: on every split, or in every replicate's mean, it
+// equals the best of some of its rivals, which one varies, and the values are too fine for that to be chance.
+func (s Study) Oracle(cell int, rivals [][]float64) bool {
+	baseline, lowerIsBetter := s.Cells[cell], s.Metric.traits.Better == metric.Lower
+	if isBestOf(baseline, rivals, lowerIsBetter) {
+		return true
+	}
+	if len(baseline) == s.replicates() {
+		return false
+	}
+	// A rival that was picked for a whole replicate has the same scores there.
+	var means [][]float64
+	for _, rival := range rivals {
+		if s.sharesReplicate(baseline, rival) {
+			means = append(means, s.replicateMeans(rival))
+		}
+	}
+	return len(means) > 1 && isBestOf(s.replicateMeans(baseline), means, lowerIsBetter)
+}
+
+// sharesReplicate reports whether two cells have the same first score in some replicate.
+func (s Study) sharesReplicate(a, b []float64) bool {
+	for _, first := range s.Starts[:s.replicates()] {
+		if first < len(a) && nearlyEqual(a[first], b[first]) {
+			return true
+		}
+	}
+	return false
+}
+
+func isBestOf(baseline []float64, others [][]float64, lowerIsBetter bool) bool {
+	var candidates [][]float64
+	for _, other := range others {
+		if sometimesPicked(baseline, other, lowerIsBetter) {
+			candidates = append(candidates, other)
+		}
+	}
+	if len(candidates) < 2 {
+		return false
+	}
+
+	var picks []pick
+	var scores []float64
+	for i, best := range baseline {
+		if math.IsNaN(best) {
+			continue
+		}
+		p, gap := pick{lead: math.Inf(1)}, false
+		for _, candidate := range candidates {
+			switch v := candidate[i]; {
+			case math.IsNaN(v):
+				gap = true
+				continue
+			case nearlyEqual(v, best):
+				p.winners++
+			default:
+				p.lead = min(p.lead, math.Abs(v-best))
+			}
+			if len(scores) < sampled {
+				scores = append(scores, candidate[i])
+			}
+		}
+		if p.winners == 0 && !gap {
+			return false
+		}
+		if p.winners > 0 && !atBound(best) && !math.IsInf(p.lead, 0) {
+			picks = append(picks, p)
+		}
+	}
+	if len(picks) < 2 {
+		return false
+	}
+	step, chance := smallestGap(distinct(scores)), 1.0
+	for _, p := range picks {
+		chance *= p.chance(step)
+	}
+	return chance < studyCoincidence
+}
+
+// pick is a position at which the baseline equals some candidates, and leads the rest.
+type pick struct{ winners, lead float64 }
+
+// chance estimates how often an unrelated baseline would do that. It would scatter about as widely as
+// the lead, and hit a winner on one step.
+func (p pick) chance(step float64) float64 { return min(1, p.winners*min(0.5, step/(2*p.lead))) }
+
+// sometimesPicked reports whether other never beats the baseline, equals it in places and loses in others.
+func sometimesPicked(baseline, other []float64, lowerIsBetter bool) bool {
+	var ties, loses bool
+	for i, v := range other {
+		switch {
+		case math.IsNaN(v) || math.IsNaN(baseline[i]):
+		case nearlyEqual(v, baseline[i]):
+			ties = true
+		case (v < baseline[i]) == lowerIsBetter:
+			return false
+		default:
+			loses = true
+		}
+	}
+	return ties && loses
+}
+
+func nearlyEqual(a, b float64) bool {
+	return math.Abs(a-b) <= stats.RelativeTolerance*(math.Abs(a)+math.Abs(b))
+}
