@@ -6,7 +6,7 @@ import (
 
 	"ceteris/query/audit"
 	"ceteris/query/grid"
-	"ceteris/query/setting"
+	"ceteris/query/infer"
 	"ceteris/stats"
 	"ceteris/store"
 	"ceteris/store/record"
@@ -14,7 +14,7 @@ import (
 
 // Summarise describes what is stored. It compares nothing, so it shows gaps and never refuses.
 func Summarise(s *store.Snapshot, q Question) (*Cells, error) {
-	a, err := open(s, q, nil)
+	a, err := open(s, q, description)
 	if err != nil {
 		return nil, err
 	}
@@ -25,13 +25,40 @@ func Summarise(s *store.Snapshot, q Question) (*Cells, error) {
 			need.Layout = need.Layout[1:]
 		}
 		return need
-	}, summarise)
+	}, func(g *grid.Grid) []CellSummary {
+		rows := summarise(g)
+		if q.MarkBest {
+			a.markBest(g, rows)
+		}
+		return rows
+	})
 	return &Cells{Context: a.context, Rows: slices.Concat(parts...)}, err
+}
+
+// markBest says which cells may be best, unless the grid would be refused or is in doubt.
+func (a *session) markBest(g *grid.Grid, rows []CellSummary) {
+	matrix, findings := audit.Grid(g, a.audit)
+	if findings != nil || len(rows) < 2 || len(rows) > maxRanked {
+		return
+	}
+	engine, _ := infer.New([]*audit.Matrix{matrix}, a.Inference) // the default settings suit any matrix
+	models := make([]record.Model, len(rows))
+	for i := range rows {
+		models[i] = rows[i].Model
+	}
+	ranking := engine.Rank(0, models, AllCells)
+	if ranking.Replicates < 2 || len(ranking.Withheld()) > 0 {
+		return
+	}
+	for _, entry := range ranking.Entries {
+		row := &rows[g.Index(entry.Model)]
+		row.Judged, row.MayBeBest = true, entry.MayBeBest
+	}
 }
 
 // Check audits every family with every strategy, and the grid of the penalties.
 func Check(s *store.Snapshot, q Question) (*Checked, error) {
-	a, err := open(s, q, []setting.Name{setting.RequireCases}) // gaps are what check is for, whatever the plan does about them
+	a, err := open(s, q, audition)
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +113,7 @@ func summarise(g *grid.Grid) []CellSummary {
 	group := Group{Metric: g.Metric.Name, Better: g.Metric.Better, Units: audit.Units(g), Condition: g.Condition}
 	rows := make([]CellSummary, len(cells))
 	for i, c := range cells {
-		rows[i] = CellSummary{Group: group, Model: c.Model, Scores: len(c.At), Failed: audit.Failures(c), Missing: len(g.Splits) - len(c.At)}
+		rows[i] = CellSummary{Group: group, Model: c.Model, Scores: len(c.At), Failed: audit.Failures(c) + len(c.Substituted), Missing: len(g.Splits) - len(c.At)}
 		var means []float64
 		for first, end := 0, 0; first < len(c.At); first = end {
 			r := g.Replicates[g.Splits[c.At[first]].Replicate]
@@ -94,10 +121,12 @@ func summarise(g *grid.Grid) []CellSummary {
 				end++
 			}
 			rows[i].Replicates++
-			if values := c.Values[first:end]; len(values) == r.End-r.First && !slices.ContainsFunc(values, math.IsNaN) {
+			if values := c.Values[first:end]; len(values) == r.End-r.First && !slices.ContainsFunc(values, math.IsNaN) &&
+				!slices.ContainsFunc(c.Substituted, func(split int32) bool { return r.First <= int(split) && int(split) < r.End }) {
 				means = append(means, stats.Mean(values))
 			}
 		}
+		rows[i].Values = means
 		rows[i].Complete, rows[i].Mean, rows[i].SD = len(means), stats.Mean(means), stats.SD(means)
 		rows[i].MCSE = rows[i].SD / math.Sqrt(float64(len(means)))
 	}

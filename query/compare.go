@@ -2,94 +2,178 @@ package query
 
 import (
 	"cmp"
-	"maps"
+	"slices"
 
+	"ceteris/query/audit"
 	"ceteris/query/contrast"
 	"ceteris/query/infer"
 	"ceteris/query/setting"
 	"ceteris/store"
+	"ceteris/store/record"
 )
+
+// Limits on the pairs of an interaction, over all its metrics and conditions.
+const (
+	maxPairs = 200_000
+	// fewPairs is the most that a report holds, where an overall test can speak for them.
+	fewPairs = 2000
+)
+
+func pairsOf(n int) int { return n * (n - 1) / 2 }
+
+func tooManyPairs(pairs int, otherwise setting.Text) error {
+	return setting.Errorf("that is %s, and the limit is %s: select fewer with %s, %s or %s; or %s",
+		record.Count(pairs, "pair"), record.Count(maxPairs, "pair"), setting.Family, setting.Strategy, setting.Where, otherwise)
+}
 
 // Compare answers a question whose rows are estimates.
 func Compare(s *store.Snapshot, q Question, kind Kind) (*Comparisons, error) {
-	planned := comparing
-	switch kind {
-	case Penalty, PenaltyInteraction:
-		if planned = measuring; q.Analysis[setting.Baseline] != nil {
-			return nil, setting.Errorf("%s takes no %s: a penalty is measured from the same cell without the noise block", setting.Penalty, setting.Baseline)
-		}
-	case Interaction, Decomposition:
-		if q.Analysis.One(setting.Across) == string(Strategies) {
-			return nil, setting.Errorf("%s goes with %s; a contrast's interaction is between families", setting.Across.To(string(Strategies)), setting.Penalty)
-		}
-		values := setting.Values{}
-		maps.Copy(values, q.Analysis)
-		q.Analysis, values[setting.Across] = values, []string{string(Strategies)} // of the contrasts
-	}
-	a, err := open(s, q, planned)
+	a, err := open(s, q, kind)
 	if err != nil {
 		return nil, err
 	}
-	return a.compare(kind)
+	return a.compare(kind, a.across)
 }
 
-// subjectOf gives what a kind of comparison compares in each condition, and the axis on which its two sides differ.
-func (a *session) subjectOf(kind Kind) (s subject, axis Axis, err error) {
+// applied is the settings with the method that they lead to.
+func (a *session) applied() Inference {
+	inference := a.Inference
+	if a.ByCase || a.Cluster != "" {
+		inference.Method = infer.Jackknife
+	}
+	return inference
+}
+
+// comparison is a question on its way to an answer.
+type comparison struct {
+	*Comparisons
+	subject
+	// order is the families or strategies between which it is an interaction, if it is one.
+	order []string
+}
+
+// begin settles what a kind of comparison compares in each condition, and the axis on which its two sides differ.
+func (a *session) begin(kind Kind, across Axis) (c comparison, err error) {
+	c.Comparisons = &Comparisons{Inference: a.Inference, Kind: kind}
 	switch kind {
 	case Contrast:
-		axis = a.compared()
-		s, err = a.againstBaseline(axis)
+		c.Across, c.BestOf = a.compared(), a.design.Groups.Expand(a.compared(), a.bestOf)
+		c.subject, err = a.againstBaseline(c.Across)
 	case Interaction:
-		axis = Families
-		s, err = a.againstBaseline(Strategies)
-	case Penalty:
-		s, err = a.noisePenalties()
-	case PenaltyInteraction:
-		axis = cmp.Or(a.across, Families)
-		s, err = a.noisePenalties()
+		c.subject, err = a.againstBaseline(Strategies)
+	case Penalty, PenaltyInteraction:
+		c.subject, err = a.noisePenalties()
 	default:
-		s, err = a.decomposition()
+		c.subject, err = a.decomposition()
 	}
-	return s, axis, err
+	if err != nil || !kind.Between() {
+		return c, err
+	}
+	switch c.Across = cmp.Or(across, Families); c.Across {
+	case Families:
+		c.order, c.scope.MinFamilies = a.design.Selected.Families, 2
+	case Strategies:
+		c.order, c.scope.MinStrategies = c.scope.Strategies, 2
+	default:
+		c.Across, err = a.joinable(setting.Across, string(across), c)
+		return c, err
+	}
+	if len(c.order) < 2 {
+		err = setting.Errorf("an interaction needs more than one %s, and there is only %s", c.Across, c.order[0])
+	}
+	return c, err
 }
 
-func (a *session) compare(kind Kind) (*Comparisons, error) {
-	s, axis, err := a.subjectOf(kind)
+// weights is one metric's rows, as contrasts on its matrices.
+type weights struct {
+	matrices        []*audit.Matrix
+	rows, summaries []contrast.Contrast
+	sets            [][]contrast.Contrast // between which an interaction is tested
+}
+
+func (a *session) compare(kind Kind, across Axis) (*Comparisons, error) {
+	c, err := a.begin(kind, across)
 	if err != nil {
 		return nil, err
 	}
-	order := s.scope.On(axis)
-	if kind.Between() {
-		if s.scope.MinStrategies = 2; axis == Families {
-			order, s.scope.MinFamilies, s.scope.MinStrategies = a.design.Selected.Families, 2, 0
-		}
-		if len(order) < 2 {
-			return nil, setting.Errorf("an interaction needs more than one %s, and there is only %s", axis, order[0])
-		}
-	}
-	byMetric, err := a.audited(s.extent)
+	byMetric, err := a.audited(c.extent)
 	if err != nil {
 		return nil, err
 	}
-	result := &Comparisons{Context: a.context, Inference: a.Inference, Kind: kind, Across: axis}
-	for _, matrices := range byMetric {
-		engine, err := infer.New(matrices, a.Inference)
-		if err != nil {
+	all := make([]weights, len(byMetric))
+	for i, matrices := range byMetric {
+		all[i] = c.weigh(matrices)
+	}
+	if err := cmp.Or(a.addPairs(c, all), a.join(c, all)); err != nil {
+		return nil, err
+	}
+	for _, w := range all {
+		if err := c.estimate(w); err != nil {
 			return nil, err
 		}
-		var contrasts []contrast.Contrast
-		var sets [][]contrast.Contrast
-		for i, m := range matrices {
-			if placed := contrast.In(i, m.Condition, s.contrasts(m.Stored)); kind.Between() {
-				sets = append(sets, contrast.Along(placed, axis, order)...)
-			} else {
-				contrasts = append(contrasts, placed...)
-			}
-		}
-		if kind.Between() {
-			contrasts, result.Overall = contrast.Interactions(sets, axis), append(result.Overall, engine.Overall(sets, axis)...)
-		}
-		result.Rows = append(result.Rows, engine.Family(contrasts)...)
 	}
-	return result, nil
+	c.Context, c.Inference = a.context, a.applied()
+	return c.Comparisons, nil
+}
+
+func (c comparison) weigh(matrices []*audit.Matrix) weights {
+	w := weights{matrices: matrices}
+	for i, m := range matrices {
+		templates := c.contrasts(m.Stored)
+		if c.order != nil {
+			w.sets = append(w.sets, contrast.Along(contrast.In(nil, i, m.Condition, templates), c.Across, c.order)...)
+			continue
+		}
+		if i == 0 {
+			w.rows = make([]contrast.Contrast, 0, len(matrices)*len(templates))
+		}
+		w.rows = contrast.In(w.rows, i, m.Condition, templates)
+	}
+	return w
+}
+
+// addPairs makes the rows of an interaction between families or strategies, if they are wanted and not too many.
+func (a *session) addPairs(c comparison, all []weights) error {
+	pairs := 0
+	for _, w := range all {
+		pairs += len(w.sets) * pairsOf(len(c.order))
+	}
+	switch many := len(c.order) > 2; {
+	case a.Pairs == NoPairs && a.kind != wholeReport:
+		return nil
+	case many && a.kind == wholeReport && pairs > fewPairs:
+		a.note("The %s of the %ss are left out; ceteris interaction gives them.", record.Count(pairs, "pair"), c.Kind)
+		return nil
+	case many && pairs > maxPairs:
+		return tooManyPairs(pairs, setting.Textf("ask for %s", setting.Overall))
+	}
+	for i, w := range all {
+		if w.sets != nil {
+			all[i].rows = contrast.Interactions(w.sets, c.Across)
+		}
+	}
+	return nil
+}
+
+// estimate adds one metric's rows to the result.
+func (c comparison) estimate(w weights) error {
+	engine, err := infer.New(w.matrices, c.Inference)
+	if err != nil {
+		return err
+	}
+	rows, err := engine.Family(w.rows)
+	if err != nil {
+		return err
+	}
+	summaries, err := engine.Family(w.summaries)
+	for i := range summaries {
+		if summaries[i].Summary == Average {
+			summaries[i].Consistency = infer.ConsistencyOf(rows, w.summaries[i].Levels)
+		}
+	}
+	if c.Rows != nil {
+		rows = slices.Concat(c.Rows, rows)
+	}
+	c.Rows, c.Summaries, c.Overall = rows, append(c.Summaries, summaries...), append(c.Overall, engine.Overall(w.sets, c.Across)...)
+	return err
 }

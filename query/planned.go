@@ -6,17 +6,20 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
+	"ceteris/query/contrast"
 	"ceteris/query/grid"
 	"ceteris/query/plan"
 	"ceteris/query/setting"
+	"ceteris/stats/metric"
 	"ceteris/store"
 	"ceteris/store/record"
 )
 
 // CheckPlan reports what is wrong with a plan's text.
 func CheckPlan(text string) error {
-	p, err := plan.Parse(text)
+	p, err := plan.ParseNew(text)
 	if err != nil {
 		return err
 	}
@@ -32,21 +35,42 @@ func checkAnalysis(p *plan.Plan) error {
 		return err
 	}
 	candidates := grid.Labels{Families: p.Families, Strategies: p.Strategies}.On(a.compared())
-	if a.baseline != "" && len(candidates) > 0 && !slices.Contains(candidates, a.baseline) {
-		return setting.Baseline.Errorf("%q is not one of those planned: %s", a.baseline, record.List(candidates, 20))
+	for name, labels := range map[setting.Name][]string{setting.Baseline: {a.baseline}, setting.BestOf: a.bestOf} {
+		for _, label := range labels {
+			if label != "" && len(candidates) > 0 && !slices.Contains(candidates, label) && a.groups[label] == nil {
+				return name.Errorf("%q is not one of those planned: %s", label, record.List(candidates, 20))
+			}
+		}
 	}
-	if a.Margin > 0 && len(p.Metrics()) > 1 {
-		return setting.Margin.Errorf("it is in the units of one metric, so name only one")
+	if extra := except(p.NoiseStrategies, p.Strategies...); len(p.Strategies) > 0 && len(extra) > 0 {
+		return setting.Name("noise_strategies").Errorf("%q is not one of those planned: %s", extra[0], record.List(p.Strategies, 20))
+	}
+	names := slices.Concat([]string{string(Families), string(Strategies), string(contrast.NoiseBlocks)}, p.Analysis[setting.By])
+	for _, c := range p.Conditions {
+		for _, factor := range c {
+			names = append(names, factor.Name)
+		}
+	}
+	for _, name := range []setting.Name{setting.Across, setting.Average, setting.Trend} {
+		for _, joined := range p.Analysis[name] {
+			if len(p.Conditions) > 0 && !slices.ContainsFunc(names, func(known string) bool { return record.Name(known) == record.Name(joined) }) {
+				return name.Errorf("there is no %q in the plan; choose from: %s", joined, record.List(grid.Sorted(names), 20))
+			}
+		}
+	}
+	if a.margins.inUnits() && len(p.Metrics()) > len(a.margins) {
+		return setting.Margin.Errorf("it is in the units of one metric, so name only one, or give each its own, as in { %s = 0.1 }", p.Metrics()[0])
 	}
 	return nil
 }
 
+// selecting are the settings of a plan that a Question holds in its Selection.
+var selecting = []setting.Name{setting.Metric, setting.By, setting.Pool}
+
 func plannedAnalysis(p *plan.Plan) (analysis, error) {
 	values := maps.Clone(p.Analysis)
-	for _, selecting := range []setting.Name{setting.Metric, setting.By, setting.Pool} {
-		delete(values, selecting)
-	}
-	return parse(values)
+	maps.DeleteFunc(values, func(name setting.Name, _ []string) bool { return slices.Contains(selecting, name) })
+	return parse(values, wholeReport)
 }
 
 // plans is a benchmark's plan as it is now, and as it was before anyone could have seen a result.
@@ -87,14 +111,41 @@ func (p *plans) inForce() *plan.Plan {
 	return p.current
 }
 
-// supply fills in those of some settings that the question left open.
-func (p *plans) supply(q *Question, names []setting.Name) {
-	planned := p.current.Analysis
-	asked := *q
+// planned lists the settings that a plan supplies to a kind of question, those that others depend on first.
+func (k Kind) planned() []setting.Name {
+	switch k {
+	case description:
+		return nil
+	case audition: // gaps are what it is for, whatever the plan does about them
+		return []setting.Name{setting.RequireCases, setting.Cluster}
+	case Pairwise:
+		return []setting.Name{setting.RequireCases, setting.DropIncomplete, setting.OnFailure, setting.Confidence, setting.Adjust, setting.Accept}
+	}
+	return slices.DeleteFunc(slices.Clone(plan.Settings), func(name setting.Name) bool {
+		return slices.Contains(selecting, name) || name == setting.Across && (k == Penalty || k == Decomposition)
+	})
+}
+
+// supply fills in what a question left open, unless that would have no meaning beside what it says.
+func (p *plans) supply(q *Question, kind Kind) {
+	planned, asked := p.current.Analysis, *q
 	asked.Analysis = maps.Clone(q.Analysis)
-	for _, name := range names {
-		if asked.Analysis[name] == nil && planned[name] != nil && applies(name, p.current, asked) {
-			q.Analysis[name] = planned[name]
+	// A fault in what was typed may be mended by the plan, as a number of folds is by its method.
+	_, fault := parse(q.Analysis, kind)
+	for _, name := range kind.planned() {
+		with := maps.Clone(q.Analysis)
+		switch {
+		case planned[name] == nil || !applies(name, p.current, asked, kind):
+			continue
+		case asked.Analysis[name] == nil:
+			with[name] = planned[name]
+		case name == setting.Accept:
+			with[name] = grid.Sorted(slices.Concat(planned[name], with[name]))
+		case name == setting.Group:
+			with[name] = slices.Concat(otherGroups(planned[name], with[name]), with[name])
+		}
+		if _, err := parse(with, kind); err == nil || fault != nil && err.Error() == fault.Error() {
+			q.Analysis, fault = with, err
 		}
 	}
 	if len(q.Metrics) == 0 {
@@ -105,15 +156,32 @@ func (p *plans) supply(q *Question, names []setting.Name) {
 }
 
 // applies keeps a planned setting out of a question that it was not meant for.
-func applies(name setting.Name, p *plan.Plan, q Question) bool {
-	switch name {
+func applies(name setting.Name, p *plan.Plan, q Question, kind Kind) bool {
+	planned, _ := plannedAnalysis(p)
+	switch typed := (analysis{across: Axis(q.Analysis.One(setting.Across))}); name {
 	case setting.Margin:
-		return q.Analysis.One(setting.Method) != string(Wilcoxon) && marginApplies(p, q.Metrics)
-	case setting.Baseline, setting.Across:
-		across := q.Analysis.One(setting.Across)
-		return across == "" || across == cmp.Or(p.Analysis.One(setting.Across), string(Strategies))
+		return !planned.margins.inUnits() || servesMetrics(p, q.Metrics)
+	case setting.OnFailure:
+		return planned.fallback.Axis != "" || servesMetrics(p, q.Metrics)
+	case setting.Baseline, setting.BestOf:
+		if kind == Interaction || kind == Decomposition {
+			return planned.compared() == Strategies
+		}
+		return typed.across == "" || typed.compared() == planned.compared()
+	case setting.Across:
+		return !kind.Between() || planned.acrossLevels() && (kind == PenaltyInteraction || record.Name(string(planned.across)) != string(contrast.NoiseBlocks))
+	case setting.TrendScale:
+		return q.Analysis[setting.Trend] == nil || q.Analysis.One(setting.Trend) == planned.trend
 	}
 	return true
+}
+
+// otherGroups is the planned members of the groups that a question does not define itself.
+func otherGroups(planned, typed []string) []string {
+	return slices.DeleteFunc(slices.Clone(planned), func(member string) bool {
+		name, _, _ := strings.Cut(member, "=")
+		return slices.ContainsFunc(typed, func(other string) bool { return strings.HasPrefix(other, name+"=") })
+	})
 }
 
 // unanswered is the planned attributes that a question neither separates nor pools itself. Any such
@@ -126,50 +194,10 @@ func unanswered(planned []string, q Question) []string {
 	})
 }
 
-// marginApplies keeps a margin from being carried over to a metric in other units.
-func marginApplies(p *plan.Plan, metrics []string) bool {
-	return len(p.Metrics()) == 0 || !slices.ContainsFunc(metrics, func(name string) bool { return record.MetricName(name) != p.Metrics()[0] })
-}
-
-// review compares what was asked with what was planned.
-func (p *plans) review(asked Question, a *session, names []setting.Name) *PlanUse {
-	review := p.use
-	planned, _ := plannedAnalysis(p.current) // it was checked when it was stored
-	if p.blind != nil {
-		blind, _ := plannedAnalysis(p.blind)
-		review.MarginPlanned = a.Margin > 0 && blind.Margin == a.Margin && marginApplies(p.blind, a.metricNames())
-	}
-	say := func(format string, args ...any) {
-		review.Departures = append(review.Departures, setting.Textf(format, args...))
-	}
-	depart := func(applies bool, subject, used, planned any) {
-		if was := fmt.Sprint(planned); applies && was != "" && was != "0" && was != fmt.Sprint(used) {
-			say("%s is %v, planned %s", subject, used, was)
-		}
-	}
-	uses := func(name setting.Name) bool { return slices.Contains(names, name) }
-	list := func(labels []string) string { return record.List(grid.Sorted(labels), 10) }
-	depart(true, "the metric", list(a.metricNames()), list(p.current.Metrics()))
-	depart(uses(setting.Baseline) && a.baseline != "", "the baseline", a.baseline, planned.baseline)
-	depart(uses(setting.Margin) && a.Margin > 0, "the margin", a.Margin, planned.Margin)
-	depart(uses(setting.Margin) && a.Margin == 0, "the margin", "not used", planned.Margin)
-	depart(uses(setting.Method), "the method", a.Method, planned.Method)
-	depart(uses(setting.Method), "the confidence", a.Confidence, planned.Confidence)
-	depart(uses(setting.DropIncomplete), "what is dropped", cmp.Or(a.audit.Drop, "nothing"), cmp.Or(planned.audit.Drop, "nothing"))
-	depart(uses(setting.RequireCases) && planned.audit.RequireCases && !a.audit.RequireCases, "verifying cases", "optional", "required")
-	depart(true, setting.By, cmp.Or(list(a.By), "unused"), cmp.Or(list(p.current.Analysis[setting.By]), "unused"))
-	depart(true, setting.Pool, cmp.Or(list(a.Pool), "unused"), cmp.Or(list(p.current.Analysis[setting.Pool]), "unused"))
-	if uses(setting.Margin) && a.Margin > 0 && planned.Margin == 0 {
-		say("the margin %v is not in the plan", a.Margin)
-	}
-
-	d := a.design
-	if len(asked.Where) > 0 || len(d.Selected.Families) < len(d.All.Families) || len(d.Selected.Strategies) < len(d.All.Strategies) || d.NoiseNamed {
-		narrowing := grid.Selection{Families: asked.Families, Strategies: asked.Strategies, NoiseBlocks: asked.NoiseBlocks, Where: asked.Where}
-		say("the grid is narrowed by %s", narrowing.Choices())
-	}
-	for _, extra := range d.Unplanned {
-		say("the plan lacks %s", extra)
-	}
-	return &review
+// servesMetrics keeps a number in the units of the planned metric from being carried over to another.
+func servesMetrics(p *plan.Plan, metrics []string) bool {
+	return len(p.Metrics()) == 0 || !slices.ContainsFunc(metrics, func(name string) bool {
+		name = record.MetricName(name)
+		return !slices.Contains(p.Metrics(), name) && !slices.Contains(p.Metrics(), metric.Base(name))
+	})
 }

@@ -1,10 +1,12 @@
 package query
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
 	"ceteris/query/audit"
+	"ceteris/query/contrast"
 	"ceteris/query/grid"
 	"ceteris/query/setting"
 	"ceteris/store"
@@ -17,30 +19,39 @@ type Question struct {
 	grid.Selection
 	// Analysis is the other settings, as they were typed.
 	Analysis setting.Values
+
+	// The rest say how much of the answer is wanted.
+
 	// EveryFinding makes a refusal list them all, rather than the first few of each code.
 	EveryFinding bool
+	// Pairs says what to do about the pairs of an interaction or a ranking, which grow with the square of what is compared.
+	Pairs Pairs
+	// MarkBest asks which of a condition's cells may be best.
+	MarkBest bool
 }
 
-// The settings that a plan supplies, by what a command does.
-var (
-	auditing  = []setting.Name{setting.DropIncomplete, setting.RequireCases}
-	measuring = slices.Concat(auditing, []setting.Name{setting.Method, setting.Confidence, setting.Margin})
-	comparing = slices.Concat(measuring, []setting.Name{setting.Baseline, setting.Across})
+// Pairs is a wish about pairwise rows.
+type Pairs int
+
+// The wishes.
+const (
+	FewPairs Pairs = iota // if they are few enough to be read
+	AllPairs              // or an error, if they are too many
+	NoPairs
 )
 
 // session is one question on one snapshot, with everything settled.
 type session struct {
 	Question // with what the plan supplied
 	analysis
+	kind    Kind
+	typed   setting.Values
 	design  *grid.Design
 	context Context
 }
 
-// open settles a question, taking from the plan those of some settings that it leaves open.
-func open(s *store.Snapshot, asked Question, planned []setting.Name) (*session, error) {
-	if _, err := parse(asked.Analysis); err != nil {
-		return nil, err
-	}
+// open settles a kind of question, taking from the plan what it leaves open.
+func open(s *store.Snapshot, asked Question, kind Kind) (*session, error) {
 	benchmark, err := s.ChooseBenchmark(asked.Benchmark)
 	if err != nil {
 		return nil, err
@@ -49,26 +60,82 @@ func open(s *store.Snapshot, asked Question, planned []setting.Name) (*session, 
 	if err != nil {
 		return nil, err
 	}
-	a := &session{Question: asked}
+	a := &session{Question: asked, kind: kind, typed: asked.Analysis}
 	a.Analysis = setting.Values{}
 	maps.Copy(a.Analysis, asked.Analysis)
 	if plans != nil {
-		plans.supply(&a.Question, planned)
+		plans.supply(&a.Question, kind)
 	}
-	if a.analysis, err = parse(a.Analysis); err != nil {
+	if a.analysis, err = parse(a.Analysis, kind); err != nil {
 		return nil, err
 	}
-	if a.design, err = grid.New(s, benchmark, plans.inForce(), a.Selection); err != nil {
+	groups := contrast.Groups{Axis: a.compared(), Members: a.groups}
+	if a.design, err = grid.New(s, benchmark, plans.inForce(), a.Selection, groups); err != nil {
 		return nil, err
 	}
-	a.context = Context{Benchmark: benchmark, Factors: a.design.Factors, Selection: a.Choices(), Drop: a.audit.Drop}
+	if err := a.checkAgainstDesign(); err != nil {
+		return nil, err
+	}
+	a.describe(benchmark)
 	if plans != nil {
-		a.context.Plan = plans.review(asked, a, planned)
+		a.context.Plan = plans.review(asked, a)
 	}
-	for _, name := range a.design.Pooled {
+	return a, nil
+}
+
+func (a *session) checkAgainstDesign() (err error) {
+	d := a.design
+	if a.Margins, err = a.margins.resolve(d); err != nil {
+		return err
+	}
+	if a.Cluster != "" {
+		err = d.CheckAttribute(setting.Cluster, a.Cluster)
+	}
+	switch d.Fallback = a.fallback; {
+	case a.fallback == nil:
+	case a.fallback.Axis != "":
+		if missing := grid.Exists(string(a.fallback.Axis), a.fallback.Label, d.All.On(a.fallback.Axis)); missing != nil {
+			return setting.OnFailure.Errorf("%s", missing)
+		}
+	case len(d.Metrics) > 1:
+		return setting.OnFailure.Errorf("a value is in the units of one metric: choose one with %s from %s", setting.Metric, record.List(d.MetricNames(), 40))
+	}
+	// In a report, or from a plan, each of the two applies where it can.
+	if a.Relative && a.typed[setting.Relative] != nil && a.typed[setting.Trend] != nil && a.kind != wholeReport {
+		return setting.Relative.Errorf("a trend is a slope, and has no reference to be a percentage of; ask for the two one after the other")
+	}
+	return cmp.Or(err, a.checkJoinedNames())
+}
+
+// describe starts what the result will say about how it was asked.
+func (a *session) describe(benchmark string) {
+	d := a.design
+	a.context = Context{
+		Benchmark: benchmark, Factors: d.Factors, Selection: a.Choices(), Drop: a.audit.Drop, Groups: d.Groups,
+		OnFailure: a.Analysis.One(setting.OnFailure),
+	}
+	if named := slices.Concat(a.Families, a.Strategies, a.Where); len(named) > 0 && len(a.groups) > 0 { // it may name a group
+		a.context.Selection = append(a.context.Selection, setting.Group.To(a.Analysis[setting.Group]...))
+	}
+	for _, name := range d.Pooled {
 		a.note("Replicates are pooled across %s.", name)
 	}
-	return a, a.checkSettings()
+	for _, name := range d.Groups.Names() {
+		a.note("The %s %s is the mean of %s.", d.Groups.Axis, name, record.List(d.Groups.Members[name], 20))
+	}
+	switch f := a.fallback; {
+	case f == nil:
+	case f.Axis == "":
+		a.note("A failed fit is scored as %v.", f.Value)
+	default:
+		a.note("A failed fit is scored as %s %s was on the same split.", f.Axis, f.Label)
+	}
+	if len(a.Accept) > 0 {
+		a.note("Accepted, and so withholding no verdict: %s.", record.List(a.Analysis[setting.Accept], 10))
+	}
+	if a.ByCase {
+		a.note("The test cases are the sample: this shows how these fitted models differ on that population, not how the procedures that fitted them do.")
+	}
 }
 
 // note adds a sentence on what was left out or taken for granted.
@@ -79,24 +146,6 @@ func (a *session) addNote(note setting.Text) {
 	if !slices.ContainsFunc(a.context.Notes, func(known setting.Text) bool { return known.Spelled(setting.AsKey) == text }) {
 		a.context.Notes = append(slices.Clip(a.context.Notes), note)
 	}
-}
-
-func (a *session) checkSettings() error {
-	if a.Folds != 0 && a.Method != CorrectedT {
-		return setting.Errorf("%s is for %s; the other methods average a replicate's folds", setting.Folds, setting.Method.To(string(CorrectedT)))
-	}
-	if a.Margin > 0 && len(a.design.Metrics) > 1 {
-		return setting.Errorf("a margin is in the units of one metric: choose one with %s from %s", setting.Metric, record.List(a.metricNames(), 40))
-	}
-	return nil
-}
-
-func (a *session) metricNames() []string {
-	names := make([]string, len(a.design.Metrics))
-	for i, m := range a.design.Metrics {
-		names[i] = m.Name
-	}
-	return names
 }
 
 // findingsListed is how many of each code a refusal lists.

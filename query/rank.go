@@ -12,16 +12,19 @@ import (
 	"ceteris/store/record"
 )
 
-// maxRanked bounds a ranking, whose pairs grow with the square of its entries.
-const maxRanked = 1000
+const (
+	maxRanked = 1000 // entries in one ranking
+	// fewRankedPairs is the most that are tested when only the ranks were asked for.
+	fewRankedPairs = 30_000
+)
 
 // Rank orders cells, or the families within each strategy, or the strategies within each family.
 func Rank(s *store.Snapshot, q Question) (*Rankings, error) {
-	a, err := open(s, q, append([]setting.Name{setting.Confidence}, auditing...))
+	a, err := open(s, q, Pairwise)
 	if err != nil {
 		return nil, err
 	}
-	return a.rank(cmp.Or(a.of, AllCells), q.Analysis[setting.Method] != nil)
+	return a.rank(cmp.Or(a.of, AllCells))
 }
 
 func (a *session) entries(of Axis) int {
@@ -32,14 +35,14 @@ func (a *session) entries(of Axis) int {
 	return len(labels.On(of))
 }
 
-func (a *session) rank(of Axis, methodAsked bool) (*Rankings, error) {
+func (a *session) rank(of Axis) (*Rankings, error) {
 	if a.entries(of) < 2 {
 		return nil, setting.Errorf("there is only one %s to rank", of)
 	}
 	// Pairs follow the ranks in assuming little, unless a method was asked for.
 	inference := a.Inference
-	if inference.Margin = 0; !methodAsked {
-		inference.Method = Wilcoxon
+	if inference.Margins, inference.Relative, inference.ByCase = nil, false, false; a.typed[setting.Method] == nil {
+		inference.Method, inference.Folds = Wilcoxon, 0
 	}
 	labels := a.plainLabels()
 	scope := audit.Scope{Labels: labels}
@@ -57,6 +60,17 @@ func (a *session) rank(of Axis, methodAsked bool) (*Rankings, error) {
 			maxRanked, n, setting.Of.To(string(Families)), setting.Of.To(string(Strategies)))
 	}
 	sets := rankedTogether(labels, of)
+	pairs := 0
+	for _, matrices := range byMetric {
+		pairs += len(matrices) * len(sets) * pairsOf(len(sets[0]))
+	}
+	if a.Pairs == AllPairs && pairs > maxPairs {
+		return nil, tooManyPairs(pairs, setting.Textf("rank %s or %s", setting.Of.To(string(Families)), setting.Of.To(string(Strategies))))
+	}
+	withPairs := a.Pairs == AllPairs || a.Pairs == FewPairs && pairs <= fewRankedPairs
+	if a.Pairs == FewPairs && !withPairs {
+		a.note("The rankings' %s were not tested; for them, run ceteris rank %s on a narrower selection.", record.Count(pairs, "pair"), setting.Pairs)
+	}
 	result := &Rankings{Context: a.context, Inference: inference, Of: of}
 	for _, matrices := range byMetric {
 		engine, err := infer.New(matrices, inference)
@@ -64,7 +78,15 @@ func (a *session) rank(of Axis, methodAsked bool) (*Rankings, error) {
 			return nil, err
 		}
 		rankings := make([]Ranking, len(matrices)*len(sets))
-		parallel.For(len(rankings), func(i int) { rankings[i] = engine.Rank(i/len(sets), sets[i%len(sets)], of) })
+		faults := make([]error, len(rankings))
+		parallel.For(len(rankings), func(i int) {
+			if rankings[i] = engine.Rank(i/len(sets), sets[i%len(sets)], of); withPairs {
+				faults[i] = engine.TestPairs(&rankings[i], i/len(sets), of)
+			}
+		})
+		if err := cmp.Or(faults...); err != nil {
+			return nil, err
+		}
 		result.Rankings = append(result.Rankings, rankings...)
 	}
 	return result, nil

@@ -3,42 +3,45 @@ package query
 import (
 	"slices"
 
+	"ceteris/query/contrast"
 	"ceteris/query/grid"
 	"ceteris/query/setting"
 	"ceteris/store"
+	"ceteris/store/record"
 )
 
 // NewReport answers every question that applies to a selection. Each part has the numbers that its
 // own command would give, and one finding in any of them refuses the whole.
 func NewReport(s *store.Snapshot, q Question) (*Report, error) {
-	a, err := open(s, q, comparing)
+	a, err := open(s, q, wholeReport)
 	if err != nil {
 		return nil, err
 	}
 	d, axis := a.design, a.compared()
-	hasNoise := a.hasNoise()
-	// A named noise block selects the penalties. The other parts use it too only if every strategy has one.
-	plain := a.narrowed(func(d *grid.Design) {
-		d.NoiseNamed = d.NoiseNamed && len(d.Noisy) == len(d.All.Strategies)
-	})
-	whole, hasContrasts := a, false
-	if a.baseline != "" {
-		if err := grid.Exists(string(axis), a.baseline, d.All.On(axis)); err != nil {
+	var baselines []string
+	if a.baseline != "" || len(a.bestOf) > 0 {
+		r, err := a.reference(axis)
+		if err != nil {
 			return nil, err
 		}
-		// Selection never removes the baseline, so it is audited, described and ranked with the rest.
-		withBaseline := func(d *grid.Design) {
-			if labels := d.Selected.On(axis); !slices.Contains(labels, a.baseline) {
-				d.Selected = d.Selected.With(axis, grid.Sorted(append(slices.Clone(labels), a.baseline)))
-			}
-			hasContrasts = len(d.Selected.On(axis)) > 1
-		}
-		whole, plain = a.narrowed(withBaseline), plain.narrowed(withBaseline)
+		baselines = d.Groups.Expand(axis, r.Labels)
 	}
+	// A named noise block selects the penalties. The other parts use it too only if all that they compare has one.
+	using := func(strategies []string) *session {
+		return a.narrowed(func(d *grid.Design) {
+			d.NoiseNamed = d.NoiseNamed && !slices.ContainsFunc(strategies, func(s string) bool { return !d.HasNoise(Strategies, s) })
+		})
+	}
+	// Selection never removes the baseline, so it is audited, described and ranked with the rest.
+	withBaselines := func(d *grid.Design) {
+		d.Selected = d.Stored(d.Selected.With(axis, slices.Concat(d.Selected.On(axis), baselines)))
+	}
+	whole := a.narrowed(withBaselines)
+	plain, ranked := using(except(d.Selected.Strategies, append(baselines, a.baseline)...)), using(d.All.Strategies).narrowed(withBaselines)
 
-	need := whole.wholeGrid(whole.design.Selected.Strategies)
-	need.scope.Labels = need.scope.With(axis, except(need.scope.On(axis), a.baseline))
-	checked, err := whole.check(need)
+	x := whole.wholeGrid(whole.design.Selected.Strategies)
+	x.scope.Labels = x.scope.With(axis, except(x.scope.On(axis), baselines...))
+	checked, err := whole.check(x)
 	if err != nil {
 		return nil, err
 	}
@@ -46,32 +49,75 @@ func NewReport(s *store.Snapshot, q Question) (*Report, error) {
 		return nil, checked.Refusal
 	}
 
-	r := &Report{Inference: a.Inference, Cells: &checked.Cells, Coverage: checked.Coverage}
-	severalFamilies := len(d.Selected.Families) > 1
-	part := func(applies bool, to **Comparisons, of *session, kind Kind) {
-		if applies && err == nil {
-			*to, err = of.compare(kind)
-		}
+	r := &Report{Inference: a.applied(), Cells: &checked.Cells, Coverage: checked.Coverage}
+	if err := a.addComparisons(r, plain, len(baselines) > 0); err != nil {
+		return nil, err
 	}
-	a.across = Families // of the penalties' interactions
-	part(hasContrasts, &r.Contrasts, plain, Contrast)
-	part(hasContrasts && severalFamilies && axis == Strategies, &r.Interactions, plain, Interaction)
-	part(hasNoise, &r.Penalties, a, Penalty)
-	part(hasNoise && severalFamilies, &r.PenaltyInteractions, a, PenaltyInteraction)
-	if n := plain.entries(AllCells); n > maxRanked {
-		a.note("The %d cells are too many for one ranking; use ceteris rank %s or %s.",
-			n, setting.Of.To(string(Families)), setting.Of.To(string(Strategies)))
-	} else if n > 1 && err == nil {
-		r.Rankings, err = plain.rank(AllCells, q.Analysis[setting.Method] != nil)
+	switch n := ranked.entries(AllCells); {
+	case n > maxRanked:
+		a.note("The %d cells are too many for one ranking; use ceteris rank %s or %s.", n, setting.Of.To(string(Families)), setting.Of.To(string(Strategies)))
+	case a.Cluster != "":
+		a.note("There is no ranking and no overall test, since they need independent replicates.")
+	case n > 1:
+		r.Rankings, err = ranked.rank(AllCells)
 	}
 
 	if a.audit.Drop != "" && slices.ContainsFunc(checked.Rows, func(c CellSummary) bool { return c.Failed+c.Missing > 0 }) {
-		a.note("Some fits are missing or failed. Each comparison leaves out the %s in which its own cells have gaps, so rows may rest on different data.", a.audit.Drop)
+		a.note("Some fits are missing or failed. Each comparison leaves out the %s in which its own cells have gaps, so rows may rest on different data.",
+			a.audit.Drop)
 	}
-	for _, note := range slices.Concat(whole.context.Notes, plain.context.Notes) {
+	for _, note := range slices.Concat(whole.context.Notes, plain.context.Notes, ranked.context.Notes) {
 		a.addNote(note)
 	}
 	r.Context = a.context
 	r.Runs = slices.DeleteFunc(s.Runs(r.Benchmark), func(run store.Run) bool { return run.RetractedAt != "" })
 	return r, err
+}
+
+func (a *session) addComparisons(r *Report, plain *session, hasBaseline bool) (err error) {
+	var made []*Comparisons
+	part := func(applies bool, to **Comparisons, of *session, kind Kind, across Axis) {
+		if applies && err == nil && (across != Families || len(a.design.Selected.Families) > 1) {
+			*to, err = of.compare(kind, across)
+			made = append(made, *to)
+		}
+	}
+	hasContrasts := false
+	if hasBaseline {
+		reference, _ := plain.reference(a.compared()) // its labels were found to exist
+		hasContrasts = len(plain.compareWith(reference)) > 0
+	}
+	contrastsAcross, penaltiesAcross := Families, Families
+	if a.acrossLevels() {
+		if penaltiesAcross = a.across; record.Name(string(a.across)) != string(NoiseBlocks) {
+			contrastsAcross = a.across
+		}
+	}
+	if hasContrasts && len(a.bestOf) > 0 {
+		a.note("There are no interactions against the best of several, since the best may be another in each family.")
+	}
+	part(hasContrasts, &r.Contrasts, plain, Contrast, "")
+	part(hasContrasts && a.baseline != "" && a.compared() == Strategies, &r.Interactions, plain, Interaction, contrastsAcross)
+	part(a.hasNoise(), &r.Penalties, a, Penalty, "")
+	part(a.hasNoise(), &r.PenaltyInteractions, a, PenaltyInteraction, penaltiesAcross)
+	if err != nil {
+		return err
+	}
+	return a.checkAllJoined(made)
+}
+
+// checkAllJoined demands that each summary that was typed has a meaning in some part of a report.
+func (a *session) checkAllJoined(parts []*Comparisons) error {
+	for _, asked := range []setting.Name{setting.Average, setting.Trend} {
+		for _, name := range a.typed[asked] {
+			axis, _ := a.axisCalled(asked, name) // it was found to exist
+			if !slices.ContainsFunc(parts, func(c *Comparisons) bool {
+				return asked == setting.Trend && c.Trend.Axis == axis ||
+					asked == setting.Average && slices.ContainsFunc(c.Averaged, func(d contrast.Dimension) bool { return d.Axis == axis })
+			}) {
+				return asked.Errorf("no comparison in this report has rows for more than one %s", axis)
+			}
+		}
+	}
+	return nil
 }

@@ -5,6 +5,7 @@ package query
 
 import (
 	"ceteris/query/audit"
+	"ceteris/query/contrast"
 	"ceteris/query/setting"
 	"ceteris/store"
 	"ceteris/store/record"
@@ -23,6 +24,13 @@ const (
 	Pairwise           Kind = "pairwise"
 )
 
+// The questions that are no single comparison.
+const (
+	wholeReport Kind = "report"
+	description Kind = "cells"
+	audition    Kind = "check"
+)
+
 // Between reports a difference of differences, which has no good or bad side.
 func (k Kind) Between() bool { return k == Interaction || k == PenaltyInteraction }
 
@@ -32,6 +40,8 @@ type Context struct {
 	Factors   []string // names of the factors in the rows' conditions, in order, those from --by included
 	Selection []setting.Choice
 	Drop      Unit
+	OnFailure string // what a failed fit is scored as, as it was given; "" if it stays failed
+	Groups    contrast.Groups
 	// Notes are whole sentences on what was left out: strategies without a noise block, replicates
 	// that only other cells have, pooled attributes.
 	Notes []setting.Text
@@ -43,7 +53,7 @@ type PlanUse struct {
 	At            string // when the plan in force was stored
 	Amendments    int
 	BeforeResults bool           // the plan in force was stored before the first result
-	MarginPlanned bool           // the margin in use stood in the plan before the first result
+	MarginPlanned bool           // every margin in use stood in the plan before the first result
 	Departures    []setting.Text // clauses such as "margin is 0.1, planned 0.05"
 }
 
@@ -53,10 +63,17 @@ type Comparisons struct {
 	Inference
 	Kind Kind
 	// Across is what differs between the two terms: Strategies for a plain contrast, Families for
-	// a plain interaction.
-	Across  Axis
-	Rows    []Estimate
-	Overall []OverallTest // of interactions among three or more
+	// a plain interaction, or else a factor's name or NoiseBlocks.
+	Across Axis
+	Rows   []Estimate
+	// BestOf lists the candidates, if each row's baseline is whichever of them is best.
+	BestOf []string
+	// Summaries join the Rows over the levels of Averaged, or along Trend. Those of one metric are a family of their own.
+	Summaries  []Estimate
+	Averaged   []contrast.Dimension
+	Trend      contrast.Dimension
+	TrendScale string
+	Overall    []OverallTest // of interactions among three or more
 }
 
 // Rankings is the answer to rank.
@@ -85,6 +102,9 @@ type CellSummary struct {
 	Mean       float64
 	SD         float64
 	MCSE       float64
+	Values     []float64 // its mean in each complete replicate
+	// Judged is set if MayBeBest was asked for, and the condition passed the audit with no doubt raised.
+	Judged, MayBeBest bool
 }
 
 // Checked is the answer to check.

@@ -41,28 +41,65 @@ func (a *session) withRivals(layout grid.Layout) grid.Need {
 	return need
 }
 
+// reference is the baseline, or the candidates for it.
+func (a *session) reference(axis Axis) (contrast.Reference, error) {
+	d := a.design
+	r, named := contrast.Reference{Axis: axis, Labels: []string{a.baseline}, Groups: d.Groups}, d.Named().On(axis)
+	if r.Best = len(a.bestOf) > 0; r.Best {
+		r.Labels = a.bestOf
+	} else if a.baseline == "" {
+		return r, setting.Errorf("name the %s to compare with: %s, one of %s", axis, setting.Baseline, record.List(named, 40))
+	}
+	for _, label := range r.Labels {
+		if err := grid.Exists(string(axis), label, named); err != nil {
+			if axis == Strategies && !a.kind.Between() && slices.Contains(d.Named().Families, label) {
+				err = setting.Errorf("%s; to compare with the family of that name, add %s", err, setting.Across.To(string(Families)))
+			}
+			return r, err
+		}
+	}
+	stored := d.Groups.Expand(axis, r.Labels)
+	if r.Best {
+		r.Labels = stored
+	}
+	if slices.ContainsFunc(a.plainLabels().NoiseBlocks, func(level string) bool { return level != record.NoNoise }) {
+		r.Clean = slices.DeleteFunc(stored, func(label string) bool { return d.HasNoise(axis, label) })
+	}
+	return r, nil
+}
+
+// compareWith lists the selected labels that get a row against a reference.
+func (a *session) compareWith(r contrast.Reference) []string {
+	return except(a.plainLabels().On(r.Axis), slices.Concat(r.Labels, a.bestOf, r.Clean)...)
+}
+
 // againstBaseline compares each selected label of an axis with the baseline.
 func (a *session) againstBaseline(axis Axis) (subject, error) {
-	all := a.design.All.On(axis)
-	if a.baseline == "" {
-		return subject{}, setting.Errorf("name the %s to compare with: %s, one of %s", axis, setting.Baseline, record.List(all, 40))
-	}
-	if err := grid.Exists(string(axis), a.baseline, all); err != nil {
-		if axis == Strategies && slices.Contains(a.design.All.Families, a.baseline) {
-			err = setting.Errorf("%s; to compare with the family of that name, add %s", err, setting.Across.To(string(Families)))
-		}
+	r, err := a.reference(axis)
+	if err != nil {
 		return subject{}, err
 	}
-	selected := a.plainLabels()
-	others := selected.With(axis, except(selected.On(axis), a.baseline))
+	d, others := a.design, a.plainLabels().With(axis, a.compareWith(r))
 	if len(others.On(axis)) == 0 {
-		return subject{}, setting.Errorf("there is no %s but the baseline %s to compare; the benchmark has: %s", axis, a.baseline, record.List(all, 40))
+		return subject{}, setting.Errorf("there is no %s but the baseline %s to compare; the benchmark has: %s",
+			axis, record.List(r.Labels, 10), record.List(d.All.On(axis), 40))
 	}
-	whole := selected.With(axis, grid.Sorted(append(slices.Clone(selected.On(axis)), a.baseline)))
+	baselines := d.Groups.Expand(axis, r.Labels)
+	whole := d.Stored(others.With(axis, slices.Concat(others.On(axis), except(baselines, r.Clean...))))
+	layout := grid.Layout{whole}
+	if len(r.Clean) > 0 {
+		a.note("The baseline %s has no noise block, and is used without one.", record.List(r.Clean, 10))
+		clean := whole.With(axis, r.Clean)
+		if clean.NoiseBlocks = []string{record.NoNoise}; slices.Contains(whole.NoiseBlocks, record.NoNoise) {
+			clean = clean.With(axis, except(r.Clean, whole.On(axis)...)) // a selected group may have brought them already
+		}
+		layout = append(layout, clean)
+	}
+	scope := audit.Scope{Labels: others.With(axis, except(others.On(axis), baselines...))}
 	var contrasts []contrast.Contrast
-	return subject{extent{everywhere(a.withRivals(grid.Layout{whole})), audit.Scope{Labels: others}}, func(store.Condition) []contrast.Contrast {
+	return subject{extent{everywhere(a.withRivals(layout)), scope}, func(store.Condition) []contrast.Contrast {
 		if contrasts == nil { // only once the audit has found that so many cells exist
-			contrasts = contrast.Against(grid.Layout{others}.Models(), axis, a.baseline)
+			contrasts = contrast.Against(grid.Layout{others}.Models(), r)
 		}
 		return contrasts
 	}}, nil
@@ -72,11 +109,8 @@ func (a *session) againstBaseline(axis Axis) (subject, error) {
 func (a *session) noisyLabels() grid.Labels {
 	d := a.design
 	return grid.Labels{
-		Families: grid.Sorted(d.Selected.Families),
-		Strategies: slices.DeleteFunc(slices.Clone(d.Selected.Strategies), func(strategy string) bool {
-			_, noisy := slices.BinarySearchFunc(d.Noisy, strategy, record.Compare)
-			return !noisy
-		}),
+		Families:    grid.Sorted(d.Selected.Families),
+		Strategies:  slices.DeleteFunc(slices.Clone(d.Selected.Strategies), func(strategy string) bool { return !d.HasNoise(Strategies, strategy) }),
 		NoiseBlocks: except(d.Selected.NoiseBlocks, record.NoNoise),
 	}
 }
@@ -90,13 +124,13 @@ func (a *session) hasNoise() bool {
 // noisePenalties compares each cell that has a noise block with its twin that has none.
 func (a *session) noisePenalties() (subject, error) {
 	d, labels := a.design, a.noisyLabels()
-	if len(d.Noisy) == 0 {
+	if len(d.Noisy.Strategies) == 0 {
 		return subject{}, setting.Errorf("benchmark %s has no noise blocks: ingest results with a noise_block column, or %s",
 			d.Study.Name, setting.Map.To("noise_block=COLUMN"))
 	}
 	if !a.hasNoise() {
 		return subject{}, setting.Errorf("the selection leaves no cell with a noise block; the levels are %s, added to: %s",
-			record.List(d.All.NoiseBlocks[1:], 40), record.List(d.Noisy, 40))
+			record.List(d.All.NoiseBlocks[1:], 40), record.List(d.Noisy.Strategies, 40))
 	}
 	if quiet := except(d.Selected.Strategies, labels.Strategies...); len(quiet) > 0 {
 		a.note("Left out of the penalties, having no noise block: strategy %s.", record.List(quiet, 10))
@@ -110,24 +144,25 @@ func (a *session) noisePenalties() (subject, error) {
 	if len(quiet) > 0 {
 		a.note("Left out of the penalties, having no such noise block: condition %s.", record.List(quiet, 10))
 	}
-	at := func(levels []string) grid.Layout {
+	stored := d.Stored(labels)
+	at := func(labels grid.Labels, levels []string) grid.Layout {
 		return grid.Layout{{Families: labels.Families, Strategies: labels.Strategies, NoiseBlocks: levels}}
 	}
 	need := func(c store.Condition) grid.Need {
 		if levels := d.Levels(c); len(levels) > 0 {
-			return grid.Need{Layout: at(slices.Insert(levels, 0, record.NoNoise))}
+			return grid.Need{Layout: at(stored, slices.Insert(levels, 0, record.NoNoise))}
 		}
 		return grid.Need{}
 	}
 	return subject{extent{need, audit.Scope{Labels: labels, LeftOut: quiet}}, func(c store.Condition) []contrast.Contrast {
-		return contrast.Penalties(at(d.Levels(c)).Models())
+		return contrast.Penalties(at(labels, d.Levels(c)).Models(), d.Groups)
 	}}, nil
 }
 
 // decomposition splits the difference between two models into what the strategy did within one
 // family, and what the change of family did under the baseline strategy.
 func (a *session) decomposition() (subject, error) {
-	all, selected := a.design.All, a.plainLabels()
+	all, selected := a.design.Named(), a.plainLabels()
 	if len(a.Families) != 1 || len(a.Strategies) != 1 || len(selected.Families)+len(selected.Strategies) != 2 || a.versus == "" || a.baseline == "" {
 		return subject{}, setting.Errorf("name both models, once each: %s; the families are %s; the strategies are %s",
 			[]setting.Choice{setting.Family.To("F"), setting.Strategy.To("I"), setting.Versus.To("G"), setting.Baseline.To("S")},
@@ -146,7 +181,10 @@ func (a *session) decomposition() (subject, error) {
 				Model:     record.Model{Family: family, Strategy: strategy, NoiseBlock: noise},
 				Reference: record.Model{Family: a.versus, Strategy: a.baseline, NoiseBlock: noise},
 			}
-			parts = append(parts, path.Parts(slices.ContainsFunc(c.Cells, func(c store.Cell) bool { return c.Model == path.Bridge() }))...)
+			bridged := !slices.ContainsFunc(a.design.Groups.Sum(path.Bridge()), func(term contrast.Term) bool {
+				return !slices.ContainsFunc(c.Cells, func(c store.Cell) bool { return c.Model == term.Model })
+			})
+			parts = append(parts, path.Parts(bridged, a.design.Groups)...)
 		}
 		return parts
 	}

@@ -6,6 +6,7 @@ import (
 
 	"ceteris/query/audit"
 	"ceteris/query/grid"
+	"ceteris/query/infer"
 	"ceteris/store"
 	"ceteris/store/record"
 )
@@ -51,6 +52,8 @@ func inspect[T any](a *session, x extent, visit func(*grid.Grid, *audit.Matrix) 
 		cells    int
 		findings *audit.Findings
 	}
+	x.scope.MayCluster = a.kind != Pairwise && a.Method == infer.T && a.OverReplicates()
+	x.scope.Joins = len(a.average) > 0 || a.trend != "" || a.acrossLevels()
 	conditions, rest := a.worthReading(x)
 	outcomes, err := survey(a, conditions, x.need, func(g *grid.Grid) (o outcome) {
 		var matrix *audit.Matrix

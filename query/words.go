@@ -14,6 +14,9 @@ type (
 	Unit        = audit.Unit
 	Inference   = infer.Settings
 	Method      = infer.Method
+	Margin      = infer.Margin
+	Summary     = contrast.Summary
+	Dimension   = contrast.Dimension
 	Verdict     = infer.Verdict
 	Group       = infer.Group
 	Caveat      = infer.Caveat
@@ -26,9 +29,17 @@ type (
 
 // Their values.
 const (
-	Families   = contrast.Families
-	Strategies = contrast.Strategies
-	AllCells   = contrast.AllCells
+	Families    = contrast.Families
+	Strategies  = contrast.Strategies
+	AllCells    = contrast.AllCells
+	NoiseBlocks = contrast.NoiseBlocks
+
+	Average     = contrast.Average
+	Trend       = contrast.Trend
+	SignChanges = infer.SignChanges
+
+	Holm         = infer.Holm
+	NoAdjustment = infer.NoAdjustment
 
 	Replicates = audit.Replicates
 	Splits     = audit.Splits

@@ -16,6 +16,7 @@ func cellsCommand() *cli.Command {
 		UsageText:   "ceteris cells",
 		Flags:       questionFlags(nil, paperFlags()),
 		Action: askWarehouse(func(c *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
+			q.MarkBest = !forPrograms(c)
 			result, err := query.Summarise(s, q)
 			if err != nil {
 				return answer{}, err

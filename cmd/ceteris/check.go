@@ -1,39 +1,112 @@
 package main
 
 import (
+	"context"
+	"slices"
+
 	"github.com/urfave/cli/v2"
 
 	"ceteris/cmd/internal/present"
 	"ceteris/cmd/internal/render"
 	"ceteris/query"
+	"ceteris/query/audit"
 	"ceteris/store"
+	"ceteris/store/record"
 )
 
 func checkCommand() *cli.Command {
 	return &cli.Command{
-		Name: "check", Category: asking,
-		Usage:       "audit the design, and list what a comparison would refuse",
-		Description: "It audits every family with every strategy, and the grid of the penalties. With findings it exits 3; csv and json list them all.",
+		Name: "check", Category: asking, ArgsUsage: "[-- COMMAND...]",
+		Usage: "audit the design, and list what a comparison would refuse",
+		Description: "It audits every family with every strategy, and the grid of the penalties; or just what the command after -- needs. " +
+			"With findings it exits 3; csv and json list them all.",
 		UsageText: "ceteris check\n" +
-			"ceteris check --format csv -o gaps.csv",
-		Flags:  questionFlags(nil, auditFlags()),
-		Action: askWarehouse(askCheck),
+			"ceteris check --jobs n --jobs replicate -o jobs.csv\n" +
+			"ceteris check --format csv -- contrast --baseline block_a --noise-block z",
+		Flags: questionFlags([]cli.Flag{
+			listFlag("", "jobs", "list, as CSV, each combination with a gap of the factor or role `NAME`"),
+		}, auditFlags()),
+		Action: func(c *cli.Context) error {
+			switch {
+			case c.Args().Present():
+				return checkOther(c)
+			case c.IsSet("jobs"):
+				return listJobs(c)
+			}
+			return askOf(c, readWarehouse, askCheck)
+		},
 	}
 }
 
-func askCheck(c *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
+// forPrograms reports a format that is read by programs, and so is given all that there is.
+func forPrograms(c *cli.Context) bool {
 	out, err := readOutput(c)
-	if err != nil {
-		return answer{}, err
+	return err == nil && (out.Format == render.CSV || out.Format == render.JSON)
+}
+
+// ifRefused is what a check ends with.
+func ifRefused(refusal *audit.Refusal) error {
+	if refusal == nil {
+		return nil
 	}
-	q.EveryFinding = out.Format == render.CSV || out.Format == render.JSON
+	return &exitError{code: exitRefused}
+}
+
+func askCheck(c *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
+	q.EveryFinding = forPrograms(c)
 	result, err := query.Check(s, q)
 	if err != nil {
 		return answer{}, err
 	}
-	a := answer{document: present.Check(result)}
-	if result.Refusal != nil {
-		a.then = &exitError{code: exitRefused}
+	return answer{document: present.Check(result), then: ifRefused(result.Refusal)}, nil
+}
+
+func listJobs(c *cli.Context) error {
+	if _, named := render.FormatOf(c.String("output")); !named && !c.IsSet("format") {
+		if err := c.Set("format", "csv"); err != nil {
+			return err
+		}
 	}
-	return a, nil
+	return askOf(c, readWarehouse, func(c *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
+		jobs, err := query.ListJobs(s, q, c.StringSlice("jobs"))
+		if err != nil {
+			return answer{}, err
+		}
+		return answer{document: present.Jobs(jobs), then: ifRefused(jobs.Refusal)}, nil
+	})
+}
+
+// rehearsal is the key of a context's value, and that value: a command that has one prints nothing, and leaves its refusal there.
+type rehearsal struct{ refusal *audit.Refusal }
+
+var refusingCommands = []string{"report", "contrast", "interaction", "penalty", "decompose", "rank"}
+
+// checkOther lists the findings of another command by running it, so that they are exactly those that refused it.
+func checkOther(c *cli.Context) error {
+	out, err := readOutput(c)
+	if err != nil {
+		return err
+	}
+	args, err := arrange(c.App, c.Args().Slice())
+	if err != nil || args == nil || !slices.Contains(refusingCommands, args[0]) {
+		return record.Usagef("check takes only flags or, after --, a whole command, one of: %s; for a file, ingest it first",
+			record.List(refusingCommands, len(refusingCommands)))
+	}
+	for _, name := range c.LocalFlagNames() {
+		switch name {
+		case "db", "benchmark": // where the other command names them too, its own come later and win
+			args = slices.Insert(args, 1, dashed(name), c.String(name))
+		case "format", "output", "o":
+		default:
+			return record.Usagef("%s belongs to check itself; with a command after --, give that command its own flags", dashed(name))
+		}
+	}
+	r := &rehearsal{}
+	if err := c.App.RunContext(context.WithValue(c.Context, rehearsal{}, r), append([]string{c.App.Name}, args...)); err != nil {
+		return err
+	}
+	if err := out.print(present.Findings(r.refusal)); err != nil {
+		return err
+	}
+	return ifRefused(r.refusal)
 }

@@ -12,9 +12,10 @@ func contrastCommand() *cli.Command {
 		Usage:       "compare each strategy with a baseline, within each family",
 		Description: "Each row is strategy minus baseline, paired on replicate and split, for one condition. It does not say that another family would gain as much.",
 		UsageText: "ceteris contrast --baseline block_a\n" +
+			"ceteris contrast --best-of block_a --best-of block_b --average n\n" +
 			"ceteris contrast --baseline linear --across family --strategy early",
 		Flags: comparisonFlags(baselineFlag(),
-			textFlag("", "across", "with `ROLE` family, the baseline is a family and the strategy is held fixed")),
+			choiceFlag("", "across", "with `ROLE` family, the baseline is a family and the strategy is held fixed", query.Families, query.Strategies)),
 		Action: askWarehouse(comparing(query.Contrast)),
 	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -10,15 +11,18 @@ import (
 	"ceteris/store/record"
 )
 
+var expectations = []query.Verdict{query.Better, query.NonInferior, query.Equivalent}
+
 func readExpectation(c *cli.Context) (query.Verdict, error) {
-	switch expected := query.Verdict(strings.ReplaceAll(c.String("expect"), "-", "_")); expected {
-	case "", query.Better, query.NonInferior, query.Equivalent:
-		return expected, nil
+	expected := query.Verdict(strings.ReplaceAll(c.String("expect"), "-", "_"))
+	if c.IsSet("expect") && !slices.Contains(expectations, expected) {
+		return "", record.Usagef("--expect %s: choose from better, non_inferior and equivalent", c.String("expect"))
 	}
-	return "", record.Usagef("--expect %s: choose from better, non_inferior and equivalent", c.String("expect"))
+	return expected, nil
 }
 
-// judge says which rows fall short of what was expected. It is a usage error if none could meet it.
+// judge says which rows fall short of what was expected. It is a usage error if one could not meet it whatever the data.
+// Summaries are not judged: an average that passes can hide a condition that does not.
 func judge(results []*query.Comparisons, expected query.Verdict) (unmet, err error) {
 	if expected == "" {
 		return nil, nil
@@ -26,16 +30,22 @@ func judge(results []*query.Comparisons, expected query.Verdict) (unmet, err err
 	var short []string
 	rows := 0
 	for _, result := range results {
-		if expected != query.Better && result.Margin == 0 {
-			return nil, record.Usagef("--expect %s needs a margin: add --margin", expected)
-		}
-		if expected != query.Equivalent && result.Kind.Between() {
-			return nil, record.Usagef("an interaction has no better or worse side, so it can only be expected to be equivalent")
-		}
-		for _, row := range result.Rows {
-			if rows++; !row.Meets(expected) {
-				short = append(short, strings.TrimSpace(fmt.Sprint(row.Metric, " ", row.Model, " ", row.Condition)))
+		for i := range result.Rows {
+			row := &result.Rows[i]
+			if expected != query.Better && row.Margin.Verdict == "" {
+				return nil, record.Usagef("--expect %s needs a margin for %s: add --margin", expected, row.Metric)
 			}
+			if expected != query.Equivalent && result.Kind.Between() {
+				return nil, record.Usagef("an interaction has no better or worse side, so it can only be expected to be equivalent")
+			}
+			if rows++; row.Meets(expected) {
+				continue
+			}
+			name := strings.TrimSpace(fmt.Sprint(row.Metric, " ", row.Model, " ", row.Condition))
+			if doubts := row.Withheld(); len(doubts) > 0 {
+				name += " (withheld: " + strings.Join(doubts, "; ") + ")"
+			}
+			short = append(short, name)
 		}
 	}
 	switch {

@@ -12,14 +12,15 @@ import (
 func interactionCommand() *cli.Command {
 	return &cli.Command{
 		Name: "interaction", Category: asking,
-		Usage: "ask whether a contrast, or a noise penalty, differs between families",
+		Usage: "ask whether a contrast, or a noise penalty, differs between families or conditions",
 		Description: "Each row is one family's contrast minus another's: earlier minus later, in the order of the --family flags, else sorted. " +
 			"Three or more families also get one overall test. It does not say which model is best.",
 		UsageText: "ceteris interaction --baseline block_a\n" +
-			"ceteris interaction --penalty --across strategy",
+			"ceteris interaction --penalty --across n",
 		Flags: comparisonFlags(baselineFlag(),
 			switchFlag("", "penalty", "compare noise penalties rather than contrasts"),
-			textFlag("", "across", "with --penalty and `ROLE` strategy, compare strategies within each family"),
+			choiceFlag("", "across", "compare the levels of the factor `NAME`; with --penalty, also of strategy or noise_block",
+				query.Families, query.Strategies, query.NoiseBlocks),
 			switchFlag("", "overall", "make the overall tests the table, rather than the pairs")),
 		Action: askWarehouse(askInteraction),
 	}
@@ -30,12 +31,18 @@ func askInteraction(c *cli.Context, s *store.Snapshot, q query.Question) (answer
 	if c.Bool("penalty") {
 		kind = query.PenaltyInteraction
 	}
+	if c.Bool("overall") && !c.IsSet("expect") && !c.IsSet("figure") && !c.IsSet("wide") {
+		q.Pairs = query.NoPairs
+	}
 	a, err := comparing(kind)(c, s, q)
 	if err != nil || !c.Bool("overall") {
 		return a, err
 	}
+	if c.IsSet("average") || c.IsSet("trend") {
+		return a, record.Usagef("--overall tests each condition on its own, and has no average or trend; leave it out")
+	}
 	if len(a.judged[0].Overall) == 0 {
-		return a, record.Usagef("--overall needs three or more to compare, over several replicates; with two, the pair's row is the test")
+		return a, record.Usagef("--overall needs three or more families or strategies, over independent replicates; with two, the pair's row is the test")
 	}
 	a.document = present.Overall(a.judged[0])
 	return a, nil

@@ -46,7 +46,10 @@ type output struct {
 
 // readOutput checks outputFlags before any work is done.
 func readOutput(c *cli.Context) (output, error) {
-	o := output{render.Options{Format: render.Text, Output: c.String("output"), Figures: c.String("figures")}, c}
+	o := output{c: c, Options: render.Options{
+		Format: render.Text, Output: c.String("output"), Figures: c.String("figures"),
+		Caption: c.String("caption"), Label: c.String("label"),
+	}}
 	if o.Output == "-" {
 		o.Output = ""
 	}
@@ -59,18 +62,16 @@ func readOutput(c *cli.Context) (output, error) {
 	}
 	switch extension := strings.ToLower(filepath.Ext(o.Output)); {
 	case !c.IsSet("format") && slices.Contains(foreignExtensions, extension):
-		return o, record.Usagef("-o %s: ceteris writes no %s results; end the name in .txt, .csv, .json, .md or .tex (or .html, on report). For charts, use report --figures",
-			o.Output, extension)
+		return o, record.Usagef("-o %s: ceteris writes no %s results; end the name in .txt, .csv, .json, .md or .tex "+
+			"(or .html, on report). For charts, use --figure, or report --figures", o.Output, extension)
 	case !known:
-		return o, record.Usagef("--format: there is no format %q; choose from %s (or html, on report)", c.String("format"), tableFormats)
+		return o, record.Usagef("--format: there is no format %q; choose from %s (or html, on report)",
+			c.String("format"), tableFormats)
 	case o.Format == render.HTML && c.Command.Name != "report":
 		return o, record.Usagef("only report writes html; here the format is %s", tableFormats)
 	}
-	return o, guardOutput(c, o.Output)
+	return o, cmp.Or(o.checkPaperFlags(), guardOutput(c, o.Output))
 }
-
-// present prints the document of a result.
-func (o output) present(_ any, d *render.Document) error { return o.print(d) }
 
 // print writes a document, and its figures if they were asked for.
 func (o output) print(d *render.Document) error {
@@ -84,10 +85,7 @@ func (o output) print(d *render.Document) error {
 		}
 		for _, figure := range figures {
 			if err == nil {
-				err = replaceFile(figure.Path, func(w io.Writer) error {
-					_, err := w.Write(figure.Data)
-					return err
-				})
+				err = saveFile(figure.Path, figure.Data)
 			}
 		}
 		return err
@@ -131,7 +129,8 @@ func replaceFile(path string, fill func(io.Writer) error) error {
 	}
 	file, err := os.OpenFile(draftBeside(path), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
-		return fmt.Errorf("cannot write %s: check that its folder exists and may be written to (%w)", path, errors.Unwrap(err))
+		return fmt.Errorf("cannot write %s: check that its folder exists and may be written to (%w)",
+			path, errors.Unwrap(err))
 	}
 	defer os.Remove(file.Name())
 	if statErr == nil {

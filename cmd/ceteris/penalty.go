@@ -13,7 +13,7 @@ func penaltyCommand() *cli.Command {
 		Description: "Each row is a cell with a noise block minus the same cell without. A gain is only an apparent improvement. " +
 			"To show that a cost is small, give a --margin.",
 		UsageText: "ceteris penalty\n" +
-			"ceteris penalty --metric mse --margin 0.05",
+			"ceteris penalty --metric mse --margin 5% --trend noise_block --trend-scale log2",
 		Flags:  comparisonFlags(),
 		Action: askWarehouse(comparing(query.Penalty)),
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"ceteris/cmd/internal/present"
+	"ceteris/cmd/internal/render"
 	"ceteris/query"
 	"ceteris/store"
 )
@@ -11,12 +12,13 @@ import (
 func rankCommand() *cli.Command {
 	return &cli.Command{
 		Name: "rank", Category: asking,
-		Usage:       "order cells by their mean rank over replicates",
-		Description: "Rank 1 is best. Friedman's test asks whether the ranks differ at all, and Holm-adjusted tests which pairs do. It does not say why one is ahead.",
+		Usage:       "order cells by their mean rank, and say which may be best",
+		Description: "Rank 1 is best. Friedman's test asks whether the ranks differ at all, and adjusted tests which pairs do. It does not say why one is ahead.",
 		UsageText: "ceteris rank\n" +
 			"ceteris rank --of strategy --pairs",
 		Flags: questionFlags([]cli.Flag{
-			textFlag("", "of", "`WHAT` to rank: cell, family (within each strategy) or strategy (within each family) (default: cell)"),
+			choiceFlag("", "of", "`WHAT` to rank: cell, family (within each strategy) or strategy (within each family) (default: cell)",
+				query.AllCells, query.Families, query.Strategies),
 			switchFlag("", "pairs", "make the pairwise tests the table, rather than the ranks"),
 		}, auditFlags(), methodFlags("wilcoxon"), paperFlags()),
 		Action: askWarehouse(askRank),
@@ -24,6 +26,11 @@ func rankCommand() *cli.Command {
 }
 
 func askRank(c *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
+	if out, _ := readOutput(c); c.Bool("pairs") {
+		q.Pairs = query.AllPairs
+	} else if out.Format == render.CSV && !c.IsSet("figure") {
+		q.Pairs = query.NoPairs
+	}
 	result, err := query.Rank(s, q)
 	switch {
 	case err != nil:

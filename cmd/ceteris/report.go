@@ -2,10 +2,12 @@ package main
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"ceteris/cmd/internal/present"
+	"ceteris/cmd/internal/render"
 	"ceteris/query"
 	"ceteris/store"
 	"ceteris/store/record"
@@ -23,7 +25,10 @@ func reportCommand() *cli.Command {
 		Flags: slices.Concat(
 			[]cli.Flag{baselineFlag(), textFlag("", "across", "with `ROLE` family, the baseline is a family")},
 			selectionFlags(), auditFlags(), methodFlags("t"), marginFlags(),
-			outputFlags("html, "+tableFormats), []cli.Flag{textFlag(outputCategory, "figures", "also save the charts in `FOLDER`")},
+			outputFlags("html, "+tableFormats), []cli.Flag{
+				switchFlag(outputCategory, "full", "print every table, not the summary alone; in HTML, however many"),
+				textFlag(outputCategory, "figures", "also save the charts in `FOLDER`"), digitsFlag(),
+			},
 			warehouseFlags("the only one"), readingFlags()),
 		Action: func(c *cli.Context) error {
 			if c.Args().Present() {
@@ -51,5 +56,32 @@ func askReport(c *cli.Context, s *store.Snapshot, q query.Question) (answer, err
 		report.Runs[0].At = "" // nothing was stored, and the same files should give the same bytes
 	}
 	judged := slices.DeleteFunc([]*query.Comparisons{report.Contrasts, report.Penalties}, func(part *query.Comparisons) bool { return part == nil })
-	return answer{document: present.Report(report, c.App.Version), judged: judged}, nil
+	out, err := readOutput(c)
+	return answer{document: present.Report(report, c.App.Version, styleOf(c), showing(out)), judged: judged}, err
+}
+
+// showing gives a terminal the summary, and a browser what it can open.
+func showing(out output) present.Showing {
+	switch {
+	case out.c.Bool("full"):
+	case out.Format == render.Text && out.Output == "":
+		return present.Showing{Summary: true}
+	case out.Format == render.HTML:
+		return present.Showing{Command: questionLine(out.c)}
+	}
+	return present.Showing{}
+}
+
+// questionLine is the command as it was typed, less what it says about output.
+func questionLine(c *cli.Context) string {
+	words, typed := []string{"ceteris"}, c.App.Metadata[typedArguments].([]string)
+	for i := 0; i < len(typed); i++ {
+		name, _, hasValue := strings.Cut(strings.TrimLeft(typed[i], "-"), "=")
+		if !isFlag(typed[i]) || !slices.Contains([]string{"o", "output", "format", "figures", "digits"}, name) {
+			words = append(words, typed[i])
+		} else if !hasValue {
+			i++
+		}
+	}
+	return shellLine(words)
 }

@@ -20,6 +20,8 @@ const (
 type Options struct {
 	Drop         Unit // lifts missing_score and failed_score
 	RequireCases bool
+	// Cluster is a replicate attribute whose groups are the units of inference, and so no hidden condition.
+	Cluster string
 }
 
 // rules each look at one grid. To add one, write it and list it here with its Code.

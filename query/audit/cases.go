@@ -89,7 +89,6 @@ func truthMismatch(a *auditor, split int32, witnesses []witness) {
 	}
 }
 
-// truthsAgree forgives the last digits, since R writes 15 of them where Python writes 17.
 func (a *auditor) truthsAgree(x, y record.Digest) bool {
 	agree, known := a.sameTruth[[2]record.Digest{x, y}]
 	if !known {
@@ -111,12 +110,25 @@ func differingOutcomes(x, y []metric.Column) (cases []int) {
 			if p.Labels != nil || q.Labels != nil {
 				return outcome(p, i) == outcome(q, i)
 			}
-			return math.Abs(p.Values[i]-q.Values[i]) <= 1e-13*math.Abs(p.Values[i])
+			return sameOutcome(p.Values[i], q.Values[i])
 		}) {
 			cases = append(cases, i)
 		}
 	}
 	return cases
+}
+
+// sameOutcome forgives the last digits, since R writes 15 of them where Python writes 17, and a copy that
+// was rounded to 32 bits: kept so, or written with the digits that 32 bits need. Whole numbers must be equal.
+func sameOutcome(x, y float64) bool {
+	if math.Abs(x-y) <= 1e-13*math.Abs(x) {
+		return true
+	}
+	isSingle := func(v float64) bool {
+		short, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', -1, 32), 64)
+		return v == float64(float32(v)) || v == short
+	}
+	return float32(x) == float32(y) && (isSingle(x) || isSingle(y)) && (x != math.Trunc(x) || y != math.Trunc(y))
 }
 
 func outcome(c metric.Column, i int) string {

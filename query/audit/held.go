@@ -118,7 +118,7 @@ func definitionMismatch(a *auditor) {
 // hiddenConditions finds attributes that sort the replicates into groups, as a factor would.
 func hiddenConditions(a *auditor) {
 	for _, name := range slices.Sorted(maps.Keys(a.Design.Study.Attributes)) {
-		if slices.Contains(a.Design.Pooled, name) {
+		if slices.Contains(a.Design.Pooled, name) || name == a.Cluster {
 			continue
 		}
 		groups, recorded := map[string]int{}, 0

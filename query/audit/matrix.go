@@ -1,6 +1,8 @@
 package audit
 
 import (
+	"math"
+	"slices"
 	"sync"
 
 	"ceteris/query/grid"
@@ -22,20 +24,29 @@ type Matrix struct {
 // Column is a cell with a value on every split.
 type Column struct {
 	*grid.Cell
+	Index  int       // among the matrix's columns
 	Scores []float64 // NaN in a gap
-	Gaps   bool      // only if gaps were allowed
-	tally  func() Tally
+	// Observed is Scores without those that a fallback gave.
+	Observed []float64
+	Gaps     bool // only if gaps were allowed
+	tally    func() Tally
 }
 
 func newMatrix(g *grid.Grid, drop Unit) *Matrix {
 	m := &Matrix{audited: g, Units: Units(g), Drop: drop, Columns: make([]Column, len(g.Cells))}
 	for i, c := range g.Cells {
 		column := &m.Columns[i]
-		column.Cell, column.Scores = c, g.Dense(c)
+		column.Cell, column.Index, column.Scores = c, i, g.Dense(c)
+		if column.Observed = column.Scores; c.Substituted != nil {
+			column.Observed = slices.Clone(column.Scores)
+			for _, split := range c.Substituted {
+				column.Observed[split] = math.NaN()
+			}
+		}
 		column.Gaps = drop != "" && (len(c.At) < len(g.Splits) || Failures(c) > 0)
 		switch previous := m.Columns[max(0, i-1)]; {
 		case c.Evidence == nil && len(g.Memberships) == 0: // nothing is recorded about the cases
-		case i > 0 && previous.tally != nil && len(g.Memberships) == 0 && !column.Gaps && !previous.Gaps && sameList(c.Evidence, previous.Evidence):
+		case i > 0 && previous.tally != nil && len(g.Memberships) == 0 && !column.Gaps && !previous.Gaps && c.SharesEvidence(previous.Cell):
 			column.tally = previous.tally
 		default:
 			column.tally = sync.OnceValue(func() Tally { return TallyOf(g, c) })
@@ -43,8 +54,6 @@ func newMatrix(g *grid.Grid, drop Unit) *Matrix {
 	}
 	return m
 }
-
-func sameList(a, b []int32) bool { return len(a) > 0 && len(a) == len(b) && &a[0] == &b[0] }
 
 // Column finds a model's column.
 func (m *Matrix) Column(model record.Model) *Column { return &m.Columns[m.Index(model)] }

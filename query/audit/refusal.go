@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"ceteris/query/contrast"
 	"ceteris/query/grid"
 	"ceteris/query/setting"
 	"ceteris/store/record"
@@ -25,6 +26,10 @@ type Scope struct {
 	MinFamilies, MinStrategies int
 	// LeftOut are the selected conditions in which it has nothing to compare.
 	LeftOut []string
+	// MayCluster is set if groups of replicates could be its units of inference.
+	MayCluster bool
+	// Joins is set if it needs every level of a factor, so that single conditions cannot be left out.
+	Joins bool
 }
 
 // Refuse gathers the findings of a question's grids, in order, with at most limit of each code.
@@ -78,6 +83,7 @@ const remedyLength = 4
 
 // remedies finds selections that leave out every finding, and the flags that answer some codes.
 func remedies(all []*Findings, counts map[Code]int, scope Scope) (found []setting.Choice) {
+	design := all[0].grid.Design
 	var attributes, families, strategies, noise, metrics, conditions, replicates record.Table[string]
 	for l := range leads(all, Codes...) {
 		attributes.Add(l.attribute)
@@ -92,19 +98,30 @@ func remedies(all []*Findings, counts map[Code]int, scope Scope) (found []settin
 	for _, findings := range all {
 		conditions.Add(findings.grid.Stored.Factors.String())
 	}
+	for _, name := range design.Groups.Names() { // a group needs all its members
+		faulty := &strategies
+		if design.Groups.Axis == contrast.Families {
+			faulty = &families
+		}
+		if slices.Contains(scope.On(design.Groups.Axis), name) && len(except(design.Groups.Members[name], faulty.Rows)) < len(design.Groups.Members[name]) {
+			faulty.Add(name)
+		}
+	}
 	if hidden := slices.DeleteFunc(attributes.Rows, func(name string) bool { return name == "" }); len(hidden) > 0 {
-		return []setting.Choice{setting.By.To(hidden...), setting.Pool.To(hidden...)}
+		found = []setting.Choice{setting.By.To(hidden...), setting.Pool.To(hidden...)}
+		if len(hidden) == 1 && scope.MayCluster {
+			found = append(found, setting.Cluster.To(hidden...))
+		}
+		return found
 	}
 
-	design := all[0].grid.Design
-	var allMetrics, allConditions, allReplicates []string
-	for _, m := range design.Metrics {
-		allMetrics = append(allMetrics, m.Name)
-	}
+	var allConditions, allReplicates []string
 	for _, c := range design.Conditions {
 		allConditions = append(allConditions, c.Factors.String())
 	}
-	allConditions = except(allConditions, scope.LeftOut)
+	if allConditions = except(allConditions, scope.LeftOut); scope.Joins {
+		allConditions = nil
+	}
 	for _, r := range all[0].grid.Replicates {
 		allReplicates = append(allReplicates, r.Label)
 	}
@@ -119,7 +136,7 @@ func remedies(all []*Findings, counts map[Code]int, scope Scope) (found []settin
 		without(option(setting.Family), "family", families.Rows, scope.Families, scope.MinFamilies),
 		without(option(setting.Strategy), "strategy", strategies.Rows, scope.Strategies, scope.MinStrategies),
 		without(option(setting.NoiseBlock), "noise_block", noise.Rows, scope.NoiseBlocks, 1),
-		without(option(setting.Metric), "metric", metrics.Rows, allMetrics, 1),
+		without(option(setting.Metric), "metric", metrics.Rows, design.MetricNames(), 1),
 		without("", "condition", conditions.Rows, allConditions, 1))
 
 	gaps := counts[MissingScore] + counts[FailedScore]

@@ -35,7 +35,10 @@ func onEachSplit(splitRules ...func(a *auditor, split int32, witnesses []witness
 			return
 		}
 		first, suspect := make([]int32, len(a.Splits)), make([]bool, len(a.Splits))
-		for _, c := range a.Cells {
+		for index, c := range a.Cells {
+			if index > 0 && c.SharesEvidence(a.Cells[index-1]) {
+				continue
+			}
 			for i, id := range c.Evidence[:min(len(c.Evidence), len(c.At))] {
 				if split := c.At[i]; first[split] == 0 {
 					first[split] = id
@@ -46,6 +49,9 @@ func onEachSplit(splitRules ...func(a *auditor, split int32, witnesses []witness
 		}
 		for split, s := range a.Splits {
 			suspect[split] = suspect[split] || len(a.Memberships[s.ID]) > 0
+		}
+		if !slices.Contains(suspect, true) {
+			return
 		}
 		witnesses := make([][]witness, len(a.Splits))
 		for _, c := range a.Cells {

@@ -11,22 +11,57 @@ func directed(label Label, left, right Sum, together []record.Model) Contrast {
 	return Contrast{Label: label, Parts: []Difference{{Left: left, Right: right, Together: together}}, Directed: true}
 }
 
-// Against compares each model with its twin that has the baseline's label on an axis.
-func Against(models iter.Seq[record.Model], axis Axis, baseline string) (all []Contrast) {
+// Reference is what models are compared with: their twins that have another label on an axis.
+type Reference struct {
+	Axis Axis
+	// Labels is the baseline or, if Best is set, the candidates for it.
+	Labels []string
+	Best   bool
+	// Clean lists the labels that never have a noise block, and so are taken without one.
+	Clean  []string
+	Groups Groups
+}
+
+func (r Reference) twin(m record.Model, label string) Sum {
+	sum := r.Groups.Sum(r.Axis.With(m, label))
+	for i := range sum {
+		if slices.Contains(r.Clean, r.Axis.Of(sum[i].Model)) {
+			sum[i].NoiseBlock = record.NoNoise
+		}
+	}
+	return sum
+}
+
+// Against compares each model with the reference.
+func Against(models iter.Seq[record.Model], r Reference) (all []Contrast) {
+	var baselines []string
+	if r.Axis == Strategies {
+		baselines = r.Groups.Expand(r.Axis, r.Labels)
+	}
 	for m := range models {
-		c := directed(Label{Model: m, Baseline: baseline}, Cell(m), Cell(axis.With(m, baseline)), nil)
-		c.Baselines = []string{baseline}
+		c := Contrast{Label: Label{Model: m, Baseline: r.Labels[0]}, Directed: true, Baselines: baselines}
+		var together []record.Model
+		for candidate, label := range r.Labels {
+			part := Difference{Left: r.Groups.Sum(m), Right: r.twin(m, label), Candidate: candidate}
+			c.Parts, together = append(c.Parts, part), slices.AppendSeq(together, part.Models())
+		}
+		if r.Best { // the candidates are judged on the same replicates
+			c.Baseline, c.Candidates = "", r.Labels
+			for i := range c.Parts {
+				c.Parts[i].Together = together
+			}
+		}
 		all = append(all, c)
 	}
 	return all
 }
 
 // Penalties compares each model with its twin that has no noise block.
-func Penalties(models iter.Seq[record.Model]) (all []Contrast) {
+func Penalties(models iter.Seq[record.Model], groups Groups) (all []Contrast) {
 	for m := range models {
 		clean := m
 		clean.NoiseBlock = record.NoNoise
-		all = append(all, directed(Label{Model: m, Baseline: record.NoNoise}, Cell(m), Cell(clean), nil))
+		all = append(all, directed(Label{Model: m, Baseline: record.NoNoise}, groups.Sum(m), groups.Sum(clean), nil))
 	}
 	return all
 }
@@ -39,15 +74,15 @@ type Path struct{ Model, Reference record.Model }
 func (p Path) Bridge() record.Model { return Strategies.With(p.Model, p.Reference.Strategy) }
 
 // Parts is the total and, if the bridge was run, what the strategy and the family each add to it.
-func (p Path) Parts(bridged bool) []Contrast {
-	cells := []record.Model{p.Model, p.Reference}
+func (p Path) Parts(bridged bool, groups Groups) []Contrast {
+	ends := Difference{Left: groups.Sum(p.Model), Right: groups.Sum(p.Reference)}
 	if bridged {
-		cells = append(cells, p.Bridge())
+		ends.Left = slices.Concat(ends.Left, groups.Sum(p.Bridge()))
 	}
 	part := func(name string, left, right record.Model) Contrast {
 		label := Label{Model: p.Model, Baseline: p.Reference.Strategy, Versus: p.Reference.Family, Part: name}
-		c := directed(label, Cell(left), Cell(right), cells)
-		c.Baselines = []string{p.Reference.Strategy}
+		c := directed(label, groups.Sum(left), groups.Sum(right), slices.Collect(ends.Models()))
+		c.Baselines = groups.Expand(Strategies, []string{p.Reference.Strategy})
 		return c
 	}
 	parts := []Contrast{part("total", p.Model, p.Reference)}

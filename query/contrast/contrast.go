@@ -34,6 +34,14 @@ func (axis Axis) Of(m record.Model) string {
 	return *axis.role(&m)
 }
 
+// Other is strategies for families, and families for strategies.
+func (axis Axis) Other() Axis {
+	if axis == Families {
+		return Strategies
+	}
+	return Families
+}
+
 // With is m with another label on the axis.
 func (axis Axis) With(m record.Model, label string) record.Model {
 	*axis.role(&m) = label
@@ -67,6 +75,8 @@ type Difference struct {
 	Left, Right Sum
 	// Together are the cells whose gaps drop a replicate or split, if more than its own.
 	Together []record.Model
+	// Candidate is the index of the candidate that Right is, if the contrast has any.
+	Candidate int
 }
 
 // Net is the difference as one sum.
@@ -89,16 +99,17 @@ func (d Difference) Models() iter.Seq[record.Model] {
 //
 //	comparison            Baseline                Versus
 //	contrast              strategy (or family)
-//	interaction           strategy                family
+//	interaction           strategy                family (or a factor's later level)
 //	penalty               "none"
-//	penalty interaction   "none"                  family (or strategy)
+//	penalty interaction   "none"                  family (or strategy, or a later level)
 //	decomposition         strategy                family
 //	pair                                          the other cell, family or strategy
 type Label struct {
 	record.Model
 	Baseline string
 	Versus   string
-	Part     string // of a decomposition: total, strategy or family
+	Part     string  // of a decomposition: total, strategy or family
+	Summary  Summary // "" unless it joins rows; what it joins them over is then empty
 }
 
 // Contrast is one row of a comparison: the sum of its parts' estimates.
@@ -110,15 +121,23 @@ type Contrast struct {
 	Directed bool
 	// Baselines are those of its strategies that stand for a choice made without the test data.
 	Baselines []string
+	// Candidates, if there are any, make it a comparison with whichever of them has the best mean.
+	Candidates []string
+	// Levels are the indexes of the rows that a summary joins.
+	Levels []int
 }
 
-// In places contrasts that were built for no condition in particular.
-func In(index int, condition record.Condition, templates []Contrast) []Contrast {
-	placed, parts := slices.Clone(templates), make([]Difference, len(templates))
-	for i := range placed {
-		parts[i] = placed[i].Parts[0]
-		parts[i].Condition = index
-		placed[i].Condition, placed[i].Parts = condition, parts[i:i+1:i+1]
+// In adds to a list some contrasts that were built for no condition in particular, placed in one.
+func In(list []Contrast, index int, condition record.Condition, templates []Contrast) []Contrast {
+	parts := make([]Difference, 0, len(templates))
+	for _, c := range templates {
+		first := len(parts)
+		for _, part := range c.Parts {
+			part.Condition = index
+			parts = append(parts, part)
+		}
+		c.Condition, c.Parts = condition, slices.Clip(parts[first:])
+		list = append(list, c)
 	}
-	return placed
+	return list
 }

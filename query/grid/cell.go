@@ -15,6 +15,16 @@ type Cell struct {
 	Values []float64 // NaN where the fit failed
 	// These hold indexes into the grid's Evidence and keys of its Definitions, and are nil if nothing is recorded.
 	Evidence, Definitions []int32
+	// Substituted lists the grid's splits on which a fit failed and has the fallback's score.
+	Substituted []int32
+	// Fallback is the cell that gave those scores, or nil if they are a fixed value.
+	Fallback *Cell
+}
+
+// SharesEvidence reports whether two cells are known, at no cost, to record the same evidence on the same splits.
+func (c *Cell) SharesEvidence(other *Cell) bool {
+	same := func(a, b []int32) bool { return len(a) > 0 && len(a) == len(b) && &a[0] == &b[0] }
+	return same(c.Evidence, other.Evidence) && same(c.At, other.At)
 }
 
 // EvidenceID is the index of the evidence of the cell's i-th score.

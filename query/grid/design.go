@@ -48,8 +48,10 @@ type Design struct {
 	Selected Labels // families in the order in which they were named, if any were
 	// NoiseNamed is set if the selection names noise blocks, or rules out "none".
 	NoiseNamed bool
-	// Noisy are the strategies that have a noise block anywhere.
-	Noisy      []string
+	// Noisy are the families and strategies that have a noise block anywhere.
+	Noisy      Labels
+	Groups     contrast.Groups // their names are among the Selected, and not among All
+	Fallback   *Fallback       // nil if failed fits stay failed
 	Metrics    []store.Metric
 	Conditions []store.Condition
 	Factors    []string // of the grids' conditions, sorted
@@ -66,7 +68,7 @@ type Design struct {
 }
 
 // New applies a selection to a benchmark.
-func New(s Source, benchmark string, p *plan.Plan, selection Selection) (*Design, error) {
+func New(s Source, benchmark string, p *plan.Plan, selection Selection, groups contrast.Groups) (*Design, error) {
 	d := &Design{Source: s, definitions: new(sync.Map), Study: s.Study(benchmark), Plan: cmp.Or(p, &plan.Plan{})}
 	d.Metrics, d.Conditions, d.Factors = d.Study.Metrics, d.Study.Conditions, slices.Clone(d.Study.Factors)
 	if len(d.Metrics)+len(d.Plan.Metrics()) == 0 {
@@ -79,11 +81,31 @@ func New(s Source, benchmark string, p *plan.Plan, selection Selection) (*Design
 	}
 	slices.SortFunc(d.Metrics, func(a, b store.Metric) int { return record.Compare(a.Name, b.Name) })
 	slices.SortFunc(d.Conditions, func(a, b store.Condition) int { return a.Factors.Compare(b.Factors) })
+	if err := d.addGroups(groups); err != nil {
+		return nil, err
+	}
 	if err := d.apply(selection); err != nil {
 		return nil, err
 	}
 	d.Factors = Sorted(append(d.Factors, d.by...))
 	return d, nil
+}
+
+// MetricNames lists the selected metrics.
+func (d *Design) MetricNames() []string {
+	names := make([]string, len(d.Metrics))
+	for i, m := range d.Metrics {
+		names[i] = m.Name
+	}
+	return names
+}
+
+// HasNoise reports whether a family or strategy has a noise block anywhere. A group has one if all its members do.
+func (d *Design) HasNoise(axis contrast.Axis, label string) bool {
+	return !slices.ContainsFunc(d.Groups.Expand(axis, []string{label}), func(member string) bool {
+		_, noisy := slices.BinarySearchFunc(d.Noisy.On(axis), member, record.Compare)
+		return !noisy
+	})
 }
 
 // Sorted returns the distinct labels in natural order.
@@ -102,18 +124,19 @@ func setOf(labels []string) map[string]bool {
 }
 
 func (d *Design) collectLabels() {
-	families, strategies, noisy := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	families, strategies := map[string]bool{}, map[string]bool{}
+	noisyFamilies, noisy := map[string]bool{}, map[string]bool{}
 	noise := map[string]bool{record.NoNoise: true}
 	for _, condition := range d.Conditions {
 		for _, c := range condition.Cells {
 			families[c.Family], strategies[c.Strategy], noise[c.NoiseBlock] = true, true, true
 			if c.NoiseBlock != record.NoNoise {
-				noisy[c.Strategy] = true
+				noisyFamilies[c.Family], noisy[c.Strategy] = true, true
 			}
 		}
 	}
 	list := func(set map[string]bool) []string { return slices.SortedFunc(maps.Keys(set), record.Compare) }
-	d.All, d.Noisy = Labels{list(families), list(strategies), list(noise)}, list(noisy)
+	d.All, d.Noisy = Labels{list(families), list(strategies), list(noise)}, Labels{Families: list(noisyFamilies), Strategies: list(noisy)}
 }
 
 // addPlanned widens the design to the plan. What is stored but unplanned stays in, and is named:
@@ -126,8 +149,12 @@ func (d *Design) addPlanned() {
 		d.All.NoiseBlocks = d.widen("noise block", d.All.NoiseBlocks, append([]string{record.NoNoise}, p.NoiseBlocks...))
 	}
 	slices.SortFunc(d.All.NoiseBlocks, record.CompareNoise)
-	if len(d.Noisy) == 0 && len(d.All.NoiseBlocks) > 1 {
-		d.Noisy = d.All.Strategies
+	d.Noisy.Strategies = d.widen("a noise block for strategy", d.Noisy.Strategies, p.NoiseStrategies)
+	if len(d.Noisy.Strategies) == 0 && len(d.All.NoiseBlocks) > 1 {
+		d.Noisy.Strategies = d.All.Strategies
+	}
+	if d.All.Strategies = Sorted(slices.Concat(d.All.Strategies, p.NoiseStrategies)); len(d.Noisy.Families) == 0 {
+		d.Noisy.Families = d.All.Families
 	}
 	if d.plannedReplicates = setOf(p.Replicates); len(p.Replicates) > 0 {
 		d.widen("replicate", Sorted(d.Source.Labels(d.Study.Name, false)), p.Replicates)
@@ -136,7 +163,7 @@ func (d *Design) addPlanned() {
 		d.widen("split", Sorted(d.Source.Labels(d.Study.Name, true)), p.Splits)
 	}
 	for _, name := range p.Metrics() {
-		if !slices.ContainsFunc(d.Metrics, func(m store.Metric) bool { return m.Name == name }) {
+		if len(MetricsCalled(name, d.MetricNames())) == 0 {
 			d.Metrics = append(d.Metrics, store.Metric{Name: name, Better: metric.DirectionOf(name)})
 		}
 	}

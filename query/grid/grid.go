@@ -91,6 +91,7 @@ func (f *frame) grids(m store.Metric, read scores) (grids []*Grid, elsewhere []s
 		}
 		g.addCells(cells, replicates, positions)
 		g.addBeside(read.beside, replicates, positions)
+		g.substitute()
 		grids = append(grids, g)
 	}
 	return grids, elsewhere

@@ -51,13 +51,17 @@ func Load[T any](d *Design, conditions []store.Condition, needOf func(store.Cond
 
 // frames leaves out the conditions of which the question or the selection leaves nothing.
 func (d *Design) frames(conditions []store.Condition, needOf func(store.Condition) Need) (frames []*frame) {
+	ids := make([]int32, len(conditions))
+	for i, c := range conditions {
+		ids[i] = c.ID
+	}
+	splits := d.Source.SplitsOf(ids)
 	for i, c := range conditions {
 		need := needOf(c)
 		if need.Layout.Size() == 0 {
 			continue
 		}
-		replicates, splits := d.Source.Splits(c.ID)
-		if f := d.newFrame(c, replicates, splits); f != nil {
+		if f := d.newFrame(c, splits[c.ID].Replicates, splits[c.ID].Splits); f != nil {
 			f.index, f.layout = i, need.Layout
 			f.cells, f.beside = d.divide(c, need)
 			frames = append(frames, f)
@@ -72,7 +76,7 @@ func (d *Design) divide(c store.Condition, need Need) (within, beside []store.Ce
 	for _, cell := range c.Cells {
 		if d.Has(need.Layout, cell.Model) {
 			within = append(within, cell)
-		} else if d.Has(need.Beside, cell.Model) {
+		} else if d.Has(need.Beside, cell.Model) || d.Fallback.mayBe(cell.Model) {
 			beside = append(beside, cell)
 		}
 	}
@@ -116,6 +120,6 @@ func (d *Design) read(m store.Metric, frames []*frame) []scores {
 
 // Selects reports whether the selection leaves any of a condition's replicates.
 func (d *Design) Selects(c store.Condition) bool {
-	replicates, splits := d.Source.Splits(c.ID)
-	return d.newFrame(c, replicates, splits) != nil
+	stored := d.Source.SplitsOf([]int32{c.ID})[c.ID]
+	return d.newFrame(c, stored.Replicates, stored.Splits) != nil
 }

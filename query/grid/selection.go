@@ -3,7 +3,6 @@ package grid
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"ceteris/query/setting"
 	"ceteris/store"
@@ -14,7 +13,7 @@ import (
 type Selection struct {
 	Metrics, Families, Strategies, NoiseBlocks []string
 
-	Where []string // NAME=VALUE or NAME!=VALUE
+	Where []string // NAME=VALUE or NAME!=VALUE; or, on numbers, NAME<VALUE and the like
 	By    []string // replicate attributes, or "replicate", to treat as factors
 	Pool  []string // replicate attributes whose groups may be averaged together
 }
@@ -27,79 +26,23 @@ func (s Selection) Choices() []setting.Choice {
 	}, func(c setting.Choice) bool { return len(c.Values) == 0 })
 }
 
-// filter keeps the labels that are named in keep, if any are, and not in drop.
-type filter struct{ keep, drop []string }
-
-func (f *filter) allows(label string) bool {
-	return (len(f.keep) == 0 || slices.Contains(f.keep, label)) && !slices.Contains(f.drop, label)
-}
-
-// apply returns the labels that pass, after checking that each one named exists.
-func (f *filter) apply(role string, labels []string) ([]string, error) {
-	for _, label := range slices.Concat(f.keep, f.drop) {
-		if err := Exists(role, label, labels); err != nil {
-			return nil, err
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return !f.allows(label) }), nil
-}
-
-// Exists is a usage error, which lists the labels, unless label is one of them.
-func Exists(role, label string, labels []string) error {
-	if slices.Contains(labels, label) {
-		return nil
-	}
-	return setting.Errorf("there is no %s %q; choose from: %s", role, label, record.List(labels, 40))
-}
-
-// filters holds a filter for each folded name.
-type filters map[string]*filter
-
-func (all filters) add(name, value string, negated bool) {
-	name, value = record.Name(name), record.Label(value)
-	switch name {
-	case "metric":
-		value = record.MetricName(value)
-	case "noise_block":
-		value = record.NoiseBlock(value)
-	}
-	if all[name] == nil {
-		all[name] = &filter{}
-	}
-	if f := all[name]; negated {
-		f.drop = append(f.drop, value)
-	} else if !slices.Contains(f.keep, value) {
-		f.keep = append(f.keep, value)
-	}
-}
-
-func (s Selection) filters() (filters, error) {
-	all := filters{}
+func (d *Design) apply(s Selection) error {
+	d.Selected, d.filters, d.attributes = d.Named(), filters{}, filters{}
 	for name, values := range map[string][]string{"metric": s.Metrics, "family": s.Families, "strategy": s.Strategies, "noise_block": s.NoiseBlocks} {
 		for _, value := range values {
-			all.add(name, value, false)
+			d.addFilter(name, value, false)
 		}
 	}
 	for _, clause := range s.Where {
-		name, value, found := strings.Cut(clause, "=")
-		if !found {
-			return nil, setting.Errorf("%s: write NAME=VALUE or NAME!=VALUE", setting.Where.To(clause))
+		if err := d.addClause(clause); err != nil {
+			return err
 		}
-		name, negated := strings.CutSuffix(name, "!")
-		all.add(name, value, negated)
 	}
-	return all, nil
-}
-
-func (d *Design) apply(s Selection) error {
-	all, err := s.filters()
-	if err != nil {
-		return err
-	}
-	d.Selected, d.filters, d.attributes = d.All, all, filters{}
-	conditions := slices.Clone(d.Conditions)
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		if err := d.applyFilter(name, all[name], conditions); err != nil {
+	// Bounds come last, so that they need numbers only in the conditions that the other clauses leave.
+	conditions, names := slices.Clone(d.Conditions), slices.Sorted(maps.Keys(d.filters))
+	slices.SortStableFunc(names, func(a, b string) int { return min(len(d.filters[a].bounds), 1) - min(len(d.filters[b].bounds), 1) })
+	for _, name := range names {
+		if err := d.applyFilter(name, d.filters[name], conditions); err != nil {
 			return err
 		}
 	}
@@ -143,21 +86,17 @@ func (d *Design) applyFilter(name string, f *filter, conditions []store.Conditio
 	factor, isFactor := findName(d.Factors, name)
 	switch {
 	case name == "metric":
-		names := make([]string, len(d.Metrics))
-		for i, m := range d.Metrics {
-			names[i] = m.Name
-		}
-		_, err = f.apply(name, names)
+		_, err = f.apply(name, d.MetricNames())
 		d.Metrics = slices.DeleteFunc(d.Metrics, func(m store.Metric) bool { return !f.allows(m.Name) })
 	case name == "family":
-		if d.Selected.Families, err = f.apply(name, d.All.Families); len(f.keep) > 0 {
-			d.Selected.Families = slices.DeleteFunc(f.keep, func(label string) bool { return slices.Contains(f.drop, label) })
+		if d.Selected.Families, err = f.apply(name, d.Selected.Families); len(f.keep) > 0 {
+			d.Selected.Families = slices.DeleteFunc(f.keep, func(label string) bool { return !f.allows(label) })
 		}
 	case name == "strategy":
-		d.Selected.Strategies, err = f.apply(name, d.All.Strategies)
+		d.Selected.Strategies, err = f.apply(name, d.Selected.Strategies)
 	case name == "noise_block":
-		d.Selected.NoiseBlocks, err = f.apply("noise block", d.All.NoiseBlocks)
-		d.NoiseNamed = len(f.keep) > 0 || !f.allows(record.NoNoise)
+		d.Selected.NoiseBlocks, err = f.apply(noiseRole, d.All.NoiseBlocks)
+		d.NoiseNamed = len(f.keep)+len(f.bounds) > 0 || !f.allows(record.NoNoise)
 	case name == "replicate":
 		d.replicates = *f
 		_, err = f.apply(name, Sorted(append(d.Source.Labels(d.Study.Name, false), d.Plan.Replicates...)))
@@ -179,19 +118,32 @@ func (d *Design) applyFilter(name string, f *filter, conditions []store.Conditio
 
 // namesWholeCondition tells a condition's label from a value of a factor that is itself called "condition".
 func namesWholeCondition(f *filter, conditions []store.Condition) bool {
-	first := slices.Concat(f.keep, f.drop)[0]
-	return slices.ContainsFunc(conditions, func(c store.Condition) bool { return c.Factors.String() == first })
+	named := slices.Concat(f.keep, f.drop)
+	return slices.ContainsFunc(conditions, func(c store.Condition) bool { return len(named) > 0 && c.Factors.String() == named[0] })
 }
 
 func (d *Design) filterConditions(role string, f *filter, all []store.Condition, label func(record.Condition) string) error {
-	labels := make([]string, len(all))
-	for i, c := range all {
-		labels[i] = label(c.Factors)
+	labels := func(conditions []store.Condition) (labels []string) {
+		for _, c := range conditions {
+			labels = append(labels, label(c.Factors))
+		}
+		return Sorted(labels)
 	}
-	_, err := f.apply(role, Sorted(labels))
+	err := f.check(role, labels(all), labels(d.Conditions))
 	d.Conditions = slices.DeleteFunc(d.Conditions, func(c store.Condition) bool { return !f.allows(label(c.Factors)) })
 	return err
 }
+
+// CheckAttribute is a usage error about a setting unless its value names a replicate attribute.
+func (d *Design) CheckAttribute(asked setting.Name, name string) error {
+	if d.Study.Attributes[name] == nil {
+		return d.unknownName(asked, name)
+	}
+	return nil
+}
+
+// Factor finds the stored spelling of a factor of the grids' conditions.
+func (d *Design) Factor(name string) (string, bool) { return findName(d.Factors, name) }
 
 func (d *Design) unknownName(asked setting.Name, name string, others ...string) error {
 	names := slices.Concat(others, slices.Sorted(maps.Keys(d.Study.Attributes)))

@@ -10,11 +10,12 @@ import (
 type Source interface {
 	Study(benchmark string) *store.Study
 	Labels(benchmark string, ofSplits bool) []string
-	Splits(condition int32) ([]store.Replicate, []store.Split)
+	SplitsOf(conditions []int32) map[int32]store.Splits
 	Scores(metric int32, cells []int32) map[int32]*store.Series
 	Evidence(ids []int32) map[int32]record.Evidence
 	Definition(id int32) record.Definition
 	Memberships(condition int32) []store.Membership
+	Predictions(cell int32) []store.StoredPrediction
 	Cases(digest record.Digest) []string
 	Columns(digest record.Digest) []metric.Column
 }

@@ -4,184 +4,228 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"ceteris/query/audit"
 	"ceteris/query/contrast"
 	"ceteris/query/setting"
 	"ceteris/stats"
-	"ceteris/stats/metric"
+	"ceteris/stats/diagnose"
 	"ceteris/store/record"
+)
+
+// The caveats that are never doubts.
+const (
+	SingleReplicate       Code = "single_replicate"
+	FewReplicates         Code = "few_replicates"
+	FewCases              Code = "few_cases"
+	FewClusters           Code = "few_clusters"
+	FewSeeds              Code = "few_seeds"
+	ClustersDiffer        Code = "clusters_differ"
+	ZeroVariance          Code = "zero_variance"
+	CannotReject          Code = "cannot_reject"
+	DroppedFits           Code = "dropped"
+	SubstitutedFits       Code = "substituted"
+	InfluentialReplicate  Code = "influential_replicate"
+	Skewed                Code = "skewed"
+	UnequalSplits         Code = "unequal_splits"
+	ImplementationDiffers Code = "implementation_differs"
 )
 
 // subject is what a caveat may be about.
 type subject struct {
-	part
-	// These two are nil for a test of many cells at once.
-	row      *Estimate
-	contrast *contrast.Contrast
-	n        int // units of inference
-	constant bool
+	parts    []part
+	measured measurement
+	row      *Estimate          // nil for a test of many cells at once
+	contrast *contrast.Contrast // nil for a ranking
 }
 
 // caveatRule gives the caveats that apply. To add one, write it and list it below.
 type caveatRule func(*Engine, subject) []Caveat
 
-var (
-	countCaveats = []caveatRule{fewReplicates, zeroVariance, dropped}
-	allCaveats   = append(slices.Clip(countCaveats), influential, skewed, ofCells, implementationDiffers, ofGrid)
-)
+var allCaveats = []caveatRule{
+	fewReplicates, zeroVariance, dropped, substituted, influential, skewed, ofCells, mixedScale, implementationDiffers, ofDesign,
+}
+
+// mostOfOneCode keeps a ranking, or an average over many conditions, from listing every cell that shows the same thing.
+const mostOfOneCode = 4
 
 func (e *Engine) caveats(s subject, rules []caveatRule) (all []Caveat) {
 	for _, rule := range rules {
-		all = append(all, rule(e, s)...)
+		for _, c := range rule(e, s) {
+			c.Accepted = c.Doubt && slices.Contains(e.Accept, c.Code)
+			alike := 0
+			for _, known := range all {
+				if known.Code == c.Code && known.Doubt == c.Doubt {
+					alike++
+				}
+			}
+			if alike < mostOfOneCode {
+				all = append(all, c)
+			}
+		}
 	}
 	return all
 }
 
-func caveat(code, format string, args ...any) []Caveat {
-	return []Caveat{{code, setting.Textf(format, args...)}}
+func caveat(code Code, format string, args ...any) []Caveat {
+	return []Caveat{{Code: code, Note: setting.Textf(format, args...)}}
 }
 
+func whole(x float64) string { return strconv.FormatFloat(x, 'f', 0, 64) }
+
+var underEnough = caveat(FewReplicates,
+	"Under %d replicates: the test has little power, and its assumptions cannot be checked. Add replicates.", enoughReplicates)
+
 func fewReplicates(e *Engine, s subject) []Caveat {
-	switch {
-	case e.Method == CorrectedT && s.row != nil:
-		if s.n == 1 {
-			return caveat("single_replicate", "One data set with one split shows no spread, so there is no interval. Run more splits.")
-		}
-	case s.n == 1 && len(s.Splits) > 1 && len(s.Replicates) == 1:
-		return caveat("single_replicate", "One data set gives no interval: its folds are not independent. Add data sets, or use %s to speak of this one alone.", setting.Method.To(string(CorrectedT)))
-	case s.n == 1:
-		return caveat("single_replicate", "One data set gives no interval. Add independent replicates.")
-	case s.n > 1 && s.n < enoughReplicates && e.Method == Bootstrap && s.row != nil:
-		return caveat("few_replicates", "The bootstrap gives no interval under %d replicates. Add replicates, or use %s.", enoughReplicates, setting.Method.To(string(T)))
-	case s.n > 1 && s.n < enoughReplicates:
-		return caveat("few_replicates", "Under %d replicates: the test has little power, and its assumptions cannot be checked. Add replicates.", enoughReplicates)
+	switch n := s.measured.units; {
+	case s.measured.method == Jackknife || s.measured.method == BonettPrice:
+		return s.measured.obstacles
+	case n == 1:
+		return s.parts[0].singleReplicate(e.Method == CorrectedT && s.row != nil)
+	case n == 0 || n >= enoughReplicates || e.Method == CorrectedT && s.row != nil:
+		return nil
+	case e.Method == Bootstrap && s.row != nil:
+		return caveat(FewReplicates, "The bootstrap gives no interval under %d replicates. Add replicates, or use %s.",
+			enoughReplicates, setting.Method.To(string(T)))
 	}
-	return nil
+	return underEnough
+}
+
+// singleReplicate names the one method that would give this data an interval.
+func (c *condition) singleReplicate(corrected bool) []Caveat {
+	oneTestSet := len(c.Splits) == 1 || diagnose.SameTestCases(c.testSets())
+	switch {
+	case len(c.Replicates) > 1:
+	case oneTestSet && c.facts() != nil && c.facts()[0].predicted:
+		return caveat(SingleReplicate, "One data set gives no interval for the procedure. To speak of these fitted models, use %s.", byCase)
+	case corrected:
+		return caveat(SingleReplicate, "One data set with one split shows no spread, so there is no interval. Run more splits.")
+	case !oneTestSet:
+		return caveat(SingleReplicate, "One data set gives no interval: its folds are not independent. To speak of this one alone, use %s.",
+			setting.Method.To(string(CorrectedT)))
+	}
+	return caveat(SingleReplicate, "One data set gives no interval. Add independent data sets.")
 }
 
 func zeroVariance(_ *Engine, s subject) []Caveat {
-	if !s.constant || s.n < 2 {
+	switch {
+	case !s.measured.constant || s.measured.units < 2:
 		return nil
+	case s.row == nil || s.measured.zero:
+		return caveat(ZeroVariance, "The difference is the same every time, so there is no interval. Check that the replicates differ, and that the models do.")
 	}
-	return caveat("zero_variance", "The difference is the same every time, so there is nothing to test. Check that the replicates differ, and that the models do.")
+	return caveat(ZeroVariance, "The difference is the same every time, so there is no interval, and the sign test judges it. Check that the replicates differ.")
 }
 
 func dropped(_ *Engine, s subject) []Caveat {
-	if s.kept.Count == 0 {
+	if !slices.ContainsFunc(s.parts, func(p part) bool { return p.kept.Count > 0 }) {
 		return nil
 	}
-	var causes []string
-	for _, m := range s.kept.By {
-		causes = append(causes, m.String())
+	var causes record.Table[string]
+	count := 0
+	for _, p := range s.parts {
+		if p.Candidate == 0 { // the others leave out the same
+			count += p.kept.Count
+		}
+		for _, m := range p.kept.By {
+			causes.Add(m.String())
+		}
 	}
-	return caveat("dropped", "%s left out for gaps in %s. Fits rarely fail at random: rerun them, or report how far the estimate could move.",
-		record.Count(s.kept.Count, strings.TrimSuffix(string(s.Drop), "s")), record.List(causes, 3))
+	return caveat(DroppedFits, "%s left out for gaps in %s. Fits rarely fail at random: rerun them, or report how far the estimate could move.",
+		record.Count(count, strings.TrimSuffix(string(s.parts[0].Drop), "s")), record.List(causes.Rows, 3))
+}
+
+func substituted(_ *Engine, s subject) []Caveat {
+	count := substitutedIn(s.parts)
+	if count == 0 {
+		return nil
+	}
+	return caveat(SubstitutedFits, "%s scored as the fallback. This compares each model together with its fallback.", record.Count(count, "failed fit"))
+}
+
+// substitutedIn counts the fallback's scores that some parts use.
+func substitutedIn(parts []part) (count int) {
+	var seen map[*audit.Column]bool
+	for _, p := range parts {
+		for _, column := range p.columns {
+			if column.Substituted == nil || seen[column] {
+				continue
+			}
+			if seen == nil {
+				seen = map[*audit.Column]bool{}
+			}
+			seen[column] = true
+			for _, split := range column.Substituted {
+				if p.kept.dropped == nil || !p.kept.dropped[split] {
+					count++
+				}
+			}
+		}
+	}
+	return count
 }
 
 // describesReplicates reports a row whose differences vary and are one to a replicate. The pairs
-// of a ranking count only if they test the mean.
+// of a ranking, which have no baseline, count only if they test the mean.
 func (e *Engine) describesReplicates(s subject) bool {
-	return s.row != nil && !s.constant && e.Method != CorrectedT && (s.row.Baseline != "" || e.Method != Wilcoxon)
+	return s.row != nil && !s.measured.constant && e.OverReplicates() && (s.row.Baseline != "" || e.Method != Wilcoxon)
 }
 
 func influential(e *Engine, s subject) []Caveat {
 	if !e.describesReplicates(s) {
 		return nil
 	}
-	i, found := stats.Influential(s.row.Differences)
+	i, found := diagnose.Influential(s.row.Differences)
 	if !found {
 		return nil
 	}
 	s.row.Flagged = append(s.row.Flagged, i)
 	without := stats.Mean(slices.Delete(slices.Clone(s.row.Differences), i, i+1))
-	return caveat("influential_replicate", "Replicate %s drives this mean; without it the difference is %s. Check that its fits did not fail.",
+	return caveat(InfluentialReplicate, "Replicate %s drives this mean; without it the difference is %s. Check that its fits did not fail.",
 		s.row.Labels[i], strings.Replace(fmt.Sprintf("%+.3g", without), "-", "−", 1))
 }
 
 func skewed(e *Engine, s subject) []Caveat {
-	if !e.describesReplicates(s) || !stats.Skewed(s.row.Differences) {
+	bootstrap := setting.Method.To(string(Bootstrap))
+	switch {
+	case !e.describesReplicates(s) || !diagnose.Skewed(s.row.Differences):
 		return nil
+	case e.Method == Bootstrap:
+		return caveat(Skewed, "The differences are skewed. The bootstrap allows for that, but the mean is not the typical difference.")
+	case e.Method == Wilcoxon:
+		return caveat(Skewed, "The differences are skewed, so this test of symmetry may not speak of their mean. For the mean, use %s.", bootstrap)
 	}
-	if e.Method == Bootstrap {
-		return caveat("skewed", "The differences are skewed. The bootstrap allows for that, but the mean is not the typical difference.")
-	}
-	if e.Method == Wilcoxon {
-		return caveat("skewed", "The differences are skewed, so this test of symmetry may not speak of their mean. For the mean, use %s.", setting.Method.To(string(Bootstrap)))
-	}
-	return caveat("skewed", "The differences are skewed, which this method does not allow for. Use %s.", setting.Method.To(string(Bootstrap)))
-}
-
-func ofCells(_ *Engine, s subject) (all []Caveat) {
-	for _, c := range s.columns {
-		signs := &s.cells[s.Index(c.Model)]
-		all = append(all, signs.always.get(func() []Caveat { return repeatedValue(c) })...)
-		if s.contrast != nil && slices.Contains(s.contrast.Baselines, c.Strategy) {
-			all = append(all, signs.asBaseline.get(func() []Caveat { return s.oracleBaseline(c) })...)
-		}
-	}
-	return all
-}
-
-func repeatedValue(c *audit.Column) []Caveat {
-	value, count, found := stats.RepeatedValue(c.Scores)
-	if !found {
-		return nil
-	}
-	return caveat("repeated_value", "%s has the value %v %d times. If that stands for a failed fit, ingest again with %s %s.",
-		c.Model, value, count, setting.Failed.To(fmt.Sprint("value=", value)), setting.Replace)
-}
-
-// oracleBaseline compares the baseline with every other strategy of its family, selected or not.
-func (e *condition) oracleBaseline(baseline *audit.Column) []Caveat {
-	var others [][]float64
-	for _, c := range slices.Concat(e.Cells, e.Beside) {
-		if c.Model != baseline.Model && contrast.Strategies.With(c.Model, baseline.Strategy) == baseline.Model {
-			others = append(others, e.Dense(c))
-		}
-	}
-	if len(others) < 2 {
-		return nil
-	}
-	if lower := e.group.Better == metric.Lower; !stats.Oracle(baseline.Scores, others, lower) {
-		for i := range others {
-			others[i] = e.replicateMeans(others[i], kept{})
-		}
-		if !stats.Oracle(e.replicateMeans(baseline.Scores, kept{}), others, lower) {
-			return nil
-		}
-	}
-	return caveat("oracle_baseline", "%s always equals the best of other strategies on the test data, so it seems to be picked there, which flatters it. Pick it on training data.",
-		baseline.Model)
+	return caveat(Skewed, "The differences are skewed, which the t interval does not allow for. Use %s.", bootstrap)
 }
 
 func implementationDiffers(_ *Engine, s subject) []Caveat {
-	e := s.condition
-	if len(e.Definitions) < 2 {
-		return nil
-	}
-	first := map[string]*audit.Column{} // by family
-	for _, c := range s.columns {
-		m := c.Model
-		if e.implementations(c) == "" {
+	for _, p := range s.parts {
+		if len(p.Definitions) < 2 {
 			continue
 		}
-		if other := first[m.Family]; other == nil {
-			first[m.Family] = c
-		} else if other.Strategy != m.Strategy && e.implementations(other) != e.implementations(c) {
-			return caveat("implementation_differs", "%s ran as %s, and %s as %s. Report this as a comparison of whole procedures, not of blocks alone.",
-				other.Model, e.implementations(other), m, e.implementations(c))
+		first := map[string]*audit.Column{} // by family
+		for _, c := range p.columns {
+			if p.implementations(c) == "" {
+				continue
+			}
+			if other := first[c.Family]; other == nil {
+				first[c.Family] = c
+			} else if other.Strategy != c.Strategy && p.implementations(other) != p.implementations(c) {
+				return caveat(ImplementationDiffers, "%s ran as %s, and %s as %s. Report this as a comparison of whole procedures, not of blocks alone.",
+					other.Model, p.implementations(other), c.Model, p.implementations(c))
+			}
 		}
 	}
 	return nil
 }
 
-func (e *condition) implementations(c *audit.Column) string {
+func (c *condition) implementations(column *audit.Column) string {
 	var names []string
-	for i, id := range c.Definitions[:min(len(c.Definitions), len(c.At))] {
-		if i == 0 || id != c.Definitions[i-1] {
-			if name := e.Definitions[id].Implementation; name != "" && !slices.Contains(names, name) && len(names) < 10 {
+	for i, id := range column.Definitions[:min(len(column.Definitions), len(column.At))] {
+		if i == 0 || id != column.Definitions[i-1] {
+			if name := c.Definitions[id].Implementation; name != "" && !slices.Contains(names, name) && len(names) < 10 {
 				names = append(names, name)
 			}
 		}
@@ -190,92 +234,26 @@ func (e *condition) implementations(c *audit.Column) string {
 	return strings.Join(names, " and ")
 }
 
-func ofGrid(_ *Engine, s subject) []Caveat { return s.signs.get(s.findGridCaveats) }
-
-func (e *condition) findGridCaveats() []Caveat {
-	sizes := e.splitSizes()
-	return slices.Concat(e.unequalSplits(sizes), e.copiedReplicates(), e.sharedCases(sizes))
+func ofDesign(e *Engine, s subject) (all []Caveat) {
+	for _, p := range s.parts {
+		all = append(all, p.signs.get(func() []Caveat { return append(p.unequalSplits(), e.designSigns(p.condition)...) })...)
+	}
+	return all
 }
 
-// splitSize is what the cells, which the audit found to agree, record about a split. 0 is unrecorded.
-type splitSize struct{ test, train, checksum int64 }
-
-func (e *condition) splitSizes() []splitSize {
-	if len(e.Evidence) == 1 && len(e.Memberships) == 0 {
-		return nil
-	}
-	sizes := make([]splitSize, len(e.Splits))
-	seen := make([]int32, len(e.Splits))
-	for _, c := range e.Cells {
-		for i, split := range c.At {
-			size := &sizes[split]
-			if id := c.EvidenceID(i); id != seen[split] && id != 0 {
-				evidence := e.Evidence[id]
-				seen[split], size.test, size.train = id, max(size.test, evidence.NTest), max(size.train, evidence.NTrain)
-				if size.checksum == 0 {
-					size.checksum = evidence.Checksum
-				}
-			}
-			if len(e.Memberships) == 0 {
-				continue
-			}
-			for _, m := range e.Memberships[e.Splits[split].ID] {
-				if m.Role == record.Test && m.Covers(c.Model) {
-					size.test = m.Size
-				} else if m.Role == record.Train && m.Covers(c.Model) {
-					size.train = m.Size
-				}
-			}
-		}
-	}
-	return sizes
-}
-
-func (e *condition) unequalSplits(sizes []splitSize) []Caveat {
-	for _, r := range e.Replicates[:min(len(sizes), len(e.Replicates))] {
+func (c *condition) unequalSplits() []Caveat {
+	facts := c.facts()
+	for _, r := range c.Replicates[:min(len(facts), len(c.Replicates))] {
 		var smallest, largest int64 = math.MaxInt64, 0
-		for _, size := range sizes[r.First:r.End] {
-			if size.test > 0 {
-				smallest, largest = min(smallest, size.test), max(largest, size.test)
+		for _, split := range facts[r.First:r.End] {
+			if split.test > 0 {
+				smallest, largest = min(smallest, split.test), max(largest, split.test)
 			}
 		}
 		if float64(largest) > 1.5*float64(smallest) && largest >= smallest+2 {
-			return caveat("unequal_splits", "The test sets of replicate %s hold from %d to %d cases. Splits count equally here, so pooling the cases would give another number; say which you report.",
-				r.Label, smallest, largest)
+			return caveat(UnequalSplits, "The test sets of replicate %s hold from %d to %d cases. "+
+				"Splits count equally here, so pooling the cases would give another number; say which you report.", r.Label, smallest, largest)
 		}
-	}
-	return nil
-}
-
-func (e *condition) copiedReplicates() []Caveat {
-	columns := make([][]float64, len(e.Cells))
-	for i, c := range e.Columns {
-		columns[i] = c.Scores
-	}
-	starts := make([]int, len(e.Replicates)+1)
-	for i, r := range e.Replicates {
-		starts[i+1] = r.End
-	}
-	a, b, found := stats.Copies(columns, starts)
-	if !found {
-		return nil
-	}
-	return caveat("copied_replicates", "Replicates %s and %s are identical in every cell, which makes the interval too narrow. Check that the seed changed between them.",
-		e.labels[a], e.labels[b])
-}
-
-func (e *condition) sharedCases(sizes []splitSize) []Caveat {
-	first := map[int64]string{}
-	for _, r := range e.Replicates[:min(len(sizes), len(e.Replicates))] {
-		var sum int64
-		for _, size := range sizes[r.First:r.End] {
-			sum += size.checksum
-		}
-		if other, seen := first[sum]; seen && sum != 0 {
-			return caveat("shared_cases", "Replicates %s and %s have the same cases and outcomes, so they may be splits of one data set. If so, ingest them as splits and use %s.",
-				other, r.Label, setting.Method.To(string(CorrectedT)))
-		}
-		first[sum] = r.Label
 	}
 	return nil
 }

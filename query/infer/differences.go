@@ -81,6 +81,17 @@ func (c *condition) keep(columns []*audit.Column) kept {
 	return k
 }
 
+// fits counts the splits that a part uses.
+func (p part) fits() int {
+	n := len(p.Splits)
+	for _, dropped := range p.kept.dropped {
+		if dropped {
+			n--
+		}
+	}
+	return n
+}
+
 // on gives the kept ones of the values in a range of splits, using the buffer only if some are dropped.
 func (k kept) on(bySplit []float64, first, end int, buffer *[]float64) []float64 {
 	if k.dropped == nil {
@@ -204,20 +215,17 @@ func (d differences) mean() float64 { return snap(stats.Mean(d.values), stats.Me
 
 // bounds is how far the estimate over all splits could move if each gap held the lowest or the
 // highest value seen in any of the part's cells.
-func (p part) bounds(estimate float64) (lowest, highest float64) {
-	if p.kept.Count == 0 {
-		return estimate, estimate
-	}
+func (p part) bounds() (lowest, highest float64) {
 	low, high := math.Inf(1), math.Inf(-1)
 	for _, column := range p.columns {
+		if !slices.ContainsFunc(column.Scores, func(x float64) bool { return !math.IsNaN(x) }) {
+			return math.NaN(), math.NaN() // the other cells say nothing of what this one would have scored
+		}
 		for _, x := range column.Scores {
 			if !math.IsNaN(x) {
 				low, high = min(low, x), max(high, x)
 			}
 		}
-	}
-	if low > high {
-		return math.NaN(), math.NaN()
 	}
 	extreme := func(direction float64) float64 {
 		bySplit := make([]float64, len(p.Splits))

@@ -1,30 +1,51 @@
 // Package infer turns audited matrices and contrasts into estimates and verdicts. It takes a whole
 // family of rows at once, since what one row can claim depends on how many others were tested.
-// It reads no flags and prints nothing. In its results an undefined number is NaN, never 0.
+// A verdict is a claim that will be published: where the data cannot carry one, a row has none.
+// In its results an undefined number is NaN, never 0.
 package infer
 
 import (
+	"cmp"
+	"math"
+	"slices"
 	"sync"
 
 	"ceteris/query/audit"
 	"ceteris/query/contrast"
 	"ceteris/query/internal/parallel"
 	"ceteris/stats"
+	"ceteris/stats/diagnose"
+	"ceteris/store/record"
 )
 
-// Settings say how differences are summarised.
+// Settings say how differences are summarised and judged.
 type Settings struct {
 	Method     Method
 	Confidence float64
-	Margin     float64 // 0 for none
+	Adjust     Adjustment
+	Margins    map[string]Margin // by metric
+	Relative   bool
 	Resamples  int
 	Seed       uint64
 	Folds      int // for CorrectedT; 0 to use the recorded sizes
+	// Accept lists the doubts that are not to withhold a verdict.
+	Accept []Code
+	// ByCase makes the test cases of one data set the sample.
+	ByCase bool
+	// Cluster is a replicate attribute whose groups are the sample, or "".
+	Cluster string
+}
+
+// OverReplicates reports whether the sample is the replicates, as independent data sets.
+func (s Settings) OverReplicates() bool {
+	return s.Method != CorrectedT && !s.ByCase && s.Cluster == ""
 }
 
 // Engine estimates contrasts on one metric. It is safe for concurrent use.
 type Engine struct {
 	Settings
+	margin     Margin
+	traits     diagnose.Metric
 	conditions []condition
 }
 
@@ -35,12 +56,19 @@ type condition struct {
 	labels []string // of the replicates
 	// testOverTrain is the ratio of sizes in the corrected t.
 	testOverTrain float64
+	clusters      map[string]string // by the replicate's label
+	predictions   *predictions      // if the cases are the sample
+	splitFacts    lazy[[]splitFacts]
+	study         lazy[diagnose.Study]
 	signs         lazy[[]Caveat] // that hold for every row
-	cells         []cellSigns    // by column
+	cells         []cellFacts    // by column
 }
 
-// cellSigns is what one cell's own scores show.
-type cellSigns struct{ always, asBaseline lazy[[]Caveat] }
+// cellFacts is what one cell's own scores show.
+type cellFacts struct {
+	signs, asBaseline lazy[[]Caveat]
+	scale             lazy[diagnose.Scale]
+}
 
 // lazy is a value that is worked out when it is first needed.
 type lazy[T any] struct {
@@ -55,44 +83,165 @@ func (l *lazy[T]) get(compute func() T) T {
 
 // New takes the matrices of one metric, in the order by which contrasts number their conditions.
 func New(matrices []*audit.Matrix, s Settings) (*Engine, error) {
-	e := &Engine{Settings: s, conditions: make([]condition, len(matrices))}
-	for i, m := range matrices {
-		c := &e.conditions[i]
-		c.Matrix, c.cells = m, make([]cellSigns, len(m.Columns))
-		c.group = Group{Metric: m.Metric.Name, Better: m.Metric.Better, Units: m.Units, Condition: m.Condition}
-		c.labels = make([]string, len(m.Replicates))
-		for j, r := range m.Replicates {
-			c.labels[j] = r.Label
+	metric := matrices[0].Metric
+	e := &Engine{
+		Settings: s, margin: s.Margins[metric.Name], traits: diagnose.MetricOf(metric.Name, metric.Better),
+		conditions: make([]condition, len(matrices)),
+	}
+	faults := make([]error, len(matrices))
+	parallel.For(len(matrices), func(i int) { faults[i] = e.prepare(&e.conditions[i], matrices[i]) })
+	return e, cmp.Or(faults...)
+}
+
+func (e *Engine) prepare(c *condition, m *audit.Matrix) error {
+	c.Matrix, c.cells = m, make([]cellFacts, len(m.Columns))
+	c.group = Group{Metric: m.Metric.Name, Better: m.Metric.Better, Units: m.Units, Condition: m.Condition}
+	c.labels = make([]string, len(m.Replicates))
+	for i, r := range m.Replicates {
+		c.labels[i] = r.Label
+	}
+	if e.Relative || e.margin.Relative {
+		if err := c.checkPositive(); err != nil {
+			return err
 		}
-		if s.Method == CorrectedT {
-			if err := c.prepareCorrection(s.Folds); err != nil {
-				return nil, err
+	}
+	switch {
+	case e.ByCase:
+		return c.readPredictions()
+	case e.Cluster != "":
+		return c.readClusters(e.Cluster)
+	case e.Method == CorrectedT:
+		return c.prepareCorrection(e.Folds)
+	}
+	return nil
+}
+
+// Family estimates contrasts that are read together, and adjusts their verdicts over them.
+func (e *Engine) Family(contrasts []contrast.Contrast) ([]Estimate, error) {
+	rows, claims, faults := make([]Estimate, len(contrasts)), make([]claim, len(contrasts)), make([]error, len(contrasts))
+	parallel.ForWith(len(rows), func(i int, s *scratch) { claims[i], faults[i] = e.estimate(&rows[i], &contrasts[i], s) })
+	if err := cmp.Or(faults...); err != nil {
+		return nil, err
+	}
+	e.judge(rows, claims)
+	e.judgeMargins(rows, claims)
+	return rows, nil
+}
+
+// estimate takes a contrast from weights to a row, and gives what the row could claim if it stood alone.
+func (e *Engine) estimate(row *Estimate, c *contrast.Contrast, s *scratch) (claim, error) {
+	parts := make([]part, len(c.Parts))
+	for i, d := range c.Parts {
+		parts[i] = e.bind(d)
+	}
+	row.Label, row.Group = c.Label, parts[0].group
+	row.Condition = c.Condition
+	m, own, err := e.measureRow(row, c, parts, s)
+	if err != nil {
+		return claim{}, err
+	}
+	row.describe(m, own)
+	row.Cases = audit.CasesOf(columnsOf(parts))
+	row.Caveats = e.caveats(subject{parts: parts, row: row, contrast: c, measured: m}, allCaveats)
+	if row.withheld() {
+		m = m.untested()
+	}
+	row.test(m, e.Confidence)
+	if parts[0].Drop != "" {
+		row.Drop = droppedBy(own, row.Estimate)
+	}
+	if e.Relative && c.Directed {
+		if err := e.relate(row, m, own, s); err != nil {
+			return claim{}, err
+		}
+	}
+	made := e.claimOf(row, m, c.Directed)
+	if e.margin.Size > 0 && c.Summary != contrast.Trend && (c.Directed || !e.margin.Relative) {
+		err = e.testMargin(row, &made, m, own, s)
+	}
+	return made, err
+}
+
+// measureRow also gives the parts that the row shows: with several candidates, those against the best.
+func (e *Engine) measureRow(row *Estimate, c *contrast.Contrast, parts []part, s *scratch) (measurement, []part, error) {
+	if len(c.Candidates) == 0 {
+		m, err := e.measure(parts, s)
+		return m, parts, err
+	}
+	against, each, best := make([][]part, len(c.Candidates)), make([]measurement, len(c.Candidates)), 0
+	for _, p := range parts {
+		against[p.Candidate] = append(against[p.Candidate], p)
+	}
+	for j := range each {
+		var err error
+		if each[j], err = e.measure(against[j], s); err != nil {
+			return measurement{}, nil, err
+		}
+		if each[j].estimate*row.harm() > each[best].estimate*row.harm() {
+			best = j
+		}
+	}
+	row.Baseline = c.Candidates[best]
+	return hardest(each, best, row.harm() > 0), against[best], nil
+}
+
+// hardest is the measurement against the best candidate, with tests that pay for having chosen it.
+func hardest(each []measurement, best int, largest bool) measurement {
+	m := each[best]
+	combined := func(of func(measurement) stats.Estimator) stats.Estimator {
+		extreme := stats.Extreme{Largest: largest}
+		for _, one := range each {
+			if of(one) == nil {
+				return nil
 			}
+			extreme.Of = append(extreme.Of, of(one))
 		}
+		return extreme
 	}
-	return e, nil
+	m.plain = combined(func(m measurement) stats.Estimator { return m.plain })
+	m.guarded = combined(func(m measurement) stats.Estimator { return m.guarded })
+	m.chosen = true
+	for _, one := range each {
+		m.floor, m.obstacles = max(m.floor, one.floor), append(slices.Clip(m.obstacles), one.obstacles...)
+	}
+	return m
 }
 
-// Family estimates contrasts that are read together, and adjusts over them.
-func (e *Engine) Family(contrasts []contrast.Contrast) []Estimate {
-	rows := make([]Estimate, len(contrasts))
-	parallel.ForWith(len(rows), func(i int, s *scratch) { e.estimate(&rows[i], &contrasts[i], s) })
-	adjust(rows, e.Confidence)
-	return rows
+func columnsOf(parts []part) []*audit.Column {
+	columns := parts[0].columns
+	for i, p := range parts[1:] {
+		if i == 0 {
+			columns = slices.Clone(columns)
+		}
+		columns = append(columns, p.columns...)
+	}
+	return columns
 }
 
-// estimate takes a contrast from weights to a row.
-func (e *Engine) estimate(row *Estimate, c *contrast.Contrast, s *scratch) {
-	p := e.bind(c.Parts[0])
-	d := p.differences(e.Method == CorrectedT, s)
-
-	row.Label, row.Group, row.Cases = c.Label, p.group, audit.CasesOf(p.columns)
-	row.Differences, row.Labels = d.values, d.labels
-	if row.Replicates = len(d.values); e.Method == CorrectedT {
-		row.Replicates = min(row.Replicates, 1)
+// droppedBy sums up what some parts left out.
+func droppedBy(parts []part, estimate float64) Dropped {
+	var all Dropped
+	for _, p := range parts {
+		all.Count, all.By = all.Count+p.kept.Count, append(all.By, p.kept.By...)
 	}
-	row.Mean, row.MeanReference, row.Estimate = d.left, d.right, d.mean()
-	for _, x := range d.values {
+	if all.Count == 0 {
+		return Dropped{EstimateMin: estimate, EstimateMax: estimate}
+	}
+	slices.SortFunc(all.By, record.Model.Compare)
+	all.By = slices.Compact(all.By)
+	for _, p := range parts {
+		lowest, highest := p.bounds()
+		all.EstimateMin, all.EstimateMax = all.EstimateMin+lowest, all.EstimateMax+highest
+	}
+	return all
+}
+
+// describe fills in what needs no test.
+func (row *Estimate) describe(m measurement, parts []part) {
+	row.Method, row.Sample, row.Replicates = m.method, m.sample, m.replicates
+	row.Mean, row.MeanReference, row.Estimate, row.SDDiff = m.left, m.right, m.estimate, m.sd
+	row.Differences, row.Labels = m.values, m.labels
+	for _, x := range m.values {
 		switch harm := x * row.harm(); {
 		case harm < 0:
 			row.Wins++
@@ -102,11 +251,22 @@ func (e *Engine) estimate(row *Estimate, c *contrast.Contrast, s *scratch) {
 			row.Ties++
 		}
 	}
-	constant := len(d.values) > 1 && stats.Constant(d.values, d.tolerances)
-	e.infer(row, d, p.condition, constant, c.Directed)
-	if p.Drop != "" {
-		row.Drop = p.kept.Dropped
-		row.Drop.EstimateMin, row.Drop.EstimateMax = p.bounds(row.Estimate)
+	row.Fits = math.MaxInt
+	for _, p := range parts {
+		row.Fits = min(row.Fits, p.fits())
 	}
-	row.Caveats = e.caveats(subject{part: p, row: row, contrast: c, n: len(d.values), constant: constant}, allCaveats)
+	row.Substituted = substitutedIn(parts)
+}
+
+// test fills in the row's own interval and p-value, which no other row affects.
+func (row *Estimate) test(m measurement, confidence float64) {
+	nan := math.NaN()
+	row.StdError, row.Statistic, row.DF, row.Pseudomedian = m.stdError, m.statistic, m.df, m.pseudomedian
+	row.ConfLow, row.ConfHigh, row.PValue, row.PHolm, row.PAdjusted = nan, nan, nan, nan, nan
+	row.Relative = Ratio{nan, nan, nan}
+	row.Margin = MarginTest{Size: nan, Low: nan, High: nan, PNonInferior: nan, PEquivalent: nan, PAdjusted: nan}
+	if m.plain != nil {
+		row.ConfLow, row.ConfHigh = m.plain.Interval(confidence)
+		row.PValue = m.plain.PValue()
+	}
 }

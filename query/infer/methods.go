@@ -2,6 +2,7 @@ package infer
 
 import (
 	"math"
+	"slices"
 
 	"ceteris/query/setting"
 	"ceteris/stats"
@@ -10,148 +11,178 @@ import (
 // Method is a way to get from paired differences to an interval and a p-value.
 type Method string
 
-// The methods.
+// The methods that can be asked for, then those that another choice of sample brings.
 const (
 	T          Method = "t"
 	Bootstrap  Method = "bootstrap"
 	Wilcoxon   Method = "wilcoxon"
 	CorrectedT Method = "corrected-t"
+
+	Jackknife   Method = "jackknife"
+	BonettPrice Method = "bonett-price"
 )
 
-// Methods lists every method.
+// Methods lists those that can be asked for.
 var Methods = []Method{T, Bootstrap, Wilcoxon, CorrectedT}
 
-const (
-	// enoughReplicates is the fewest that the bootstrap takes, and that carry no caveat.
-	enoughReplicates = 10
-	plannedPower     = 0.8
-)
+// enoughReplicates is the fewest that the bootstrap takes, and that carry no caveat.
+const enoughReplicates = 10
 
-// method fills in a row's statistic from differences that vary, and returns what gives its
-// intervals, or nil if it has none.
-type method func(e *Engine, c *condition, row *Estimate, d differences) stats.Estimator
-
-// methods is every Method. To add one, list it here.
-var methods = map[Method]method{
-	T: func(_ *Engine, _ *condition, row *Estimate, d differences) stats.Estimator {
-		return useT(row, stats.PairedT(d.values))
-	},
-	CorrectedT: func(_ *Engine, c *condition, row *Estimate, d differences) stats.Estimator {
-		return useT(row, stats.CorrectedT(d.values, c.testOverTrain))
-	},
-	Bootstrap: func(e *Engine, _ *condition, row *Estimate, d differences) stats.Estimator {
-		if len(d.values) < enoughReplicates {
-			return nil
-		}
-		row.Statistic = row.Estimate / row.StdError
-		return stats.NewBootstrap(d.values, e.Resamples, e.Seed)
-	},
-	Wilcoxon: func(_ *Engine, _ *condition, row *Estimate, d differences) stats.Estimator {
-		test := stats.SignedRank(d.values, d.tolerances)
-		row.Statistic, row.PValue, row.Pseudomedian = test.V, test.PValue, snap(test.Pseudomedian, stats.Mean(d.tolerances))
-		return nil
-	},
+// measurement is the estimate of a sum of parts, with what can test it.
+type measurement struct {
+	differences
+	method                                Method
+	sample                                Sample
+	replicates                            int
+	units                                 int // of inference
+	estimate, sd                          float64
+	stdError, statistic, df, pseudomedian float64
+	constant, zero                        bool // every difference is the same; and that is 0
+	chosen                                bool // it is against the best of several
+	// plain gives the interval and the p-value that anyone can check, and guarded those that verdicts read.
+	// Either is nil if there is no such test.
+	plain, guarded stats.Estimator
+	// floor is the least one-sided p-value that the test could give.
+	floor     float64
+	obstacles []Caveat // why there is no test, where a count of replicates does not say
 }
 
-func useT(row *Estimate, t stats.T) stats.T {
-	t.Mean = row.Estimate // in which rounding noise is zero
-	row.StdError, row.Statistic, row.DF = t.StdError, t.Statistic(), t.DF
-	return t
-}
-
-// infer summarises a row's differences. What the data cannot support stays NaN.
-func (e *Engine) infer(row *Estimate, d differences, c *condition, constant, directed bool) {
+func (m measurement) untested() measurement {
 	nan := math.NaN()
-	row.ConfLow, row.ConfHigh, row.Statistic, row.DF, row.PValue, row.PHolm, row.Pseudomedian = nan, nan, nan, nan, nan, nan, nan
-	row.Margin = MarginTest{Low: nan, High: nan, PNonInferior: nan, PEquivalent: nan, Verdict: NotTested}
-	n := len(d.values)
-	if row.SDDiff = stats.SD(d.values); constant {
-		row.SDDiff = 0
-	}
-	row.StdError = row.SDDiff / math.Sqrt(float64(n))
+	m.plain, m.guarded, m.zero, m.stdError, m.statistic, m.df, m.pseudomedian = nil, nil, false, nan, nan, nan, nan
+	return m
+}
 
-	row.Verdict = NotTested
-	if n > 0 && row.Ties == n {
-		row.Verdict = Identical
-	}
-	if n < 2 || constant {
-		return
-	}
-	estimator := methods[e.Method](e, c, row, d)
-	switch {
-	case estimator != nil:
-		row.ConfLow, row.ConfHigh = estimator.Interval(e.Confidence)
-		row.PValue = estimator.PValue()
-		row.Verdict = row.verdict(directed, row.ConfLow > 0 || row.ConfHigh < 0, row.ConfLow)
-		if e.Margin > 0 {
-			row.Margin = e.testMargin(row, estimator, directed)
+// methods holds how each Method tests differences that vary. To add one, list it here and in Methods.
+var methods = map[Method]func(e *Engine, m *measurement, parts []part){
+	T: func(e *Engine, m *measurement, _ []part) {
+		n := float64(m.units)
+		e.useT(m, stats.T{Mean: m.estimate, StdError: m.stdError, DF: n - 1}, stats.Skewness(m.values)/math.Sqrt(n))
+	},
+	CorrectedT: func(e *Engine, m *measurement, parts []part) {
+		t := stats.CorrectedT(m.values, testOverTrain(parts))
+		t.Mean = m.estimate // in which rounding noise is zero
+		e.useT(m, t, 0)
+	},
+	Bootstrap: func(e *Engine, m *measurement, _ []part) {
+		if m.units >= enoughReplicates {
+			m.statistic, m.floor = m.estimate/m.stdError, 1/float64(e.Resamples+1)
+			m.plain = stats.NewBootstrap(m.values, e.Resamples, e.Seed)
+			m.guarded = m.plain
 		}
-	case !math.IsNaN(row.PValue):
+	},
+	Wilcoxon: func(_ *Engine, m *measurement, _ []part) {
+		test, ranked := stats.SignedRank(m.values, m.tolerances), 0.0
+		for _, x := range m.values {
+			if x != 0 {
+				ranked++
+			}
+		}
+		m.statistic, m.pseudomedian, m.floor = test.V, snap(test.Pseudomedian, stats.Mean(m.tolerances)), math.Exp2(-ranked)
 		// The side is that of V from its mean: on coarse scores the pseudomedian can be zero however small p is.
-		ranked := float64(n - row.Ties)
-		row.Verdict = row.verdict(directed, row.PValue < 1-e.Confidence, row.Statistic-ranked*(ranked+1)/4)
+		m.plain = stats.Sided{Value: test.V - ranked*(ranked+1)/4, P: test.PValue / 2}
+		m.guarded = m.plain
+	},
+}
+
+func (e *Engine) useT(m *measurement, t stats.T, skew float64) {
+	m.stdError, m.statistic, m.df, m.plain = t.StdError, t.Statistic(), t.DF, t
+	if m.guarded = m.plain; e.Adjust != NoAdjustment {
+		m.guarded = stats.GuardedT{T: t, Skew: skew}
 	}
 }
 
-func (g Group) verdict(directed, shown bool, side float64) Verdict {
+// useSigns judges differences that are all the same, of which so many are independent.
+func (m *measurement) useSigns(independent int, tolerance float64) {
+	test := stats.SignTest(m.estimate, tolerance, independent)
+	m.constant, m.zero, m.guarded, m.floor = true, m.estimate == 0, test, test.P
+}
+
+// measure estimates the sum of some parts. What the data cannot support stays NaN.
+func (e *Engine) measure(parts []part, s *scratch) (measurement, error) {
+	m := measurement{method: e.Method, sd: math.NaN()}.untested()
+	each := make([]differences, len(parts))
+	for i, p := range parts {
+		each[i] = p.differences(e.Method == CorrectedT, s)
+	}
+	if slices.ContainsFunc(each[1:], func(d differences) bool { return !slices.Equal(d.labels, each[0].labels) }) {
+		return m, e.measureUnpaired(&m, each)
+	}
+	m.differences = sumOf(each)
+	m.estimate, m.units, m.replicates = m.mean(), len(m.values), len(m.values)
+	if e.ByCase {
+		return m, e.measureCases(&m, parts)
+	}
+	if e.Method == CorrectedT {
+		m.replicates = min(m.units, 1)
+	}
+	m.sd, m.zero = stats.SD(m.values), m.units > 0 && !slices.ContainsFunc(m.values, func(x float64) bool { return x != 0 })
+	if m.constant = m.units > 1 && stats.Constant(m.values, m.tolerances); m.constant {
+		m.sd = 0
+	}
+	m.stdError = m.sd / math.Sqrt(float64(m.units))
 	switch {
-	case !shown:
-		return Inconclusive
-	case !directed:
-		return Differs
-	case side*g.harm() > 0:
-		return Worse
+	case e.Cluster != "":
+		return m, e.measureClusters(&m, parts)
+	case m.constant && e.Method == CorrectedT: // J overlapping splits are worth as many independent ones as give the corrected variance
+		m.useSigns(int(1/(1/float64(m.units)+testOverTrain(parts))), stats.Mean(m.tolerances))
+	case m.constant:
+		m.useSigns(m.units, stats.Mean(m.tolerances))
+	case m.units > 1:
+		methods[e.Method](e, &m, parts)
 	}
-	return Better
+	return m, nil
 }
 
-func (e *Engine) testMargin(row *Estimate, estimator stats.Estimator, directed bool) MarginTest {
-	alpha := 1 - e.Confidence
-	belowUpper, aboveLower := estimator.PBelow(e.Margin), estimator.PAbove(-e.Margin)
-	test := MarginTest{PNonInferior: belowUpper, PEquivalent: max(belowUpper, aboveLower), Verdict: Inconclusive}
-	test.Low, test.High = estimator.Interval(1 - 2*alpha)
-	leastHarm, mostHarm := test.Low, test.High
-	if row.harm() < 0 {
-		leastHarm, mostHarm, test.PNonInferior = -test.High, -test.Low, aboveLower
+// sumOf adds up differences that have the same units.
+func sumOf(each []differences) differences {
+	sum := each[0]
+	for _, d := range each[1:] {
+		for i, x := range d.values {
+			sum.values[i], sum.tolerances[i] = sum.values[i]+x, sum.tolerances[i]+d.tolerances[i]
+		}
+		sum.left, sum.right = sum.left+d.left, sum.right+d.right
 	}
+	for i, x := range sum.values {
+		sum.values[i] = snap(x, sum.tolerances[i])
+	}
+	return sum
+}
+
+// measureUnpaired joins parts whose replicates are not the same.
+func (e *Engine) measureUnpaired(m *measurement, each []differences) error {
 	switch {
-	case -e.Margin < test.Low && test.High < e.Margin:
-		test.Verdict = Equivalent
-	case !directed:
-	case mostHarm < e.Margin:
-		test.Verdict = NonInferior
-	case leastHarm > e.Margin:
-		test.Verdict = ExceedsMargin
+	case e.Method != T || !e.OverReplicates():
+		return setting.Errorf("these levels do not have the same replicates and splits, and only the t over replicates can join such levels: "+
+			"select those that they share with %s, or use %s alone", setting.Where, setting.Method.To(string(T)))
+	case e.Relative || e.margin.Relative:
+		return setting.Errorf("a relative average needs the same replicates at every level, and these differ: "+
+			"select those that they share with %s, or ask for the absolute average", setting.Where)
 	}
-	if !directed {
-		test.PNonInferior = math.NaN()
-	} else if e.Method != CorrectedT {
-		test.ReplicatesNeeded = stats.ReplicatesNeeded(e.Margin-row.Estimate*row.harm(), row.SDDiff, alpha, plannedPower)
+	samples, constant, tolerance := make([]stats.Labelled, len(each)), true, 0.0
+	m.units = math.MaxInt
+	for i, d := range each {
+		samples[i], constant = stats.Labelled{Values: d.values, Labels: d.labels}, constant && stats.Constant(d.values, d.tolerances)
+		m.left, m.right, m.units, tolerance = m.left+d.left, m.right+d.right, min(m.units, len(d.values)), tolerance+stats.Mean(d.tolerances)
 	}
-	return test
+	t := stats.SumOfMeans(samples)
+	m.replicates, m.estimate = m.units, snap(t.Mean, tolerance)
+	switch t.Mean = m.estimate; {
+	case m.units < 2:
+	case constant || t.StdError == 0:
+		m.useSigns(m.units, tolerance)
+	default:
+		e.useT(m, t.T, t.Skew)
+	}
+	return nil
 }
 
-// adjust applies Holm's method to one family of rows.
-func adjust(rows []Estimate, confidence float64) {
-	p := make([]float64, len(rows))
-	for i := range rows {
-		p[i] = rows[i].PValue
+// testOverTrain takes the largest ratio, and so the widest interval, where the parts' conditions differ in it.
+func testOverTrain(parts []part) (ratio float64) {
+	for _, p := range parts {
+		ratio = max(ratio, p.testOverTrain)
 	}
-	for i, adjusted := range stats.Holm(p) {
-		rows[i].PHolm = adjusted
-		rows[i].FailsHolm = rows[i].Verdict.shown() && adjusted >= 1-confidence && adjusted > rows[i].PValue
-	}
-}
-
-// shown reports a verdict that claims a difference.
-func (v Verdict) shown() bool { return v == Better || v == Worse || v == Differs }
-
-// Meets reports whether a row shows what was expected: Better, NonInferior or Equivalent.
-func (row Estimate) Meets(expected Verdict) bool {
-	if expected == Better {
-		return row.Verdict == Better
-	}
-	return row.Verdict == Identical || row.Margin.Verdict == Equivalent || row.Margin.Verdict == expected
+	return ratio
 }
 
 // prepareCorrection finds the ratio of test to training cases that the corrected t needs.
@@ -165,9 +196,9 @@ func (c *condition) prepareCorrection(folds int) error {
 		return nil
 	}
 	var test, train int64
-	for _, size := range c.splitSizes() {
-		if size.test > 0 && size.train > 0 {
-			test, train = test+size.test, train+size.train
+	for _, split := range c.facts() {
+		if split.test > 0 && split.train > 0 {
+			test, train = test+split.test, train+split.train
 		}
 	}
 	if train == 0 {

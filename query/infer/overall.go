@@ -2,6 +2,7 @@ package infer
 
 import (
 	"math"
+	"slices"
 
 	"ceteris/query/contrast"
 	"ceteris/query/internal/parallel"
@@ -21,17 +22,33 @@ type OverallTest struct {
 	DF1, DF2     float64 // corrected
 	Epsilon      float64
 	PValue       float64
+	PAdjusted    float64 // over the metric's overall tests
+	Verdict      Verdict // Differs, Inconclusive or NotTested
 	Caveats      []Caveat
 }
 
 // Overall tests each set of contrasts that differ only on an axis. Sets of two have no such test,
-// and nor have the splits of one data set.
+// and it needs independent replicates.
 func (e *Engine) Overall(sets [][]contrast.Contrast, axis contrast.Axis) []OverallTest {
-	if len(sets) == 0 || len(sets[0]) < 3 || e.Method == CorrectedT {
+	if len(sets) == 0 || len(sets[0]) < 3 || !e.OverReplicates() {
 		return nil
 	}
 	tests := make([]OverallTest, len(sets))
 	parallel.ForWith(len(sets), func(i int, s *scratch) { tests[i] = e.overall(sets[i], axis, s) })
+	p := make([]float64, len(tests))
+	for i, test := range tests {
+		p[i] = test.PValue
+	}
+	for i, adjusted := range e.Adjust.apply(p) {
+		switch tests[i].PAdjusted = adjusted; {
+		case math.IsNaN(adjusted):
+			tests[i].Verdict = NotTested
+		case adjusted < e.alpha():
+			tests[i].Verdict = Differs
+		default:
+			tests[i].Verdict = Inconclusive
+		}
+	}
 	return tests
 }
 
@@ -65,10 +82,11 @@ func (e *Engine) overall(set []contrast.Contrast, axis contrast.Axis, s *scratch
 	}
 	nan := math.NaN()
 	f := stats.FTest{Statistic: nan, DF1: nan, DF2: nan, Epsilon: nan, PValue: nan}
-	if test.Replicates = len(table); test.Replicates > 1 && !constant {
+	test.Replicates = len(table)
+	test.Caveats = e.caveats(subject{parts: []part{all}, contrast: &set[0], measured: measurement{units: len(table), constant: constant}}, allCaveats)
+	if test.Replicates > 1 && !constant && !slices.ContainsFunc(test.Caveats, Caveat.Withholds) {
 		f = stats.RepeatedMeasures(table)
 	}
 	test.Statistic, test.DF1, test.DF2, test.Epsilon, test.PValue = f.Statistic, f.DF1, f.DF2, f.Epsilon, f.PValue
-	test.Caveats = e.caveats(subject{part: all, n: test.Replicates, constant: constant}, countCaveats)
 	return test
 }

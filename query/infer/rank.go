@@ -15,76 +15,77 @@ import (
 type Ranking struct {
 	Group
 	Within     record.Model // the roles that are ranked are empty
-	Replicates int
-	Entries    []Ranked // best first
-	Statistic  float64  // Friedman's, corrected for ties
+	Replicates int          // with none, the entries have no order
+	Entries    []Ranked     // best first
+	Statistic  float64      // Friedman's, corrected for ties
 	DF         float64
 	PValue     float64
-	Pairs      []Estimate // PHolm adjusts over this ranking's pairs
-	// Cliques are the longest stretches of Entries, as first and last index, in which no pair is
-	// shown to differ after Holm's adjustment.
-	Cliques [][2]int
-	Cases   audit.Cases
-	Caveats []Caveat
-	Drop    Dropped
+	// Pairs compares each entry with each later one, if that was asked for. They are one family.
+	Pairs []Estimate
+	// Cliques are the longest stretches of Entries, as first and last index, in which every two are Peers.
+	Cliques     [][2]int
+	Cases       audit.Cases
+	Caveats     []Caveat
+	Drop        Dropped
+	Substituted int
 }
+
+// Withheld lists the doubts for which the ranks are not tested.
+func (k *Ranking) Withheld() []string { return Withheld(k.Caveats) }
 
 // Ranked is one cell's standing.
 type Ranked struct {
 	record.Model
+	Values   []float64 // its mean in each replicate
 	Mean     float64
 	MeanRank float64 // 1 is best
+	// MayBeBest is set unless another entry is shown to have a better mean.
+	MayBeBest bool
+	// Withheld is set if a doubt touches this cell, which then neither rules out another nor is ruled out.
+	Withheld bool
+	// Peers are the entries that were tested against this one and not shown to differ, and Differs those that were.
+	Peers, Differs []int
+
+	column *audit.Column
+	sizes  []float64 // of the scores behind each of Values, which set their tolerance
 }
 
 // Rank orders some cells of a condition, which differ only on an axis.
 func (e *Engine) Rank(condition int, models []record.Model, of contrast.Axis) Ranking {
 	whole := contrast.Difference{Condition: condition}
 	for _, m := range models {
-		whole.Left = append(whole.Left, contrast.Cell(m)...)
+		whole.Left = append(whole.Left, contrast.Term{Model: m, Weight: 1})
 	}
 	all := e.bind(whole)
-	kept := all.kept
-	ranking := Ranking{Group: all.group, Cases: audit.CasesOf(all.columns), Drop: kept.Dropped}
+	parts := []part{all}
+	k := Ranking{Group: all.group, Cases: audit.CasesOf(all.columns), Drop: all.kept.Dropped, Substituted: substitutedIn(parts)}
 	if of != contrast.AllCells {
-		ranking.Within = of.With(models[0], "")
+		k.Within = of.With(models[0], "")
 	}
-	means, sizes := make([][]float64, len(models)), make([][]float64, len(models))
-	for i, column := range all.columns {
-		values := column.Scores
-		means[i] = all.replicateMeans(values, kept)
+	for _, column := range all.columns {
+		entry := Ranked{Model: column.Model, Values: all.replicateMeans(column.Scores, all.kept), column: column}
 		// Scores of both signs cancel in a mean, and their rounding noise does not.
-		if sizes[i] = means[i]; slices.ContainsFunc(values, math.Signbit) {
-			sizes[i] = all.replicateMeans(magnitudes(values), kept)
+		if entry.sizes, entry.Mean = entry.Values, stats.Mean(entry.Values); slices.ContainsFunc(column.Scores, math.Signbit) {
+			entry.sizes = all.replicateMeans(magnitudes(column.Scores), all.kept)
 		}
+		k.Entries = append(k.Entries, entry)
 	}
-	ranking.Replicates = len(means[0])
+	k.Replicates = len(k.Entries[0].Values)
 
-	ranks, rankSums := make([][]float64, ranking.Replicates), make([]float64, len(models))
-	harms, tolerances := make([]float64, len(models)), make([]float64, len(models))
-	for r := range ranks {
-		for i := range models {
-			harms[i], tolerances[i] = means[i][r]*all.group.harm(), stats.RelativeTolerance*sizes[i][r]
+	test := stats.Friedman(k.rankWithinReplicates())
+	k.Caveats = e.caveats(subject{parts: parts, measured: measurement{units: k.Replicates, constant: math.IsNaN(test.Statistic)}}, allCaveats)
+	k.Statistic, k.DF, k.PValue = test.Statistic, test.DF, test.PValue
+	if withheld := k.Withheld(); len(withheld) > 0 {
+		k.Statistic, k.DF, k.PValue = math.NaN(), math.NaN(), math.NaN()
+		for i := range k.Entries {
+			alone := all
+			alone.columns = []*audit.Column{k.Entries[i].column}
+			own := e.caveats(subject{parts: []part{alone}}, []caveatRule{ofCells, ofDesign})
+			k.Entries[i].Withheld = slices.Contains(withheld, string(MixedScale)) || slices.ContainsFunc(own, Caveat.Withholds)
 		}
-		ranks[r] = stats.Ranks(harms, tolerances)
-		for i, rank := range ranks[r] {
-			rankSums[i] += rank // exact: ranks are whole numbers or halves
-		}
 	}
-	for i, m := range models {
-		ranking.Entries = append(ranking.Entries, Ranked{m, stats.Mean(means[i]), rankSums[i] / float64(ranking.Replicates)})
-	}
-	slices.SortStableFunc(ranking.Entries, func(a, b Ranked) int { return cmp.Compare(a.MeanRank, b.MeanRank) })
-
-	test := stats.Friedman(ranks)
-	ranking.Statistic, ranking.DF, ranking.PValue = test.Statistic, test.DF, test.PValue
-	ranking.Caveats = e.caveats(subject{part: all, n: ranking.Replicates, constant: math.IsNaN(test.Statistic)}, allCaveats)
-	ordered := make([]record.Model, len(models))
-	for i, entry := range ranking.Entries {
-		ordered[i] = entry.Model
-	}
-	ranking.Pairs = e.Family(contrast.In(condition, all.group.Condition, contrast.Pairs(ordered, of)))
-	ranking.Cliques = cliques(len(models), ranking.Pairs)
-	return ranking
+	e.findContenders(&k)
+	return k
 }
 
 func magnitudes(values []float64) []float64 {
@@ -95,18 +96,90 @@ func magnitudes(values []float64) []float64 {
 	return sizes
 }
 
-func cliques(n int, pairs []Estimate) (stretches [][2]int) {
-	// reach[i] is the last entry before the first that is shown to differ from entry i.
-	reach := make([]int, n)
-	for i := range n {
-		own := pairs[:n-1-i]
-		pairs, reach[i] = pairs[len(own):], n-1
-		if j := slices.IndexFunc(own, func(p Estimate) bool { return p.Verdict.shown() && !p.FailsHolm }); j >= 0 {
-			reach[i] = i + j
+// rankWithinReplicates sorts the entries by mean rank, and returns each replicate's ranks.
+func (k *Ranking) rankWithinReplicates() [][]float64 {
+	ranks := make([][]float64, k.Replicates)
+	harms, tolerances := make([]float64, len(k.Entries)), make([]float64, len(k.Entries))
+	for r := range ranks {
+		for i := range k.Entries {
+			harms[i], tolerances[i] = k.Entries[i].Values[r]*k.harm(), stats.RelativeTolerance*k.Entries[i].sizes[r]
+		}
+		ranks[r] = stats.Ranks(harms, tolerances)
+		for i, rank := range ranks[r] {
+			k.Entries[i].MeanRank += rank // exact: ranks are whole numbers or halves
 		}
 	}
-	for i := n - 2; i >= 0; i-- {
-		reach[i] = min(reach[i], reach[i+1])
+	for i := range k.Entries {
+		k.Entries[i].MeanRank /= float64(k.Replicates)
+	}
+	slices.SortStableFunc(k.Entries, func(a, b Ranked) int { return cmp.Compare(a.MeanRank, b.MeanRank) })
+	return ranks
+}
+
+// findContenders keeps each entry that no other beats by the guarded one-sided paired t at α/(K−1). So the
+// one whose true mean is best stays in with a chance of 1−α, as in the comparisons with the best of Hsu (1984).
+func (e *Engine) findContenders(k *Ranking) {
+	n, level := k.Replicates, e.alpha()/float64(len(k.Entries)-1)
+	// No pair under this many standard errors can pass, which spares most of them a p-value.
+	_, needed := stats.T{StdError: 1, DF: float64(n - 1)}.Interval(max(0, 1-2*level))
+	harms, tolerances := make([]float64, n), make([]float64, n)
+	beats := func(winner, loser *Ranked) bool {
+		if n < 2 || winner.Withheld || loser.Withheld || (loser.Mean-winner.Mean)*k.harm() <= 0 {
+			return false
+		}
+		for r := range harms {
+			harms[r], tolerances[r] = (loser.Values[r]-winner.Values[r])*k.harm(), stats.RelativeTolerance*(loser.sizes[r]+winner.sizes[r])
+		}
+		if stats.Constant(harms, tolerances) {
+			return stats.SignTest(stats.Mean(harms), stats.Mean(tolerances), n).PAbove(0) < level
+		}
+		t := stats.PairedT(harms)
+		return t.Statistic() > 0.999*needed && stats.GuardedT{T: t, Skew: stats.Skewness(harms) / math.Sqrt(float64(n))}.PAbove(0) < level
+	}
+	for i := range k.Entries {
+		entry := &k.Entries[i]
+		entry.MayBeBest = true
+		for j := 0; j < len(k.Entries) && entry.MayBeBest; j++ {
+			entry.MayBeBest = !beats(&k.Entries[j], entry)
+		}
+	}
+}
+
+// TestPairs compares every two entries of a condition's ranking.
+func (e *Engine) TestPairs(k *Ranking, condition int, of contrast.Axis) (err error) {
+	models := make([]record.Model, len(k.Entries))
+	for i := range models {
+		models[i] = k.Entries[i].Model
+	}
+	if k.Pairs, err = e.Family(contrast.In(nil, condition, k.Condition, contrast.Pairs(models, of))); err != nil {
+		return err
+	}
+	pairs := k.Pairs
+	for i := range k.Entries {
+		for j := i + 1; j < len(k.Entries); j, pairs = j+1, pairs[1:] {
+			first, second := &k.Entries[i], &k.Entries[j]
+			if verdict := pairs[0].Verdict; verdict.Shown() {
+				first.Differs, second.Differs = append(first.Differs, j), append(second.Differs, i)
+			} else if verdict != NotTested {
+				first.Peers, second.Peers = append(first.Peers, j), append(second.Peers, i)
+			}
+		}
+	}
+	k.Cliques = cliques(k.Entries)
+	return nil
+}
+
+func cliques(entries []Ranked) (stretches [][2]int) {
+	// reach[i] is the end of the longest stretch from entry i in which every two are peers.
+	reach := make([]int, len(entries))
+	for i := len(entries) - 1; i >= 0; i-- {
+		later, _ := slices.BinarySearch(entries[i].Peers, i)
+		reach[i] = i
+		for _, peer := range entries[i].Peers[later:] {
+			if peer == reach[i]+1 && peer <= reach[i+1] {
+				reach[i] = peer
+			}
+		}
 	}
 	for i, last := range reach {
 		if last > i && (i == 0 || last > reach[i-1]) {

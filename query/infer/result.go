@@ -1,28 +1,13 @@
 package infer
 
 import (
+	"slices"
+
 	"ceteris/query/audit"
 	"ceteris/query/contrast"
 	"ceteris/query/setting"
 	"ceteris/stats/metric"
 	"ceteris/store/record"
-)
-
-// Verdict reads a row's interval in the metric's direction.
-type Verdict string
-
-// The verdicts on a difference, then those on a margin, which also use Inconclusive and NotTested.
-const (
-	Better       Verdict = "better"
-	Worse        Verdict = "worse"
-	Differs      Verdict = "differs"
-	Inconclusive Verdict = "inconclusive"
-	Identical    Verdict = "identical"
-	NotTested    Verdict = "not_tested"
-
-	Equivalent    Verdict = "equivalent"
-	NonInferior   Verdict = "non_inferior"
-	ExceedsMargin Verdict = "exceeds_margin"
 )
 
 // Group is the metric and condition that a row belongs to. Rows come sorted by both.
@@ -33,10 +18,36 @@ type Group struct {
 	Condition record.Condition
 }
 
+// harm is the sign of a difference that is a change for the worse.
+func (g Group) harm() float64 {
+	if g.Better == metric.Higher {
+		return -1
+	}
+	return 1
+}
+
+// Code names a caveat.
+type Code string
+
 // Caveat is a warning that travels with a row.
 type Caveat struct {
-	Code string
-	Note setting.Text // a footnote for people, which says what to do
+	Code Code
+	Note setting.Text // says what was seen, and what to do
+	// Doubt is set if the numbers are probably not what they claim to be. Unless it is Accepted, it withholds the verdict.
+	Doubt, Accepted bool
+}
+
+// Withholds reports a doubt that was not accepted.
+func (c Caveat) Withholds() bool { return c.Doubt && !c.Accepted }
+
+// Withheld lists the codes of the doubts, among some caveats, that withhold a verdict.
+func Withheld(caveats []Caveat) (codes []string) {
+	for _, c := range caveats {
+		if c.Withholds() && !slices.Contains(codes, string(c.Code)) {
+			codes = append(codes, string(c.Code))
+		}
+	}
+	return codes
 }
 
 // Estimate is one row of a comparison: the mean over replicates of one side minus the other.
@@ -44,10 +55,13 @@ type Estimate struct {
 	Group
 	contrast.Label
 
-	Replicates    int
-	Mean          float64 // Estimate is Mean − MeanReference
+	Method        Method // as asked, unless this row needed another
+	Replicates    int    // over conditions that differ in them, the fewest
+	Fits          int    // the splits that it rests on; over conditions, the fewest
+	Sample        Sample // if that is not the replicates or their splits
+	Mean          float64
 	MeanReference float64
-	Estimate      float64
+	Estimate      float64 // Mean − MeanReference
 	SDDiff        float64
 	StdError      float64
 	ConfLow       float64 // the bootstrap's ends can be infinite
@@ -55,44 +69,48 @@ type Estimate struct {
 	Statistic     float64
 	DF            float64
 	PValue        float64
-	PHolm         float64
+	PHolm         float64 // of PValue
+	PAdjusted     float64 // what Verdict reads
+	Tests         int     // how many rows PAdjusted is adjusted over
 	Pseudomedian  float64 // Wilcoxon only
 	// Wins, Ties and Losses count Differences in the metric's direction.
 	Wins, Ties, Losses int
 	Verdict            Verdict
-	FailsHolm          bool // the verdict would not survive Holm's adjustment
+	Consistency        Consistency // of an average
 	Cases              audit.Cases
 	Caveats            []Caveat
 
-	Margin MarginTest // if Settings.Margin is set
-	Drop   Dropped    // if gaps were allowed
+	Relative    Ratio // if Settings.Relative is set
+	Margin      MarginTest
+	Drop        Dropped // if gaps were allowed
+	Substituted int     // failed fits that were given a fallback's score
 
-	// Differences are what was summarised: one to a replicate, or for CorrectedT one to a split.
+	// Differences are what was summarised: one to a replicate, or for CorrectedT one to a split. There are
+	// none if the sample is cases, or if it joins conditions with different replicates.
 	Differences []float64
 	Labels      []string // of Differences
 	Flagged     []int    // indexes of the Differences that a caveat names
 }
 
-// MarginTest compares an estimate with the margin.
-type MarginTest struct {
-	Low, High        float64 // the 1−2α interval
-	PNonInferior     float64
-	PEquivalent      float64
-	Verdict          Verdict
-	ReplicatesNeeded int // 0 if no number would do
+// Withheld lists the doubts for which the row has no verdict.
+func (row *Estimate) Withheld() []string { return Withheld(row.Caveats) }
+
+func (row *Estimate) withheld() bool { return slices.ContainsFunc(row.Caveats, Caveat.Withholds) }
+
+// Sample is the units of a jackknife.
+type Sample struct {
+	Size      int  // 0 if there was no jackknife
+	Clustered bool // they are clusters, rather than test cases
+	Cases     int  // 0 if they are clusters of replicates
+	Seeds     int  // refits on those cases
 }
+
+// Ratio is an estimate as a percentage of its reference. The ends of its interval can be infinite.
+type Ratio struct{ Percent, Low, High float64 }
 
 // Dropped is what a row left out.
 type Dropped struct {
 	Count                    int // of replicates or of splits, whichever may be dropped
 	By                       []record.Model
 	EstimateMin, EstimateMax float64 // NaN for rankings
-}
-
-// harm is the sign of a difference that is a change for the worse.
-func (g Group) harm() float64 {
-	if g.Better == metric.Higher {
-		return -1
-	}
-	return 1
 }

@@ -25,6 +25,8 @@ type Plan struct {
 	Conditions []record.Condition
 
 	Families, Strategies, NoiseBlocks, Replicates, Splits []string
+	// NoiseStrategies are those that get the noise blocks.
+	NoiseStrategies []string
 
 	// Analysis is the settings as written. Whether they make sense is for whoever uses them to say.
 	Analysis setting.Values
@@ -33,13 +35,20 @@ type Plan struct {
 // Metrics lists the planned metrics.
 func (p *Plan) Metrics() []string { return p.Analysis[setting.Metric] }
 
-var gridKeys = []string{"conditions", "factors", "families", "strategies", "noise_blocks", "replicates", "splits"}
+var gridKeys = []string{"conditions", "factors", "families", "strategies", "noise_blocks", "noise_strategies", "replicates", "splits"}
 
 // Settings lists what a plan may say about the analysis.
 var Settings = []setting.Name{
-	setting.Metric, setting.Baseline, setting.Across, setting.Margin, setting.Confidence, setting.Method,
-	setting.RequireCases, setting.DropIncomplete, setting.By, setting.Pool,
+	setting.Metric, setting.By, setting.Pool,
+	setting.Baseline, setting.BestOf, setting.Across, setting.Group,
+	setting.RequireCases, setting.DropIncomplete, setting.OnFailure,
+	setting.Method, setting.Unit, setting.Cluster, setting.Folds, setting.Resamples, setting.Seed,
+	setting.Confidence, setting.Adjust, setting.Accept, setting.Margin, setting.Relative,
+	setting.Average, setting.Trend, setting.TrendScale,
 }
+
+// likelyFactors are the settings whose names a factor might well have.
+var likelyFactors = []setting.Name{setting.Group, setting.Unit, setting.Cluster, setting.Trend, setting.Seed, setting.Folds, setting.Resamples, setting.Adjust}
 
 func keys() []string {
 	all := slices.Clone(gridKeys)
@@ -49,8 +58,13 @@ func keys() []string {
 	return all
 }
 
-// Parse reads a plan. Its errors begin with the line, where that is known.
-func Parse(text string) (*Plan, error) {
+// Parse reads a plan that is stored. Its errors begin with the line, where that is known.
+func Parse(text string) (*Plan, error) { return parse(text, false) }
+
+// ParseNew is Parse for a plan that is not yet stored, in which a key that was written under a table by mistake can still be moved.
+func ParseNew(text string) (*Plan, error) { return parse(text, true) }
+
+func parse(text string, isNew bool) (*Plan, error) {
 	var d map[string]any
 	err := toml.NewDecoder(unicode.UTF8BOM.NewDecoder().Reader(strings.NewReader(text))).Decode(&d)
 	if malformed := (*toml.DecodeError)(nil); errors.As(err, &malformed) {
@@ -65,15 +79,16 @@ func Parse(text string) (*Plan, error) {
 		}
 	}
 
-	p := parser{text: text}
+	p := parser{text: text, new: isNew}
 	plan := &Plan{
-		Conditions:  p.conditions(d),
-		Families:    p.labels("families", d["families"]),
-		Strategies:  p.labels("strategies", d["strategies"]),
-		NoiseBlocks: each(p.labels("noise_blocks", d["noise_blocks"]), record.NoiseBlock),
-		Replicates:  p.numbered("replicates", d["replicates"]),
-		Splits:      p.numbered("splits", d["splits"]),
-		Analysis:    setting.Values{},
+		Conditions:      p.conditions(d),
+		Families:        p.labels("families", d["families"]),
+		Strategies:      p.labels("strategies", d["strategies"]),
+		NoiseBlocks:     each(p.labels("noise_blocks", d["noise_blocks"]), record.NoiseBlock),
+		NoiseStrategies: p.labels("noise_strategies", d["noise_strategies"]),
+		Replicates:      p.numbered("replicates", d["replicates"]),
+		Splits:          p.numbered("splits", d["splits"]),
+		Analysis:        setting.Values{},
 	}
 	for _, name := range Settings {
 		if values := p.values(name, d[string(name)]); len(values) > 0 {
@@ -84,12 +99,21 @@ func Parse(text string) (*Plan, error) {
 	return plan, p.err
 }
 
-// values reads a setting as the text that a command line would give.
-func (p *parser) values(name setting.Name, v any) []string {
-	if _, quoted := v.(string); quoted && (name == setting.Margin || name == setting.Confidence) {
-		p.fail(string(name), "must be a number above 0, without quotes")
+// values reads a setting as the text that a command line would give. A table gives NAME=VALUE for each of its values.
+func (p *parser) values(name setting.Name, v any) (values []string) {
+	key := string(name)
+	if table, isTable := v.(map[string]any); isTable {
+		for _, left := range slices.Sorted(maps.Keys(table)) {
+			for _, right := range p.labels(key, table[left]) {
+				values = append(values, left+"="+right)
+			}
+		}
+		return values
 	}
-	return p.labels(string(name), v)
+	if text, quoted := v.(string); quoted && (name == setting.Confidence || name == setting.Margin && !strings.ContainsAny(text, "%=")) {
+		p.fail(key, "must be a number above 0, without quotes")
+	}
+	return p.labels(key, v)
 }
 
 func each(labels []string, convert func(string) string) []string {
@@ -102,6 +126,7 @@ func each(labels []string, convert func(string) string) []string {
 // parser keeps the first fault that it meets.
 type parser struct {
 	text string
+	new  bool
 	err  error
 }
 
@@ -194,8 +219,9 @@ func (p *parser) cross(key string, v any) []record.Condition {
 	}
 	crossed := []record.Condition{nil}
 	for _, name := range slices.Sorted(maps.Keys(factors)) {
-		if slices.Contains(keys(), name) {
-			p.fail(name, "it stands under [%s] and so would be a factor; move it above the first [table]", key)
+		_, isList := factors[name].([]any)
+		if p.new && slices.Contains(keys(), name) && (!isList || !slices.Contains(likelyFactors, setting.Name(name))) {
+			p.fail(name, "it stands under [%s] and so would be a factor; move it above the first [table], or list a factor's values in [ ]", key)
 		}
 		values := p.labels(key, factors[name])
 		if len(values) == 0 || len(values)*len(crossed) > maxLabels {

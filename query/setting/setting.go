@@ -24,11 +24,19 @@ const (
 
 // The settings that say what is compared.
 const (
-	Baseline Name = "baseline"
-	Across   Name = "across"
-	Versus   Name = "versus"
-	Penalty  Name = "penalty"
-	Of       Name = "of"
+	Baseline   Name = "baseline"
+	Across     Name = "across"
+	Versus     Name = "versus"
+	BestOf     Name = "best_of"
+	Group      Name = "group"
+	Average    Name = "average"
+	Trend      Name = "trend"
+	TrendScale Name = "trend_scale"
+	Relative   Name = "relative"
+	Overall    Name = "overall"
+	Pairs      Name = "pairs"
+	Penalty    Name = "penalty"
+	Of         Name = "of"
 )
 
 // The settings of the audit and of inference.
@@ -41,12 +49,18 @@ const (
 	Seed           Name = "seed"
 	Folds          Name = "folds"
 	Margin         Name = "margin"
+	Adjust         Name = "adjust"
+	Accept         Name = "accept"
+	OnFailure      Name = "on_failure"
+	Unit           Name = "unit"
+	Cluster        Name = "cluster"
 )
 
 // The settings of other commands that a message may point to.
 const (
 	Condition Name = "condition"
 	Map       Name = "map"
+	Jobs      Name = "jobs"
 	Failed    Name = "failed"
 	Replace   Name = "replace"
 )

@@ -95,7 +95,8 @@ func (c *Cell) add(d metric.Deletions, seeds int) {
 
 func (c *Cell) note(s *Shortfall) { c.unfit = first(c.unfit, s) }
 
-func (c *Cell) value() float64 { return stats.Mean(c.bySeed) }
+// Value is the metric on the full sample, averaged over the seeds.
+func (c *Cell) Value() float64 { return stats.Mean(c.bySeed) }
 
 // hitsOf returns nil unless there are scores, and each is 0 or 1.
 func hitsOf(scores []float64) []bool {

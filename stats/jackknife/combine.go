@@ -44,7 +44,7 @@ func Combine(terms []Term) Estimate {
 	e := Estimate{StdError: nan, DF: nan, Skew: nan, Untested: shortfallOf(terms)}
 	var size float64
 	for _, t := range terms {
-		e.Value += t.Weight * t.Cell.value()
+		e.Value += t.Weight * t.Cell.Value()
 		size += math.Abs(t.Weight) * stats.RootMeanSquare(t.Cell.bySeed, 0)
 	}
 	e.Center = e.Value

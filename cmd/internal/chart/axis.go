@@ -93,24 +93,41 @@ func (s scale) ticks(limit int) []tick {
 
 func tickLabel(x float64) string {
 	if size := math.Abs(x); size != 0 && (size < 1e-4 || size >= 1e7) {
-		return withMinus(strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-").Replace(strconv.FormatFloat(x, 'e', -1, 64)))
+		short := strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-")
+		return withMinus(short.Replace(strconv.FormatFloat(x, 'e', -1, 64)))
 	}
 	return withMinus(strconv.FormatFloat(x, 'f', -1, 64))
 }
 
 func withMinus(number string) string { return strings.ReplaceAll(number, "-", "−") }
 
-// spaced keeps the ticks whose labels do not run into the one before, or off the sheet.
+// spaced keeps the ticks whose labels run neither into the one before nor into the next panel's.
 func (s scale) spaced(ticks []tick) []tick {
 	var kept []tick
-	free := 0.0
+	free := s.from - panelGap/2
 	for _, t := range ticks {
 		x, half := s.at(t.value), regular.width(t.label)/2
-		if x-half >= free && x+half <= sheetWidth {
+		if x-half >= free && x+half <= s.to+panelGap/2 {
 			kept, free = append(kept, t), x+half+5
 		}
 	}
 	return kept
+}
+
+// fittingTicks are evenly spaced, and as many as can be labelled.
+func (s scale) fittingTicks() (ticks []tick) {
+	for limit := 8; limit >= 2; limit-- {
+		all := s.ticks(limit)
+		kept := s.spaced(all)
+		if len(kept) < 2 && len(ticks) >= 2 {
+			break
+		}
+		ticks = kept
+		if len(all) < 2 || s.at(all[1].value)-s.at(all[0].value) > regular.width(all[0].label)+8 {
+			break
+		}
+	}
+	return ticks
 }
 
 // rules draws grid lines at the ticks, then zero and the margin. across makes the line at a position.
@@ -124,17 +141,18 @@ func (s *sheet) rules(a Axis, on scale, ticks []tick, across func(position float
 		s.stroke(pen{colour: ink, width: 0.7}, across(on.at(0)))
 	}
 	if a.Margin > 0 {
-		s.stroke(pen{colour: grey, width: 0.7, dashed: true}, across(on.at(-a.Margin)), across(on.at(a.Margin)))
+		s.stroke(pen{colour: grey, width: 0.7, dash: 3}, across(on.at(-a.Margin)), across(on.at(a.Margin)))
 	}
 }
 
-// sides is the hints for the low and the high end.
-func (a Axis) sides() (below, above string) {
+// sides says what lies towards each end.
+func (a Axis) sides() string {
+	var hints []string
 	if a.Below != "" {
-		below = "← " + a.Below
+		hints = append(hints, "← "+a.Below)
 	}
 	if a.Above != "" {
-		above = a.Above + " →"
+		hints = append(hints, a.Above+" →")
 	}
-	return below, above
+	return strings.Join(hints, " · ")
 }

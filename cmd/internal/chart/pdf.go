@@ -3,81 +3,137 @@ package chart
 import (
 	"bytes"
 	"fmt"
-	"strings"
-	"sync"
+	"image/color"
+	"slices"
 	"time"
+	"unicode/utf16"
 
 	"codeberg.org/go-pdf/fpdf"
-	"golang.org/x/image/font/sfnt"
-	"golang.org/x/image/math/fixed"
-	"gonum.org/v1/plot/font"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/vgpdf"
-
-	"ceteris/cmd/internal/render"
 )
 
-// fixPDFs keeps the clock and the order of maps out of the files.
-var fixPDFs = sync.OnceFunc(func() {
-	fpdf.SetDefaultCreationDate(time.Unix(0, 0).UTC())
-	fpdf.SetDefaultModificationDate(time.Unix(0, 0).UTC())
-	fpdf.SetDefaultCatalogSort(true)
-})
-
-func pdf(draw func(*sheet)) ([]byte, error) {
-	fixPDFs()
-	s := &sheet{spell: spellForPDF, newCanvas: func(w, h vg.Length) vg.CanvasWriterTo { return outlined{vgpdf.New(w, h)} }}
-	draw(s)
-	var image bytes.Buffer
-	_, err := s.canvas.WriteTo(&image)
-	return image.Bytes(), err
+// paintPDF embeds its fonts and uses no transparency, as publishers ask.
+func paintPDF(s *sheet) ([]byte, error) {
+	size := s.size()
+	page := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: fpdf.SizeType{Wd: size.Width, Ht: size.Height}})
+	// These keep the clock and the order of maps out of the file.
+	page.SetCreationDate(time.Unix(0, 0).UTC())
+	page.SetModificationDate(time.Unix(0, 0).UTC())
+	page.SetCatalogSort(true)
+	page.AddPage()
+	page.SetLineJoinStyle("round")
+	page.TransformBegin()
+	page.TransformScaleXY(100*s.zoom, 0, 0)
+	s.paint(&pdfCanvas{page: page})
+	page.TransformEnd()
+	var file bytes.Buffer
+	err := page.Output(&file)
+	return file.Bytes(), err
 }
 
-// spellForPDF writes a character that the font lacks as its code point, as the LaTeX tables do.
-func spellForPDF(label string) string {
-	var b strings.Builder
-	for _, r := range render.Safe(label) {
-		if regular.has(r) {
-			b.WriteRune(r)
-		} else {
-			fmt.Fprintf(&b, "[U+%04X]", r)
+type pdfCanvas struct {
+	page     *fpdf.Fpdf
+	embedded []*typeface
+}
+
+// onWhite is how a colour looks on paper.
+func onWhite(c color.NRGBA) (r, g, b int) {
+	mix := func(level uint8) int { return 0xff - (0xff-int(level))*int(c.A)/0xff }
+	return mix(c.R), mix(c.G), mix(c.B)
+}
+
+func (c *pdfCanvas) move(to point) { c.page.MoveTo(to.x, to.y) }
+
+func (c *pdfCanvas) curve(first, second, to point) {
+	c.page.CurveBezierCubicTo(first.x, first.y, second.x, second.y, to.x, to.y)
+}
+
+func (c *pdfCanvas) follow(line []point) {
+	c.move(line[0])
+	for _, p := range line[1:] {
+		c.page.LineTo(p.x, p.y)
+	}
+}
+
+func (c *pdfCanvas) polygon(colour color.NRGBA, corners []point) {
+	c.page.SetFillColor(onWhite(colour))
+	c.follow(corners)
+	c.page.DrawPath("F")
+}
+
+func (c *pdfCanvas) disc(colour color.NRGBA, centre point, radius float64) {
+	c.page.SetFillColor(onWhite(colour))
+	c.page.Circle(centre.x, centre.y, radius, "F")
+}
+
+func (c *pdfCanvas) lines(p pen, lines [][]point) {
+	var dashes []float64
+	if p.dash > 0 {
+		dashes = []float64{p.dash, dashGap}
+	}
+	c.page.SetDrawColor(onWhite(p.colour))
+	c.page.SetLineWidth(p.width)
+	c.page.SetDashPattern(dashes, 0)
+	for _, line := range lines {
+		c.follow(line)
+	}
+	c.page.DrawPath("D")
+}
+
+func (c *pdfCanvas) use(t *typeface) {
+	if !slices.Contains(c.embedded, t) {
+		// The library writes into the bytes that it is given.
+		c.page.AddUTF8FontFromBytes(t.name, "", bytes.Clone(t.file))
+		c.embedded = append(c.embedded, t)
+	}
+	c.page.SetFont(t.name, "", typeSize)
+}
+
+func (c *pdfCanvas) words(w words) {
+	c.use(w.face)
+	c.page.SetFillColor(onWhite(w.colour))
+	c.page.SetTextColor(onWhite(w.colour))
+	if w.upright {
+		c.page.TransformBegin()
+		c.page.TransformRotate(90, w.at.x, w.at.y)
+		defer c.page.TransformEnd()
+		w.upright = false
+	}
+	var run []rune
+	var start point
+	flush := func() {
+		if len(run) > 0 {
+			c.page.Text(start.x, start.y, string(run))
 		}
+		run = nil
 	}
-	return b.String()
-}
-
-// outlined draws text as shapes, because vgpdf's own text has only the letters of one code page.
-type outlined struct{ *vgpdf.Canvas }
-
-func (c outlined) FillString(face font.Face, at vg.Point, text string) {
-	const unitsPerEm = 1024
-	var buffer sfnt.Buffer
-	var path vg.Path
-	var last vg.Point
-	place := func(p fixed.Point26_6) vg.Point {
-		return at.Add(vg.Point{X: vg.Length(p.X), Y: -vg.Length(p.Y)}.Scale(face.Font.Size / unitsPerEm))
-	}
-	for _, r := range text {
-		// A glyph that cannot be loaded has no segments, and leaves a gap.
-		index, _ := face.Face.GlyphIndex(&buffer, r)
-		segments, _ := face.Face.LoadGlyph(&buffer, index, unitsPerEm, nil)
-		for _, g := range segments {
-			end := place(g.Args[0])
-			switch g.Op {
-			case sfnt.SegmentOpMoveTo:
-				path.Move(end)
-			case sfnt.SegmentOpQuadTo: // PDF has only cubic curves
-				control := end
-				end = place(g.Args[1])
-				path.CubeTo(last.Add(control.Sub(last).Scale(2.0/3)), end.Add(control.Sub(end).Scale(2.0/3)), end)
-			default:
-				path.Line(end)
-			}
-			last = end
+	w.letters(func(r rune, l letter, place func(point) point) {
+		if !w.face.has(r) {
+			flush()
+			c.borrowed(r, l, place)
+			return
 		}
-		at.X += face.Width(string(r))
-	}
-	if len(path) > 0 {
-		c.Fill(path)
-	}
+		if run == nil {
+			start = place(point{})
+		}
+		run = append(run, r)
+	})
+	flush()
 }
+
+// borrowed draws a letter from another font as a shape. A space stands in for it, so it can be found and copied.
+func (c *pdfCanvas) borrowed(r rune, l letter, place func(point) point) {
+	if len(l.outline) > 0 {
+		l.trace(c, place)
+		c.page.DrawPath("F")
+	}
+	code := ""
+	for _, unit := range utf16.AppendRune(nil, r) {
+		code += fmt.Sprintf("%04X", unit)
+	}
+	origin := place(point{})
+	c.page.RawWriteStr(fmt.Sprintf("q %.1f Tz /Span <</ActualText <FEFF%s>>> BDC", 100*l.advance/regular.width(" "), code))
+	c.page.Text(origin.x, origin.y, " ")
+	c.page.RawWriteStr("EMC Q")
+}
+
+func (c *pdfCanvas) linked(_, _ string, paint func()) { paint() }

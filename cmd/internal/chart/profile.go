@@ -4,7 +4,7 @@ package chart
 type Profile struct {
 	Axis   Axis
 	Series []string
-	Rows   []Means
+	Panels []Panel[Means]
 }
 
 // Means is a row of a profile, with a value or NaN for each series.
@@ -13,27 +13,23 @@ type Means struct {
 	Values []float64
 }
 
-// SVG draws the chart.
-func (p Profile) SVG() ([]byte, error) { return svg(p.draw) }
-
-// PDF draws the chart.
-func (p Profile) PDF() ([]byte, error) { return pdf(p.draw) }
-
 func (p Profile) draw(s *sheet) {
-	pitch := max(13, min(24, 200/float64(len(p.Rows))))
-	x, middles := frame{axis: p.Axis, labels: labelsOf(p.Rows), series: p.Series, pitch: pitch}.open(s)
-	for series := range p.Series {
-		var line []segment
-		for i := 1; i < len(p.Rows); i++ {
-			if from, to := p.Rows[i-1].Values[series], p.Rows[i].Values[series]; finite(from) && finite(to) {
-				line = append(line, segment{x.at(from), middles[i-1], x.at(to), middles[i]})
+	s.legend(s.seriesKeys(p.Series)...)
+	pitch := max(12, min(22, 200/float64(len(gather(p.Panels, Means.label)))))
+	frame[Means]{axis: p.Axis, panels: p.Panels, pitch: pitch}.draw(s, func(rows []Means, x scale, ys []float64) {
+		for series := range p.Series {
+			var line []segment
+			for i := 1; i < len(rows); i++ {
+				if from, to := rows[i-1].Values[series], rows[i].Values[series]; finite(from) && finite(to) {
+					line = append(line, segment{x.at(from), ys[i-1], x.at(to), ys[i]})
+				}
+			}
+			s.stroke(seriesPen(series), line...)
+			for i, row := range rows {
+				if value := row.Values[series]; finite(value) {
+					s.glyph(seriesShape(series), palette[series%Colours], glyphRadius, x.at(value), ys[i])
+				}
 			}
 		}
-		s.stroke(seriesPen(series), line...)
-		for i, row := range p.Rows {
-			if finite(row.Values[series]) {
-				s.seriesGlyph(series, x.at(row.Values[series]), middles[i])
-			}
-		}
-	}
+	})
 }

@@ -1,23 +1,14 @@
-// Package chart draws the report's charts, as SVG and PDF, on gonum/plot's canvases. The same chart
-// always gives the same bytes, and no number, however extreme or undefined, makes one fail.
-//
-// It does not import plot itself, which parses a dozen fonts whenever the program starts.
 package chart
 
 import (
 	"image/color"
 	"math"
-
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
 )
 
-// Lengths are in points, and y runs down the sheet.
-const (
-	sheetWidth = 470
-	edge       = 4
-)
+// edge is the margin around a sheet.
+const edge = 4
 
+// The report's style sheet names some of these, to turn them for a dark screen.
 var (
 	ink   = color.NRGBA{0x1c, 0x21, 0x28, 0xff}
 	grey  = color.NRGBA{0x59, 0x63, 0x6e, 0xff}
@@ -27,127 +18,116 @@ var (
 	// The palette is Okabe and Ito's, for colour-blind readers, less its yellow, which is faint on white.
 	blue       = color.NRGBA{0x00, 0x72, 0xb2, 0xff}
 	vermillion = color.NRGBA{0xd5, 0x5e, 0x00, 0xff}
+	sky        = color.NRGBA{0x56, 0xb4, 0xe9, 0xff}
 	palette    = [Colours]color.NRGBA{
-		blue, vermillion, {0x00, 0x9e, 0x73, 0xff}, {0xcc, 0x79, 0xa7, 0xff}, {0xe6, 0x9f, 0x00, 0xff}, {0x56, 0xb4, 0xe9, 0xff}, ink,
+		blue, vermillion, {0x00, 0x9e, 0x73, 0xff}, {0xcc, 0x79, 0xa7, 0xff}, {0xe6, 0x9f, 0x00, 0xff}, sky, ink,
 	}
-
-	// Shapes tell series apart in grey, and beyond the last colour.
-	shapes = [...]draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, diamond{}, draw.RingGlyph{}, draw.CrossGlyph{}}
 )
 
 // Colours is how many series have a colour of their own.
 const Colours = 7
 
-// sheet is a chart being drawn.
-type sheet struct {
-	newCanvas func(w, h vg.Length) vg.CanvasWriterTo
-	spell     func(string) string // makes a label drawable in this format
-
-	canvas vg.CanvasWriterTo
-	height float64
+// tint lets the background show through a colour.
+func tint(c color.NRGBA, strength float64) color.NRGBA {
+	c.A = uint8(math.Round(255 * strength))
+	return c
 }
 
-// open must come before any drawing.
-func (s *sheet) open(height float64) {
-	s.height = math.Ceil(height)
-	s.canvas = s.newCanvas(sheetWidth, vg.Length(s.height))
-	s.fill(white, 0, 0, sheetWidth, s.height)
-}
+// point is a place on a sheet, on which y runs down.
+type point struct{ x, y float64 }
 
-// point rounds to a tenth, which keeps files small and hides the last bits of arithmetic.
-func (s *sheet) point(x, y float64) vg.Point {
-	return vg.Point{X: vg.Length(math.Round(x*10) / 10), Y: vg.Length(math.Round((s.height-y)*10) / 10)}
-}
-
-func (s *sheet) fill(c color.Color, left, top, right, bottom float64) {
-	s.canvas.SetColor(c)
-	s.canvas.Fill(vg.Rectangle{Min: s.point(left, bottom), Max: s.point(right, top)}.Path())
-}
+// at rounds to a tenth, which keeps files small and hides the last bits of arithmetic.
+func at(x, y float64) point { return point{math.Round(x*10) / 10, math.Round(y*10) / 10} }
 
 type pen struct {
-	colour color.Color
-	width  vg.Length
-	dashed bool
+	colour color.NRGBA
+	width  float64
+	dash   float64 // the length of each dash; 0 for a solid line
+}
+
+const dashGap = 2
+
+// canvas is what a format must be able to paint.
+type canvas interface {
+	polygon(c color.NRGBA, corners []point)
+	disc(c color.NRGBA, centre point, radius float64)
+	lines(p pen, lines [][]point)
+	words(w words)
+	// linked makes what paint draws lead to an anchor, if there is one, and show a title under the pointer.
+	linked(anchor, title string, paint func())
+}
+
+// sheet is plots laid out from the top down.
+type sheet struct {
+	setting
+	right float64 // how far marks may go
+	y     float64 // where the next plot, or part of one, begins; at last, the height
+	marks []func(canvas)
+
+	spell     func(string) string // makes a label drawable in this format
+	lacking   []rune
+	shortened bool // a label ends in an ellipsis
+	overlaps  bool // something cannot be read at this width
+}
+
+func (s *sheet) mark(paint func(canvas)) { s.marks = append(s.marks, paint) }
+
+func (s *sheet) paint(c canvas) {
+	right := s.right + edge
+	c.polygon(white, []point{{0, 0}, at(right, 0), at(right, s.y), at(0, s.y)})
+	for _, paint := range s.marks {
+		paint(c)
+	}
+}
+
+func (s *sheet) fill(colour color.NRGBA, left, top, right, bottom float64) {
+	s.mark(func(c canvas) {
+		c.polygon(colour, []point{at(left, top), at(right, top), at(right, bottom), at(left, bottom)})
+	})
 }
 
 // segment is x1, y1, x2, y2.
 type segment [4]float64
 
-// stroke draws segments as one path.
+// stroke joins segments that meet.
 func (s *sheet) stroke(p pen, segments ...segment) {
-	var path vg.Path
+	var lines [][]point
 	for i, g := range segments {
 		if i == 0 || segments[i-1][2] != g[0] || segments[i-1][3] != g[1] {
-			path.Move(s.point(g[0], g[1]))
+			lines = append(lines, []point{at(g[0], g[1])})
 		}
-		path.Line(s.point(g[2], g[3]))
+		lines[len(lines)-1] = append(lines[len(lines)-1], at(g[2], g[3]))
 	}
-	if len(path) == 0 {
-		return
+	if len(lines) > 0 {
+		s.mark(func(c canvas) { c.lines(p, lines) })
 	}
-	var dashes []vg.Length
-	if p.dashed {
-		dashes = []vg.Length{3, 2}
-	}
-	s.canvas.SetColor(p.colour)
-	s.canvas.SetLineWidth(p.width)
-	s.canvas.SetLineDash(dashes, 0)
-	s.canvas.Stroke(path)
 }
 
-func (s *sheet) glyph(shape draw.GlyphDrawer, c color.Color, radius vg.Length, x, y float64) {
-	s.canvas.SetColor(c)
-	shape.DrawGlyph(&draw.Canvas{Canvas: s.canvas}, draw.GlyphStyle{Color: c, Radius: radius}, s.point(x, y))
-}
-
-func seriesPen(series int) pen {
-	return pen{colour: palette[series%Colours], width: 1, dashed: series/Colours%2 == 1}
-}
-
-func (s *sheet) seriesGlyph(series int, x, y float64) {
-	s.glyph(shapes[series%len(shapes)], palette[series%Colours], 2.7, x, y)
-}
-
-type diamond struct{}
-
-func (diamond) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
-	r := style.Radius * 1.2
-	var path vg.Path
-	path.Move(at.Add(vg.Point{X: r}))
-	path.Line(at.Add(vg.Point{Y: r}))
-	path.Line(at.Add(vg.Point{X: -r}))
-	path.Line(at.Add(vg.Point{Y: -r}))
-	path.Close()
-	c.Fill(path)
-}
-
-// legend lays out a key to the series in rows, from the top of the sheet. One series needs none.
-func (s *sheet) legend(series []string) (height float64, paint func()) {
-	if len(series) < 2 {
-		return 0, func() {}
-	}
-	const sample, spacing = 20, 12
-	var entries []func()
-	x, y := float64(edge), edge+lineHeight/2.0
-	for i, name := range series {
-		name = s.wrap(regular, name, sheetWidth-2*edge-sample, 1)[0]
-		w := sample + regular.width(name)
-		if x > edge && x+w > sheetWidth-edge {
-			x, y = edge, y+lineHeight+2
-		}
-		left, middle := x, y
-		entries = append(entries, func() {
-			s.stroke(seriesPen(i), segment{left, middle, left + sample - 4, middle})
-			s.seriesGlyph(i, left+sample/2-2, middle)
-			s.text(regular, ink, left+sample, middle, alignLeft, name)
+// linked gathers what draw marks under one link.
+func (s *sheet) linked(anchor, title string, draw func()) {
+	before := s.marks
+	s.marks = nil
+	draw()
+	inside := s.marks
+	s.marks = append(before, func(c canvas) { //nolint:gocritic // before is s.marks, set aside
+		c.linked(anchor, title, func() {
+			for _, paint := range inside {
+				paint(c)
+			}
 		})
-		x += w + spacing
-	}
-	return y + lineHeight, func() {
-		for _, entry := range entries {
-			entry()
-		}
-	}
+	})
 }
+
+// pitch is the height of a row whose usual height is given. It always holds a line of type.
+func (s *sheet) pitch(usual float64) float64 { return max(lineHeight, usual*s.stretch) }
+
+// across is how many of count panels stand side by side in a width, so that their rows come out even.
+func across(count int, width, narrowest float64) int {
+	most := max(1, int((width+panelGap)/(narrowest+panelGap)))
+	down := max(1, (count+most-1)/most)
+	return max(1, (count+down-1)/down)
+}
+
+const panelGap = 10
 
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -1,87 +1,73 @@
 package chart
 
 import (
+	"fmt"
 	"image/color"
-	"math"
+	"slices"
 	"strings"
-	"sync"
 
-	"codeberg.org/go-fonts/liberation/liberationsansbold"
-	"codeberg.org/go-fonts/liberation/liberationsansregular"
-	"github.com/rivo/uniseg"
-	xfont "golang.org/x/image/font"
-	"golang.org/x/image/font/sfnt"
-	"gonum.org/v1/plot/font"
+	"ceteris/cmd/internal/render"
 )
 
+// Lengths on a sheet are such that type has this size.
 const (
 	typeSize   = 8.5
-	lineHeight = 10
+	lineHeight = 10.0
+	// baseline is how far below the middle of a line its letters stand.
+	baseline = 0.33 * typeSize
 )
 
-// typeface is Liberation Sans, whose widths are those of Arial and Helvetica.
-type typeface struct {
-	face   func() font.Face
-	widths sync.Map // of runes
-}
-
-var (
-	regular = newTypeface(liberationsansregular.TTF, xfont.WeightNormal)
-	bold    = newTypeface(liberationsansbold.TTF, xfont.WeightBold)
-)
-
-func newTypeface(file []byte, weight xfont.Weight) *typeface {
-	return &typeface{face: sync.OnceValue(func() font.Face {
-		parsed, err := sfnt.Parse(file)
-		if err != nil {
-			panic(err) // the file is part of the program
+// spellDrawable writes a character that no font has as its code point, as the LaTeX tables do.
+func (s *sheet) spellDrawable(label string) string {
+	var b strings.Builder
+	for _, r := range render.Safe(label) {
+		if r <= '~' {
+			b.WriteRune(r)
+		} else if _, found := regular.letter(r); found {
+			b.WriteRune(r)
+		} else {
+			fmt.Fprintf(&b, "[U+%04X]", r)
+			if !slices.Contains(s.lacking, r) {
+				s.lacking = append(s.lacking, r)
+			}
 		}
-		return font.Face{Font: font.Font{Typeface: "Liberation", Variant: "Sans", Weight: weight, Size: typeSize}, Face: parsed}
-	})}
-}
-
-func (t *typeface) has(r rune) bool {
-	index, err := t.face().Face.GlyphIndex(nil, r)
-	return err == nil && index != 0
-}
-
-// runeWidth allows for a browser's own font where this one has no glyph.
-func (t *typeface) runeWidth(r rune) float64 {
-	if w, known := t.widths.Load(r); known {
-		return w.(float64)
 	}
-	w := 0.63 * typeSize * float64(uniseg.StringWidth(string(r)))
-	if face := t.face(); t.has(r) {
-		w = face.Width(string(r)).Points()
-	}
-	t.widths.Store(r, w)
-	return w
+	return b.String()
 }
 
-func (t *typeface) width(text string) (w float64) {
-	for _, r := range text {
-		w += t.runeWidth(r)
-	}
-	return w
+// breaks are the characters after which a line is best broken.
+const breaks = " _/+-="
+
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(breaks, r) })
 }
 
-// wrap spells a label and breaks it into at most limit lines, after a space or a mark if it can.
-// What still does not fit becomes an ellipsis.
+// wrap spells a label and breaks it into at most limit lines, after a space or a mark if it can. What still does
+// not fit loses its middle, since labels that are alike most often differ at their ends.
 func (s *sheet) wrap(t *typeface, label string, width float64, limit int) []string {
 	var lines []string
-	for rest := s.spell(label); ; {
+	for rest := s.spell(label); rest != ""; {
 		if t.width(rest) <= width {
 			return append(lines, rest)
 		}
 		if len(lines) == limit-1 {
-			return append(lines, rest[:t.fitting(rest, width-t.width("…"))]+"…")
+			s.shortened = true
+			half := (width - t.width("…")) / 2
+			tail := []rune(rest[t.fitting(rest, t.width(rest)-half):])
+			return append(lines, rest[:t.fitting(rest, half)]+"…"+string(tail[min(1, len(tail)):]))
 		}
 		cut := t.fitting(rest, width)
-		if mark := strings.LastIndexAny(rest[:cut], " _/+-"); mark > cut/3 {
+		if mark := strings.LastIndexAny(rest[:cut], breaks); mark > cut/4 {
 			cut = mark + 1
 		}
-		lines, rest = append(lines, rest[:cut]), rest[cut:]
+		lines, rest = append(lines, strings.TrimRight(rest[:cut], " ")), strings.TrimLeft(rest[cut:], " ")
 	}
+	return lines
+}
+
+// line is a label on one line.
+func (s *sheet) line(t *typeface, label string, width float64) string {
+	return strings.Join(s.wrap(t, label, width, 1), "")
 }
 
 // fitting is how many bytes of text fit in a width.
@@ -94,7 +80,14 @@ func (t *typeface) fitting(text string, width float64) int {
 	return len(text)
 }
 
-// alignment is the share of a text's width that lies left of its position.
+func (t *typeface) widest(lines []string) (w float64) {
+	for _, line := range lines {
+		w = max(w, t.width(line))
+	}
+	return w
+}
+
+// alignment is the share of a text's width that lies before its position.
 type alignment float64
 
 const (
@@ -103,25 +96,59 @@ const (
 	alignRight  alignment = 1
 )
 
-// baseline is how far below the middle of a line its letters stand.
-const baseline = 0.33 * typeSize
+// words is a line of text. It stands on a baseline through at.
+type words struct {
+	text    string
+	face    *typeface
+	colour  color.NRGBA
+	at      point
+	align   alignment
+	upright bool // it reads upwards
+}
 
-// text writes lines that are already spelled, centred on y.
-func (s *sheet) text(t *typeface, c color.Color, x, y float64, align alignment, lines ...string) {
-	s.canvas.SetColor(c)
-	y -= lineHeight * float64(len(lines)-1) / 2
-	for i, line := range lines {
-		if line != "" {
-			s.canvas.FillString(t.face(), s.point(x-float64(align)*t.width(line), y+lineHeight*float64(i)+baseline), line)
-		}
+// letters visits each character, with the function that takes points of its outline to the sheet.
+func (w words) letters(visit func(r rune, l letter, place func(point) point)) {
+	runes := []rune(w.text)
+	letters, width := make([]letter, len(runes)), 0.0
+	for i, r := range runes {
+		letters[i], _ = w.face.letter(r) // it is spelled, so all are found
+		width += letters[i].advance
+	}
+	along := -float64(w.align) * width
+	for i, l := range letters {
+		visit(runes[i], l, func(p point) point {
+			if w.upright {
+				return point{w.at.x + p.y, w.at.y - along - p.x}
+			}
+			return point{w.at.x + along + p.x, w.at.y + p.y}
+		})
+		along += l.advance
 	}
 }
 
-// upright writes a line that reads upwards, centred on x and y.
-func (s *sheet) upright(c color.Color, x, y float64, line string) {
-	s.canvas.Push()
-	s.canvas.Translate(s.point(x, y))
-	s.canvas.Rotate(math.Pi / 2)
-	s.text(regular, c, 0, s.height, alignCentre, line)
-	s.canvas.Pop()
+// text writes lines that are already spelled, centred on y.
+func (s *sheet) text(t *typeface, colour color.NRGBA, x, y float64, align alignment, lines ...string) {
+	y -= lineHeight * float64(len(lines)-1) / 2
+	for i, line := range lines {
+		s.write(words{line, t, colour, at(x, y+lineHeight*float64(i)+baseline), align, false})
+	}
+}
+
+// upright writes a line that reads upwards, centred on x.
+func (s *sheet) upright(colour color.NRGBA, x, y float64, align alignment, line string) {
+	s.write(words{line, regular, colour, at(x+baseline, y), align, true})
+}
+
+func (s *sheet) write(w words) {
+	if w.text != "" {
+		s.mark(func(c canvas) { c.words(w) })
+	}
+}
+
+// paragraph writes a label between two edges, below what the sheet already has.
+func (s *sheet) paragraph(t *typeface, colour color.NRGBA, label string, from, to float64, align alignment) {
+	for _, line := range s.wrap(t, label, to-from, 4) {
+		s.text(t, colour, from+float64(align)*(to-from), s.y+lineHeight/2, align, line)
+		s.y += lineHeight
+	}
 }

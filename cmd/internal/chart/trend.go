@@ -3,7 +3,6 @@ package chart
 import (
 	"math"
 	"slices"
-	"strings"
 )
 
 // Trend plots estimates against a number, in panels that share both axes.
@@ -11,14 +10,9 @@ type Trend struct {
 	X      string
 	Y      Axis
 	Series []string
-	Panels []Panel
-	Thin   bool // draw faint lines alone, with no points or intervals, so that many can be read
-}
-
-// Panel is one plot of a trend.
-type Panel struct {
-	Title string
-	Lines []Line
+	Panels []Panel[Line]
+	Thin   bool   // draw faint lines, with no intervals and only the doubtful points, so that many can be read
+	Few    string // what it means that a point is hollow
 }
 
 // Line joins points, in order of X.
@@ -28,69 +22,74 @@ type Line struct {
 }
 
 // Point is an estimate with its interval.
-type Point struct{ X, Y, Low, High float64 }
+type Point struct {
+	X, Y, Low, High float64
+	Few             bool // it rests on so little that it is hollow, and reached by a dotted line
+	Withheld        bool // it is a cross, and no line reaches it
+}
 
-// SVG draws the chart.
-func (t Trend) SVG() ([]byte, error) { return svg(t.draw) }
+// Positive values of X that span more than this ratio get a logarithmic axis.
+const logarithmicRatio = 30
 
-// PDF draws the chart.
-func (t Trend) PDF() ([]byte, error) { return pdf(t.draw) }
+func (t Trend) points() []Point {
+	return slices.Concat(gather(t.Panels, func(l Line) []Point { return l.Points })...)
+}
 
-const (
-	panelsAcross = 3
-	panelGap     = 12
-	// Positive values of X that span more than this ratio get a logarithmic axis.
-	logarithmicRatio = 30
-)
+func (t Trend) keys(s *sheet) []key {
+	keys, points := s.seriesKeys(t.Series), t.points()
+	if slices.ContainsFunc(points, func(p Point) bool { return p.Few && !p.Withheld && finite(p.Y) }) {
+		keys = append(keys, key{t.Few, 8, func(x, y float64) { s.glyph(ring, grey, glyphRadius, x, y) }})
+	}
+	if slices.ContainsFunc(points, func(p Point) bool { return p.Withheld }) {
+		keys = append(keys, s.standingKeys([]Standing{Withheld})...)
+	}
+	return keys
+}
 
 func (t Trend) draw(s *sheet) {
-	top, legend := s.legend(t.Series)
-	down := max(1, (len(t.Panels)+panelsAcross-1)/panelsAcross)
-	across := max(1, (len(t.Panels)+down-1)/down)
-	plotHeight, titleHeight := 170.0, 0.0
-	if down > 1 {
-		plotHeight = 95
+	s.legend(t.keys(s)...)
+	count := across(len(t.Panels), s.right-50, 1.15*s.narrowest)
+	height := 150 * s.stretch
+	if count < len(t.Panels) {
+		height = 90 * s.stretch
 	}
-	if len(t.Panels) > 0 && t.Panels[0].Title != "" {
-		titleHeight = lineHeight + 4
-	}
-	rowHeight := titleHeight + plotHeight + lineHeight + 10
-	top += edge + 2
-	bottom := top + float64(down)*rowHeight
-	s.open(bottom + lineHeight + edge)
-	legend()
-
-	yTicks := t.Y.scale(0, 1).ticks(int(plotHeight / 22))
-	left := 0.0
+	room := float64((len(t.Panels)+count-1)/count) * (height + lineHeight)
+	title, sides := s.wrap(regular, t.Y.Label, room, linesPerLabel), s.wrap(regular, t.Y.sides(), room, 2)
+	yTicks, left := t.Y.scale(0, 1).ticks(max(3, int(height/20))), 0.0
 	for _, tick := range yTicks {
 		left = max(left, regular.width(tick.label))
 	}
-	left += edge + 2*lineHeight + 9
-	pitch := (sheetWidth - edge + panelGap - left) / float64(across)
-	axis := t.horizontal()
-	for i, panel := range t.Panels {
-		from, head := left+float64(i%across)*pitch, top+float64(i/across)*rowHeight
-		x := axis.scale(from+8, from+pitch-panelGap-8)
-		y := t.Y.scale(head+titleHeight+plotHeight, head+titleHeight)
-		s.text(bold, ink, from, head+lineHeight/2, alignLeft, s.wrap(bold, panel.Title, pitch-panelGap, 1)...)
-		s.rules(t.Y, y, yTicks, func(at float64) segment { return segment{from, at, from + pitch - panelGap, at} })
-		if i%across == 0 {
-			for _, tick := range yTicks {
-				s.text(regular, grey, from-4, y.at(tick.value), alignRight, tick.label)
+	left += edge + lineHeight*float64(len(title)+len(sides)) + 7
+	pitch, axis, top := (s.right+panelGap-left)/float64(count), t.horizontal(), s.y
+	for band := range slices.Chunk(t.Panels, count) {
+		panelTitles(s, band, left, pitch)
+		y := t.Y.scale(s.y+3+height, s.y+3)
+		for _, tick := range yTicks {
+			s.text(regular, grey, left-4, y.at(tick.value), alignRight, tick.label)
+		}
+		for i, panel := range band {
+			from := left + float64(i)*pitch
+			x := axis.scale(from+5, from+pitch-panelGap-5)
+			s.rules(t.Y, y, yTicks, func(at float64) segment { return segment{from, at, from + pitch - panelGap, at} })
+			s.tickLabels(x, x.spaced(axis.ticks), y.from)
+			taken := map[point]bool{}
+			for _, line := range panel.Rows {
+				// Series are set a little apart, so that their intervals do not hide each other.
+				n := float64(len(t.Series))
+				shift := (float64(line.Series) - (n-1)/2) * min(2.5, 9/n)
+				t.drawLine(s, line, func(value float64) float64 { return x.at(axis.place(value)) + shift }, y, taken)
 			}
 		}
-		s.tickLabels(x, x.spaced(axis.ticks), y.from)
-		for _, line := range panel.Lines {
-			// Series are set a little apart, so that their intervals do not hide each other.
-			shift := (float64(line.Series) - float64(len(t.Series)-1)/2) * min(2.5, 12/float64(len(t.Series)))
-			t.drawLine(s, line, func(value float64) float64 { return x.at(axis.place(value)) + shift }, y)
-		}
+		s.y = y.from + lineHeight + 7
 	}
-	s.text(regular, ink, (left+sheetWidth-edge)/2, bottom+2, alignCentre, s.wrap(regular, t.X+axis.remark, sheetWidth-edge-left, 1)...)
-	middle := (top + titleHeight + bottom - lineHeight - 10) / 2
-	below, above := t.Y.sides()
-	s.upright(ink, edge+lineHeight/2, middle, s.wrap(regular, t.Y.Label, 2*middle, 1)[0])
-	s.upright(grey, edge+lineHeight*1.6, middle, strings.Trim(below+"  ·  "+above, " ·"))
+	for i, line := range slices.Concat(title, sides) {
+		colour := ink
+		if i >= len(title) {
+			colour = grey
+		}
+		s.upright(colour, edge+lineHeight*(float64(i)+0.5), (top+s.y-lineHeight)/2, alignCentre, line)
+	}
+	s.paragraph(regular, ink, t.X+axis.remark, left, s.right, alignCentre)
 }
 
 // factorAxis has a tick at each value that was run.
@@ -103,17 +102,14 @@ type factorAxis struct {
 
 func (t Trend) horizontal() factorAxis {
 	var values []float64
-	for _, panel := range t.Panels {
-		for _, line := range panel.Lines {
-			for _, p := range line.Points {
-				values = append(values, p.X)
-			}
-		}
+	for _, p := range t.points() {
+		values = append(values, p.X)
 	}
 	slices.Sort(values)
 	values = slices.Compact(values)
 	a := factorAxis{place: func(x float64) float64 { return x }}
-	if len(values) > 2 && values[0] > 0 && values[len(values)-1] > logarithmicRatio*values[0] && !evenlySpaced(values) {
+	if len(values) > 2 && values[0] > 0 && values[len(values)-1] > logarithmicRatio*values[0] &&
+		!evenlySpaced(values) {
 		a.place, a.remark = math.Log, " (log scale)"
 	}
 	for _, value := range values {
@@ -128,29 +124,41 @@ func evenlySpaced(values []float64) bool {
 	return values[(len(values)-1)/2] > values[len(values)-1]/3
 }
 
-func (t Trend) drawLine(s *sheet, line Line, x func(float64) float64, y scale) {
-	var joins, bars []segment
+// drawLine leaves out a thin line's glyph where another has taken its place, so a crowd makes no larger a file.
+func (t Trend) drawLine(s *sheet, line Line, x func(float64) float64, y scale, taken map[point]bool) {
+	var joins, dotted, bars []segment
 	for i, p := range line.Points {
-		if i > 0 && finite(p.Y) && finite(line.Points[i-1].Y) {
-			joins = append(joins, segment{x(line.Points[i-1].X), y.at(line.Points[i-1].Y), x(p.X), y.at(p.Y)})
+		if q := line.Points[max(0, i-1)]; i > 0 && finite(p.Y) && finite(q.Y) && !p.Withheld && !q.Withheld {
+			if join := (segment{x(q.X), y.at(q.Y), x(p.X), y.at(p.Y)}); p.Few || q.Few {
+				dotted = append(dotted, join)
+			} else {
+				joins = append(joins, join)
+			}
 		}
-		if !math.IsNaN(p.Low) && !math.IsNaN(p.High) {
+		if !t.Thin && !math.IsNaN(p.Low) && !math.IsNaN(p.High) {
 			bars = append(bars, segment{x(p.X), y.at(p.Low), x(p.X), y.at(p.High)})
 		}
 	}
-	p := seriesPen(line.Series)
-	if t.Thin && len(joins) > 0 {
-		colour := palette[line.Series%Colours]
-		colour.A, p.width = 0x80, 0.6
-		p.colour = colour
-		s.stroke(p, joins...)
-		return
+	solid, radius := seriesPen(line.Series), glyphRadius
+	if t.Thin {
+		solid.colour, solid.width, radius = tint(solid.colour, 0.5), 0.6, 1.8
 	}
-	s.stroke(p, joins...)
-	s.stroke(pen{colour: p.colour, width: 0.6}, bars...)
+	s.stroke(solid, joins...)
+	s.stroke(pen{colour: solid.colour, width: 0.6, dash: 0.8}, dotted...)
+	s.stroke(pen{colour: solid.colour, width: 0.6}, bars...)
 	for _, p := range line.Points {
-		if finite(p.Y) {
-			s.seriesGlyph(line.Series, x(p.X), y.at(p.Y))
+		place := point{math.Round(x(p.X) / 4), math.Round(y.at(p.Y) / 4)}
+		if !finite(p.Y) || t.Thin && (taken[place] || !p.Withheld && !p.Few && len(joins) > 0) {
+			continue
+		}
+		taken[place] = true
+		switch form, colour := seriesShape(line.Series), palette[line.Series%Colours]; {
+		case p.Withheld:
+			s.glyph(cross, colour, radius, x(p.X), y.at(p.Y))
+		case p.Few:
+			s.hollow(form, colour, radius, x(p.X), y.at(p.Y))
+		default:
+			s.glyph(form, colour, radius, x(p.X), y.at(p.Y))
 		}
 	}
 }

@@ -39,14 +39,27 @@ func cellTable(cells []*cell, factors []string, style Style) render.Table {
 				number("scores", func(c *cell) string { return whole(c.Scores) }),
 				number("failed", func(c *cell) string { return unlessNone(c.Failed) }),
 				number("missing", func(c *cell) string { return unlessNone(c.Missing) }),
-				number("mean", func(c *cell) string { return d.plain(c.Mean) }),
+				{render.Column{Head: "mean", Numeric: true}, func(c *cell) render.Cell {
+					return render.Cell{Text: d.plain(c.Mean), Bold: c.MayBeBest}
+				}},
 				number("SD", func(c *cell) string { return d.plain(c.SD) }),
 				number("MC SE", func(c *cell) string { return d.plain(c.MCSE) }),
 			}),
 		notes: func(c *cell) []string { return when(c.Scores == 0, "This cell was never run.") },
 	}
-	return l.byCondition(factors, cells, cellGroup).table(metricPhrase(cells, cellGroup)+": each cell on its own",
+	t := l.byCondition(factors, cells, cellGroup).table(metricPhrase(cells, cellGroup)+": each cell on its own",
 		"Mean, standard deviation and Monte Carlo standard error of its complete replicates.", cells)
+	t.Remarks = unpaired(cells)
+	if slices.ContainsFunc(cells, func(c *cell) bool { return c.MayBeBest }) {
+		t.Bold = mayBeBest + " in its condition."
+	}
+	return t
+}
+
+// unpaired warns where means rest on different replicates, since their order can be the reverse of a contrast's.
+func unpaired(cells []*cell) []string {
+	return when(slices.ContainsFunc(cells, func(c *cell) bool { return c.Failed+c.Missing > 0 }),
+		"Some means lack replicates that others have, so their order can mislead. A contrast pairs them.")
 }
 
 func cellFormat(cells []*cell, style Style) format {

@@ -37,12 +37,42 @@ func Check(c *query.Checked) *render.Document {
 	})
 }
 
-// Findings is a refusal for programs.
+// Findings presents a refusal as a result. It takes nil for a question that passed.
 func Findings(r *audit.Refusal) *render.Document {
-	return &render.Document{
-		About: render.Object{member("factors", r.Factors), member("passed", false), member("counts", findingCounts(r))},
-		Rows:  findingRecords(r.Factors, r.Findings),
+	passed := r == nil
+	if passed {
+		r = &audit.Refusal{}
 	}
+	return &render.Document{
+		About: render.Object{member("factors", r.Factors), member("passed", passed), member("counts", findingCounts(r))},
+		Rows:  findingRecords(r.Factors, r.Findings),
+		Body: func() []render.Block {
+			if passed {
+				return []render.Block{render.Paragraph("passed: no findings")}
+			}
+			return append([]render.Block{render.Paragraph("failed: " + tally(r))}, findingBlocks(r)...)
+		},
+	}
+}
+
+// Jobs presents what is still to be run.
+func Jobs(j *query.Jobs) *render.Document {
+	var fields []field[[]string]
+	var columns []column[[]string]
+	for i, name := range j.Names {
+		// A factor may be called "condition", and is then a label like any other.
+		fields = append(fields, field[[]string]{either(name == render.ConditionField, "condition_"+name, name), func(job *[]string) any { return (*job)[i] }})
+		columns = append(columns, label(name, func(job []string) string { return job[i] }))
+	}
+	about := render.Object{member("benchmark", j.Benchmark), member("passed", j.Refusal == nil)}
+	d := fragment(j.Context, about, records(nil, j.Rows, fields), func() []render.Block {
+		return when[render.Block](len(j.Rows) > 0, layout[[]string]{columns: columns}.table("Jobs with a gap", "", j.Rows))
+	})
+	if r := j.Refusal; r != nil {
+		others := findingCount(r) - r.Counts[audit.MissingCell] - r.Counts[audit.MissingScore] - r.Counts[audit.FailedScore]
+		d.Remarks = append(d.Remarks, when(others > 0, "Beside the gaps, ceteris check has "+record.Count(others, "other finding")+".")...)
+	}
+	return d
 }
 
 func findingCounts(refusal *audit.Refusal) render.Object {

@@ -1,20 +1,25 @@
 package present
 
 import (
-	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"ceteris/cmd/internal/render"
 	"ceteris/query"
 	"ceteris/query/audit"
+	"ceteris/query/infer"
 	"ceteris/store/record"
 )
 
 // remarks is what every output repeats about how it was asked, so that no exclusion is invisible.
 // It never says when a plan was stored: the same data must give the same bytes.
 func remarks(c query.Context) []string {
-	lines := slices.Concat(when(len(c.Selection) > 0, "Selection: "+selection(c.Selection)), mapped(c.Notes, spelled))
+	return append(when(len(c.Selection) > 0, "Selection: "+selection(c.Selection)), sentences(c)...)
+}
+
+func sentences(c query.Context) []string {
+	lines := mapped(c.Notes, spelled)
 	if c.Plan == nil {
 		return lines
 	}
@@ -40,14 +45,18 @@ func fragment(c query.Context, about render.Object, rows render.Records, body fu
 }
 
 func remarkBlocks(c query.Context) []render.Block {
-	switch lines := remarks(c); len(lines) {
+	switch lines := sentences(c); len(lines) {
 	case 0:
-		return nil
+		return selectionBlocks(c)
 	case 1:
-		return []render.Block{render.Paragraph(lines[0])}
+		return append(selectionBlocks(c), render.Paragraph(lines[0]))
 	default:
-		return []render.Block{render.List(lines)}
+		return append(selectionBlocks(c), render.List(lines))
 	}
+}
+
+func selectionBlocks(c query.Context) []render.Block {
+	return when[render.Block](len(c.Selection) > 0, render.Pasteable{Lead: "Selection:", Command: selection(c.Selection)})
 }
 
 func member(name string, value any) render.Member { return render.Member{Name: name, Value: value} }
@@ -60,13 +69,18 @@ func aboutContext[T any](c query.Context, rows []T, group func(T) query.Group) r
 			member("before_results", p.BeforeResults), member("amendments", p.Amendments), member("departures", mapped(p.Departures, spelled)),
 		}
 	}
-	var metrics render.Object
-	for _, groups := range groupBy(mapped(rows, group), func(g query.Group) string { return g.Metric }) {
-		units, _ := shared(groups, func(g query.Group) string { return g.Units })
-		metrics = append(metrics, member(groups[0].Metric, render.Object{
-			member("better", string(groups[0].Better)), member("units", unlessZero(units)),
-		}))
+	var names record.Table[string]
+	var groups []query.Group // the first of each metric, with no units unless all its rows have the same
+	for _, row := range rows {
+		if g := group(row); int(names.Add(g.Metric)) == len(groups) {
+			groups = append(groups, g)
+		} else if first := &groups[names.Add(g.Metric)]; first.Units != g.Units {
+			first.Units = ""
+		}
 	}
+	metrics := render.Object(mapped(groups, func(g query.Group) render.Member {
+		return member(g.Metric, render.Object{member("better", string(g.Better)), member("units", unlessZero(g.Units))})
+	}))
 	return render.Object{
 		member("benchmark", c.Benchmark), member("factors", c.Factors), member("metrics", metrics),
 		member("selection", selection(c.Selection)), member("drop_incomplete", unlessZero(string(c.Drop))),
@@ -75,20 +89,54 @@ func aboutContext[T any](c query.Context, rows []T, group func(T) query.Group) r
 }
 
 func aboutInference(c query.Context, i query.Inference) render.Object {
+	var margins render.Object
+	var only any // the margin, if one number serves every metric
+	for _, name := range slices.Sorted(maps.Keys(i.Margins)) {
+		m := i.Margins[name]
+		if margins = append(margins, member(name, query.MarginText(m))); len(i.Margins) == 1 && !m.Relative {
+			only = m.Size
+		}
+	}
 	return slices.Concat(
 		render.Object{member("method", string(i.Method)), member("confidence", i.Confidence)},
 		when(i.Method == query.Bootstrap, member("resamples", i.Resamples), member("seed", i.Seed)),
-		when(i.Margin > 0, member("margin", i.Margin), member("margin_planned", marginPlanned(c))),
+		when(len(margins) > 0, member("margin", only), member("margin_planned", marginPlanned(c)), member("margins", margins)),
+		render.Object{
+			member("adjust", string(i.Adjust)), member("accepted", mapped(i.Accept, func(c infer.Code) string { return string(c) })),
+			member("unit", either(i.ByCase, "case", "replicate")),
+		},
+		when(i.Cluster != "", member("cluster", i.Cluster)),
+		when(c.OnFailure != "", member("on_failure", c.OnFailure)),
 	)
 }
 
 func marginPlanned(c query.Context) bool { return c.Plan != nil && c.Plan.MarginPlanned }
 
-func marginPhrase(c query.Context, i query.Inference) string {
-	if marginPlanned(c) {
-		return "a margin of " + given(i.Margin) + ", set in advance"
+// marginsPhrase is "a margin of 0.1, set in advance".
+func marginsPhrase(c query.Context, margins map[string]query.Margin) string {
+	sizes := mapped(slices.Sorted(maps.Keys(margins)), func(name string) string {
+		return query.MarginText(margins[name]) + either(margins[name].Relative, " of the reference", "") + either(len(margins) > 1, " for "+name, "")
+	})
+	return "a margin of " + inWords(sizes) + either(marginPlanned(c), ", set in advance", ", not set in advance")
+}
+
+// guarded reports whether verdicts read p-values that were raised for skew.
+func guarded(i query.Inference) bool {
+	return i.Adjust != query.NoAdjustment && (i.Method == query.T || i.Method == infer.Jackknife)
+}
+
+func adjustmentName(a infer.Adjustment) string {
+	return map[infer.Adjustment]string{
+		infer.Holm: "Holm's adjustment", infer.Bonferroni: "Bonferroni's adjustment", infer.BenjaminiHochberg: "Benjamini and Hochberg's adjustment",
+	}[a]
+}
+
+// countRange is "20", or "14 to 20".
+func countRange(counts []int) string {
+	if low, high := slices.Min(counts), slices.Max(counts); low != high {
+		return whole(low) + " to " + whole(high)
 	}
-	return "a margin of " + given(i.Margin) + ", not set in advance"
+	return whole(counts[0])
 }
 
 // metricPhrase is "mse (lower is better)", with the units if all rows have the same.
@@ -114,6 +162,10 @@ func methodPhrase(method query.Method, level float64) string {
 		return "Wilcoxon signed-rank test at " + given(1-level)
 	case query.Bootstrap:
 		return percent(level) + " studentized bootstrap interval"
+	case infer.Jackknife:
+		return percent(level) + " jackknife interval"
+	case infer.BonettPrice:
+		return percent(level) + " Bonett–Price interval"
 	case query.CorrectedT:
 		return percent(level) + " corrected t interval"
 	}
@@ -125,10 +177,7 @@ func independence(replicates []int) string {
 	if replicates = filtered(replicates, func(n int) bool { return n > 0 }); len(replicates) == 0 {
 		return "No data set is complete"
 	}
-	if low, high := slices.Min(replicates), slices.Max(replicates); low != high {
-		return fmt.Sprintf("Assumes %s to %s independent data sets", whole(low), whole(high))
-	}
-	return "Assumes " + record.Count(replicates[0], "independent data set")
+	return "Assumes " + countRange(replicates) + either(slices.Max(replicates) == 1, " independent data set", " independent data sets")
 }
 
 // caseEvidence says how well the data shows that cells were evaluated on the same cases.
@@ -149,28 +198,25 @@ func varying[T any](rows []T, c column[T]) []column[T] {
 	return when(!same, c)
 }
 
+// isRole tells the axes that are roles of a model from those whose levels are conditions or noise blocks.
+func isRole(axis query.Axis) bool {
+	return axis == query.Families || axis == query.Strategies || axis == query.AllCells
+}
+
+func axisName(axis query.Axis) string {
+	return either(axis == query.NoiseBlocks, noiseBlock, string(axis))
+}
+
 func plural(axis query.Axis) string {
+	if !isRole(axis) {
+		return "levels of " + axisName(axis)
+	}
 	_, noun, _ := strings.Cut(record.Count(2, string(axis)), " ")
 	return noun
 }
 
 // other is strategies for families, and families for strategies.
-func other(axis query.Axis) query.Axis {
-	if axis == query.Families {
-		return query.Strategies
-	}
-	return query.Families
-}
-
-func along(axis query.Axis, m record.Model) string {
-	switch axis {
-	case query.Families:
-		return m.Family
-	case query.Strategies:
-		return m.Strategy
-	}
-	return m.String()
-}
+func other(axis query.Axis) query.Axis { return axis.Other() }
 
 func verdictCell(v query.Verdict) render.Cell {
 	switch v {

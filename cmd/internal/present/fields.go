@@ -3,6 +3,7 @@
 package present
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -62,6 +63,14 @@ var dropFields = []field[query.Dropped]{
 
 type estimate = query.Estimate
 
+// countedDifferences is null for a row that has no one list of differences to count.
+func countedDifferences(e *estimate, n int) any {
+	if e.Differences == nil && e.Replicates > 0 {
+		return nil
+	}
+	return n
+}
+
 func estimateFields(kind query.Kind, inference query.Inference, drop query.Unit) []field[estimate] {
 	return slices.Concat(
 		inside(func(e *estimate) *query.Group { return &e.Group }, groupFields),
@@ -84,17 +93,17 @@ func estimateFields(kind query.Kind, inference query.Inference, drop query.Unit)
 			{"df", func(e *estimate) any { return e.DF }},
 			{"p_value", func(e *estimate) any { return e.PValue }},
 			{"p_holm", func(e *estimate) any { return e.PHolm }},
-			{"wins", func(e *estimate) any { return e.Wins }},
-			{"ties", func(e *estimate) any { return e.Ties }},
-			{"losses", func(e *estimate) any { return e.Losses }},
+			{"wins", func(e *estimate) any { return countedDifferences(e, e.Wins) }},
+			{"ties", func(e *estimate) any { return countedDifferences(e, e.Ties) }},
+			{"losses", func(e *estimate) any { return countedDifferences(e, e.Losses) }},
 			{"verdict", func(e *estimate) any { return string(e.Verdict) }},
-			{"method", func(*estimate) any { return string(inference.Method) }},
+			{"method", func(e *estimate) any { return string(e.Method) }},
 			{"cases", func(e *estimate) any { return string(e.Cases) }},
 			{"caveats", func(e *estimate) any { return caveatCodes(e.Caveats) }},
 		},
 		when(inference.Method == query.Wilcoxon, field[estimate]{"pseudomedian", func(e *estimate) any { return e.Pseudomedian }}),
-		when(inference.Margin > 0, []field[estimate]{
-			{"margin", func(*estimate) any { return inference.Margin }},
+		when(len(inference.Margins) > 0, []field[estimate]{
+			{"margin", func(e *estimate) any { return e.Margin.Size }},
 			{"margin_low", func(e *estimate) any { return e.Margin.Low }},
 			{"margin_high", func(e *estimate) any { return e.Margin.High }},
 			{"p_non_inferior", func(e *estimate) any { return e.Margin.PNonInferior }},
@@ -109,8 +118,71 @@ func estimateFields(kind query.Kind, inference query.Inference, drop query.Unit)
 	)
 }
 
+// verdictFields follow estimateFields. They come last, so that each of those keeps its place whatever is asked.
+func verdictFields(c query.Context, i query.Inference, summaries bool) []field[estimate] {
+	relativeMargin := slices.ContainsFunc(slices.Collect(maps.Values(i.Margins)), func(m query.Margin) bool { return m.Relative })
+	return slices.Concat(
+		[]field[estimate]{{"p_adjusted", func(e *estimate) any { return e.PAdjusted }}},
+		when(len(i.Margins) > 0, field[estimate]{"p_margin_adjusted", func(e *estimate) any { return e.Margin.PAdjusted }}),
+		when(relativeMargin, field[estimate]{"margin_relative", func(e *estimate) any {
+			if m := i.Margins[e.Metric]; m.Relative && e.Margin.Verdict != "" {
+				percent, _ := record.Number(given(100 * m.Size))
+				return percent
+			}
+			return nil
+		}}),
+		when(i.Relative, []field[estimate]{
+			{"relative", func(e *estimate) any { return e.Relative.Percent }},
+			{"relative_low", func(e *estimate) any { return e.Relative.Low }},
+			{"relative_high", func(e *estimate) any { return e.Relative.High }},
+		}...),
+		when(summaries, []field[estimate]{
+			{"summary", func(e *estimate) any { return string(e.Summary) }},
+			{"consistency", func(e *estimate) any { return string(e.Consistency) }},
+		}...),
+		when(i.ByCase || i.Cluster != "", []field[estimate]{
+			{"unit", func(e *estimate) any { return either(e.Sample.Clustered, "cluster", "case") }},
+			{"sample_size", func(e *estimate) any { return e.Sample.Size }},
+		}...),
+		when(i.ByCase, field[estimate]{"seeds", func(e *estimate) any { return e.Sample.Seeds }}),
+		when(c.OnFailure != "", field[estimate]{"substituted", func(e *estimate) any { return e.Substituted }}),
+		when(len(i.Accept) > 0, field[estimate]{"accepted", func(e *estimate) any { return acceptedCodes(e.Caveats) }}),
+	)
+}
+
+// withSummaries lists each metric's rows, and then its summaries.
+func withSummaries(c *query.Comparisons) []*estimate {
+	all := append(pointers(c.Rows), pointers(c.Summaries)...)
+	if len(c.Summaries) > 0 {
+		slices.SortStableFunc(all, func(a, b *estimate) int { return record.Compare(a.Metric, b.Metric) })
+	}
+	return all
+}
+
 func estimateRecords(c *query.Comparisons) render.Records {
-	return records(c.Factors, c.Rows, estimateFields(c.Kind, c.Inference, c.Drop))
+	fields := append(estimateFields(c.Kind, c.Inference, c.Drop), verdictFields(c.Context, c.Inference, len(c.Summaries) > 0)...)
+	if len(c.Summaries) == 0 {
+		return records(c.Factors, c.Rows, fields)
+	}
+	return records(c.Factors, withSummaries(c), inside(func(e **estimate) *estimate { return *e }, fields))
+}
+
+// reportRows is every estimate of a report, each with the comparison that it belongs to.
+func reportRows(r *query.Report) render.Records {
+	type row struct {
+		kind query.Kind
+		*estimate
+	}
+	var rows []row
+	summaries := false
+	for _, part := range comparisonsOf(r) {
+		rows = append(rows, mapped(withSummaries(part), func(e *estimate) row { return row{part.Kind, e} })...)
+		summaries = summaries || len(part.Summaries) > 0
+	}
+	fields := append(estimateFields(query.Contrast, r.Inference, r.Drop), verdictFields(r.Context, r.Inference, summaries)...)
+	return records(r.Factors, rows,
+		[]field[row]{{"comparison", func(r *row) any { return string(r.kind) }}},
+		inside(func(r *row) *estimate { return r.estimate }, fields))
 }
 
 func overallRecords(c *query.Comparisons) render.Records {
@@ -127,6 +199,8 @@ func overallRecords(c *query.Comparisons) render.Records {
 			{"epsilon", func(t *overallTest) any { return t.Epsilon }},
 			{"p_value", func(t *overallTest) any { return t.PValue }},
 			{"caveats", func(t *overallTest) any { return caveatCodes(t.Caveats) }},
+			{"p_adjusted", func(t *overallTest) any { return t.PAdjusted }},
+			{"verdict", func(t *overallTest) any { return string(t.Verdict) }},
 		})
 }
 
@@ -154,11 +228,14 @@ func rankRecords(r *query.Rankings) render.Records {
 			{"cases", func(p *place) any { return string(p.Cases) }},
 			{"caveats", func(p *place) any { return caveatCodes(p.Caveats) }},
 		},
-		when(r.Drop != "", inside(func(p *place) *query.Dropped { return &p.Drop }, dropFields)...))
+		when(r.Drop != "", inside(func(p *place) *query.Dropped { return &p.Drop }, dropFields)...),
+		[]field[place]{{"may_be_best", func(p *place) any { return p.MayBeBest }}},
+		when(r.OnFailure != "", field[place]{"substituted", func(p *place) any { return p.Substituted }}),
+		when(len(r.Accept) > 0, field[place]{"accepted", func(p *place) any { return acceptedCodes(p.Caveats) }}))
 }
 
 func pairRecords(r *query.Rankings) render.Records {
-	fields := estimateFields(query.Pairwise, r.Inference, r.Drop)
+	fields := append(estimateFields(query.Pairwise, r.Inference, r.Drop), verdictFields(r.Context, r.Inference, false)...)
 	all := records(r.Factors, nil, fields)
 	all.Values = func(yield func([]any) bool) {
 		for _, ranking := range r.Rankings {
@@ -202,10 +279,6 @@ func findingRecords(factors []string, findings []audit.Finding) render.Records {
 			{"split", func(f *finding) any { return f.Split }},
 			{"detail", func(f *finding) any { return detail(f) }},
 		})
-}
-
-func caveatCodes(caveats []query.Caveat) string {
-	return strings.Join(distinct(caveats, func(c query.Caveat) string { return c.Code }), ";")
 }
 
 // unlessZero is null for a value that stands for "none".

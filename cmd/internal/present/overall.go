@@ -49,7 +49,9 @@ func overallTables(c *query.Comparisons, tests []*overallTest, factors []string)
 				number("df", degrees),
 				number("ε", func(t *overallTest) string { return digits(-2).plain(t.Epsilon) }),
 				number("p", func(t *overallTest) string { return pValue(t.PValue) }),
-			}),
+			},
+			when(c.Adjust != query.NoAdjustment, number("adjusted p", func(t *overallTest) string { return pValue(t.PAdjusted) })),
+			[]column[*overallTest]{{render.Column{Head: "verdict"}, func(t *overallTest) render.Cell { return verdictCell(t.Verdict) }}}),
 		notes: func(t *overallTest) []string { return footnotes(t.Caveats) },
 	}
 	return []render.Block{l.byCondition(factors, tests, group).table(

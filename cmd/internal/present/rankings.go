@@ -8,32 +8,43 @@ import (
 	"ceteris/cmd/internal/render"
 	"ceteris/query"
 	"ceteris/query/audit"
+	"ceteris/query/infer"
 	"ceteris/store/record"
 )
 
 // Rankings presents mean ranks.
 func Rankings(r *query.Rankings, style Style) *render.Document {
 	about := append(aboutRankings(r), member("pairs", pairRecords(r)))
-	return fragment(r.Context, about, rankRecords(r), func() (blocks []render.Block) {
+	d := fragment(r.Context, about, rankRecords(r), func() (blocks []render.Block) {
 		for _, rankings := range groupBy(pointers(r.Rankings), func(k *query.Ranking) string { return k.Metric }) {
 			blocks = append(blocks, rankingTable(r, rankings, true, style))
 		}
 		return blocks
 	})
+	d.Remarks = append(d.Remarks, reasons(r.Rankings, func(k *query.Ranking) []query.Caveat { return k.Caveats })...)
+	return d
+}
+
+// PairsOf is the pairs of all the rankings, as one comparison.
+func PairsOf(r *query.Rankings) *query.Comparisons {
+	pairs := &query.Comparisons{Context: r.Context, Inference: r.Inference, Kind: query.Pairwise, Across: r.Of}
+	for _, ranking := range r.Rankings {
+		pairs.Rows = append(pairs.Rows, ranking.Pairs...)
+	}
+	return pairs
 }
 
 // Pairs presents the pairwise comparisons behind rankings.
 func Pairs(r *query.Rankings, style Style) *render.Document {
-	return fragment(r.Context, aboutRankings(r), pairRecords(r), func() (blocks []render.Block) {
-		pairs := &query.Comparisons{Context: r.Context, Inference: r.Inference, Kind: query.Pairwise, Across: r.Of}
-		for _, ranking := range r.Rankings {
-			pairs.Rows = append(pairs.Rows, ranking.Pairs...)
-		}
+	pairs := PairsOf(r)
+	d := fragment(r.Context, aboutRankings(r), estimateRecords(pairs), func() (blocks []render.Block) {
 		for _, v := range viewsOf(pairs, style) {
 			blocks = append(blocks, v.tables()...)
 		}
 		return blocks
 	})
+	d.Remarks = append(d.Remarks, comparisonRemarks(pairs)...)
+	return d
 }
 
 func rankingGroup(k *query.Ranking) query.Group { return k.Group }
@@ -48,33 +59,51 @@ func aboutRankings(r *query.Rankings) render.Object {
 // standing is one entry of a ranking.
 type standing struct {
 	*query.Ranking
-	index  int
-	paired bool // some pair of the ranking was tested
+	index int
 }
 
 func (s standing) entry() query.Ranked { return s.Entries[s.index] }
 func (s standing) model() record.Model { return s.entry().Model }
 
-// peers is the stretch of rows that the entry's cliques cover.
+// longestPeers is where a list of rows becomes too long for a cell.
+const longestPeers = 6
+
+// peers lists the rows that were tested against this one and not shown to differ, itself among them.
 func (s standing) peers() string {
-	first, last := s.index, s.index
-	for _, clique := range s.Cliques {
-		if clique[0] <= s.index && s.index <= clique[1] {
-			first, last = min(first, clique[0]), max(last, clique[1])
-		}
-	}
-	if first == last || !s.paired {
+	if len(s.entry().Peers) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("rows %d–%d", first+1, last+1)
+	rows := append(slices.Clone(s.entry().Peers), s.index)
+	slices.Sort(rows)
+	var stretches []string
+	for first := 0; first < len(rows); {
+		last := first
+		for last+1 < len(rows) && rows[last+1] == rows[last]+1 {
+			last++
+		}
+		stretches, first = append(stretches, whole(rows[first]+1)+either(last > first, "–"+whole(rows[last]+1), "")), last+1
+	}
+	return "rows " + record.List(stretches, longestPeers)
+}
+
+// mayBeBest is blank where there was nothing to judge by.
+func (s standing) mayBeBest() render.Cell {
+	switch {
+	case s.Replicates < 2:
+		return render.Cell{}
+	case s.entry().Withheld:
+		return verdictCell(query.NotTested)
+	case s.entry().MayBeBest:
+		return render.Cell{Text: "yes", Tone: render.Good}
+	}
+	return render.Cell{Text: "no", Tone: render.Quiet}
 }
 
 func standingsOf(rankings ...*query.Ranking) []standing {
 	var all []standing
 	for _, k := range rankings {
-		paired := slices.ContainsFunc(k.Pairs, func(pair query.Estimate) bool { return pair.Verdict != query.NotTested })
 		for i := range k.Entries {
-			all = append(all, standing{k, i, paired})
+			all = append(all, standing{k, i})
 		}
 	}
 	return all
@@ -110,13 +139,14 @@ func rankingTable(r *query.Rankings, rankings []*query.Ranking, withCondition bo
 	d := style.format(digitsFor(nil, means) - 1)
 	l := layout[standing]{
 		columns: slices.Concat(
-			[]column[standing]{number("row", func(s standing) string { return whole(s.index + 1) })},
+			[]column[standing]{number("row", func(s standing) string { return either(s.Replicates > 0, whole(s.index+1), "") })},
 			roleColumns(rankedRoles(r.Of, rows)),
 			varying(rows, number("data sets", func(s standing) string { return whole(s.Replicates) })),
 			varying(rows, label("cases", func(s standing) string { return string(s.Cases) })),
 			[]column[standing]{
 				number("mean", func(s standing) string { return d.plain(s.entry().Mean) }),
 				number("mean rank", func(s standing) string { return digits(-2).plain(s.entry().MeanRank) }),
+				{render.Column{Head: "may be best"}, standing.mayBeBest},
 				label("not shown to differ from", standing.peers),
 			}),
 		group: func(s standing) string { return joined(": ", scope(s.Ranking, withCondition), friedman(s.Ranking)) },
@@ -130,12 +160,31 @@ func rankingTable(r *query.Rankings, rankings []*query.Ranking, withCondition bo
 		fmt.Sprintf("%s: %s by mean rank, where 1 is best", metricPhrase(rankings, rankingGroup), plural(r.Of)),
 		independence(mapped(rankings, func(k *query.Ranking) int { return k.Replicates }))+"; "+
 			caseEvidence(rankings, func(k *query.Ranking) audit.Cases { return k.Cases })+"."+test, rows)
-	if slices.ContainsFunc(rows, func(s standing) bool { return s.peers() != "" }) {
-		t.Remarks = append(t.Remarks, fmt.Sprintf("Nearby rows are compared by %s, at %s after Holm's adjustment.",
-			testName(r.Method), given(1-r.Confidence)))
-	}
-	t.Remarks = append(t.Remarks, "A ranking does not say why one is ahead, nor by how much.")
+	t.Remarks = slices.Concat(
+		when(slices.ContainsFunc(rankings, func(k *query.Ranking) bool { return k.Replicates > 1 }),
+			"May be best: no other is shown to have a better mean, by a one-sided paired t test that allows for their number."),
+		pairRemarks(r, rankings),
+		when(slices.ContainsFunc(rankings, func(k *query.Ranking) bool { return k.Replicates == 0 }),
+			"Where no data set is complete, the rows are in no order."),
+		[]string{"A ranking does not say why one is ahead, nor by how much."})
 	return t
+}
+
+// pairRemarks says how the pairs were tested, and why any could not be.
+func pairRemarks(r *query.Rankings, rankings []*query.Ranking) (remarks []string) {
+	tested, untestable := false, ""
+	for _, k := range rankings {
+		for i := range k.Pairs {
+			tested = tested || k.Pairs[i].Verdict != query.NotTested
+			if untestable == "" && hasCaveat(&k.Pairs[i], infer.CannotReject) {
+				untestable = footnotes(filtered(k.Pairs[i].Caveats, func(c query.Caveat) bool { return c.Code == infer.CannotReject }))[0]
+			}
+		}
+	}
+	adjusted := either(r.Adjust == query.NoAdjustment, ", unadjusted", " after "+adjustmentName(r.Adjust))
+	return slices.Concat(
+		when(tested, fmt.Sprintf("Pairs of rows are compared by %s, at %s%s.", testName(r.Method), given(1-r.Confidence), adjusted)),
+		when(untestable != "", either(tested, "Some pairs", "The pairs")+" are not tested. "+untestable))
 }
 
 func testName(method query.Method) string {

@@ -75,7 +75,7 @@ func detail(f *audit.Finding) string {
 	if f.Alike == "" {
 		return f.Detail
 	}
-	return f.Detail + "; " + f.Alike + " (mend one with ingest --relabel)"
+	return f.Detail + "; " + f.Alike + " (mend one with ceteris amend --relabel)"
 }
 
 func cure(code audit.Code) string {
@@ -85,7 +85,7 @@ func cure(code audit.Code) string {
 	case audit.MissingScore:
 		return "Run the fits that are missing, and ingest their results."
 	case audit.FailedScore:
-		return "Run the failed fits again, and ingest their results."
+		return "Run the failed fits again, and ingest their results; or name a fallback with --on-failure."
 	case audit.CaseMismatch:
 		return "Evaluate every cell on the same cases, and ingest with --replace."
 	case audit.TruthMismatch:
@@ -97,7 +97,7 @@ func cure(code audit.Code) string {
 	case audit.Leakage:
 		return "Keep test cases out of training, preprocessing and tuning, and run these again."
 	case audit.HiddenCondition:
-		return "Report each group on its own with --by, or say with --pool that they belong together."
+		return "Report each group on its own with --by, say with --pool that they belong together, or make the groups the sample with --cluster."
 	case audit.CasesUnverified:
 		return "Ingest predictions with case ids, or a cases fingerprint with every score."
 	}

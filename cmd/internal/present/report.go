@@ -1,7 +1,6 @@
 package present
 
 import (
-	"fmt"
 	"slices"
 
 	"ceteris/cmd/internal/render"
@@ -9,9 +8,17 @@ import (
 	"ceteris/store/record"
 )
 
+// Showing says how much of a report is for people to read at once. Its zero value shows all.
+type Showing struct {
+	Summary bool // the summary alone, for a terminal
+	// Command, if set, makes a large report leave out its details. It is the command that gave the report, less
+	// where that was written.
+	Command string
+}
+
 // Report presents every part of a report as one document. Only its provenance depends on runs,
 // times and paths.
-func Report(r *query.Report, version string) *render.Document {
+func Report(r *query.Report, version string, style Style, showing Showing) *render.Document {
 	if r.Cells == nil {
 		copied := *r
 		copied.Cells, r = &query.Cells{}, &copied
@@ -22,14 +29,19 @@ func Report(r *query.Report, version string) *render.Document {
 	}
 	d := &render.Document{
 		Title: title, About: aboutReport(r, version), Rows: reportRecords(r), Remarks: remarks(r.Context),
-		Body: func() []render.Block {
-			sections := sectionsOf(r)
-			blocks := summary(r, sections)
-			for _, s := range sections {
-				blocks = append(blocks, s.blocks(r)...)
-			}
-			return slices.Concat(blocks, design(r), methods(r, version), limits(r), provenance(r, version))
-		},
+		Body: func() []render.Block { return newReport(r, style).blocks(version) },
+	}
+	if showing.Summary {
+		d.Short = func() []render.Block {
+			return append(newReport(r, style).summary()[1:], render.Paragraph(
+				"This is the summary. Add --full for every table, or -o report.html for the charts too."))
+		}
+	} else if showing.Command != "" && isLarge(r) {
+		d.Short = func() []render.Block {
+			abridged := newReport(r, style)
+			abridged.command = showing.Command
+			return abridged.blocks(version)
+		}
 	}
 	for _, part := range comparisonsOf(r) {
 		d.Remarks = append(d.Remarks, overallRemarks(part)...)
@@ -88,93 +100,4 @@ func aboutReport(r *query.Report, version string) render.Object {
 			member("runs", runRecords(r.Runs)), member("files", fileRecords(r.Runs)),
 		}),
 	})
-}
-
-// section is all that a report has on one condition.
-type section struct {
-	id        string
-	condition record.Condition
-	cells     []*cell
-	views     []view // by kind of comparison, then by metric
-	rankings  []*query.Ranking
-}
-
-func sectionsOf(r *query.Report) []*section {
-	var sections []*section
-	byLabel := map[string]*section{}
-	at := func(c record.Condition) *section {
-		label := c.String()
-		if byLabel[label] == nil {
-			byLabel[label] = &section{condition: c}
-			sections = append(sections, byLabel[label])
-		}
-		return byLabel[label]
-	}
-	for _, c := range pointers(r.Cells.Rows) {
-		s := at(c.Condition)
-		s.cells = append(s.cells, c)
-	}
-	for _, part := range comparisonsOf(r) {
-		for _, ofMetric := range viewsOf(part, Style{}) {
-			for _, v := range ofMetric.conditions() {
-				s := at(v.rows[0].Condition)
-				s.views = append(s.views, v)
-			}
-		}
-	}
-	if r.Rankings != nil {
-		for _, k := range pointers(r.Rankings.Rankings) {
-			s := at(k.Condition)
-			s.rankings = append(s.rankings, k)
-		}
-	}
-	slices.SortFunc(sections, func(a, b *section) int { return a.condition.Compare(b.condition) })
-	for i, s := range sections {
-		s.id = fmt.Sprintf("condition-%d", i+1)
-	}
-	return sections
-}
-
-func (s *section) blocks(r *query.Report) []render.Block {
-	heading := render.Heading{Text: either(len(r.Factors) == 0, "Results", conditionName(s.condition)), ID: s.id}
-	if len(s.condition) > 1 {
-		heading.Group = s.condition[:1].String()
-	}
-	blocks := []render.Block{heading}
-	for i, cells := range groupBy(s.cells, cellMetric) {
-		blocks = append(blocks, when[render.Block](i == 0, render.Heading{Text: "How well does each model do?"})...)
-		blocks = append(append(blocks, cellTable(cells, nil, Style{})), meansFigures(cells)...)
-	}
-	for i, v := range s.views {
-		if i == 0 || v.of != s.views[i-1].of {
-			blocks = append(blocks, render.Heading{Text: question(v.of, v.rows[0].Baseline)})
-		}
-		blocks = slices.Concat(blocks, overallTables(v.of, v.overall, nil), v.tables())
-		if !isInteraction(v.of.Kind) {
-			blocks = slices.Concat(blocks, v.forest(), v.spread(), v.noiseTrend())
-		}
-	}
-	for i, rankings := range groupBy(s.rankings, func(k *query.Ranking) string { return k.Metric }) {
-		blocks = append(blocks, when[render.Block](i == 0, render.Heading{Text: rankingQuestion})...)
-		blocks = append(blocks, rankingTable(r.Rankings, rankings, false, Style{}))
-		for _, k := range rankings {
-			blocks = append(blocks, rankFigures(r.Rankings.Of, k)...)
-		}
-	}
-	return blocks
-}
-
-const rankingQuestion = "Which model comes out ahead?"
-
-// question is what a comparison answers.
-func question(c *query.Comparisons, baseline string) string {
-	switch c.Kind {
-	case query.Interaction:
-		return fmt.Sprintf("Does the change from %s depend on the %s?", baseline, c.Across)
-	case query.Penalty:
-		return "What does a block of pure noise cost?"
-	case query.PenaltyInteraction:
-		return fmt.Sprintf("Does the cost of noise depend on the %s?", c.Across)
-	}
-	return fmt.Sprintf("With the %s held fixed, does another %s beat %s?", other(c.Across), c.Across, baseline)
 }

@@ -2,187 +2,149 @@ package present
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"ceteris/cmd/internal/render"
 	"ceteris/query"
+	"ceteris/query/audit"
 	"ceteris/store/record"
 )
 
-var (
-	verdicts       = []query.Verdict{query.Better, query.Worse, query.Differs, query.Inconclusive, query.Identical, query.NotTested}
-	marginVerdicts = []query.Verdict{query.Equivalent, query.NonInferior, query.ExceedsMargin, query.Inconclusive, query.NotTested}
-)
-
-// summary opens a report. It counts verdicts and never averages over conditions.
-func summary(r *query.Report, sections []*section) []render.Block {
-	blocks := append([]render.Block{render.Heading{Text: "Summary", ID: "summary"}, render.Paragraph(extent(r, len(sections)))}, remarkBlocks(r.Context)...)
+// summary answers each of a report's questions in a few sentences, and then says what stands in their way.
+func (r report) summary() []render.Block {
+	blocks := []render.Block{render.Heading{Text: "Summary", ID: "summary"}, render.Paragraph(r.extent())}
 	if r.Contrasts == nil {
-		blocks = append(blocks, render.Paragraph(
-			"There are no contrasts against a baseline. To get them, add --baseline with the strategy that the others should beat, "+
-				"or --across family --baseline with a family."))
+		blocks = append(blocks, render.Paragraph("There are no contrasts. To get them, add --baseline with the "+
+			"strategy that the others should beat, or --across family --baseline with a family."))
 	}
-	for _, part := range comparisonsOf(r) {
-		for i, v := range viewsOf(part, Style{}) {
-			blocks = append(blocks, when[render.Block](i == 0, render.Heading{Text: question(part, v.rows[0].Baseline)})...)
-			if len(distinct(v.rows, estimateCondition)) == 1 || isInteraction(part.Kind) {
-				blocks = append(blocks, render.Paragraph(v.sentence()))
-			} else {
-				blocks = append(append(blocks, v.tally()), v.acrossConditions()...)
+	answer := func(question string, sentences []string) {
+		blocks = append(blocks, when[render.Block](len(sentences) > 0, render.Heading{Text: question}, render.List(sentences))...)
+	}
+	for _, t := range r.topics {
+		answer(t.question(), r.answers(t))
+	}
+	if r.Rankings != nil {
+		var sentences []string
+		for _, rankings := range rankingsByMetric(r.Rankings) {
+			sentences = append(sentences, r.onMetric(rankings[0].Metric, contenders(r.Rankings.Of, rankings))...)
+		}
+		answer(rankingQuestion, sentences)
+	}
+	answer("What was withheld, dropped or accepted?", r.reservations())
+	return append(blocks, remarkBlocks(r.Context)...)
+}
+
+const rankingQuestion = "Which model may be best?"
+
+// onMetric makes one item of a metric's sentences, if the report has several metrics.
+func (r report) onMetric(metric string, sentences []string) []string {
+	if len(r.metrics) == 1 {
+		return sentences
+	}
+	return []string{metric + ": " + strings.Join(sentences, " ")}
+}
+
+// answers are a topic's sentences. Rows in different units get their own, as their sizes cannot be compared.
+func (r report) answers(t topic) (items []string) {
+	c, than := t.Comparisons, "with noise"
+	if c.Kind == query.Contrast {
+		than = "than " + t.baseline()
+	}
+	for _, v := range t.views {
+		var sentences []string
+		parts := v.plotted("").byUnits()
+		for _, p := range parts {
+			own := p.changes(than, "comparison")
+			if c.Kind.Between() {
+				own = p.gaps(c, "pair")
+			} else if v.hasMargin() {
+				own = append(own, p.margins(v.marginPhrase()))
 			}
+			if len(parts) > 1 {
+				own = []string{"In " + either(p.group().Units == "", "no stated units", p.group().Units) + ". " + strings.Join(own, " ")}
+			}
+			sentences = append(sentences, own...)
 		}
-	}
-	if len(sections) > 1 && (r.Rankings != nil || len(comparisonsOf(r)) > 0) {
-		blocks = append(blocks, render.Heading{Text: "What happens in each condition?"})
-		for _, cells := range groupBy(pointers(r.Cells.Rows), cellMetric) {
-			blocks = append(blocks, overview(r, cells[0].Metric, sections))
+		for _, p := range v.joinedBy(query.Average) {
+			sentences = append(sentences, p.averages(c, than))
 		}
-	}
-	if len(sections) == 1 && r.Rankings != nil {
-		var leaders []string
-		for _, metric := range distinct(sections[0].cells, cellMetric) {
-			leader := sections[0].leader(r, metric)
-			leaders = append(leaders, when(leader != "", "Best mean rank on "+metric+": "+leader+".")...)
+		for _, p := range v.joinedBy(query.Trend) {
+			sentences = append(sentences, p.slopes(c))
 		}
-		blocks = append(blocks, when[render.Block](len(leaders) > 0, render.Heading{Text: rankingQuestion},
-			render.Paragraph(strings.Join(leaders, " ")+" "+leadCaution))...)
+		items = append(items, r.onMetric(v.rows[0].Metric, sentences)...)
 	}
-	return blocks
+	for _, tests := range t.overallAlone() {
+		items = append(items, r.onMetric(tests[0].Metric, []string{overallAnswer(c, tests)})...)
+	}
+	return items
 }
 
-const leadCaution = "The best mean rank may not be shown to differ from the next."
-
-// leader names the cell with the best mean rank, if the section has one ranking by the metric.
-func (s *section) leader(r *query.Report, metric string) string {
-	rankings := filtered(s.rankings, func(k *query.Ranking) bool { return k.Metric == metric })
-	if len(rankings) != 1 || rankings[0].Replicates == 0 {
-		return ""
-	}
-	rows := standingsOf(rankings[0])
-	if tied := len(filtered(rows, func(s standing) bool { return s.entry().MeanRank == rows[0].entry().MeanRank })); tied != 1 {
-		return whole(tied) + " tied"
-	}
-	return name(rankedRoles(r.Rankings.Of, rows), rows[0])
-}
-
-// extent says what the report covers.
-func extent(r *query.Report, conditions int) string {
+// extent says what the report covers, and how to read its verdicts.
+func (r report) extent() string {
 	cells := pointers(r.Cells.Rows)
-	levels := distinct(filtered(cells, func(c *cell) bool { return c.NoiseBlock != record.NoNoise }), func(c *cell) string { return c.NoiseBlock })
-	text := "This report covers " + inWords(slices.Concat(
+	count := func(noun string, of func(*cell) string) string {
+		return record.Count(len(filtered(distinct(cells, of), func(label string) bool {
+			return noun != noiseBlock || label != record.NoNoise
+		})), noun)
+	}
+	text := inWords(slices.Concat(
 		[]string{
-			record.Count(len(distinct(cells, func(c *cell) string { return c.Family })), "model family"),
-			record.Count(len(distinct(cells, func(c *cell) string { return c.Strategy })), "strategy"),
+			count("model family", func(c *cell) string { return c.Family }),
+			count("strategy", func(c *cell) string { return c.Strategy }),
 		},
-		when(len(levels) > 0, record.Count(len(levels), noiseBlock)),
-	))
-	if conditions > 1 {
-		text += " in " + record.Count(conditions, "condition")
+		when(r.Penalties != nil, count(noiseBlock, func(c *cell) string { return c.NoiseBlock }))))
+	text += either(len(r.sections) > 1, " in "+record.Count(len(r.sections), "condition"), "") + ", scored by " +
+		inWords(mapped(r.metrics, func(cells []*cell) string { return metricPhrase(cells, cellGroup) })) + "."
+	if len(r.topics) == 0 || len(r.topics[0].views) == 0 {
+		return text
 	}
-	text += ", scored by " + inWords(mapped(groupBy(cells, cellMetric), func(cells []*cell) string { return metricPhrase(cells, cellGroup) })) + "."
-	if conditions > 1 {
-		text += " Conditions are never pooled: this summary only counts their verdicts."
-	}
-	return text
-}
-
-// inWords joins items as "a, b and c".
-func inWords(items []string) string {
-	if len(items) < 2 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
-}
-
-func ownVerdict(e *estimate) query.Verdict    { return e.Verdict }
-func marginVerdict(e *estimate) query.Verdict { return e.Margin.Verdict }
-
-func countOf(rows []*estimate, verdict func(*estimate) query.Verdict, wanted query.Verdict) int {
-	return len(filtered(rows, func(e *estimate) bool { return verdict(e) == wanted }))
-}
-
-// counted is "3 better", "1 worse" and so on, for the verdicts that occur.
-func counted(rows []*estimate, verdict func(*estimate) query.Verdict, among []query.Verdict) []string {
-	var counts []string
-	for _, v := range among {
-		n := countOf(rows, verdict, v)
-		word := verdictCell(v).Text
-		if n != 1 {
-			word = strings.NewReplacer("differs", "differ", "exceeds", "exceed").Replace(word)
-		}
-		counts = append(counts, when(n > 0, whole(n)+" "+word)...)
-	}
-	return counts
-}
-
-// sentence counts a view's verdicts.
-func (v view) sentence() string {
-	text := fmt.Sprintf("Of %s on %s: %s.", record.Count(len(v.rows), "comparison"), v.rows[0].Metric, inWords(counted(v.rows, ownVerdict, verdicts)))
-	if v.of.Margin > 0 {
-		text += fmt.Sprintf(" Against %s: %s.", marginPhrase(v.of.Context, v.of.Inference),
-			inWords(counted(v.rows, marginVerdict, marginVerdicts)))
+	v := r.topics[0].views[0]
+	v.rows = pointers(v.of.Rows)
+	text += " " + v.assumption() + "; " + caseEvidence(v.rows, func(e *estimate) audit.Cases { return e.Cases }) + "."
+	if slices.ContainsFunc(v.rows, func(e *estimate) bool { return e.Verdict != query.NotTested }) {
+		text += either(r.Method == query.Wilcoxon, "", " Brackets hold a "+methodPhrase(r.Method, r.Confidence)+".") +
+			" Verdicts are " + either(r.Adjust == query.NoAdjustment, "not ", "") +
+			"adjusted for their number; inconclusive does not mean alike."
 	}
 	return text
 }
 
-// tally counts, for each comparison, the conditions with each verdict.
-func (v view) tally() render.Table {
-	type row = []*estimate
-	d := v.digits()
-	columns := mapped(v.roles, func(r role[*estimate]) column[row] {
-		return label(r.head, func(rows row) string { return r.of(rows[0]) })
-	})
-	for _, wanted := range verdicts {
-		head := verdictCell(wanted)
-		columns = append(columns, column[row]{render.Column{Head: head.Text, Numeric: true}, func(rows row) render.Cell {
-			return render.Cell{Text: unlessNone(countOf(rows, ownVerdict, wanted)), Tone: head.Tone}
-		}})
+// reservations counts, over all the estimates, each thing that a reader of the answers alone would miss.
+func (r report) reservations() []string {
+	var rows []*estimate
+	for _, t := range r.topics {
+		rows = append(rows, pointers(t.Rows)...)
 	}
-	if _, sameUnits := shared(v.rows, func(e *estimate) string { return e.Units }); sameUnits {
-		extreme := func(pick func([]float64) float64) func(row) string {
-			return func(rows row) string {
-				estimates := filtered(mapped(rows, func(e *estimate) float64 { return e.Estimate }), func(x float64) bool { return !math.IsNaN(x) })
-				if len(estimates) == 0 {
-					return ""
-				}
-				return d.signed(pick(estimates))
-			}
+	count := func(has func(*estimate) bool) string { return share(len(filtered(rows, has)), len(rows), "estimate") }
+	var caveats []query.Caveat
+	for _, e := range rows {
+		caveats = append(caveats, e.Caveats...)
+	}
+	for i := 0; r.Rankings != nil && i < len(r.Rankings.Rankings); i++ {
+		caveats = append(caveats, filtered(r.Rankings.Rankings[i].Caveats, func(c query.Caveat) bool { return c.Doubt })...)
+	}
+	var items, lesser []string
+	for _, same := range groupBy(caveats, func(c query.Caveat) string { return fmt.Sprint(c.Code, c.Doubt) }) {
+		first := same[0]
+		carries := func(e *estimate) bool {
+			return slices.ContainsFunc(e.Caveats, func(c query.Caveat) bool { return c.Code == first.Code && c.Doubt == first.Doubt })
 		}
-		columns = append(columns, number("lowest", extreme(slices.Min[[]float64])), number("highest", extreme(slices.Max[[]float64])))
-	}
-	columns = append(columns, when(v.of.Margin > 0, label("against the margin", func(rows row) string {
-		return strings.Join(counted(rows, marginVerdict, marginVerdicts), ", ")
-	}))...)
-	t := layout[row]{columns: columns}.table(v.quantity(), "How many conditions give each verdict, and the range of the differences.", groupBy(v.rows, estimateModel))
-	t.Remarks = nonEmpty(either(v.of.Margin > 0, "The last column is against "+marginPhrase(v.of.Context, v.of.Inference)+".", ""))
-	return t
-}
-
-// overview has a row for each condition, which links to its section.
-func overview(r *query.Report, metric string, sections []*section) render.Table {
-	decided := func(part *query.Comparisons) func(*section) string {
-		return func(s *section) string {
-			i := slices.IndexFunc(s.views, func(v view) bool { return v.of == part && v.rows[0].Metric == metric })
-			if i < 0 {
-				return ""
-			}
-			rows := s.views[i].rows
-			if counts := counted(rows, ownVerdict, verdicts[:3]); len(counts) > 0 {
-				return strings.Join(counts, ", ") + " (of " + whole(len(rows)) + ")"
-			}
-			return "none (of " + whole(len(rows)) + ")"
+		which := either(slices.ContainsFunc(rows, carries), count(carries), "the ranking")
+		switch {
+		case first.Withholds():
+			items = append(items, fmt.Sprintf("Withheld for %s: %s. %s", first.Code, which, strings.Join(footnotes(same[:1]), " ")))
+		case first.Accepted:
+			items = append(items, fmt.Sprintf("Tested only because the doubt %s was accepted: %s.", first.Code, which))
+		case first.Code != "dropped" && first.Code != "substituted":
+			lesser = append(lesser, fmt.Sprintf("%s (%s)", first.Code, whole(len(filtered(rows, carries)))))
 		}
 	}
-	return layout[*section]{columns: []column[*section]{
-		{render.Column{Head: "condition"}, func(s *section) render.Cell { return render.Cell{Text: conditionName(s.condition), Link: s.id} }},
-		label("contrasts", decided(r.Contrasts)),
-		label("interactions", decided(r.Interactions)),
-		label("noise penalties", decided(r.Penalties)),
-		label("best mean rank", func(s *section) string { return s.leader(r, metric) }),
-	}}.table(metric+": the comparisons that show a difference", leadCaution,
-		filtered(sections, func(s *section) bool {
-			return slices.ContainsFunc(s.cells, func(c *cell) bool { return c.Metric == metric })
-		}))
+	dropped := func(e *estimate) bool { return e.Drop.Count > 0 }
+	substituted := func(e *estimate) bool { return e.Substituted > 0 }
+	return slices.Concat(items,
+		when(slices.ContainsFunc(rows, dropped), fmt.Sprintf("Incomplete %s were dropped from %s.", r.Drop, count(dropped))),
+		when(slices.ContainsFunc(rows, substituted), "Failed fits were given a fallback's score in "+count(substituted)+"."),
+		when(len(lesser) > 0, fmt.Sprintf("Caveats on the %s, explained under their tables: %s.",
+			record.Count(len(rows), "estimate"), inWords(lesser))))
 }

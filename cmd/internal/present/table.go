@@ -136,6 +136,8 @@ func roleColumns[T any](roles []role[T]) []column[T] {
 func name[T any](roles []role[T], row T) string {
 	return joined(", ", mapped(roles, func(r role[T]) string {
 		switch value := r.of(row); {
+		case value == "":
+			return ""
 		case r.head == noiseBlock && value == record.NoNoise:
 			return "no noise"
 		case r.head == noiseBlock:

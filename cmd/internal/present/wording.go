@@ -3,7 +3,6 @@ package present
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"ceteris/query"
 	"ceteris/stats/metric"
@@ -33,11 +32,12 @@ func headOr(label, fallback string) string {
 func estimateModel(e *estimate) record.Model { return e.Model }
 func estimateGroup(e *estimate) query.Group  { return e.Group }
 
-func wordingOf(kind query.Kind, across query.Axis, rows []*estimate) wording {
+func wordingOf(c *query.Comparisons, rows []*estimate) wording {
 	var w wording
+	kind, across := c.Kind, c.Across
 	switch kind {
 	case query.Contrast:
-		w = contrastWording(across, rows)
+		w = contrastWording(across, c.BestOf, rows)
 	case query.Interaction, query.PenaltyInteraction:
 		w = interactionWording(kind, across, rows)
 	case query.Penalty:
@@ -55,8 +55,11 @@ func wordingOf(kind query.Kind, across query.Axis, rows []*estimate) wording {
 
 // The functions below word the sides of zero for a metric in which lower is better.
 
-func contrastWording(across query.Axis, rows []*estimate) wording {
+func contrastWording(across query.Axis, bestOf []string, rows []*estimate) wording {
 	baseline := rows[0].Baseline
+	if len(bestOf) > 0 {
+		baseline = "the best of " + record.List(bestOf, 6)
+	}
 	w := wording{
 		subtraction: fmt.Sprintf("each %s − %s", across, baseline),
 		term:        "mean", reference: headOr(baseline, "baseline"),
@@ -64,45 +67,52 @@ func contrastWording(across query.Axis, rows []*estimate) wording {
 	}
 	roles := modelRoles(rows, estimateModel)
 	w.roles = slices.Concat(only(roles, string(other(across))), only(roles, string(across)), only(roles, noiseBlock))
-	if compared, same := shared(rows, func(e *estimate) string { return along(across, e.Model) }); same {
+	if compared, same := shared(rows, func(e *estimate) string { return across.Of(e.Model) }); same {
 		w.subtraction, w.term = compared+" − "+baseline, headOr(compared, "mean")
 		if len(w.roles) > 1 {
 			w.roles = without(w.roles, string(across))
 		}
 	}
+	if len(bestOf) > 0 {
+		w.reference, w.reading = "best", "The interval and the p-values pay for picking the best candidate after seeing the scores."
+	}
 	return w
 }
 
 func interactionWording(kind query.Kind, across query.Axis, rows []*estimate) wording {
-	first := role[*estimate]{"first", func(e *estimate) string { return along(across, e.Model) }}
+	first := role[*estimate]{"first", func(e *estimate) string { return across.Level(e.Model, e.Condition) }}
 	second := role[*estimate]{"second", func(e *estimate) string { return e.Versus }}
 	w := wording{
-		roles: append(without(modelRoles(rows, estimateModel), string(across)), first, second),
+		roles: append(without(modelRoles(rows, estimateModel), axisName(across)), first, second),
 		term:  "in first", reference: "in second",
 	}
-	inner := fmt.Sprintf("(%s − %s)", other(across), rows[0].Baseline)
-	if compared, same := shared(rows, func(e *estimate) string { return along(other(across), e.Model) }); same {
+	inner := fmt.Sprintf("(strategy − %s)", rows[0].Baseline)
+	if compared, same := shared(rows, func(e *estimate) string { return e.Strategy }); same {
 		inner = fmt.Sprintf("(%s − %s)", compared, rows[0].Baseline)
 	}
+	level := either(isRole(across), string(across), "level of "+axisName(across))
 	favourable := "negative"
 	if rows[0].Better == metric.Higher {
 		favourable = "positive"
 	}
-	w.reading = fmt.Sprintf("A %s difference means that the first %s gains more, or loses less, than the second. It does not say which model is best.", favourable, across)
+	w.reading = fmt.Sprintf("A %s difference means that the first %s gains more, or loses less, than the second. It does not say which model is best.", favourable, level)
 	if kind == query.PenaltyInteraction {
 		inner = "(with noise − without)"
-		w.reading = fmt.Sprintf("A %s difference means that the noise block costs the first %s less than the second.", favourable, across)
+		w.reading = fmt.Sprintf("A %s difference means that the noise block costs the first %s less than the second.", favourable, level)
 	}
 	one, sameFirst := shared(rows, first.of)
 	two, sameSecond := shared(rows, second.of)
 	if sameFirst && sameSecond {
+		if !isRole(across) {
+			one, two = string(across)+"="+one, string(across)+"="+two
+		}
 		if held := w.roles[:len(w.roles)-2]; len(held) > 0 {
 			w.roles = held
 		}
 		w.subtraction = fmt.Sprintf("%s in %s − the same in %s", inner, one, two)
 		w.term, w.reference = headOr("in "+one, w.term), headOr("in "+two, w.reference)
 	} else {
-		w.subtraction = fmt.Sprintf("%s in the first %s − the same in the second", inner, across)
+		w.subtraction = fmt.Sprintf("%s in the first %s − the same in the second", inner, level)
 	}
 	return w
 }
@@ -152,7 +162,7 @@ func pairWording(of query.Axis, rows []*estimate) wording {
 		w.roles = without(modelRoles(rows, estimateModel), string(of))
 	}
 	w.roles = append(w.roles,
-		role[*estimate]{"first", func(e *estimate) string { return along(of, e.Model) }},
+		role[*estimate]{"first", func(e *estimate) string { return of.Of(e.Model) }},
 		role[*estimate]{"second", func(e *estimate) string { return e.Versus }})
 	return w
 }
@@ -163,22 +173,4 @@ func only[T any](roles []role[T], head string) []role[T] {
 
 func without[T any](roles []role[T], head string) []role[T] {
 	return filtered(roles, func(r role[T]) bool { return r.head != head })
-}
-
-// longestFootnote is where a footnote stops naming more cells that show the same thing.
-const longestFootnote = 400
-
-// footnotes words a row's caveats, one to a code.
-func footnotes(caveats []query.Caveat) []string {
-	return mapped(groupBy(caveats, func(c query.Caveat) string { return c.Code }), func(alike []query.Caveat) (text string) {
-		for _, c := range alike {
-			if len(text) >= longestFootnote {
-				break
-			}
-			if note := spelled(c.Note); !strings.Contains(text, note) {
-				text = joined(" ", text, note)
-			}
-		}
-		return text
-	})
 }

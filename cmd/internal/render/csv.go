@@ -37,7 +37,7 @@ func newCSVTable(out output, header, factors []string) *csvTable {
 // csvHeader puts the factors in the condition's place, renaming any whose name a field has.
 func csvHeader(r Records) []string {
 	at := slices.Index(r.Fields, ConditionField)
-	if at < 0 {
+	if at < 0 || r.Written {
 		return r.Fields
 	}
 	fields := slices.Concat(r.Fields[:at], r.Fields[at+1:])
@@ -129,4 +129,33 @@ func appendFloat(to []byte, x float64) []byte {
 		return strconv.AppendFloat(to, x, 'e', -1, 64)
 	}
 	return strconv.AppendFloat(to, x, 'f', -1, 64)
+}
+
+// Flatten puts the tables among blocks one under another, as they are written, with each row's title and notes.
+func Flatten(blocks []Block) Records {
+	r := Records{Fields: []string{"table"}, Written: true}
+	var rows []map[int]string
+	const notes = -1
+	for _, block := range blocks {
+		t, _ := block.(Table)
+		for _, row := range t.Rows {
+			texts := map[int]string{0: t.Title, notes: strings.Join(row.Notes, " ")}
+			for j, cell := range starred(row).Cells {
+				at := 1 + slices.Index(r.Fields[1:], t.Columns[j].Head)
+				if at == 0 {
+					at, r.Fields = len(r.Fields), append(r.Fields, t.Columns[j].Head)
+				}
+				texts[at] = cell.Text
+			}
+			rows = append(rows, texts)
+		}
+	}
+	r.Fields = append(r.Fields, "notes")
+	r.Values = slices.Values(mapped(rows, func(texts map[int]string) (values []any) {
+		for at := range len(r.Fields) - 1 {
+			values = append(values, texts[at])
+		}
+		return append(values, texts[notes])
+	}))
+	return r
 }

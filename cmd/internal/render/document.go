@@ -33,6 +33,7 @@ type Records struct {
 	Fields  []string
 	Factors []string // the columns that stand for the condition in CSV
 	Values  iter.Seq[[]any]
+	Written bool // every value is text, already written out for people
 }
 
 // ConditionField is the field that CSV spreads over one column to a factor.
@@ -47,7 +48,7 @@ type Member struct {
 	Value any
 }
 
-// Block is a Heading, Paragraph, List, Code, Pasteable, Table or Figure.
+// Block is a Heading, Paragraph, List, Code, Pasteable, Table, Figure or ChartNote.
 type Block interface{ writeTo(page) }
 
 // page is a format for people.
@@ -68,10 +69,15 @@ type Heading struct {
 	ID string
 	// Group gathers neighbouring sections under one entry, where long contents can be folded.
 	Group string
+	// OverCharts is set if it heads only charts, so that it is left out where they are.
+	OverCharts bool
 }
 
 // Paragraph is running text.
 type Paragraph string
+
+// ChartNote is a paragraph that stands in a chart's place, and is left out where charts are.
+type ChartNote string
 
 // List is a bulleted list.
 type List []string
@@ -148,16 +154,12 @@ type Chart interface {
 
 func (h Heading) writeTo(p page)   { p.heading(h) }
 func (t Paragraph) writeTo(p page) { p.paragraph(t) }
+func (t ChartNote) writeTo(p page) { p.paragraph(Paragraph(t)) }
 func (l List) writeTo(p page)      { p.list(l) }
 func (c Code) writeTo(p page)      { p.code(c) }
 func (c Pasteable) writeTo(p page) { p.pasteable(c) }
 func (t Table) writeTo(p page)     { p.table(t) }
-
-func (f Figure) writeTo(p page) {
-	if f.image != nil {
-		p.figure(f)
-	}
-}
+func (f Figure) writeTo(p page)    { p.figure(f) }
 
 // footnotes numbers the table's notes from 1, and gives each row's numbers in order.
 func (t Table) footnotes() (notes []string, marks [][]int) {

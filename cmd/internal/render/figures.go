@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -18,11 +19,25 @@ type File struct {
 	Data []byte
 }
 
-// drawFigures draws the figures among blocks in place, if they are shown or saved, and returns those to be saved.
-func drawFigures(blocks []Block, o Options) ([]File, error) {
-	if o.Format != HTML && o.Figures == "" {
-		return nil, nil
+// withFigures draws the figures among blocks if they are shown or saved, and otherwise takes them out.
+func withFigures(blocks []Block, o Options) ([]Block, []File, error) {
+	if o.Format == HTML || o.Figures != "" {
+		files, err := drawFigures(blocks, o)
+		return blocks, files, err
 	}
+	return slices.DeleteFunc(blocks, func(block Block) bool {
+		switch b := block.(type) {
+		case Figure, ChartNote:
+			return true
+		case Heading:
+			return b.OverCharts
+		}
+		return false
+	}), nil, nil
+}
+
+// drawFigures draws the figures among blocks in place, and returns those to be saved.
+func drawFigures(blocks []Block, o Options) ([]File, error) {
 	draw, extension := Chart.SVG, ".svg"
 	if o.Format == LaTeX {
 		draw, extension = Chart.PDF, ".pdf"

@@ -84,14 +84,13 @@ func Write(w io.Writer, d *Document, o Options) (figures []File, err error) {
 	}
 	var blocks []Block
 	if format.forPeople && d.Short == nil || o.Figures != "" {
-		blocks = d.Body()
-		if figures, err = drawFigures(blocks, o); err != nil {
+		if blocks, figures, err = withFigures(d.Body(), o); err != nil {
 			return nil, err
 		}
 	}
 	if format.forPeople && d.Short != nil {
-		blocks, o.Figures = d.Short(), ""
-		if _, err = drawFigures(blocks, o); err != nil {
+		o.Figures = ""
+		if blocks, _, err = withFigures(d.Short(), o); err != nil {
 			return nil, err
 		}
 	}

@@ -100,7 +100,7 @@ var latexSymbols = sync.OnceValue(func() map[rune]string {
 		π\pi ρ\rho ς\varsigma σ\sigma τ\tau υ\upsilon φ\varphi χ\chi ψ\psi ω\omega ℓ\ell
 		Γ\Gamma Δ\Delta Θ\Theta Λ\Lambda Ξ\Xi Π\Pi Σ\Sigma Υ\Upsilon Φ\Phi Ψ\Psi Ω\Omega`)
 	// The marks of verdicts share one width, so that the numbers before them align.
-	add(`\makebox[1em]{$%s$}`, `▲\bigtriangleup ▼\bigtriangledown ◆\diamond ○\circ ≡\equiv †\dagger`)
+	add(`\makebox[1em]{$%s$}`, `▲\bigtriangleup ▼\bigtriangledown ◆\diamond ○\circ ≡\equiv †\dagger ‡\ddagger`)
 	add(`%s`, `ΑA ΒB ΕE ΖZ ΗH ΙI ΚK ΜM ΝN ΟO ΡP ΤT ΧX`) // Greek capitals that look Latin
 	return symbols
 })

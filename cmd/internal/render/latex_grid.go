@@ -106,7 +106,7 @@ func latexEms(text string) (ems float64) {
 			ems += 0.39
 		case strings.ContainsRune("0123456789acegoz/*", r):
 			ems += 0.5
-		case strings.ContainsRune("mMW%#…∞→←—▲▼◆○≡†", r):
+		case strings.ContainsRune("mMW%#…∞→←—▲▼◆○≡†‡", r):
 			ems++
 		case unicode.IsLower(r) && r != 'w':
 			ems += 0.57

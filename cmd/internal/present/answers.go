@@ -1,0 +1,286 @@
+package present
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"ceteris/cmd/internal/chart"
+	"ceteris/query"
+	"ceteris/store/record"
+)
+
+// The sentences of a summary are made from verdicts alone. They count rows, say which, and quote the largest.
+// None compares two rows: only an interaction's own verdict does that.
+
+const namesListed = 4
+
+// inWords joins items as "a, b and c".
+func inWords(items []string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+}
+
+// someOf lists the first few items, and counts the rest.
+func someOf(items []string) string {
+	if len(items) > namesListed+1 {
+		items = append(slices.Clone(items[:namesListed]), whole(len(items)-namesListed)+" more")
+	}
+	return inWords(items)
+}
+
+func share(some, all int, noun string) string { return whole(some) + " of " + record.Count(all, noun) }
+
+func (p plotted) those(standing chart.Standing) []*datum {
+	return filtered(p.rows, func(d *datum) bool { return d.standing == standing })
+}
+
+// gain is how much better a row's first term is than its second.
+func (p plotted) gain(d *datum) float64 {
+	if p.higherIsBetter {
+		return d.value
+	}
+	return -d.value
+}
+
+// span is "0.15 to 1.11", or one number if both ends read the same.
+func span(values []float64, write func(float64) string) string {
+	return strings.Join(slices.Compact([]string{write(slices.Min(values)), write(slices.Max(values))}), " to ")
+}
+
+// changes answers whether a contrast or a penalty helps or harms. than names what it is measured against.
+func (p plotted) changes(than, noun string) []string {
+	var sentences []string
+	for _, side := range []struct {
+		standing     chart.Standing
+		word, change string
+		sign         float64
+	}{{chart.Better, "Better", "gain", 1}, {chart.Worse, "Worse", "loss", -1}} {
+		rows := p.those(side.standing)
+		if len(rows) == 0 {
+			continue
+		}
+		size := func(d *datum) float64 { return side.sign * p.gain(d) }
+		largest := slices.MaxFunc(rows, func(a, b *datum) int { return cmp.Compare(size(a), size(b)) })
+		text := fmt.Sprintf("%s %s in %s", side.word, than, share(len(rows), len(p.rows), noun))
+		if len(rows) > 1 {
+			text = fmt.Sprintf("%s. Largest %s",
+				joined(": ", text+", by "+span(mapped(rows, size), p.format.plain), p.where(rows)), side.change)
+		}
+		sentences = append(sentences, text+": "+p.quote(largest)+".")
+	}
+	last := max(0, len(sentences)-1)
+	return append(sentences[:last], joined(" ", append(sentences[last:], p.undecided(noun, "gain or loss")...)...))
+}
+
+// quote is a row's estimate and interval, and which row it is.
+func (p plotted) quote(d *datum) string {
+	ratio := ""
+	if percent := d.row.Relative.Percent; p.relative && finite(percent) {
+		ratio = "(" + format(digits(-1).plain).signed(percent) + "%)"
+	}
+	model := shortName(p.roles, d)
+	return joined(" ", p.reading(d), ratio, either(model == "", "", "for "+model), either(d.condition == "", "", "at "+d.condition))
+}
+
+// where says which levels of each role some rows have, and any level of a factor that they are confined to.
+func (p plotted) where(rows []*datum) string {
+	if len(rows) == len(p.rows) {
+		return ""
+	}
+	var clauses []string
+	for _, r := range p.roles {
+		totals := map[string]int{}
+		for _, d := range p.rows {
+			totals[r.of(d)]++
+		}
+		runs := groupBy(rows, r.of)
+		slices.SortStableFunc(runs, func(a, b []*datum) int { return len(b) - len(a) })
+		if len(runs) < len(totals) {
+			clauses = append(clauses, "with "+someOf(mapped(runs, func(run []*datum) string {
+				return fmt.Sprintf("%s (%s of %s)", name([]role[*datum]{r}, run[0]), whole(len(run)), whole(totals[r.of(run[0])]))
+			})))
+		} else if len(totals) > 1 {
+			clauses = append(clauses, "some with every "+r.head)
+		}
+	}
+	for _, factor := range p.factors {
+		level := func(d *datum) string { return d.Condition.Value(factor) }
+		_, fixed := shared(p.rows, level)
+		if value, confined := shared(rows, level); confined && !fixed && value != "" {
+			clauses = append(clauses, "all at "+factor+"="+value)
+		}
+	}
+	return strings.Join(clauses, "; ")
+}
+
+// undecided counts the rows that show no difference. If those are all, it gives their estimates too.
+func (p plotted) undecided(noun, difference string) []string {
+	var counts []string
+	rest := 0
+	for _, of := range []chart.Standing{chart.Inconclusive, chart.Identical, chart.NotTested, chart.Withheld} {
+		n := len(p.those(of))
+		counts, rest = append(counts, when(n > 0, whole(n)+" "+of.String())...), rest+n
+	}
+	if rest < len(p.rows) {
+		return when(rest > 0, "The rest: "+inWords(counts)+".")
+	}
+	text := fmt.Sprintf("No %s is shown in %s: %s.", difference, record.Count(rest, noun), inWords(counts))
+	switch rows := filtered(p.rows, func(d *datum) bool { return d.standing != chart.Withheld && finite(d.value) }); {
+	case len(rows) == 1:
+		text += " The estimate is " + p.quote(rows[0]) + "."
+	case len(rows) > 1:
+		text += " The estimates are " + span(mapped(rows, func(d *datum) float64 { return d.value }), p.number) + "."
+	}
+	return []string{text}
+}
+
+// margins says how many rows stay inside the margin, and which models always do, or ever exceed it.
+func (p plotted) margins(phrase string) string {
+	is := func(verdicts ...query.Verdict) func(*datum) bool {
+		return func(d *datum) bool { return slices.Contains(verdicts, d.row.Margin.Verdict) }
+	}
+	var counts []string
+	for _, verdict := range []query.Verdict{
+		query.Equivalent, query.NonInferior, query.ExceedsMargin, query.Inconclusive, query.NotTested,
+	} {
+		n, word := len(filtered(p.rows, is(verdict))), verdictCell(verdict).Text
+		counts = append(counts, when(n > 0, whole(n)+" "+either(verdict == query.ExceedsMargin, "beyond it", word))...)
+	}
+	text := "Against " + phrase + ": " + inWords(counts) + "."
+	roles := without(p.roles, noiseBlock)
+	var always, sometimes []string
+	for _, rows := range groupBy(p.rows, func(d *datum) string { return shortName(roles, d) }) {
+		model := shortName(roles, rows[0])
+		switch inside := len(filtered(rows, is(query.Equivalent, query.NonInferior))); {
+		case model == "" || inside == 0:
+		case inside == len(rows):
+			always = append(always, model)
+		default:
+			sometimes = append(sometimes, fmt.Sprintf("%s (%s of %s)", model, whole(inside), whole(len(rows))))
+		}
+	}
+	return joined(" ", text,
+		either(len(always) == 0, "", "Any harm stays inside it throughout for "+someOf(always)+"."),
+		either(len(sometimes) == 0, "", "It stays inside in some rows for "+someOf(sometimes)+"."))
+}
+
+// gaps answers whether a contrast or a penalty differs between the levels of an axis.
+func (p plotted) gaps(c *query.Comparisons, noun string) []string {
+	rows := p.those(chart.Differs)
+	if len(rows) == 0 {
+		return p.undecided(noun, "difference")
+	}
+	text := "It differs in " + share(len(rows), len(p.rows), noun) + "."
+	// A rank test's verdict can lie on the other side of zero from the mean.
+	rows = filtered(rows, func(d *datum) bool { return !(d.row.Pseudomedian*d.value < 0) })
+	if len(rows) > 0 {
+		size := func(a, b *datum) int { return cmp.Compare(math.Abs(a.value), math.Abs(b.value)) }
+		text += " Widest gap: " + p.gap(c, slices.MaxFunc(rows, size)) + "."
+	}
+	return []string{joined(" ", append([]string{text}, p.undecided(noun, "difference")...)...)}
+}
+
+// gap words one pair, with the side that fares better first.
+func (p plotted) gap(c *query.Comparisons, d *datum) string {
+	factor := string(c.Across)
+	ahead, behind := d.Condition.Value(factor), d.row.Versus
+	switch c.Across {
+	case query.Families, query.Strategies:
+		ahead = c.Across.Of(d.Model)
+	case query.NoiseBlocks:
+		ahead, behind = "noise "+d.NoiseBlock, "noise "+behind
+	default:
+		ahead, behind = factor+"="+ahead, factor+"="+behind
+	}
+	if p.gain(d) < 0 {
+		ahead, behind = behind, ahead
+	}
+	size, low, high := d.value, d.low, d.high
+	if size < 0 {
+		size, low, high = -size, -high, -low
+	}
+	held := without(modelRoles([]*datum{d}, func(d *datum) record.Model { return d.Model }), strings.ReplaceAll(factor, "_", " "))
+	model := shortName(held, d)
+	condition := record.Condition(filtered(d.Condition, func(f record.Factor) bool { return f.Name != factor })).String()
+	claim := "the change is more favourable for " + ahead + " than for " + behind
+	if c.Kind == query.PenaltyInteraction {
+		claim = "noise costs " + behind + " more than " + ahead
+	}
+	return joined(", ", claim, joined(" ", "by", p.format.plain(size), p.format.interval(low, high)),
+		joined(" ", either(model == "", "", "for "+model), either(condition == "", "", "at "+condition)))
+}
+
+// overallAnswer stands in for the pairs where a report leaves them out.
+func overallAnswer(c *query.Comparisons, tests []*query.OverallTest) string {
+	counts := map[query.Verdict]int{}
+	for _, t := range tests {
+		counts[t.Verdict]++
+	}
+	among := "among the " + record.Count(tests[0].Levels, string(c.Across))
+	text := fmt.Sprintf("It differs %s in %s.", among, share(counts[query.Differs], len(tests), "overall test"))
+	if counts[query.Differs] == 0 {
+		text = fmt.Sprintf("No difference %s is shown in %s.", among, record.Count(len(tests), "overall test"))
+	}
+	return text + either(counts[query.NotTested] == 0, "", " "+whole(counts[query.NotTested])+" could not be made.")
+}
+
+// averages answers for the rows that join others by equal weights, and says what those hide.
+func (p plotted) averages(c *query.Comparisons, than string) string {
+	sentences := p.changes(than, "average")
+	if c.Kind.Between() {
+		sentences = p.gaps(c, "average")
+	}
+	mixed := len(filtered(p.rows, func(d *datum) bool { return d.row.Consistency == query.SignChanges }))
+	over := mapped(c.Averaged, func(d query.Dimension) string { return string(d.Axis) })
+	return joined(" ", slices.Concat([]string{"Averaged over " + inWords(over) + "."}, sentences,
+		when(mixed > 0, "The sign changes between levels in "+share(mixed, len(p.rows), "average")+"."))...)
+}
+
+// slopes answers whether the differences change along a number.
+func (p plotted) slopes(c *query.Comparisons) string {
+	text := fmt.Sprintf("Along %s, per %s.", c.Trend.Axis, either(c.TrendScale == "log2", "doubling", "unit"))
+	if rows := p.those(chart.Differs); len(rows) > 0 {
+		steepest := slices.MaxFunc(rows, func(a, b *datum) int { return cmp.Compare(math.Abs(a.value), math.Abs(b.value)) })
+		text += fmt.Sprintf(" A trend is shown in %s. Steepest: %s.", share(len(rows), len(p.rows), "slope"), p.quote(steepest))
+	}
+	return joined(" ", append([]string{text}, p.undecided("slope", "trend")...)...)
+}
+
+// contenders says who may be best in rankings that share a metric: in each, or if they are many, how often.
+func contenders(of query.Axis, rankings []*query.Ranking) []string {
+	roles := rankedRoles(of, standingsOf(rankings...))
+	inRunning := func(k *query.Ranking) []string {
+		rows := filtered(standingsOf(k), func(s standing) bool { return s.standing() == chart.MayBeBest })
+		return mapped(rows, func(s standing) string { return shortName(roles, s) })
+	}
+	judged := func(k *query.Ranking) bool { return k.Replicates > 1 && len(k.Withheld()) == 0 }
+	if len(rankings) <= namesListed {
+		return mapped(rankings, func(k *query.Ranking) string {
+			names, place := inRunning(k), either(len(k.Condition) == 0, "Of ", "At "+k.Condition.String()+", of ")
+			place += record.Count(len(k.Entries), "model") + ", "
+			switch {
+			case len(k.Withheld()) > 0:
+				return place + "who may be best is withheld."
+			case !judged(k):
+				return place + "none can be ruled out without several complete replicates."
+			case len(names) == len(k.Entries):
+				return place + "none is ruled out."
+			case len(names) == 1:
+				return place + "only " + names[0] + " may be best."
+			}
+			return place + whole(len(names)) + " may be best: " + someOf(names) + "."
+		})
+	}
+	tested := filtered(rankings, judged)
+	runs := groupBy(slices.Concat(mapped(tested, inRunning)...), func(name string) string { return name })
+	slices.SortStableFunc(runs, func(a, b []string) int { return len(b) - len(a) })
+	counts := mapped(runs, func(run []string) string { return run[0] + " in " + whole(len(run)) })
+	return slices.Concat(
+		when(len(tested) > 0, fmt.Sprintf("Of %s, these may be best: %s.", record.Count(len(tested), "condition"), someOf(counts))),
+		when(len(tested) < len(rankings), "It is withheld or not tested in "+share(len(rankings)-len(tested), len(rankings), "condition")+"."))
+}

@@ -1,0 +1,69 @@
+package present
+
+import (
+	"math"
+	"slices"
+
+	"ceteris/cmd/internal/chart"
+)
+
+const mostColumns = 32
+
+// heatmapRoles deals the conditions and roles between rows and columns, for the most compact map. It favours
+// conditions as the columns.
+func (p plotted) heatmapRoles() (rows, columns []role[*datum]) {
+	const columnCost, favour = 2.2, 0.7 // a column takes the room of so many rows
+	all := slices.Concat([]role[*datum]{conditionRole}, p.roles)
+	least := math.Inf(1)
+	for subset := range 1 << len(all) {
+		var sides [2][]role[*datum]
+		for i, r := range all {
+			sides[subset>>i&1] = append(sides[subset>>i&1], r)
+		}
+		across := levels(p.rows, sides[1]...)
+		cost := float64(levels(p.rows, sides[0]...)) + columnCost*float64(across)
+		if subset == 1 {
+			cost *= favour
+		}
+		// A lone condition heads the columns.
+		if cost < least && across <= mostColumns && (subset&1 == 1 || levels(p.rows, conditionRole) > 1) {
+			least, rows, columns = cost, sides[0], sides[1]
+		}
+	}
+	return rows, columns
+}
+
+// heatmap gives the squares row by row, and the function that draws some of those rows.
+func (p plotted) heatmap() (lines [][]*datum, draw func([][]*datum) chart.Plot) {
+	rowRoles, columnRoles := p.heatmapRoles()
+	rowOf, columnOf := labeller(rowRoles, p.rows), labeller(columnRoles, p.rows)
+	grouped := func(labelOf func(*datum) chart.Label) [][]*datum {
+		runs := groupBy(groupBy(p.rows, labelOf), func(rows []*datum) string { return labelOf(rows[0]).Group })
+		return slices.Concat(runs...)
+	}
+	columns := mapped(grouped(columnOf), func(rows []*datum) chart.Label { return columnOf(rows[0]) })
+	axis := p.axisFor(func(d *datum) []float64 { return when(d.standing != chart.Withheld, d.value) })
+	return grouped(rowOf), func(lines [][]*datum) chart.Plot {
+		h := chart.Heatmap{Axis: axis, HigherIsBetter: p.higherIsBetter, Columns: columns}
+		for i, rows := range lines {
+			h.Rows = append(h.Rows, rowOf(rows[0]))
+			for _, d := range rows {
+				h.Squares = append(h.Squares, chart.Square{
+					Row: i, Column: slices.Index(columns, columnOf(d)), Value: d.value, Text: p.number(d.value),
+					Standing: d.standing, Anchor: d.anchor,
+					Title: joined(": ", p.place(d), joined(", ", p.reading(d), d.standing.String())),
+				})
+			}
+		}
+		return h
+	}
+}
+
+// place names a row within its table: "svm/early at n=100".
+func (p plotted) place(d *datum) string { return joined(" at ", shortName(p.roles, d), d.condition) }
+
+// shortName names a model without commas, so that it can stand in a list: "svm/early with noise 50".
+func shortName[T any](roles []role[T], row T) string {
+	model := joined("/", mapped(without(roles, noiseBlock), func(r role[T]) string { return r.of(row) })...)
+	return joined(" with ", model, name(only(roles, noiseBlock), row))
+}

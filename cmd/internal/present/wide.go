@@ -1,0 +1,231 @@
+package present
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"ceteris/cmd/internal/chart"
+	"ceteris/cmd/internal/render"
+	"ceteris/query"
+	"ceteris/store/record"
+)
+
+// The columns of a wide table are levels of one thing; past this many, most of it would be off any page.
+const mostLevels = 200
+
+// Widen sets a result's tables with a column for each level of a factor, or of family, strategy or noise_block.
+// The result is as for Plots. The document's rows become those tables, as they are written.
+func Widen(d *render.Document, result any, name string, style Style) error {
+	var blocks []render.Block
+	var errs []error
+	var context query.Context
+	add := func(p plotted, w wide) {
+		t, err := w.table(p, name)
+		blocks, errs = append(blocks, t), append(errs, err)
+	}
+	switch r := result.(type) {
+	case *query.Comparisons:
+		context = r.Context
+		for _, v := range viewsOf(r, style) {
+			p := v.withAverages().plotted("")
+			if add(p, v.wideEstimates(p)); v.hasMargin() {
+				add(p, v.wideMargins())
+			}
+		}
+	case *query.Cells:
+		context = r.Context
+		for _, cells := range groupBy(pointers(r.Rows), cellMetric) {
+			p := plottedCells(cells, r.Factors, style)
+			add(p, wideCells(p, cells))
+		}
+	case *query.Rankings:
+		context = r.Context
+		for _, rankings := range rankingsByMetric(r) {
+			p := plottedRanks(r, rankings, false, style)
+			add(p, wideRanks(p, r, rankings))
+		}
+	}
+	if err := cmp.Or(errs...); err != nil {
+		return err
+	}
+	*d = *fragment(context, nil, render.Flatten(blocks), func() []render.Block { return blocks })
+	return nil
+}
+
+// wide says what stands in and around a wide table.
+type wide struct {
+	render.Table // its words
+	text         func(*datum) string
+	notes        func(*datum) []string // optional
+}
+
+var marks = []struct {
+	of   chart.Standing
+	mark string
+}{
+	{chart.Better, "▲"}, {chart.Worse, "▼"}, {chart.Differs, "◆"}, {chart.Inconclusive, "○"},
+	{chart.Identical, "≡"}, {chart.NotTested, "†"}, {chart.Withheld, "‡"},
+}
+
+func markOf(d *datum) string {
+	for _, m := range marks {
+		if m.of == d.standing {
+			return m.mark
+		}
+	}
+	return ""
+}
+
+func (p plotted) markKey() []string {
+	var keys []string
+	for _, m := range marks {
+		keys = append(keys, when(p.has(m.of), m.mark+" "+m.of.String())...)
+	}
+	return when(len(keys) > 0, strings.Join(keys, "; ")+".")
+}
+
+func (v view) wideEstimates(p plotted) wide {
+	long := v.estimates()
+	return wide{
+		Table: render.Table{Title: long.Title, Subtitle: long.Subtitle, Remarks: append(p.markKey(), long.Remarks...)},
+		text: func(d *datum) string {
+			interval := "[" + p.format.plain(d.low) + ", " + p.format.plain(d.high) + "]"
+			return joined(" ", p.format.plain(d.value), either(math.IsNaN(d.low), "", interval), markOf(d))
+		},
+		notes: func(d *datum) []string {
+			others := filtered(d.row.Caveats, func(c query.Caveat) bool { return c.Code != "dropped" })
+			return append(when(d.row.Drop.Count > 0, "Incomplete "+string(v.of.Drop)+" were left out."), footnotes(others)...)
+		},
+	}
+}
+
+func (v view) wideMargins() wide {
+	return wide{
+		Table: render.Table{Title: v.rows[0].Metric + ": the same differences against " + v.marginPhrase()},
+		text:  func(d *datum) string { return verdictCell(d.row.Margin.Verdict).Text },
+	}
+}
+
+func wideCells(p plotted, cells []*cell) wide {
+	w := wide{Table: render.Table{Title: p.quantity, Subtitle: "With its Monte Carlo standard error in brackets."}}
+	w.Bold, w.Remarks = either(p.has(chart.MayBeBest), mayBeBest+" in its condition.", ""), unpaired(cells)
+	w.text = func(d *datum) string {
+		return joined(" ", p.number(d.value), either(math.IsNaN(d.high), "", "("+p.number(d.high-d.value)+")"))
+	}
+	return w
+}
+
+const mayBeBest = "may be best, as no other is shown to have a better mean"
+
+func wideRanks(p plotted, r *query.Rankings, rankings []*query.Ranking) wide {
+	w := wide{Table: render.Table{Title: p.quantity, Remarks: p.markKey()}}
+	w.Subtitle = "The " + plural(r.Of) + " are ranked within each condition" +
+		either(r.Of == query.AllCells, "", " and "+string(other(r.Of))) + "."
+	w.Bold = either(p.has(chart.MayBeBest), mayBeBest+" in its ranking.", "")
+	w.text = func(d *datum) string { return joined(" ", p.number(d.value), markOf(d)) }
+	var notes []string
+	for _, k := range rankings {
+		notes = append(notes, footnotes(k.Caveats)...)
+	}
+	w.Remarks = append(w.Remarks, distinct(notes, func(note string) string { return note })...)
+	return w
+}
+
+// columnRole finds what a name stands for, and what else tells rows apart.
+func (p plotted) columnRole(name string) (across role[*datum], keys []role[*datum], err error) {
+	keys = append(mapped(p.factors, func(factor string) role[*datum] {
+		return role[*datum]{factor, func(d *datum) string { return d.Condition.Value(factor) }}
+	}), p.roles...)
+	known := slices.Concat(keys, []role[*datum]{
+		{string(query.Families), func(d *datum) string { return d.Family }},
+		{string(query.Strategies), func(d *datum) string { return d.Strategy }},
+		{noiseBlock, func(d *datum) string { return d.NoiseBlock }},
+	})
+	i := slices.IndexFunc(known, func(r role[*datum]) bool { return r.head == name })
+	if i < 0 {
+		i = slices.IndexFunc(known, func(r role[*datum]) bool { return record.Name(r.head) == record.Name(name) })
+	}
+	if i < 0 {
+		names := append(slices.Clone(p.factors), string(query.Families), string(query.Strategies), "noise_block")
+		return across, nil, record.Usagef("--wide: there is no %q; choose from %s", name, record.List(names, 40))
+	}
+	if pair := slices.IndexFunc(keys, func(r role[*datum]) bool { return r.head == pairRole }); i >= len(keys) &&
+		pair >= len(p.factors) && levels(p.rows, known[i]) > 1 {
+		i = pair // that role is what the pairs are of
+	}
+	if across = known[i]; i < len(keys) {
+		keys = slices.Delete(keys, i, i+1)
+	}
+	return across, keys, nil
+}
+
+func (w wide) table(p plotted, name string) (render.Table, error) {
+	across, keys, err := p.columnRole(name)
+	if err != nil {
+		return w.Table, err
+	}
+	heads := distinct(p.rows, across.of)
+	if len(heads) > mostLevels {
+		return w.Table, record.Usagef("--wide %s would make %s columns, and the limit is %d; select fewer, or name another",
+			name, whole(len(heads)), mostLevels)
+	}
+	slices.SortFunc(heads, record.CompareNoise)
+	if _, same := shared(p.rows, func(d *datum) string { return d.Units }); !same {
+		text := w.text
+		w.text = func(d *datum) string { return joined(" ", text(d), d.Units) }
+	}
+	keys = filtered(keys, func(r role[*datum]) bool { return levels(p.rows, r) > 1 || r.of(p.rows[0]) != "" })
+	if len(keys) == 0 {
+		keys = []role[*datum]{{"metric", func(d *datum) string { return d.Metric }}}
+	}
+	t := w.Table
+	t.Keys, t.Columns = len(keys), mapped(keys, func(r role[*datum]) render.Column { return render.Column{Head: r.head} })
+	for _, level := range heads {
+		t.Columns = append(t.Columns, render.Column{Head: columnHead(across, level), Numeric: true})
+	}
+	keyOf := func(d *datum) []string { return mapped(keys, func(r role[*datum]) string { return r.of(d) }) }
+	brief := adviseOnce()
+	for _, rows := range groupBy(p.rows, func(d *datum) string { return strings.Join(keyOf(d), "\x00") }) {
+		cells := mapped(append(keyOf(rows[0]), make([]string, len(heads))...), func(text string) render.Cell {
+			return render.Cell{Text: text}
+		})
+		for _, d := range rows {
+			cells[len(keys)+slices.Index(heads, across.of(d))] = render.Cell{
+				Text: w.text(d), Bold: d.standing == chart.MayBeBest,
+			}
+		}
+		t.Rows = append(t.Rows, render.Row{Cells: cells, Notes: w.rowNotes(rows, across, brief)})
+	}
+	return t, nil
+}
+
+// columnHead says what a level is of, unless it names a model.
+func columnHead(across role[*datum], level string) string {
+	switch across.head {
+	case string(query.Families), string(query.Strategies), pairRole:
+		return level
+	case noiseBlock:
+		return either(level == record.NoNoise, "no noise", "noise "+level)
+	}
+	return either(level == "", "no "+across.head, across.head+"="+level)
+}
+
+// rowNotes says which columns each note is about, unless it is all of them.
+func (w wide) rowNotes(rows []*datum, across role[*datum], brief func(string) string) []string {
+	if w.notes == nil {
+		return nil
+	}
+	type note struct{ text, column string }
+	var all []note
+	for _, d := range rows {
+		for _, text := range w.notes(d) {
+			all = append(all, note{text, columnHead(across, across.of(d))})
+		}
+	}
+	return mapped(groupBy(all, func(n note) string { return n.text }), func(same []note) string {
+		columns := when(len(same) < len(rows), mapped(same, func(n note) string { return n.column })...)
+		return joined(": ", strings.Join(columns, ", "), brief(same[0].text))
+	})
+}

@@ -1,0 +1,130 @@
+package infer
+
+import (
+	"math"
+	"slices"
+
+	"ceteris/stats"
+)
+
+// plannedPower is what MarginTest.ReplicatesNeeded aims for.
+const plannedPower = 0.8
+
+// Margin is the largest difference that does not matter.
+type Margin struct {
+	Size float64 // 0 for none
+	// Relative makes Size a fraction of the reference's mean, rather than a number in the metric's units.
+	Relative bool
+}
+
+// MarginTest compares an estimate with the margin.
+type MarginTest struct {
+	Verdict   Verdict // "" if the row has no margin
+	Size      float64 // in the metric's units
+	Low, High float64 // the 1−2α interval
+	// These two are neither guarded nor adjusted.
+	PNonInferior, PEquivalent float64
+	PAdjusted                 float64 // what Verdict reads
+	Tests                     int     // how many rows that is adjusted over
+	ReplicatesNeeded          int     // for this row alone; 0 if no number would do
+}
+
+// marginVerdicts are the claims that a margin allows. A row gets the first that it can show.
+var marginVerdicts = [...]Verdict{Equivalent, NonInferior, ExceedsMargin}
+
+// edge is one end of the margin: a measurement, and the bound that it is held to.
+type edge struct {
+	measurement
+	bound float64
+	side  float64 // +1 for the upper end
+}
+
+// inside is the p-value for lying on the margin's side of the edge, and outside that for lying beyond it.
+func (e edge) inside(test stats.Estimator) float64 {
+	if e.side > 0 {
+		return test.PBelow(e.bound)
+	}
+	return test.PAbove(e.bound)
+}
+
+func (e edge) outside(test stats.Estimator) float64 {
+	e.side = -e.side
+	return e.inside(test)
+}
+
+// edgeOf tests a relative margin ρ on the contrast whose reference is scaled by 1 ± ρ, so that the reference's own error counts.
+func (e *Engine) edgeOf(side float64, m measurement, parts []part, s *scratch) (edge, error) {
+	if !e.margin.Relative || m.guarded == nil {
+		return edge{m, side * e.margin.Size, side}, nil
+	}
+	scaled, err := e.measure(reweighed(parts, 1, 1+side*e.margin.Size), s)
+	return edge{scaled, 0, side}, err
+}
+
+func (e *Engine) testMargin(row *Estimate, c *claim, m measurement, parts []part, s *scratch) error {
+	test := &row.Margin
+	if test.Verdict, test.Size = NotTested, e.margin.Size; e.margin.Relative {
+		test.Size *= row.MeanReference
+	}
+	harmful, err := e.edgeOf(row.harm(), m, parts, s)
+	if err != nil {
+		return err
+	}
+	helpful, err := e.edgeOf(-row.harm(), m, parts, s)
+	if err != nil || harmful.guarded == nil || helpful.guarded == nil {
+		return err
+	}
+	directed := c.directed
+	harmless := harmful.inside(harmful.guarded)
+	c.margin[0], c.marginFloor = max(harmless, helpful.inside(helpful.guarded)), harmful.floor
+	if directed {
+		c.margin[1], c.margin[2] = harmless, harmful.outside(harmful.guarded)
+	}
+	if m.plain != nil {
+		test.Low, test.High = m.plain.Interval(1 - 2*e.alpha())
+	}
+	if harmful.plain == nil || helpful.plain == nil {
+		return nil
+	}
+	test.PEquivalent = max(harmful.inside(harmful.plain), helpful.inside(helpful.plain))
+	if directed {
+		test.PNonInferior = harmful.inside(harmful.plain)
+	}
+	if directed && e.OverReplicates() && !m.chosen {
+		test.ReplicatesNeeded = stats.ReplicatesNeeded((harmful.bound-harmful.estimate)*harmful.side, harmful.sd, e.alpha(), plannedPower)
+	}
+	return nil
+}
+
+// judgeMargins adjusts each of the three claims over the family.
+func (e *Engine) judgeMargins(rows []Estimate, claims []claim) {
+	if e.margin.Size == 0 {
+		return
+	}
+	var adjusted [len(marginVerdicts)][]float64
+	for k := range adjusted {
+		p := make([]float64, len(claims))
+		for i, c := range claims {
+			p[i] = c.margin[k]
+		}
+		adjusted[k] = e.Adjust.apply(p)
+	}
+	tests := stats.Tests(adjusted[0])
+	for i, c := range claims {
+		test := &rows[i].Margin
+		if test.Tests = tests; math.IsNaN(c.margin[0]) {
+			continue
+		}
+		if test.PAdjusted = adjusted[1][i]; math.IsNaN(test.PAdjusted) {
+			test.PAdjusted = adjusted[0][i]
+		}
+		if c.marginFloor >= e.strictest(tests) {
+			rows[i].Caveats = append(slices.Clip(rows[i].Caveats), e.cannotReject("where it lies against the margin", c.signs, 1, tests)...)
+			continue
+		}
+		test.Verdict = Inconclusive
+		if k := slices.IndexFunc(adjusted[:], func(p []float64) bool { return p[i] < e.alpha() }); k >= 0 {
+			test.Verdict, test.PAdjusted = marginVerdicts[k], adjusted[k][i]
+		}
+	}
+}

@@ -1,0 +1,52 @@
+package infer
+
+import (
+	"slices"
+
+	"ceteris/query/setting"
+	"ceteris/stats"
+	"ceteris/stats/metric"
+)
+
+// checkPositive rules out scores of which a percentage means nothing.
+func (c *condition) checkPositive() error {
+	negative := metric.TraitsOf(c.Metric.Name).CanBeNegative()
+	for _, column := range c.Columns {
+		negative = negative || slices.ContainsFunc(column.Scores, func(x float64) bool { return x < 0 })
+	}
+	if negative {
+		return setting.Errorf("%s can be negative, so a percentage of it has no meaning: ask for the difference itself, or choose another metric with %s",
+			c.Metric.Name, setting.Metric)
+	}
+	return nil
+}
+
+// reweighed is some parts with their two sides scaled.
+func reweighed(parts []part, left, right float64) []part {
+	parts = slices.Clone(parts)
+	for i := range parts {
+		parts[i].Left, parts[i].Right = parts[i].Left.Times(left), parts[i].Right.Times(right)
+	}
+	return parts
+}
+
+// relate gives the estimate as a percentage of its reference. The standard errors of the two sides
+// on their own give the covariance that the interval needs, whatever the sample.
+func (e *Engine) relate(row *Estimate, m measurement, parts []part, s *scratch) error {
+	if !(m.right > 0) {
+		return nil
+	}
+	row.Relative.Percent = 100 * m.estimate / m.right
+	t, tested := m.plain.(stats.T)
+	if !tested {
+		return nil
+	}
+	left, err := e.measure(reweighed(parts, 1, 0), s)
+	if err != nil {
+		return err
+	}
+	right, err := e.measure(reweighed(parts, 0, 1), s)
+	low, high := stats.Fieller(t, m.right, right.stdError, left.stdError, e.Confidence)
+	row.Relative.Low, row.Relative.High = 100*low, 100*high
+	return err
+}
