@@ -1,0 +1,158 @@
+// Package gridtest holds a study in memory, so that the stages of a query can be tested with no database.
+package gridtest
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"ceteris/query/contrast"
+	"ceteris/query/grid"
+	"ceteris/store"
+	"ceteris/store/record"
+)
+
+// Score is one value of the metric "mse".
+type Score struct {
+	Condition        string // such as "n=10"; "" for none
+	Replicate, Split string
+	record.Model
+	Value    float64
+	Evidence record.Evidence
+}
+
+// Model reads "strategy", "family/strategy" or "family/strategy/noise".
+func Model(name string) record.Model {
+	parts := strings.Split(name, "/")
+	if len(parts) == 1 {
+		parts = []string{"f", name}
+	}
+	return record.Model{Family: parts[0], Strategy: parts[1], NoiseBlock: append(parts, record.NoNoise)[2]}
+}
+
+// Cell is a model's scores on the replicates 1, 2, ..., which have one split each.
+func Cell(condition, model string, values ...float64) (scores []Score) {
+	for i, x := range values {
+		scores = append(scores, Score{Condition: condition, Replicate: strconv.Itoa(i + 1), Split: "1", Model: Model(model), Value: x})
+	}
+	return scores
+}
+
+// Study is a grid.Source. Methods that read predictions, cases or memberships are left out.
+type Study struct {
+	grid.Source
+	outline  store.Study
+	splits   map[int32]store.Splits
+	series   map[int32]*store.Series
+	evidence record.Table[record.Evidence]
+}
+
+// New stores some scores.
+func New(cells ...[]Score) *Study {
+	s := &Study{
+		outline: store.Study{Name: "test", Metrics: []store.Metric{{ID: 1, Name: "mse", Better: "lower"}}},
+		splits:  map[int32]store.Splits{}, series: map[int32]*store.Series{},
+	}
+	s.evidence.Add(record.Evidence{})
+	var conditions record.Table[string]
+	var splits record.Table[[3]string]
+	var models record.Table[[2]any]
+	scores := slices.Concat(cells...)
+	key := func(score Score) [3]string { return [3]string{score.Condition, score.Replicate, score.Split} }
+	slices.SortStableFunc(scores, func(a, b Score) int {
+		first, second := key(a), key(b)
+		return slices.Compare(first[:], second[:])
+	})
+	for _, score := range scores {
+		index := conditions.Add(score.Condition)
+		if int(index) == len(s.outline.Conditions) {
+			s.addCondition(index+1, score.Condition)
+		}
+		known := len(splits.Rows)
+		split, cell := splits.Add(key(score))+1, models.Add([2]any{index, score.Model})+1
+		if int(split) > known {
+			s.addSplit(index+1, split, score)
+		}
+		if s.series[cell] == nil {
+			s.series[cell] = &store.Series{}
+			s.outline.Conditions[index].Cells = append(s.outline.Conditions[index].Cells, store.Cell{ID: cell, Model: score.Model})
+		}
+		series := s.series[cell]
+		series.Splits, series.Values = append(series.Splits, store.IDRange{First: split, Last: split}), append(series.Values, score.Value)
+		series.Evidence = append(series.Evidence, s.evidence.Add(score.Evidence))
+	}
+	return s
+}
+
+func (s *Study) addCondition(id int32, label string) {
+	var factors []record.Factor
+	for pair := range strings.FieldsSeq(label) {
+		name, value, _ := strings.Cut(pair, "=")
+		factors, s.outline.Factors = append(factors, record.Factor{Name: name, Value: value}), grid.Sorted(append(s.outline.Factors, name))
+	}
+	s.outline.Conditions = append(s.outline.Conditions, store.Condition{ID: id, Factors: record.NewCondition(factors...)})
+}
+
+func (s *Study) addSplit(condition, id int32, score Score) {
+	own := s.splits[condition]
+	if n := len(own.Replicates); n == 0 || own.Replicates[n-1].Label != score.Replicate {
+		own.Replicates = append(own.Replicates, store.Replicate{ID: id, Label: score.Replicate, First: len(own.Splits)})
+	}
+	own.Splits = append(own.Splits, store.Split{ID: id, Label: score.Split})
+	own.Replicates[len(own.Replicates)-1].End = len(own.Splits)
+	s.splits[condition] = own
+}
+
+// Study implements grid.Source.
+func (s *Study) Study(string) *store.Study {
+	outline := s.outline
+	outline.Metrics, outline.Conditions = slices.Clone(outline.Metrics), slices.Clone(outline.Conditions)
+	return &outline
+}
+
+// Labels implements grid.Source.
+func (s *Study) Labels(_ string, ofSplits bool) (labels []string) {
+	for _, own := range s.splits {
+		for _, r := range own.Replicates {
+			for _, split := range own.Splits[r.First:r.End] {
+				labels = append(labels, map[bool]string{false: r.Label, true: split.Label}[ofSplits])
+			}
+		}
+	}
+	return labels
+}
+
+// SplitsOf implements grid.Source.
+func (s *Study) SplitsOf(conditions []int32) map[int32]store.Splits {
+	all := map[int32]store.Splits{}
+	for _, id := range conditions {
+		all[id] = store.Splits{Replicates: slices.Clone(s.splits[id].Replicates), Splits: slices.Clone(s.splits[id].Splits)}
+	}
+	return all
+}
+
+// Scores implements grid.Source.
+func (s *Study) Scores(int32, []int32) map[int32]*store.Series { return s.series }
+
+// Evidence implements grid.Source.
+func (s *Study) Evidence(ids []int32) map[int32]record.Evidence {
+	all := map[int32]record.Evidence{}
+	for _, id := range ids {
+		all[id] = s.evidence.Rows[id]
+	}
+	return all
+}
+
+// Design applies a selection to the study, which has no plan and no groups.
+func (s *Study) Design(selection grid.Selection) (*grid.Design, error) {
+	return grid.New(s, "test", nil, selection, contrast.Groups{})
+}
+
+// Grids loads every selected cell of each condition.
+func Grids(d *grid.Design) (grids []*grid.Grid) {
+	need := func(store.Condition) grid.Need { return grid.Need{Layout: grid.Layout{d.Stored(d.Selected)}} }
+	for _, loaded := range grid.Load(d, d.Conditions, need, func(g *grid.Grid) *grid.Grid { return g }) {
+		grids = append(grids, loaded.Answers...)
+	}
+	return grids
+}
