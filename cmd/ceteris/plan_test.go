@@ -127,3 +127,15 @@ func TestBadPlansNameTheirLine(t *testing.T) {
 		s.exits(exitFailed, line("plan show"), "no warehouse")
 	}
 }
+
+func TestABaselineCalledZeroCanBeDepartedFrom(t *testing.T) {
+	s := newStudy(t).plan("baseline = '0'").add(crossing("replicate=1,2", "strategy=0,1,2").scored(1))
+	contains(t, s.ok(line("contrast --baseline 1")...), "the baseline is 1, planned 0")
+	contains(t, s.ok(line("contrast --best-of 1 --best-of 2 --adjust none --accept below_chance")...),
+		"the baseline is not used, planned 0", "the adjustment is none, planned holm", "--accept is below_chance, planned unused")
+}
+
+func TestAFactorMayHaveASettingsName(t *testing.T) {
+	newStudy(t).plan("[factors]\ngroup = ['x', 'y']").add(crossing("group=x,y", "strategy=a,b").scored(1)).
+		gives(line("contrast --baseline a"), want{"group": "x"}, want{"group": "y"})
+}

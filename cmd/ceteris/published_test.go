@@ -9,6 +9,15 @@ import (
 
 var kuhnFlags = line("--map replicate=seed --map family=model --map noise_block=extra_vars --map value=RMSE --condition training_size")
 
+func (s study) raisesNoDoubt(command string) {
+	s.Helper()
+	for _, r := range s.rows(line(command)...) {
+		if r["verdict"] == "not_tested" {
+			s.Errorf("%s has no verdict: %v", command, r)
+		}
+	}
+}
+
 func TestKuhnNoiseSimulation(t *testing.T) {
 	t.Parallel()
 	s := newStudy(t)
@@ -20,6 +29,15 @@ func TestKuhnNoiseSimulation(t *testing.T) {
 		want{"estimate": 13.7179556394, "conf_low": 13.6607570378, "conf_high": 13.7751542409, "p_value": 4.035006022e-168, "margin_verdict": "exceeds_margin"})
 	s.gives(append(selection, "interaction", "--penalty", "--family", "linear regression", "--family", "glmnet"),
 		want{"estimate": 4.078863561, "conf_low": 3.920361753, "conf_high": 4.237365370, "verdict": "differs"})
+
+	if got := tally(s.rows("penalty"), "verdict"); got["worse"] != 96 || got["inconclusive"] != 4 {
+		t.Errorf("the penalties are %v, want 96 worse of 100", got)
+	}
+	s.gives(append(selection, line("penalty --family glmnet --relative")...), want{"relative": 1.7531978, "relative_low": 1.5342561, "relative_high": 1.9723965})
+	want{"estimate": 0.051757092, "std_error": 0.0043086118}.
+		check(t, summaries(s.rows(line("penalty --family glmnet --where training_size=500 --trend noise_block --trend-scale log2")...))[0])
+	s.gives(line("interaction --penalty --family glmnet --across training_size --noise-block 200"), want{"estimate": 0.077234268, "std_error": 0.015732295})
+	s.raisesNoDoubt("report")
 }
 
 func TestKuhnOneJobAtATime(t *testing.T) {
@@ -48,6 +66,18 @@ func TestLiOmicsBlocks(t *testing.T) {
 	s.gives(line(ask+" --drop-incomplete splits --family bf --family prioritylasso"),
 		want{"replicates": 14, "estimate": 0.0005720301, "conf_low": -0.0065637935, "conf_high": 0.0077078536},
 		want{"replicates": 14, "estimate": 0.1261897249, "conf_low": 0.0808304304, "conf_high": 0.1715490194})
+
+	const whole = "contrast --baseline rna --drop-incomplete splits"
+	for flags, verdicts := range map[string]int{" --metric ibrier": 14, " --metric cindex": 13, " --adjust none": 83} {
+		if got := tally(s.rows(line(whole+flags)...), "verdict"); got["better"]+got["worse"] != verdicts {
+			t.Errorf("%s: %v, want %d verdicts", flags, got, verdicts)
+		}
+	}
+	best := s.rows(line("contrast --best-of rna --best-of mirna --best-of methy --best-of mutation --best-of cnv --drop-incomplete splits")...)
+	if got := tally(best, "verdict"); len(best) != 2*5*26 || got["not_tested"] > 0 {
+		t.Errorf("against the best single block: %v", got)
+	}
+	s.raisesNoDoubt("report --baseline rna --drop-incomplete splits")
 }
 
 func TestBenavoliCrossValidation(t *testing.T) {
@@ -75,6 +105,8 @@ func TestBenavoliCrossValidation(t *testing.T) {
 	s.gives(line("contrast --baseline 1 --strategy 2"), want{"estimate": 0.01896051187, "conf_low": 0.009924627611, "conf_high": 0.02799639613})
 	s.gives(line("rank"), want{"strategy": 2, "mean_rank": 2.444444444, "statistic": 20.840497}, want{"strategy": 3, "mean_rank": 2.703703704},
 		want{"strategy": 5, "mean_rank": 2.916666667}, want{"strategy": 4, "mean_rank": 3.25}, want{"strategy": 1, "mean_rank": 3.685185185})
+	s.raisesNoDoubt("report --baseline 1")
+	s.raisesNoDoubt("report --baseline 1 --by replicate --method corrected-t --folds 10")
 	s.exits(exitUsage, line("contrast --baseline 1 --method corrected-t --folds 10"), "--by replicate")
 	s.exits(exitUsage, line("contrast --baseline 1 --method corrected-t --by replicate"), "--folds")
 }
@@ -87,6 +119,7 @@ func TestChicagoPredictions(t *testing.T) {
 	s.refuses(line("contrast --baseline date_lag14"), "missing_cell", "glmn/date_only")
 	s.gives(line("contrast --baseline date_lag14 --strategy date_lag14_hol --require-cases"),
 		want{"estimate": -0.769693800, "cases": "verified", "conf_low": ""}, want{"estimate": -0.657320224})
+	s.raisesNoDoubt("contrast --baseline date_lag14 --strategy date_lag14_hol --method corrected-t --folds 52")
 }
 
 func TestAutoMLBenchmarkFailures(t *testing.T) {
@@ -97,6 +130,7 @@ func TestAutoMLBenchmarkFailures(t *testing.T) {
 		t.Errorf("check found %v, want 178 failed and 25 missing", got)
 	}
 	const ask = "contrast --across family --baseline autosklearn --drop-incomplete splits"
+	s.raisesNoDoubt(ask)
 	alone := s.rows(line(ask + " --family TPOT")...)[0]
 	want{"replicates": 19}.check(t, alone)
 	for _, r := range s.rows(line(ask)...) {

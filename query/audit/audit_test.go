@@ -81,8 +81,8 @@ func TestJoinsNeedEveryLevelInTheSameUnits(t *testing.T) {
 		return recorded(record.Evidence{Held: record.NewHeld(map[string]string{record.Units: units})}, gridtest.Cell(condition, "a", 1))
 	}
 	for want, cells := range map[string][][]gridtest.Score{
-		"":                                         {in("m", "n=1 s=x"), in("m", "n=2 s=x"), in("ft", "n=1 s=y"), in("ft", "n=2 s=y")},
-		"map[held_mismatch:1] []":                  {in("m", "n=1"), in("ft", "n=2")},
+		"":                        {in("m", "n=1 s=x"), in("m", "n=2 s=x"), in("ft", "n=1 s=y"), in("ft", "n=2 s=y")},
+		"map[held_mismatch:1] []": {in("m", "n=1"), in("ft", "n=2")},
 		"map[missing_cell:1] [{where [s!=y]}] n=2": {in("m", "n=1 s=x"), in("m", "n=2 s=x"), in("m", "n=1 s=y")},
 	} {
 		var matrices []*audit.Matrix
