@@ -16,7 +16,7 @@ func cellsCommand() *cli.Command {
 		UsageText:   "ceteris cells",
 		Flags:       questionFlags(nil, paperFlags()),
 		Action: askWarehouse(func(c *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
-			q.MarkBest = !forPrograms(c)
+			q.MarkBest = !forPrograms(c) || c.IsSet("wide") || c.IsSet("figure")
 			result, err := query.Summarise(s, q)
 			if err != nil {
 				return answer{}, err
