@@ -37,13 +37,6 @@ func Base(name string) string {
 	return base
 }
 
-// Horizon returns the horizon in a name such as uno_c@5.
-func Horizon(name string) (float64, bool) {
-	base, parameter := split(name)
-	horizon, err := parseHorizon(parameter)
-	return horizon, err == nil && is(base, unoName)
-}
-
 func parseHorizon(parameter string) (float64, error) {
 	if parameter == "" {
 		return 0, ErrNoHorizon
