@@ -70,30 +70,69 @@ func eachSetOfReports(t *testing.T, test func(*testing.T, map[string]shown)) {
 	}
 }
 
+// inBrowser runs one of testdata's scripts, with some constants, and returns the page that it leaves.
+func inBrowser(t *testing.T, script string, constants map[string]any) string {
+	chromium, s := needTool(t, "chromium"), newStudy(t)
+	page := `<!DOCTYPE html><meta charset="utf-8"><body><script>`
+	for name, value := range constants {
+		data, err := json.Marshal(value)
+		if err != nil {
+			t.Fatal(err)
+		}
+		page += fmt.Sprintf("const %s = %s;", name, data)
+	}
+	path := s.file("frames.html", page+readFile(t, filepath.Join("testdata", script))+"</script>")
+	args := append(line("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "+
+		"--disable-component-update --disable-sync --virtual-time-budget=600000 --dump-dom"),
+		"--user-data-dir="+filepath.Join(s.dir, "profile"), (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String())
+	if os.Geteuid() == 0 { // Chromium's sandbox does not start as root
+		args = append(args, "--no-sandbox")
+	}
+	dom, err := exec.CommandContext(t.Context(), chromium, args...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(dom)
+}
+
 func TestHTMLHasNothingOverlappingOrCutOffInABrowser(t *testing.T) {
-	chromium := needTool(t, "chromium")
+	needTool(t, "chromium")
 	eachSetOfReports(t, func(t *testing.T, reports map[string]shown) {
 		pages := map[string]string{}
 		for name, r := range reports {
 			pages[name] = r.ok(append(r.report, "--format", "html")...)
 		}
-		data, err := json.Marshal(pages)
-		if err != nil {
-			t.Fatal(err)
-		}
-		s := newStudy(t)
-		page := s.file("frames.html", fmt.Sprintf(`<!DOCTYPE html><meta charset="utf-8"><body><script>const reports = %s;%s</script>`,
-			data, readFile(t, filepath.Join("testdata", "layout.js"))))
-		args := append(line("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --dump-dom"),
-			"--user-data-dir="+filepath.Join(s.dir, "profile"), (&url.URL{Scheme: "file", Path: filepath.ToSlash(page)}).String())
-		if os.Geteuid() == 0 { // Chromium's sandbox does not start as root
-			args = append(args, "--no-sandbox")
-		}
-		dom, err := exec.CommandContext(t.Context(), chromium, args...).Output()
-		if want := fmt.Sprintf("<body>%d views, 0 faults<", 3*len(pages)); err != nil || !strings.Contains(string(dom), want) {
-			t.Errorf("error %v in:\n%.4000s", err, dom)
+		dom := inBrowser(t, "layout.js", map[string]any{"reports": pages})
+		if !strings.Contains(dom, fmt.Sprintf("<body>%d views, 0 faults<", 3*len(pages))) {
+			t.Errorf("%.4000s", dom)
 		}
 	})
+}
+
+func TestAReaderCanSortFilterAndSaveInABrowser(t *testing.T) {
+	page := awkwardStudy(t).ok(line("report --baseline base --format html")...)
+	dom := inBrowser(t, "tools.js", map[string]any{"report": page, "markup": "<script>alert(1)</script>"})
+	if !strings.Contains(dom, "<body>0 faults<") {
+		t.Errorf("%.4000s", dom)
+	}
+}
+
+func TestAPageOfThousandsOfConditionsIsSmallAndSaysHowToGetTheRest(t *testing.T) {
+	scores := crossing("n="+upTo(100), "p="+upTo(50), "replicate="+upTo(3), "family=f,g", "strategy=a,b").scored(3)
+	s := newStudy(t).add(scores, "--condition", "n", "--condition", "p")
+	page := s.ok(line("report --baseline a --format html")...)
+	if len(page) > 10e6 {
+		t.Errorf("the page has %d bytes", len(page))
+	}
+	contains(t, page, "10,000 comparisons", "past 200 conditions", "report --baseline a --full -o full.html")
+	command := regexp.MustCompile(`<code>ceteris --db \S+ (report .*) -o estimates.csv`).FindStringSubmatch(page)
+	if rows := having(s.rows(line(command[1])...), "comparison=contrast"); len(rows) != 10000 {
+		t.Errorf("%s gives %d contrasts", command[1], len(rows))
+	}
+	some := line("report --baseline a --format html --family f --where p=1 --where p=2 --where p=3")
+	if last := `id="condition-300"`; strings.Contains(s.ok(some...), last) || !strings.Contains(s.ok(append(some, "--full")...), last) {
+		t.Error("only --full should give each of 300 conditions a section")
+	}
 }
 
 // compiles demands that pdflatex sets a file with nothing missing and nothing in the margin.
@@ -137,7 +176,7 @@ func TestLaTeXTablesCompileWithBooktabsAlone(t *testing.T) {
 func TestOutputForPeopleIsSafeAndCareful(t *testing.T) {
 	s := awkwardStudy(t)
 	forbidden := regexp.MustCompile(`[\a\x1b\x{202e}]|(?i:no effect)|NaN|%!|−0\.0+\b`)
-	for _, command := range append(tableCommands, "report --baseline base --margin 0.1", "report") {
+	for _, command := range append(tableCommands, "report --baseline base --margin 0.1 --full", "report") {
 		for _, format := range []string{"text", "markdown", "latex"} {
 			if found := forbidden.FindString(s.ok(line(command + " --format " + format)...)); found != "" {
 				t.Errorf("%s as %s has %q", command, format, found)
@@ -173,7 +212,10 @@ func TestReportsAndChartsAreTheSameEveryTime(t *testing.T) {
 
 func TestEveryFieldIsDocumented(t *testing.T) {
 	s, manual := awkwardStudy(t), readFile(t, filepath.Join(docsFolder, "reports.md"))
-	for _, command := range append(tableCommands, "runs", "report --baseline base --method bootstrap --resamples 999 --margin 1 --where size=10") {
+	for _, command := range append(tableCommands, "runs", "interaction --baseline base --across size",
+		"contrast --best-of base --margin 1 --on-failure value=1 --accept mixed_scale",
+		"penalty --average size --trend noise_block", "contrast --baseline base --relative --margin 5%",
+		"report --baseline base --method bootstrap --resamples 999 --margin 1 --where size=10") {
 		var object map[string]json.RawMessage
 		if err := json.Unmarshal([]byte(s.ok(line(command+" --format json")...)), &object); err != nil {
 			t.Fatal(command, err)
@@ -188,9 +230,8 @@ func TestEveryFieldIsDocumented(t *testing.T) {
 }
 
 func TestTheManualsChartIsCurrent(t *testing.T) {
-	s := exampleStudy(t)
-	s.ok(append(line("report --baseline block_a --where n=100 --where snr=low --figures"), s.dir)...)
-	samePage(t, filepath.Join(docsFolder, "images", "forest.svg"), readFile(t, filepath.Join(s.dir, "contrast-mse-n-100-snr-low.svg")))
+	drawn := exampleStudy(t).drawn("contrast --baseline block_a --chart heatmap --figure-size 130mm --digits 2")
+	samePage(t, filepath.Join(docsFolder, "images", "heatmap.svg"), drawn)
 }
 
 func TestProvenanceOfManyFilesStaysShort(t *testing.T) {
@@ -199,7 +240,7 @@ func TestProvenanceOfManyFilesStaysShort(t *testing.T) {
 		s.file("jobs/"+r+".csv", "replicate,mse\n"+r+",0."+r+"\n")
 	}
 	s.ok("ingest", filepath.Join(s.dir, "jobs"))
-	contains(t, s.ok("report"), "and 5 more files")
+	contains(t, s.ok("report", "--full"), "and 5 more files")
 	if n := strings.Count(s.ok("report", "--format", "json"), `"size"`); n != 25 {
 		t.Errorf("JSON lists %d files", n)
 	}

@@ -57,11 +57,11 @@ var latexKey = regexp.MustCompile(`^[A-Za-z0-9:._/+-]+$`)
 // checkPaperFlags refuses a flag that would do nothing, as well as one that is wrong.
 func (o output) checkPaperFlags() error {
 	c, decimals := o.c, styleOf(o.c).Decimals
-	forPrograms := o.Format == render.JSON || o.Format == render.CSV && !c.IsSet("wide")
+	isExact := o.Format == render.JSON || o.Format == render.CSV && !c.IsSet("wide")
 	switch {
 	case c.IsSet("digits") && (decimals == nil || *decimals < 0 || *decimals > mostDecimals):
 		return record.Usagef("--digits %s: give a whole number from 0 to %d", c.String("digits"), mostDecimals)
-	case c.IsSet("digits") && forPrograms && !c.IsSet("figure") && !c.IsSet("figures"):
+	case c.IsSet("digits") && isExact && !c.IsSet("figure") && !c.IsSet("figures"):
 		return record.Usagef("--digits is for tables that people read; %s keeps every digit", o.Format)
 	case c.IsSet("wide") && o.Format == render.JSON:
 		return record.Usagef("--wide makes a table for people; use text, markdown, latex or csv")

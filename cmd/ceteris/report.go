@@ -23,8 +23,7 @@ func reportCommand() *cli.Command {
 			"ceteris report --baseline block_a -o report.tex --figures figures\n" +
 			"ceteris report results.csv --condition n --condition snr --baseline block_a",
 		Flags: slices.Concat(
-			[]cli.Flag{baselineFlag(), textFlag("", "across", "with `ROLE` family, the baseline is a family")},
-			selectionFlags(), auditFlags(), methodFlags("t"), marginFlags(),
+			reportFlags(),
 			outputFlags("html, "+tableFormats), []cli.Flag{
 				switchFlag(outputCategory, "full", "print every table, not the summary alone; in HTML, however many"),
 				textFlag(outputCategory, "figures", "also save the charts in `FOLDER`"), digitsFlag(),
@@ -36,7 +35,8 @@ func reportCommand() *cli.Command {
 			}
 			for _, f := range readingFlags() {
 				if c.IsSet(f.Names()[0]) {
-					return record.Usagef("%s says how to read files, and none is given; to select from the warehouse, use --where", dashed(f.Names()[0]))
+					return record.Usagef("%s says how to read files, and none is given; "+
+						"to select from the warehouse, use --where", dashed(f.Names()[0]))
 				}
 			}
 			return askOf(c, readWarehouse, askReport)
@@ -48,6 +48,13 @@ func askReport(c *cli.Context, s *store.Snapshot, q query.Question) (answer, err
 	if c.Args().Present() {
 		q.Where = stillSelecting(c, q.Where)
 	}
+	out, err := readOutput(c)
+	if err != nil {
+		return answer{}, err
+	}
+	if out.Format == render.CSV && out.Figures == "" {
+		q.Pairs = query.NoPairs
+	}
 	report, err := query.NewReport(s, q)
 	if err != nil {
 		return answer{}, err
@@ -55,9 +62,9 @@ func askReport(c *cli.Context, s *store.Snapshot, q query.Question) (answer, err
 	if c.Args().Present() {
 		report.Runs[0].At = "" // nothing was stored, and the same files should give the same bytes
 	}
-	judged := slices.DeleteFunc([]*query.Comparisons{report.Contrasts, report.Penalties}, func(part *query.Comparisons) bool { return part == nil })
-	out, err := readOutput(c)
-	return answer{document: present.Report(report, c.App.Version, styleOf(c), showing(out)), judged: judged}, err
+	judged := slices.DeleteFunc([]*query.Comparisons{report.Contrasts, report.Penalties},
+		func(part *query.Comparisons) bool { return part == nil })
+	return answer{document: present.Report(report, c.App.Version, styleOf(c), showing(out)), judged: judged}, nil
 }
 
 // showing gives a terminal the summary, and a browser what it can open.

@@ -152,7 +152,7 @@ func (s study) findingCodes(flags ...string) map[string]int {
 // findings is a report, as text and as data, without the provenance that tells runs apart.
 func findings(s study, flags ...string) string {
 	s.Helper()
-	text, _, found := strings.Cut(s.ok(append([]string{"report"}, flags...)...), "\nProvenance\n")
+	text, _, found := strings.Cut(s.ok(append([]string{"report", "--full"}, flags...)...), "\nProvenance\n")
 	if !found {
 		s.Fatal("the report has no provenance")
 	}

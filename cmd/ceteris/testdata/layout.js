@@ -15,7 +15,7 @@ function* faults(page, view) {
   const root = page.documentElement;
   for (const details of page.querySelectorAll("details")) details.open = true;
   if (root.scrollWidth > root.clientWidth) yield `the page is ${root.scrollWidth} pixels wide`;
-  if (page.querySelector("script, img, link, iframe, i")) yield "a label became markup";
+  if (page.querySelector("script:not(#tools), img, link, iframe, i")) yield "a label became markup";
   if (!page.querySelector("svg text") || !page.querySelector("table")) yield "it lacks charts or tables";
   for (const link of page.querySelectorAll("a")) {
     const target = link.getAttribute("href");

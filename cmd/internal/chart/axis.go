@@ -141,8 +141,20 @@ func (s *sheet) rules(a Axis, on scale, ticks []tick, across func(position float
 		s.stroke(pen{colour: ink, width: 0.7}, across(on.at(0)))
 	}
 	if a.Margin > 0 {
-		s.stroke(pen{colour: grey, width: 0.7, dash: 3}, across(on.at(-a.Margin)), across(on.at(a.Margin)))
+		s.stroke(marginPen, across(on.at(-a.Margin)), across(on.at(a.Margin)))
 	}
+}
+
+var marginPen = pen{colour: grey, width: 0.7, dash: 3}
+
+// keys explains the standings that occur along an axis, and its margin.
+func (a Axis) keys(s *sheet, occurring []Standing) []key {
+	keys := s.standingKeys(occurring)
+	if a.Margin > 0 {
+		sample := func(x, y float64) { s.stroke(marginPen, segment{x - 6.5, y, x + 6.5, y}) }
+		keys = append(keys, key{"margin ±" + tickLabel(a.Margin), 13, sample})
+	}
+	return keys
 }
 
 // sides says what lies towards each end.

@@ -4,74 +4,81 @@ import (
 	"bytes"
 	"encoding/xml"
 	"errors"
-	"io"
+	"image/png"
 	"math"
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
-
-	"ceteris/cmd/internal/render"
 )
 
-// every makes each kind of chart from the same values and label.
-func every(values []float64, label string) []render.Chart {
+// every makes each kind of plot from the same values and label.
+func every(values []float64, label string) []Plot {
+	plain := Axis{Label: label}.Spanning(values...)
 	axis := Axis{Label: label, Below: "better", Above: "worse", Zero: true, Margin: math.Abs(values[0])}.Spanning(values...)
-	forest, spread, ranks := Forest{Axis: axis}, Spread{Axis: axis}, Ranks{Axis: Axis{}.Spanning(values...), Cliques: [][2]int{{0, 1}, {1, 99}}}
-	profile := Profile{Axis: Axis{}.Spanning(values...), Series: slices.Repeat([]string{label}, len(values))}
+	var intervals []Interval
+	var pairs []Pair
+	var samples []Sample
+	var means []Means
 	var line Line
+	ranking := Ranking{Title: label, Note: label, Best: 1, Worst: 3, Bars: [][]int{{0, 0}}, Links: [][]int{{0, 0}}}
+	heat := Heatmap{Axis: axis}
 	for i, x := range values {
-		name, next := Label{Group: label, Name: label}, values[(i+1)%len(values)]
-		forest.Rows = append(forest.Rows, Interval{Label: name, Estimate: x, Low: x, High: next})
-		spread.Rows = append(spread.Rows, Sample{Label: name, Values: values, Mean: x, Named: []Named{{label, next}}})
-		ranks.Rows = append(ranks.Rows, Named{label, x})
-		profile.Rows = append(profile.Rows, Means{Label: name, Values: values})
-		line.Points = append(line.Points, Point{X: math.Pow10(i), Y: x, Low: x, High: next})
+		name, next := Label{label, label + strings.Repeat("'", i)}, values[(i+1)%len(values)]
+		standing := Withheld - Standing(i*3)%Withheld
+		intervals = append(intervals, Interval{name, x, x, next, standing})
+		pairs = append(pairs, Pair{name, x, next, standing})
+		samples = append(samples, Sample{name, values, x, standing, []Named{{label, next}}})
+		means = append(means, Means{name, values})
+		line.Points = append(line.Points, Point{X: math.Pow10(i), Y: x, Low: x, High: next, Few: i == 1})
+		ranking.Entries = append(ranking.Entries, Entry{label, float64(i + 1), standing})
+		heat.Rows, heat.Columns = append(heat.Rows, name), append(heat.Columns, name)
+		heat.Squares = append(heat.Squares, Square{i, i, x, "1.0", standing, "row", label})
 	}
-	trend := Trend{X: label, Y: axis, Series: []string{label}, Panels: slices.Repeat([]Panel{{label, []Line{line}}}, 4)}
-	return []render.Chart{forest, spread, ranks, profile, trend}
+	series := slices.Repeat([]string{label}, len(values))
+	return []Plot{
+		Forest{axis, twice(label, intervals)}, Shift{plain, label, twice(label, pairs)},
+		Spread{axis, false, twice(label, samples)}, Spread{axis, true, twice(label, samples)},
+		Profile{plain, series, twice(label, means)}, Ranks{label, []Ranking{ranking, ranking}}, heat,
+		Trend{X: label, Y: axis, Series: series, Panels: twice(label, []Line{line}), Few: "few"},
+	}
 }
 
-// texts parses a chart, and checks that each text starts and ends on the sheet.
-func texts(t *testing.T, c render.Chart) []string {
+func twice[T any](title string, rows []T) []Panel[T] { return []Panel[T]{{title, rows}, {title, rows}} }
+
+// texts parses a chart, and checks that each level text starts and ends on the sheet.
+func texts(t *testing.T, plot Plot) []string {
 	t.Helper()
-	image, err := c.SVG()
+	image, err := Chart{plot}.SVG()
 	if err != nil {
 		t.Fatal(err)
 	}
 	if bad := regexp.MustCompile(`NaN|Inf|\de\+`).Find(image); bad != nil {
-		t.Fatalf("%T has %s:\n%s", c, bad, image)
+		t.Fatalf("%T has %s:\n%s", plot, bad, image)
+	}
+	var svg struct {
+		Texts []struct {
+			X         float64 `xml:"x,attr"`
+			Anchor    string  `xml:"text-anchor,attr"`
+			Transform string  `xml:"transform,attr"`
+			Words     string  `xml:",chardata"`
+		} `xml:"text"`
+	}
+	if err := xml.Unmarshal(image, &svg); err != nil {
+		t.Fatalf("%T is not XML: %v", plot, err)
 	}
 	var found []string
-	for decoder, depth := xml.NewDecoder(bytes.NewReader(image)), 0; ; {
-		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) {
-			return found
-		} else if err != nil {
-			t.Fatalf("%T is not XML: %v", c, err)
+	for _, text := range svg.Texts {
+		width := regular.width(text.Words)
+		left := text.X - width*map[string]float64{"middle": 0.5, "end": 1}[text.Anchor]
+		if text.Transform == "" && (left < 0 || left+width > reportWidth) {
+			t.Errorf("%T: %q at %v is cut off", plot, text.Words, text.X)
 		}
-		switch element := token.(type) {
-		case xml.EndElement:
-			depth--
-		case xml.StartElement:
-			if element.Name.Local != "text" {
-				depth++
-				continue
-			}
-			var text struct {
-				X     float64 `xml:"x,attr"`
-				Words string  `xml:",chardata"`
-			}
-			if err := decoder.DecodeElement(&text, &element); err != nil {
-				t.Fatal(err)
-			}
-			if level := depth == 2; level && (text.X < 0 || text.X+regular.width(text.Words) > sheetWidth) {
-				t.Errorf("%T: %q at %v is cut off", c, text.Words, text.X)
-			}
-			found = append(found, text.Words)
-		}
+		found = append(found, text.Words)
 	}
+	return found
 }
 
 func TestNoNumberBreaksAChart(t *testing.T) {
@@ -80,8 +87,11 @@ func TestNoNumberBreaksAChart(t *testing.T) {
 		{0, math.NaN()}, {1, math.Inf(-1), math.Inf(1)},
 	} {
 		for _, c := range every(values, "label") {
-			if !slices.Contains(texts(t, c), "label") {
+			if !strings.Contains(strings.Join(texts(t, c), " "), "label") {
 				t.Errorf("%T of %v has no label", c, values)
+			}
+			if _, err := Draw([]Plot{c}, PNG, Size{Width: 150}); err != nil {
+				t.Errorf("%T of %v: %v", c, values, err)
 			}
 		}
 	}
@@ -102,8 +112,8 @@ func TestLabelsStayTextAndOnTheSheet(t *testing.T) {
 
 func TestPDFsAreTheSameEveryTime(t *testing.T) {
 	for _, c := range every([]float64{1, 2, 3}, "α 模") {
-		first, err := c.PDF()
-		again, _ := c.PDF()
+		first, err := Chart{c}.PDF()
+		again, _ := Chart{c}.PDF()
 		if err != nil || !bytes.Equal(first, again) || !bytes.Contains(first, []byte("/CreationDate (D:1970")) {
 			t.Errorf("%T: error %v, or the bytes can differ", c, err)
 		}
@@ -130,9 +140,53 @@ func TestTicksAreRoundAndSayWhereTheyAre(t *testing.T) {
 	}
 }
 
-func TestOverlappingCliquesGetSeparateLanes(t *testing.T) {
-	lanes := Ranks{Rows: make([]Named, 6), Cliques: [][2]int{{0, 2}, {2, 3}, {4, 5}, {5, 5}, {6, 7}}}.lanes()
-	if want := [][][2]int{{{0, 2}, {4, 5}}, {{2, 3}}}; !slices.EqualFunc(lanes, want, slices.Equal) {
-		t.Errorf("got %v, want %v", lanes, want)
+func TestBarsThatShareAnEntryGetSeparateLanes(t *testing.T) {
+	k := Ranking{Bars: [][]int{{0, 1, 2}, {2, 3}, {4, 5}}, Links: [][]int{{0, 4}}}
+	for rank := range 6 {
+		k.Entries = append(k.Entries, Entry{Rank: float64(rank + 1)})
+	}
+	joins, _ := k.lanes(scale{1, 6, 0, 100})
+	for i, want := range []int{0, 1, 0, 2} {
+		if joins[i].lane != want {
+			t.Errorf("join %d is in lane %d, want %d", i, joins[i].lane, want)
+		}
+	}
+}
+
+// R: x <- c(1, 2, 3, 4, 5, 6, 7, 30); quantile(x) gives 2.75, 4.5 and 6.25, and ggplot2 draws these whiskers.
+func TestABoxIsTukeys(t *testing.T) {
+	got := whiskersOf([]float64{30, 1, 2, 3, 4, 5, 6, 7})
+	if want := (whiskers{1, 2.75, 4.5, 6.25, 7, []float64{30}}); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestBlueIsBetterInEitherDirectionAndZeroHasNoColour(t *testing.T) {
+	for _, higher := range []bool{false, true} {
+		h := Heatmap{Axis: Axis{Zero: true}.Spanning(-1, 4), HigherIsBetter: higher}
+		x := h.scale(0, 1)
+		up, zero, down := h.colour(x, 1), h.colour(x, 0), h.colour(x, -1)
+		if (up.B == blue.B) != higher || (down.B == blue.B) == higher || up.A != down.A || up.A == 0 || zero.A != 0 {
+			t.Errorf("higher is better: %v; the colours are %v, %v and %v", higher, down, zero, up)
+		}
+	}
+}
+
+func TestAFigureHasTheSizeAskedForOrSaysWhatItNeeds(t *testing.T) {
+	for _, plot := range every([]float64{1, 2, 3}, "label") {
+		figure, err := Draw([]Plot{plot}, PNG, Size{288, 216})
+		if err != nil {
+			t.Fatalf("%T: %v", plot, err)
+		}
+		if config, err := png.DecodeConfig(bytes.NewReader(figure.Data)); config.Width != 1200 || config.Height != 900 {
+			t.Errorf("%T at 4x3in is %dx%d: %v", plot, config.Width, config.Height, err)
+		}
+		var noRoom *NoRoomError
+		if _, err := Draw([]Plot{plot, plot}, SVG, Size{Shortest, Shortest}); !errors.As(err, &noRoom) {
+			t.Fatalf("%T fits a stamp: %v", plot, err)
+		}
+		if _, err := Draw([]Plot{plot, plot}, SVG, noRoom.Needs); err != nil {
+			t.Errorf("%T does not fit the size that it asked for: %v", plot, err)
+		}
 	}
 }

@@ -4,6 +4,7 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -111,16 +112,11 @@ func Draw(plots []Plot, f Format, size Size) (Image, error) {
 // fit is nil if the plots cannot be read at the size.
 func fit(plots []Plot, f Format, size Size) *sheet {
 	if size.Width == 0 {
-		if s := fit(plots, f, Size{Width: ColumnWidth}); s != nil && s.comfortable() {
-			return s
+		column := onPage(plots, f, ColumnWidth)
+		if column != nil && column.zoom >= zooms[1] && !column.shortened && column.size().Height <= PageHeight+1 {
+			return column
 		}
-		s := fit(plots, f, Size{Width: PageWidth})
-		if s != nil && s.size().Height > PageHeight {
-			if page := fit(plots, f, Size{PageWidth, PageHeight}); page != nil {
-				return page
-			}
-		}
-		return s
+		return onPage(plots, f, PageWidth)
 	}
 	for _, zoom := range zooms {
 		for _, narrowest := range panels {
@@ -140,8 +136,13 @@ func fit(plots []Plot, f Format, size Size) *sheet {
 	return nil
 }
 
-func (s *sheet) comfortable() bool {
-	return s.zoom == zooms[0] && !s.shortened && s.size().Height <= PageHeight
+// onPage squeezes plots into a page's height, if they exceed it and that leaves them legible.
+func onPage(plots []Plot, f Format, width float64) *sheet {
+	s := fit(plots, f, Size{Width: width})
+	if s != nil && s.size().Height > PageHeight {
+		return cmp.Or(fit(plots, f, Size{width, PageHeight}), s)
+	}
+	return s
 }
 
 // stretched fills a height, by bisection, starting from a sheet that is within it.

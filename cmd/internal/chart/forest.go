@@ -16,7 +16,7 @@ type Interval struct {
 }
 
 func (f Forest) draw(s *sheet) {
-	s.legend(s.standingKeys(gather(f.Panels, func(row Interval) Standing { return row.Standing }))...)
+	s.legend(f.Axis.keys(s, gather(f.Panels, func(row Interval) Standing { return row.Standing }))...)
 	frame[Interval]{axis: f.Axis, panels: f.Panels, pitch: 12}.draw(s, func(rows []Interval, x scale, ys []float64) {
 		for i, row := range rows {
 			y := ys[i]

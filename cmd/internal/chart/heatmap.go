@@ -26,7 +26,7 @@ type Square struct {
 }
 
 const (
-	widestSquare   = 76
+	widestSquare   = 100
 	strongestTint  = 0.72 // under which type can still be read
 	markRoom       = 9
 	tallestHeading = 130

@@ -14,10 +14,10 @@ type Ranks struct {
 
 // Ranking is one diagram. Entries come best first.
 type Ranking struct {
-	Title   string
-	Note    string
-	Entries []Entry
-	Worst   float64 // the end of the axis
+	Title       string
+	Note        string
+	Entries     []Entry
+	Best, Worst float64 // the ends of the axis
 	// Bars are sets of entries, in order, no two of which are shown to differ.
 	Bars [][]int
 	// Links are the other such pairs, which no bar can join: each is an entry, followed by its partners.
@@ -87,7 +87,7 @@ func (k Ranking) draw(s *sheet, from, to float64) {
 
 // diagram hangs the better half of the entries to the left of the axis, and the others to the right.
 func (k Ranking) diagram(s *sheet, from, to float64) {
-	const glyphRoom = 13
+	const glyphRoom, roomForRanks = 13, 350
 	half := (len(k.Entries) + 1) / 2
 	names, faces := make([][]string, len(k.Entries)), make([]*typeface, len(k.Entries))
 	var widths [2]float64
@@ -95,11 +95,15 @@ func (k Ranking) diagram(s *sheet, from, to float64) {
 		if faces[i] = regular; e.Standing == MayBeBest {
 			faces[i] = bold
 		}
-		label := e.Name + " (" + strconv.FormatFloat(e.Rank, 'f', 2, 64) + ")"
+		label := e.Name
+		if to-from > roomForRanks {
+			label += " (" + strconv.FormatFloat(e.Rank, 'f', 2, 64) + ")"
+		}
 		names[i] = s.wrap(faces[i], label, 0.33*(to-from)-glyphRoom, linesPerLabel)
 		widths[i/half] = max(widths[i/half], faces[i].widest(names[i]))
 	}
-	x := scale{1, max(2, math.Ceil(k.Worst)), from + widths[0] + glyphRoom, to - widths[1] - glyphRoom}
+	best := math.Floor(k.Best)
+	x := scale{best, max(best+1, math.Ceil(k.Worst)), from + widths[0] + glyphRoom, to - widths[1] - glyphRoom}
 	axis := s.y + lineHeight + 4
 	marks := []segment{{x.from, axis, x.to, axis}}
 	for _, t := range x.spaced(x.wholeTicks()) {
@@ -158,11 +162,11 @@ func (k Ranking) lanes(x scale) (joins []joining, lanes int) {
 	return joins, len(ends)
 }
 
-// wholeTicks are at 1, and then at round ranks.
+// wholeTicks are at the best rank, and then at round ranks.
 func (s scale) wholeTicks() []tick {
-	ticks := []tick{{1, "1"}}
+	ticks := []tick{{s.low, tickLabel(s.low)}}
 	for _, t := range s.ticks(max(2, int((s.to-s.from)/13))) {
-		if t.value > 1 && t.value == math.Trunc(t.value) {
+		if t.value > s.low && t.value == math.Trunc(t.value) {
 			ticks = append(ticks, tick{t.value, tickLabel(t.value)})
 		}
 	}

@@ -93,6 +93,9 @@ func (f frame[T]) draw(s *sheet, paint func(rows []T, x scale, middles []float64
 	s.overlaps = s.overlaps || pitch-panelGap-f.before-f.after < 30
 	for first := 0; first < len(f.panels); first += count {
 		band := f.panels[first:min(first+count, len(f.panels))]
+		if first > 0 {
+			s.y += 4
+		}
 		panelTitles(s, band, b.right, pitch)
 		top, bottom := s.y, s.y+b.height+2
 		for i, panel := range band {

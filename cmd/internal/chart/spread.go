@@ -25,7 +25,7 @@ type Sample struct {
 }
 
 func (c Spread) draw(s *sheet) {
-	s.legend(s.standingKeys(gather(c.Panels, func(row Sample) Standing { return row.Standing }))...)
+	s.legend(c.Axis.keys(s, gather(c.Panels, func(row Sample) Standing { return row.Standing }))...)
 	frame[Sample]{axis: c.Axis, panels: c.Panels, pitch: 13}.draw(s, func(rows []Sample, x scale, ys []float64) {
 		for i, row := range rows {
 			values := slices.DeleteFunc(slices.Clone(row.Values), func(v float64) bool { return !finite(v) })

@@ -57,7 +57,9 @@ func (s *sheet) wrap(t *typeface, label string, width float64, limit int) []stri
 			return append(lines, rest[:t.fitting(rest, half)]+"…"+string(tail[min(1, len(tail)):]))
 		}
 		cut := t.fitting(rest, width)
-		if mark := strings.LastIndexAny(rest[:cut], breaks); mark > cut/4 {
+		if space := strings.LastIndexByte(rest[:min(cut+1, len(rest))], ' '); space > cut/3 {
+			cut = space
+		} else if mark := strings.LastIndexAny(rest[:cut], breaks); mark > cut/4 {
 			cut = mark + 1
 		}
 		lines, rest = append(lines, strings.TrimRight(rest[:cut], " ")), strings.TrimLeft(rest[cut:], " ")

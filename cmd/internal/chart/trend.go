@@ -40,10 +40,11 @@ func (t Trend) keys(s *sheet) []key {
 	if slices.ContainsFunc(points, func(p Point) bool { return p.Few && !p.Withheld && finite(p.Y) }) {
 		keys = append(keys, key{t.Few, 8, func(x, y float64) { s.glyph(ring, grey, glyphRadius, x, y) }})
 	}
+	var occurring []Standing
 	if slices.ContainsFunc(points, func(p Point) bool { return p.Withheld }) {
-		keys = append(keys, s.standingKeys([]Standing{Withheld})...)
+		occurring = []Standing{Withheld}
 	}
-	return keys
+	return append(keys, t.Y.keys(s, occurring)...)
 }
 
 func (t Trend) draw(s *sheet) {

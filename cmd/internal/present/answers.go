@@ -73,6 +73,9 @@ func (p plotted) changes(than, noun string) []string {
 		}
 		sentences = append(sentences, text+": "+p.quote(largest)+".")
 	}
+	if p.kind == string(query.Contrast) && len(sentences) == 1 && !p.has(chart.Better) {
+		sentences[0] = "No gain is shown. " + sentences[0]
+	}
 	last := max(0, len(sentences)-1)
 	return append(sentences[:last], joined(" ", append(sentences[last:], p.undecided(noun, "gain or loss")...)...))
 }
@@ -92,7 +95,7 @@ func (p plotted) where(rows []*datum) string {
 	if len(rows) == len(p.rows) {
 		return ""
 	}
-	var clauses []string
+	var clauses, everywhere []string
 	for _, r := range p.roles {
 		totals := map[string]int{}
 		for _, d := range p.rows {
@@ -105,9 +108,10 @@ func (p plotted) where(rows []*datum) string {
 				return fmt.Sprintf("%s (%s of %s)", name([]role[*datum]{r}, run[0]), whole(len(run)), whole(totals[r.of(run[0])]))
 			})))
 		} else if len(totals) > 1 {
-			clauses = append(clauses, "some with every "+r.head)
+			everywhere = append(everywhere, r.head)
 		}
 	}
+	clauses = append(clauses, when(len(everywhere) > 0, "some in every "+inWords(everywhere))...)
 	for _, factor := range p.factors {
 		level := func(d *datum) string { return d.Condition.Value(factor) }
 		_, fixed := shared(p.rows, level)
@@ -179,24 +183,15 @@ func (p plotted) gaps(c *query.Comparisons, noun string) []string {
 	// A rank test's verdict can lie on the other side of zero from the mean.
 	rows = filtered(rows, func(d *datum) bool { return !(d.row.Pseudomedian*d.value < 0) })
 	if len(rows) > 0 {
-		size := func(a, b *datum) int { return cmp.Compare(math.Abs(a.value), math.Abs(b.value)) }
-		text += " Widest gap: " + p.gap(c, slices.MaxFunc(rows, size)) + "."
+		text += " Widest gap: " + p.gap(c, slices.MaxFunc(rows, bySize)) + "."
 	}
 	return []string{joined(" ", append([]string{text}, p.undecided(noun, "difference")...)...)}
 }
 
 // gap words one pair, with the side that fares better first.
 func (p plotted) gap(c *query.Comparisons, d *datum) string {
-	factor := string(c.Across)
-	ahead, behind := d.Condition.Value(factor), d.row.Versus
-	switch c.Across {
-	case query.Families, query.Strategies:
-		ahead = c.Across.Of(d.Model)
-	case query.NoiseBlocks:
-		ahead, behind = "noise "+d.NoiseBlock, "noise "+behind
-	default:
-		ahead, behind = factor+"="+ahead, factor+"="+behind
-	}
+	ahead := levelName(c.Across, c.Across.Level(d.Model, d.row.Condition))
+	behind := levelName(c.Across, d.row.Versus)
 	if p.gain(d) < 0 {
 		ahead, behind = behind, ahead
 	}
@@ -204,15 +199,16 @@ func (p plotted) gap(c *query.Comparisons, d *datum) string {
 	if size < 0 {
 		size, low, high = -size, -high, -low
 	}
-	held := without(modelRoles([]*datum{d}, func(d *datum) record.Model { return d.Model }), strings.ReplaceAll(factor, "_", " "))
-	model := shortName(held, d)
-	condition := record.Condition(filtered(d.Condition, func(f record.Factor) bool { return f.Name != factor })).String()
+	roles := modelRoles([]*datum{d}, func(d *datum) record.Model { return d.Model })
+	model := shortName(without(roles, axisName(c.Across)), d)
 	claim := "the change is more favourable for " + ahead + " than for " + behind
-	if c.Kind == query.PenaltyInteraction {
+	if c.Kind == query.PenaltyInteraction && isRole(c.Across) {
 		claim = "noise costs " + behind + " more than " + ahead
+	} else if c.Kind == query.PenaltyInteraction {
+		claim = "the cost is higher for " + behind + " than for " + ahead
 	}
-	return joined(", ", claim, joined(" ", "by", p.format.plain(size), p.format.interval(low, high)),
-		joined(" ", either(model == "", "", "for "+model), either(condition == "", "", "at "+condition)))
+	return joined(", ", claim, joined(" ", "by", p.format.signed(size), p.format.interval(low, high)),
+		joined(" ", either(model == "", "", "for "+model), either(d.condition == "", "", "at "+d.condition)))
 }
 
 // overallAnswer stands in for the pairs where a report leaves them out.
@@ -221,7 +217,7 @@ func overallAnswer(c *query.Comparisons, tests []*query.OverallTest) string {
 	for _, t := range tests {
 		counts[t.Verdict]++
 	}
-	among := "among the " + record.Count(tests[0].Levels, string(c.Across))
+	among := "among the " + whole(tests[0].Levels) + " " + plural(c.Across)
 	text := fmt.Sprintf("It differs %s in %s.", among, share(counts[query.Differs], len(tests), "overall test"))
 	if counts[query.Differs] == 0 {
 		text = fmt.Sprintf("No difference %s is shown in %s.", among, record.Count(len(tests), "overall test"))
@@ -229,27 +225,26 @@ func overallAnswer(c *query.Comparisons, tests []*query.OverallTest) string {
 	return text + either(counts[query.NotTested] == 0, "", " "+whole(counts[query.NotTested])+" could not be made.")
 }
 
-// averages answers for the rows that join others by equal weights, and says what those hide.
-func (p plotted) averages(c *query.Comparisons, than string) string {
+// joinedAnswer answers for rows that join others: averages, with what they hide, or slopes.
+func (p plotted) joinedAnswer(c *query.Comparisons, than string) []string {
+	if p.rows[0].row.Summary == query.Trend {
+		var shown []string
+		if rows := p.those(chart.Differs); len(rows) > 0 {
+			shown = append(shown, fmt.Sprintf("A trend is shown in %s. Steepest: %s.",
+				share(len(rows), len(p.rows), "slope"), p.quote(slices.MaxFunc(rows, bySize))))
+		}
+		return append(shown, p.undecided("slope", "trend")...)
+	}
 	sentences := p.changes(than, "average")
 	if c.Kind.Between() {
 		sentences = p.gaps(c, "average")
 	}
 	mixed := len(filtered(p.rows, func(d *datum) bool { return d.row.Consistency == query.SignChanges }))
-	over := mapped(c.Averaged, func(d query.Dimension) string { return string(d.Axis) })
-	return joined(" ", slices.Concat([]string{"Averaged over " + inWords(over) + "."}, sentences,
-		when(mixed > 0, "The sign changes between levels in "+share(mixed, len(p.rows), "average")+"."))...)
+	return append(sentences,
+		when(mixed > 0, "The sign changes between levels in "+share(mixed, len(p.rows), "average")+".")...)
 }
 
-// slopes answers whether the differences change along a number.
-func (p plotted) slopes(c *query.Comparisons) string {
-	text := fmt.Sprintf("Along %s, per %s.", c.Trend.Axis, either(c.TrendScale == "log2", "doubling", "unit"))
-	if rows := p.those(chart.Differs); len(rows) > 0 {
-		steepest := slices.MaxFunc(rows, func(a, b *datum) int { return cmp.Compare(math.Abs(a.value), math.Abs(b.value)) })
-		text += fmt.Sprintf(" A trend is shown in %s. Steepest: %s.", share(len(rows), len(p.rows), "slope"), p.quote(steepest))
-	}
-	return joined(" ", append([]string{text}, p.undecided("slope", "trend")...)...)
-}
+func bySize(a, b *datum) int { return cmp.Compare(math.Abs(a.value), math.Abs(b.value)) }
 
 // contenders says who may be best in rankings that share a metric: in each, or if they are many, how often.
 func contenders(of query.Axis, rankings []*query.Ranking) []string {
@@ -261,19 +256,19 @@ func contenders(of query.Axis, rankings []*query.Ranking) []string {
 	judged := func(k *query.Ranking) bool { return k.Replicates > 1 && len(k.Withheld()) == 0 }
 	if len(rankings) <= namesListed {
 		return mapped(rankings, func(k *query.Ranking) string {
-			names, place := inRunning(k), either(len(k.Condition) == 0, "Of ", "At "+k.Condition.String()+", of ")
-			place += record.Count(len(k.Entries), "model") + ", "
+			names, size := inRunning(k), whole(len(k.Entries))
+			text := whole(len(names)) + " of the " + size + " may be best: " + someOf(names)
 			switch {
 			case len(k.Withheld()) > 0:
-				return place + "who may be best is withheld."
+				text = "the answer is withheld"
 			case !judged(k):
-				return place + "none can be ruled out without several complete replicates."
+				text = "none can be ruled out without several complete replicates"
 			case len(names) == len(k.Entries):
-				return place + "none is ruled out."
+				text = "none of the " + size + " is ruled out"
 			case len(names) == 1:
-				return place + "only " + names[0] + " may be best."
+				text = "only " + names[0] + " may be best"
 			}
-			return place + whole(len(names)) + " may be best: " + someOf(names) + "."
+			return capitalised(either(len(k.Condition) == 0, "", "at "+k.Condition.String()+", ") + text + ".")
 		})
 	}
 	tested := filtered(rankings, judged)
@@ -284,3 +279,6 @@ func contenders(of query.Axis, rankings []*query.Ranking) []string {
 		when(len(tested) > 0, fmt.Sprintf("Of %s, these may be best: %s.", record.Count(len(tested), "condition"), someOf(counts))),
 		when(len(tested) < len(rankings), "It is withheld or not tested in "+share(len(rankings)-len(tested), len(rankings), "condition")+"."))
 }
+
+// capitalised is for text that begins with a word or a number of our own, never with a label.
+func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

@@ -49,17 +49,20 @@ func cellTable(cells []*cell, factors []string, style Style) render.Table {
 	}
 	t := l.byCondition(factors, cells, cellGroup).table(metricPhrase(cells, cellGroup)+": each cell on its own",
 		"Mean, standard deviation and Monte Carlo standard error of its complete replicates.", cells)
-	t.Remarks = unpaired(cells)
+	t.Remarks = cellRemarks(cells)
 	if slices.ContainsFunc(cells, func(c *cell) bool { return c.MayBeBest }) {
 		t.Bold = mayBeBest + " in its condition."
 	}
 	return t
 }
 
-// unpaired warns where means rest on different replicates, since their order can be the reverse of a contrast's.
-func unpaired(cells []*cell) []string {
-	return when(slices.ContainsFunc(cells, func(c *cell) bool { return c.Failed+c.Missing > 0 }),
-		"Some means lack replicates that others have, so their order can mislead. A contrast pairs them.")
+// cellRemarks warns where means rest on different replicates, since their order can be the reverse of a contrast's.
+func cellRemarks(cells []*cell) []string {
+	_, judgedAlike := shared(cells, func(c *cell) bool { return c.Judged })
+	return slices.Concat(
+		when(slices.ContainsFunc(cells, func(c *cell) bool { return c.Failed+c.Missing > 0 }),
+			"Some means lack replicates that others have, so their order can mislead. A contrast pairs them."),
+		when(!judgedAlike, "Who may be best is not judged in a condition that the audit refuses or a doubt touches."))
 }
 
 func cellFormat(cells []*cell, style Style) format {

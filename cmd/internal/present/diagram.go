@@ -21,7 +21,7 @@ func diagrams(of query.Axis, rankings []*query.Ranking) chart.Ranks {
 
 // diagram joins exactly the pairs that the table lists as not shown to differ.
 func diagram(of query.Axis, k *query.Ranking) chart.Ranking {
-	d := chart.Ranking{Title: scope(k, true), Worst: float64(len(k.Entries))}
+	d := chart.Ranking{Title: scope(k, true), Best: 1, Worst: float64(len(k.Entries))}
 	if k.Replicates == 0 {
 		d.Note = "No replicate is complete, so there is no order."
 		return d
@@ -56,7 +56,7 @@ func diagram(of query.Axis, k *query.Ranking) chart.Ranking {
 	}
 	var notes []string
 	if len(shown) < len(all) {
-		d.Worst = shown[len(shown)-1].entry().MeanRank
+		d.Best, d.Worst = shown[0].entry().MeanRank, shown[len(shown)-1].entry().MeanRank
 		notes = append(notes, fmt.Sprintf("The best %d of %s.", len(shown), whole(len(all))))
 	}
 	// Without this, the lack of a bar would read as a difference.

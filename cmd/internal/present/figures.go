@@ -79,9 +79,9 @@ func (p plotted) estimateFigures() []render.Block {
 }
 
 // meansFigures plots the means behind one condition's contrasts or penalties.
-func (p plotted) meansFigures(across query.Axis) []render.Block {
+func (p plotted) meansFigures() []render.Block {
 	caption := fmt.Sprintf("The means of %s that are compared%s.", p.group().Metric, p.within())
-	if plot, drawn := p.profile(across); drawn && p.kind == string(query.Contrast) {
+	if plot, drawn := p.profile(); drawn {
 		name := fileName("means", p.group().Metric, p.rows[0].condition)
 		return []render.Block{figure(name, caption+" Lines that are not parallel suggest an interaction.", plot)}
 	}

@@ -32,7 +32,6 @@ const mostPlotted = 50_000
 // a *query.Rankings or a *query.Cells. With no kind, it gets the usual one.
 func Plots(result any, kind ChartKind, style Style) (plots []chart.Plot, err error) {
 	var tables []plotted
-	across := query.Axis("")
 	switch r := result.(type) {
 	case *query.Comparisons:
 		tables = mapped(viewsOf(r, style), func(v view) plotted {
@@ -41,9 +40,6 @@ func Plots(result any, kind ChartKind, style Style) (plots []chart.Plot, err err
 			}
 			return v.plotted("")
 		})
-		if r.Kind == query.Contrast {
-			across = r.Across
-		}
 	case *query.Cells:
 		tables = mapped(groupBy(pointers(r.Rows), cellMetric), func(cells []*cell) plotted {
 			return plottedCells(cells, r.Factors, style)
@@ -59,7 +55,7 @@ func Plots(result any, kind ChartKind, style Style) (plots []chart.Plot, err err
 	}
 	for _, table := range tables {
 		for _, p := range table.byUnits() {
-			own, err := p.plots(kind, across)
+			own, err := p.plots(kind)
 			if err != nil {
 				return nil, err
 			}
@@ -76,8 +72,7 @@ func rankingsByMetric(r *query.Rankings) [][]*query.Ranking {
 	return groupBy(pointers(r.Rankings), func(k *query.Ranking) string { return k.Metric })
 }
 
-// plots takes the axis along which the rows are contrasts, if they are.
-func (p plotted) plots(kind ChartKind, across query.Axis) ([]chart.Plot, error) {
+func (p plotted) plots(kind ChartKind) ([]chart.Plot, error) {
 	draw := p.forest()
 	switch {
 	case len(p.rows) > mostPlotted:
@@ -103,7 +98,7 @@ func (p plotted) plots(kind ChartKind, across query.Axis) ([]chart.Plot, error) 
 		steps := func(t trend) int { return len(t.Panels[0].Rows[0].Points) }
 		return []chart.Plot{slices.MaxFunc(trends, func(a, b trend) int { return steps(a) - steps(b) }).Trend}, nil
 	case kind == Means && p.rows[0].row != nil:
-		if plot, drawn := p.profile(across); drawn && across != "" {
+		if plot, drawn := p.profile(); drawn {
 			return []chart.Plot{plot}, nil
 		}
 		draw = p.shifts()

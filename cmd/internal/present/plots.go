@@ -87,7 +87,7 @@ func (p plotted) spread(boxes bool) drawer {
 // meansAxis spans the two means of each comparison.
 func (p plotted) meansAxis() chart.Axis {
 	p.axis = scoreAxis("paired means", p.higherIsBetter)
-	if e := p.rows[0].row; e.Versus != "" && e.Baseline != "" && e.Part == "" { // its terms are differences
+	if query.Kind(p.kind).Between() {
 		p.axis.Label, p.axis.Zero = "the two differences compared", true
 	}
 	return p.axisFor(func(d *datum) []float64 { return []float64{d.row.Mean, d.row.MeanReference} })
@@ -106,9 +106,12 @@ func (p plotted) shifts() drawer {
 
 // profile is the interaction plot of contrasts: a line to what is held fixed, from the baseline through what is
 // compared with it. There is none unless each line has one mean for its baseline, as it does if nothing was dropped.
-func (p plotted) profile(across query.Axis) (chart.Plot, bool) {
-	lineOf := func(d *datum) string { return across.Other().Of(d.Model) }
-	compared := func(d *datum) string { return across.Of(d.Model) }
+func (p plotted) profile() (chart.Plot, bool) {
+	if p.kind != string(query.Contrast) {
+		return nil, false
+	}
+	lineOf := func(d *datum) string { return p.across.Other().Of(d.Model) }
+	compared := func(d *datum) string { return p.across.Of(d.Model) }
 	series, steps := distinct(p.rows, lineOf), distinct(p.rows, compared)
 	_, oneBaseline := shared(p.rows, func(d *datum) [2]string { return [2]string{d.row.Baseline, d.NoiseBlock} })
 	if !oneBaseline || len(series) < 2 || len(series) > chart.Colours || len(steps) >= rowsPerFigure ||

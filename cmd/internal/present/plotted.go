@@ -42,10 +42,11 @@ type plotted struct {
 	// higherIsBetter is the direction of the values, which for ranks is not the metric's.
 	higherIsBetter bool
 	format         format
-	interval       string // what low and high are
-	margin         string // what the axis's margin is
-	reference      string // what a comparison subtracts
-	relative       bool   // comparisons have percentages
+	interval       string     // what low and high are
+	margin         string     // what the axis's margin is
+	reference      string     // what a comparison subtracts
+	across         query.Axis // what a comparison varies
+	relative       bool       // comparisons have percentages
 }
 
 func (p plotted) with(rows []*datum) plotted {
@@ -118,11 +119,13 @@ const pairRole = "pair"
 func (v view) plotted(id string) plotted {
 	roles := v.roles
 	if first, second := only(roles, "first"), only(roles, "second"); len(first) == 1 && len(second) == 1 {
-		pair := func(e *estimate) string { return first[0].of(e) + " − " + second[0].of(e) }
+		pair := func(e *estimate) string {
+			return levelName(v.of.Across, first[0].of(e)) + " − " + levelName(v.of.Across, second[0].of(e))
+		}
 		roles = append(without(without(roles, "first"), "second"), role[*estimate]{pairRole, pair})
 	}
 	p := plotted{
-		kind: string(v.of.Kind), quantity: v.quantity(), factors: v.of.Factors, format: v.digits(),
+		kind: string(v.of.Kind), quantity: v.quantity(), factors: v.factors, across: v.of.Across, format: v.digits(),
 		axis:           chart.Axis{Label: v.subtraction, Below: v.below, Above: v.above, Zero: true, Margin: v.margin()},
 		higherIsBetter: v.rows[0].Better == metric.Higher, reference: v.reference, relative: v.of.Relative,
 	}
@@ -133,14 +136,22 @@ func (v view) plotted(id string) plotted {
 		}
 	}
 	if slices.ContainsFunc(v.rows, func(e *estimate) bool { return !math.IsNaN(e.ConfLow) }) {
-		p.interval = methodPhrase(v.of.Method, v.of.Confidence)
+		method, _ := shared(v.rows, func(e *estimate) query.Method { return e.Method })
+		p.interval = methodPhrase(cmp.Or(method, v.of.Method), v.of.Confidence)
 	}
 	if v.margin() > 0 {
 		p.margin = v.marginPhrase()
 	}
+	// A factor whose levels are compared names the pair, and no longer the condition.
+	compared := either(v.of.Kind.Between() && !isRole(v.of.Across), string(v.of.Across), "")
+	p.factors = filtered(p.factors, func(factor string) bool { return factor != compared })
 	p.rows, p.roles = dataOf(v.rows, roles, func(e *estimate) datum {
+		g := e.Group
+		if compared != "" {
+			g.Condition = filtered(g.Condition, func(f record.Factor) bool { return f.Name != compared })
+		}
 		return datum{
-			Group: e.Group, Model: e.Model, row: e, value: e.Estimate, low: e.ConfLow, high: e.ConfHigh,
+			Group: g, Model: e.Model, row: e, value: e.Estimate, low: e.ConfLow, high: e.ConfHigh,
 			standing: standingOf(e), values: e.Differences,
 			few: cmp.Or(e.Sample.Size, len(e.Differences), e.Replicates) <= fewReplicates,
 		}
@@ -151,32 +162,35 @@ func (v view) plotted(id string) plotted {
 	return p
 }
 
-// joinedBy is the summary rows of one kind that go with a view.
-func (v view) joinedBy(kind query.Summary) []plotted {
-	metric := v.rows[0].Metric
-	v.rows = filtered(pointers(v.of.Summaries), func(e *estimate) bool { return e.Summary == kind && e.Metric == metric })
-	if len(v.rows) == 0 {
-		return nil
+// levelName says what a level is of, unless it names a model.
+func levelName(axis query.Axis, level string) string {
+	switch {
+	case isRole(axis):
+		return level
+	case axis == query.NoiseBlocks:
+		return either(level == record.NoNoise, "no noise", "noise "+level)
 	}
-	return v.plotted("").byUnits()
+	return either(level == "", "no "+string(axis), string(axis)+"="+level)
 }
+
+const averageLevel = "average"
 
 // withAverages adds the averages to a view's rows, as one more level of what they are over.
 func (v view) withAverages() view {
-	const level = "average"
 	v.rows = slices.Clip(v.rows)
-	for _, e := range v.of.Summaries {
-		if e.Summary != query.Average || e.Metric != v.rows[0].Metric {
-			continue
-		}
+	for _, average := range filtered(v.summaries, func(e *estimate) bool { return e.Summary == query.Average }) {
+		e := *average
 		for _, over := range v.of.Averaged {
+			if over.Axis.Level(e.Model, e.Condition) != "" {
+				continue
+			}
 			switch over.Axis {
 			case query.Families:
-				e.Family = level
+				e.Family = averageLevel
 			case query.NoiseBlocks:
-				e.NoiseBlock = level
+				e.NoiseBlock = averageLevel
 			default:
-				factor := record.Factor{Name: string(over.Axis), Value: level}
+				factor := record.Factor{Name: string(over.Axis), Value: averageLevel}
 				e.Condition = record.NewCondition(append(slices.Clip(e.Condition), factor)...)
 			}
 		}

@@ -28,7 +28,7 @@ func Report(r *query.Report, version string, style Style, showing Showing) *rend
 		title += ": " + r.Benchmark
 	}
 	d := &render.Document{
-		Title: title, About: aboutReport(r, version), Rows: reportRecords(r), Remarks: remarks(r.Context),
+		Title: title, About: aboutReport(r, version), Rows: reportRows(r), Remarks: remarks(r.Context),
 		Body: func() []render.Block { return newReport(r, style).blocks(version) },
 	}
 	if showing.Summary {
@@ -53,22 +53,6 @@ func Report(r *query.Report, version string, style Style, showing Showing) *rend
 func comparisonsOf(r *query.Report) []*query.Comparisons {
 	return filtered([]*query.Comparisons{r.Contrasts, r.Interactions, r.Penalties, r.PenaltyInteractions},
 		func(c *query.Comparisons) bool { return c != nil })
-}
-
-func reportRecords(r *query.Report) render.Records {
-	type row struct {
-		kind query.Kind
-		*estimate
-	}
-	var rows []row
-	for _, part := range comparisonsOf(r) {
-		for i := range part.Rows {
-			rows = append(rows, row{part.Kind, &part.Rows[i]})
-		}
-	}
-	return records(r.Factors, rows,
-		[]field[row]{{"comparison", func(r *row) any { return string(r.kind) }}},
-		inside(func(r *row) *estimate { return r.estimate }, estimateFields(query.Contrast, r.Inference, r.Drop)))
 }
 
 func aboutReport(r *query.Report, version string) render.Object {

@@ -187,14 +187,14 @@ func (r report) section(s *section, index int) []render.Block {
 		for i, p := range plots {
 			figures := p.estimateFigures()
 			if t.Kind == r.topics[0].Kind {
-				figures = append(figures, p.meansFigures(t.Across)...)
+				figures = append(figures, p.meansFigures()...)
 			}
 			blocks = append(blocks, when[render.Block](i == 0, render.Heading{Text: t.question(), OverCharts: true})...)
 			blocks = append(blocks, figures...)
 		}
 	}
 	for i, rankings := range groupBy(s.rankings, func(k *query.Ranking) string { return k.Metric }) {
-		blocks = append(blocks, when[render.Block](i == 0, render.Heading{Text: rankingQuestion})...)
+		blocks = append(blocks, when[render.Block](i == 0, render.Heading{Text: r.rankingQuestion()})...)
 		blocks = append(blocks, rankingTable(r.Rankings, rankings, false, r.style))
 		for _, k := range rankings {
 			blocks = append(blocks, rankFigures(r.Rankings.Of, k)...)
@@ -239,11 +239,11 @@ func (t topic) baseline() string {
 func (t topic) question() string {
 	switch t.Kind {
 	case query.Interaction:
-		return fmt.Sprintf("Does the change from %s depend on the %s?", t.baseline(), t.Across)
+		return fmt.Sprintf("Does the change from %s depend on the %s?", t.baseline(), axisName(t.Across))
 	case query.Penalty:
 		return "What does a block of pure noise cost?"
 	case query.PenaltyInteraction:
-		return fmt.Sprintf("Does the cost of noise depend on the %s?", t.Across)
+		return fmt.Sprintf("Does the cost of noise depend on the %s?", axisName(t.Across))
 	}
 	return fmt.Sprintf("With the %s held fixed, does another %s beat %s?", other(t.Across), t.Across, t.baseline())
 }

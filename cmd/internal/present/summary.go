@@ -8,6 +8,7 @@ import (
 	"ceteris/cmd/internal/render"
 	"ceteris/query"
 	"ceteris/query/audit"
+	"ceteris/query/infer"
 	"ceteris/store/record"
 )
 
@@ -29,13 +30,20 @@ func (r report) summary() []render.Block {
 		for _, rankings := range rankingsByMetric(r.Rankings) {
 			sentences = append(sentences, r.onMetric(rankings[0].Metric, contenders(r.Rankings.Of, rankings))...)
 		}
-		answer(rankingQuestion, sentences)
+		answer(r.rankingQuestion(), sentences)
 	}
 	answer("What was withheld, dropped or accepted?", r.reservations())
 	return append(blocks, remarkBlocks(r.Context)...)
 }
 
-const rankingQuestion = "Which model may be best?"
+// rankingQuestion says so if the ranking leaves noise out, since the models that noise harms can be the best without it.
+func (r report) rankingQuestion() string {
+	if rankings := r.Rankings.Rankings; r.Penalties != nil && len(rankings) > 0 &&
+		!slices.ContainsFunc(rankings[0].Entries, func(e query.Ranked) bool { return e.NoiseBlock != record.NoNoise }) {
+		return "Without noise, which model may be best?"
+	}
+	return "Which model may be best?"
+}
 
 // onMetric makes one item of a metric's sentences, if the report has several metrics.
 func (r report) onMetric(metric string, sentences []string) []string {
@@ -66,11 +74,11 @@ func (r report) answers(t topic) (items []string) {
 			}
 			sentences = append(sentences, own...)
 		}
-		for _, p := range v.joinedBy(query.Average) {
-			sentences = append(sentences, p.averages(c, than))
-		}
-		for _, p := range v.joinedBy(query.Trend) {
-			sentences = append(sentences, p.slopes(c))
+		for _, part := range v.summaryViews() {
+			for _, p := range part.plotted("").byUnits() {
+				lead := capitalised(v.joining(part.rows[0])) + ". "
+				sentences = append(sentences, lead+strings.Join(p.joinedAnswer(c, than), " "))
+			}
 		}
 		items = append(items, r.onMetric(v.rows[0].Metric, sentences)...)
 	}
@@ -103,7 +111,7 @@ func (r report) extent() string {
 	v.rows = pointers(v.of.Rows)
 	text += " " + v.assumption() + "; " + caseEvidence(v.rows, func(e *estimate) audit.Cases { return e.Cases }) + "."
 	if slices.ContainsFunc(v.rows, func(e *estimate) bool { return e.Verdict != query.NotTested }) {
-		text += either(r.Method == query.Wilcoxon, "", " Brackets hold a "+methodPhrase(r.Method, r.Confidence)+".") +
+		text += either(r.Method == query.Wilcoxon, "", " Brackets hold a "+percent(r.Confidence)+" interval.") +
 			" Verdicts are " + either(r.Adjust == query.NoAdjustment, "not ", "") +
 			"adjusted for their number; inconclusive does not mean alike."
 	}
@@ -136,7 +144,7 @@ func (r report) reservations() []string {
 			items = append(items, fmt.Sprintf("Withheld for %s: %s. %s", first.Code, which, strings.Join(footnotes(same[:1]), " ")))
 		case first.Accepted:
 			items = append(items, fmt.Sprintf("Tested only because the doubt %s was accepted: %s.", first.Code, which))
-		case first.Code != "dropped" && first.Code != "substituted":
+		case first.Code != infer.DroppedFits && first.Code != infer.SubstitutedFits:
 			lesser = append(lesser, fmt.Sprintf("%s (%s)", first.Code, whole(len(filtered(rows, carries)))))
 		}
 	}
@@ -145,6 +153,5 @@ func (r report) reservations() []string {
 	return slices.Concat(items,
 		when(slices.ContainsFunc(rows, dropped), fmt.Sprintf("Incomplete %s were dropped from %s.", r.Drop, count(dropped))),
 		when(slices.ContainsFunc(rows, substituted), "Failed fits were given a fallback's score in "+count(substituted)+"."),
-		when(len(lesser) > 0, fmt.Sprintf("Caveats on the %s, explained under their tables: %s.",
-			record.Count(len(rows), "estimate"), inWords(lesser))))
+		when(len(lesser) > 0, "Caveats in the tables: "+inWords(lesser)+"."))
 }

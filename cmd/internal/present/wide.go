@@ -9,6 +9,7 @@ import (
 	"ceteris/cmd/internal/chart"
 	"ceteris/cmd/internal/render"
 	"ceteris/query"
+	"ceteris/query/infer"
 	"ceteris/store/record"
 )
 
@@ -32,6 +33,9 @@ func Widen(d *render.Document, result any, name string, style Style) error {
 			p := v.withAverages().plotted("")
 			if add(p, v.wideEstimates(p)); v.hasMargin() {
 				add(p, v.wideMargins())
+			}
+			for _, part := range v.summaryViews() {
+				blocks = append(blocks, when[render.Block](part.rows[0].Summary == query.Trend, part.estimates())...)
 			}
 		}
 	case *query.Cells:
@@ -95,8 +99,9 @@ func (v view) wideEstimates(p plotted) wide {
 			return joined(" ", p.format.plain(d.value), either(math.IsNaN(d.low), "", interval), markOf(d))
 		},
 		notes: func(d *datum) []string {
-			others := filtered(d.row.Caveats, func(c query.Caveat) bool { return c.Code != "dropped" })
-			return append(when(d.row.Drop.Count > 0, "Incomplete "+string(v.of.Drop)+" were left out."), footnotes(others)...)
+			e := *d.row // the long form's note on what was dropped points to a table that is not here
+			e.Caveats = filtered(e.Caveats, func(c query.Caveat) bool { return c.Code != infer.DroppedFits })
+			return append(when(e.Drop.Count > 0, "Incomplete "+string(v.of.Drop)+" were left out."), v.notes(&e)...)
 		},
 	}
 }
@@ -110,7 +115,7 @@ func (v view) wideMargins() wide {
 
 func wideCells(p plotted, cells []*cell) wide {
 	w := wide{Table: render.Table{Title: p.quantity, Subtitle: "With its Monte Carlo standard error in brackets."}}
-	w.Bold, w.Remarks = either(p.has(chart.MayBeBest), mayBeBest+" in its condition.", ""), unpaired(cells)
+	w.Bold, w.Remarks = either(p.has(chart.MayBeBest), mayBeBest+" in its condition.", ""), cellRemarks(cells)
 	w.text = func(d *datum) string {
 		return joined(" ", p.number(d.value), either(math.IsNaN(d.high), "", "("+p.number(d.high-d.value)+")"))
 	}
@@ -147,13 +152,13 @@ func (p plotted) columnRole(name string) (across role[*datum], keys []role[*datu
 	if i < 0 {
 		i = slices.IndexFunc(known, func(r role[*datum]) bool { return record.Name(r.head) == record.Name(name) })
 	}
+	if pair := slices.IndexFunc(keys, func(r role[*datum]) bool { return r.head == pairRole }); pair >= 0 &&
+		record.Name(name) == record.Name(string(p.across)) {
+		i = pair
+	}
 	if i < 0 {
 		names := append(slices.Clone(p.factors), string(query.Families), string(query.Strategies), "noise_block")
 		return across, nil, record.Usagef("--wide: there is no %q; choose from %s", name, record.List(names, 40))
-	}
-	if pair := slices.IndexFunc(keys, func(r role[*datum]) bool { return r.head == pairRole }); i >= len(keys) &&
-		pair >= len(p.factors) && levels(p.rows, known[i]) > 1 {
-		i = pair // that role is what the pairs are of
 	}
 	if across = known[i]; i < len(keys) {
 		keys = slices.Delete(keys, i, i+1)
@@ -172,6 +177,9 @@ func (w wide) table(p plotted, name string) (render.Table, error) {
 			name, whole(len(heads)), mostLevels)
 	}
 	slices.SortFunc(heads, record.CompareNoise)
+	if i := slices.Index(heads, averageLevel); i >= 0 {
+		heads = append(slices.Delete(heads, i, i+1), averageLevel)
+	}
 	if _, same := shared(p.rows, func(d *datum) string { return d.Units }); !same {
 		text := w.text
 		w.text = func(d *datum) string { return joined(" ", text(d), d.Units) }
@@ -201,15 +209,14 @@ func (w wide) table(p plotted, name string) (render.Table, error) {
 	return t, nil
 }
 
-// columnHead says what a level is of, unless it names a model.
 func columnHead(across role[*datum], level string) string {
-	switch across.head {
-	case string(query.Families), string(query.Strategies), pairRole:
+	switch {
+	case across.head == pairRole, level == averageLevel:
 		return level
-	case noiseBlock:
-		return either(level == record.NoNoise, "no noise", "noise "+level)
+	case across.head == noiseBlock:
+		return levelName(query.NoiseBlocks, level)
 	}
-	return either(level == "", "no "+across.head, across.head+"="+level)
+	return levelName(query.Axis(across.head), level)
 }
 
 // rowNotes says which columns each note is about, unless it is all of them.

@@ -13,7 +13,7 @@ const (
 )
 
 func writeText(out output, d *Document, blocks []Block, _ Options) {
-	p := &textPage{spacer{out: out}}
+	p := &textPage{spacer: spacer{out: out}}
 	if d.Title != "" {
 		p.underlined(d.Title, "═")
 	}
@@ -22,7 +22,15 @@ func writeText(out output, d *Document, blocks []Block, _ Options) {
 	}
 }
 
-type textPage struct{ spacer }
+type textPage struct {
+	spacer
+	headed bool // the last block was a lesser heading, which a list follows closely
+}
+
+func (p *textPage) gap() {
+	p.spacer.gap()
+	p.headed = false
+}
 
 func (p *textPage) underlined(text, rule string) {
 	p.gap()
@@ -31,9 +39,9 @@ func (p *textPage) underlined(text, rule string) {
 }
 
 func (p *textPage) heading(h Heading) {
-	p.gap()
-	if h.ID == "" {
+	if p.gap(); h.ID == "" {
 		p.wrap("▸ ", h.Text)
+		p.headed = true
 	} else {
 		p.underlined(h.Text, "━")
 	}
@@ -45,7 +53,10 @@ func (p *textPage) paragraph(text Paragraph) {
 }
 
 func (p *textPage) list(items List) {
-	p.gap()
+	if !p.headed {
+		p.gap()
+	}
+	p.headed = false
 	for _, item := range items {
 		p.wrap("- ", item)
 	}
