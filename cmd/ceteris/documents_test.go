@@ -189,7 +189,7 @@ func TestOutputForPeopleIsSafeAndCareful(t *testing.T) {
 func TestAContrastSaysAllThatItsReaderNeeds(t *testing.T) {
 	text := studyOf(t, "base.csv").ok(line("contrast --baseline single --margin 0.1 --family linear")...)
 	contains(t, text, "mse (lower is better): integrated − single, 95% t interval", "Assumes 4 independent data sets; evaluation cases unverified",
-		"family integrated single difference interval p verdict", "−0.035 [−0.056, −0.014] 0.012 better ¹", "¹ Under 10 replicates",
+		"family integrated single difference interval p adjusted p verdict", "−0.035 [−0.056, −0.014] 0.012 0.012 better ¹", "¹ Under 10 replicates",
 		"a margin of 0.1, not set in advance", "Selection: --family linear")
 }
 

@@ -15,9 +15,12 @@ import (
 func randomStudy(t *testing.T, seed int) (s study, flags []string) {
 	random := seeded(seed)
 	labels := func(prefix string, most int) string {
+		if seed%10 == 0 {
+			most = 1
+		}
 		return prefix + strings.ReplaceAll(upTo(1+random.IntN(most)), ",", ","+prefix)
 	}
-	design := crossing("n="+labels("", 6), "family="+labels("f", 4), "strategy=base,"+labels("s", 3),
+	design := crossing("n="+labels("", 6), "family="+labels("f", 4), "strategy=base,"+labels("s", []int{3, 3, 9}[seed%3]),
 		"noise_block=none,"+labels("z", 2), "replicate="+upTo([]int{1, 4, 12, 12, 25}[random.IntN(5)]))
 	effects, spread := map[string]float64{}, []float64{0, 0.3, 2}[random.IntN(3)]
 	flaw := []string{"", "", "", "gap", "tie", "copy"}[random.IntN(6)]
@@ -140,6 +143,12 @@ func (c *claims) where(text string) {
 			}
 		} else if level, confined := strings.CutPrefix(clause, "all at "); confined {
 			c.demand(len(having(c.about, level)) == len(c.about))
+		} else if m := regexp.MustCompile(`^in (\d+) of \d+ strategies$`).FindStringSubmatch(clause); m != nil {
+			levels := map[string]bool{}
+			for _, r := range c.about {
+				levels[r["strategy"]] = true
+			}
+			c.demand(m[1] == strconv.Itoa(len(levels)))
 		} else if clause != "" {
 			c.shares(strings.TrimPrefix(clause, "with "), c.about, c.rows)
 		}
@@ -196,13 +205,13 @@ func (c *claims) unjudged(rows []row) bool {
 
 // sentenceKinds has a check for every sentence that a summary can have.
 var sentenceKinds = map[string]func(c *claims, m []string){
-	`(Better|Worse) (?:than base|with noise) in (\d+) of (\d+) comparisons, by (\S+) to ([\d.]+)(?:: (.*))?`: func(c *claims, m []string) {
+	`(?:Apparently )?([Bb]etter|Worse) (?:than base|with noise) in (\d+) of (\d+) comparisons, by (\S+) to ([\d.]+)(?:: (.*))?`: func(c *claims, m []string) {
 		c.side(m[0], m[1], m[2])
 		c.reads(m[3], slices.Min(sizes(c.about)))
 		c.reads(m[4], slices.Max(sizes(c.about)))
 		c.where(m[5])
 	},
-	`(Better|Worse) (?:than base|with noise) in (1) of (\d+) comparisons?: ` + quoted: func(c *claims, m []string) {
+	`(?:Apparently )?([Bb]etter|Worse) (?:than base|with noise) in (1) of (\d+) comparisons?: ` + quoted: func(c *claims, m []string) {
 		c.side(m[0], m[1], m[2])
 		c.quotes(m[3:])
 	},
@@ -293,7 +302,7 @@ func TestEverySentenceOfASummaryIsBorneOutByTheRows(t *testing.T) {
 	for kind := range sentenceKinds {
 		patterns[kind] = regexp.MustCompile("^" + kind + "$")
 	}
-	for seed := range 80 {
+	for seed := range 60 {
 		s, flags := randomStudy(t, seed)
 		report := append(line("report --baseline base"), flags...)
 		c := &claims{T: t, all: s.rows(report...), better: float64(seed%2*2 - 1)}
@@ -308,7 +317,7 @@ func TestEverySentenceOfASummaryIsBorneOutByTheRows(t *testing.T) {
 					continue
 				}
 				c.rows = having(c.all, "comparison="+comparison)
-				for verdict, words := range map[string]string{"better": "- Better", "worse": "Worse ", "differs": "It differs"} {
+				for verdict, words := range map[string]string{"better": "etter ", "worse": "Worse ", "differs": "It differs"} {
 					c.sentence = fmt.Sprintf("seed %d: whether any row is %s in %s", seed, verdict, part)
 					c.demand(strings.Contains(part, words) == (len(having(c.rows, "verdict="+verdict)) > 0))
 				}

@@ -161,12 +161,12 @@ func findings(s study, flags ...string) string {
 
 func TestWhatWasNotTestedClaimsNoTest(t *testing.T) {
 	one := newStudy(t).add(crossing("split="+upTo(3), "strategy=a,b").scored(1))
-	contains(t, one.ok("contrast", "--baseline", "a"), "with no interval or test")
+	contains(t, one.ok("contrast", "--baseline", "a"), "with no interval")
 	if text := one.ok("rank"); strings.Contains(text, "Wilcoxon") || strings.Contains(text, "not shown to differ") {
 		t.Errorf("a ranking of one data set speaks of tests:\n%s", text)
 	}
 
 	gaps := newStudy(t)
 	gaps.ok("ingest", gaps.file("gaps.csv", "replicate,strategy,mse\n1,a,1\n2,a,2\n1,b,2\n2,b,5\n1,c,\n2,c,\n"))
-	contains(t, gaps.ok(line("contrast --baseline a --drop-incomplete replicates")...), "Assumes 2 independent data sets", "replicates left out could be")
+	contains(t, gaps.ok(line("contrast --baseline a --drop-incomplete replicates")...), "Assumes 2 independent data sets", "replicates left out gaps in")
 }

@@ -59,7 +59,10 @@ func (p plotted) changes(than, noun string) []string {
 		standing     chart.Standing
 		word, change string
 		sign         float64
-	}{{chart.Better, "Better", "gain", 1}, {chart.Worse, "Worse", "loss", -1}} {
+	}{
+		{chart.Better, either(p.kind == string(query.Penalty), "Apparently better", "Better"), "gain", 1},
+		{chart.Worse, "Worse", "loss", -1},
+	} {
 		rows := p.those(side.standing)
 		if len(rows) == 0 {
 			continue
@@ -103,12 +106,15 @@ func (p plotted) where(rows []*datum) string {
 		}
 		runs := groupBy(rows, r.of)
 		slices.SortStableFunc(runs, func(a, b []*datum) int { return len(b) - len(a) })
-		if len(runs) < len(totals) {
+		switch {
+		case len(runs) == len(totals):
+			everywhere = append(everywhere, when(len(totals) > 1, r.head)...)
+		case len(runs) > namesListed+1 && len(runs[0]) <= 2*len(runs[namesListed]): // none stands out
+			clauses = append(clauses, "in "+share(len(runs), len(totals), r.head))
+		default:
 			clauses = append(clauses, "with "+someOf(mapped(runs, func(run []*datum) string {
 				return fmt.Sprintf("%s (%s of %s)", name([]role[*datum]{r}, run[0]), whole(len(run)), whole(totals[r.of(run[0])]))
 			})))
-		} else if len(totals) > 1 {
-			everywhere = append(everywhere, r.head)
 		}
 	}
 	clauses = append(clauses, when(len(everywhere) > 0, "some in every "+inWords(everywhere))...)
