@@ -118,11 +118,9 @@ const pairRole = "pair"
 // plotted is a view's estimates. If it has an id, they link to the rows that it begins the anchors of.
 func (v view) plotted(id string) plotted {
 	roles := v.roles
-	if first, second := only(roles, "first"), only(roles, "second"); len(first) == 1 && len(second) == 1 {
-		pair := func(e *estimate) string {
-			return levelName(v.of.Across, first[0].of(e)) + " − " + levelName(v.of.Across, second[0].of(e))
-		}
-		roles = append(without(without(roles, "first"), "second"), role[*estimate]{pairRole, pair})
+	if len(only(roles, "first")) > 0 {
+		pair := role[*estimate]{pairRole, func(e *estimate) string { return pairName(v.of.Across, e) }}
+		roles = append(without(without(roles, "first"), "second"), pair)
 	}
 	p := plotted{
 		kind: string(v.of.Kind), quantity: v.quantity(), factors: v.factors, across: v.of.Across, format: v.digits(),
@@ -160,6 +158,10 @@ func (v view) plotted(id string) plotted {
 		p.rows[i].anchor = rowAnchor(id, i)
 	}
 	return p
+}
+
+func pairName(across query.Axis, e *estimate) string {
+	return levelName(across, across.Level(e.Model, e.Condition)) + " − " + levelName(across, e.Versus)
 }
 
 // levelName says what a level is of, unless it names a model.

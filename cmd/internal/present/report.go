@@ -44,7 +44,7 @@ func Report(r *query.Report, version string, style Style, showing Showing) *rend
 		}
 	}
 	for _, part := range comparisonsOf(r) {
-		d.Remarks = append(d.Remarks, overallRemarks(part)...)
+		d.Remarks = append(d.Remarks, comparisonRemarks(part)...)
 	}
 	return d
 }

@@ -15,10 +15,6 @@ import (
 // summary answers each of a report's questions in a few sentences, and then says what stands in their way.
 func (r report) summary() []render.Block {
 	blocks := []render.Block{render.Heading{Text: "Summary", ID: "summary"}, render.Paragraph(r.extent())}
-	if r.Contrasts == nil {
-		blocks = append(blocks, render.Paragraph("There are no contrasts. To get them, add --baseline with the "+
-			"strategy that the others should beat, or --across family --baseline with a family."))
-	}
 	answer := func(question string, sentences []string) {
 		blocks = append(blocks, when[render.Block](len(sentences) > 0, render.Heading{Text: question}, render.List(sentences))...)
 	}
@@ -33,6 +29,12 @@ func (r report) summary() []render.Block {
 		answer(r.rankingQuestion(), sentences)
 	}
 	answer("What was withheld, dropped or accepted?", r.reservations())
+	// A study of noise with a single strategy is complete without contrasts.
+	_, oneStrategy := shared(r.Cells.Rows, func(c cell) string { return c.Strategy })
+	if r.Contrasts == nil && (r.Penalties == nil || !oneStrategy) {
+		blocks = append(blocks, render.Paragraph("There are no contrasts. To get them, add --baseline with the "+
+			"strategy that the others should beat, or --across family --baseline with a family."))
+	}
 	return append(blocks, remarkBlocks(r.Context)...)
 }
 

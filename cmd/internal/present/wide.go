@@ -16,6 +16,8 @@ import (
 // The columns of a wide table are levels of one thing; past this many, most of it would be off any page.
 const mostLevels = 200
 
+const mostNotes = 6
+
 // Widen sets a result's tables with a column for each level of a factor, or of family, strategy or noise_block.
 // The result is as for Plots. The document's rows become those tables, as they are written.
 func Widen(d *render.Document, result any, name string, style Style) error {
@@ -63,6 +65,7 @@ type wide struct {
 	render.Table // its words
 	text         func(*datum) string
 	notes        func(*datum) []string // optional
+	terse        bool                  // notes do not say which columns they are about
 }
 
 var marks = []struct {
@@ -92,18 +95,33 @@ func (p plotted) markKey() []string {
 
 func (v view) wideEstimates(p plotted) wide {
 	long := v.estimates()
+	notes, terse := v.wideNotes(p.rows)
+	long.Remarks = append(long.Remarks, when(terse,
+		"A note holds for one or more of its row's estimates. Without --wide, the table says which, and why.")...)
 	return wide{
 		Table: render.Table{Title: long.Title, Subtitle: long.Subtitle, Remarks: append(p.markKey(), long.Remarks...)},
 		text: func(d *datum) string {
 			interval := "[" + p.format.plain(d.low) + ", " + p.format.plain(d.high) + "]"
 			return joined(" ", p.format.plain(d.value), either(math.IsNaN(d.low), "", interval), markOf(d))
 		},
-		notes: func(d *datum) []string {
-			e := *d.row // the long form's note on what was dropped points to a table that is not here
-			e.Caveats = filtered(e.Caveats, func(c query.Caveat) bool { return c.Code != infer.DroppedFits })
-			return append(when(e.Drop.Count > 0, "Incomplete "+string(v.of.Drop)+" were left out."), v.notes(&e)...)
-		},
+		notes: notes, terse: terse,
 	}
+}
+
+// wideNotes are the long table's footnotes or, where those would swamp a page, only the caveats' codes.
+func (v view) wideNotes(rows []*datum) (notes func(*datum) []string, terse bool) {
+	notes = func(d *datum) []string {
+		e := *d.row
+		codes := mapped(e.Caveats, func(c query.Caveat) string {
+			return either(c.Withholds(), "Withheld for ", "Caveat ") + string(c.Code) + "."
+		})
+		// The long table's note on what was dropped points to a table that is not here.
+		e.Caveats = filtered(e.Caveats, func(c query.Caveat) bool { return !terse && c.Code != infer.DroppedFits })
+		dropped := when(!terse && e.Drop.Count > 0, "Incomplete "+string(v.of.Drop)+" were left out.")
+		return slices.Concat(dropped, when(terse, codes...), v.notes(&e))
+	}
+	terse = len(distinct(slices.Concat(mapped(rows, notes)...), func(note string) string { return note })) > mostNotes
+	return notes, terse
 }
 
 func (v view) wideMargins() wide {
@@ -143,6 +161,10 @@ func (p plotted) columnRole(name string) (across role[*datum], keys []role[*datu
 	keys = append(mapped(p.factors, func(factor string) role[*datum] {
 		return role[*datum]{factor, func(d *datum) string { return d.Condition.Value(factor) }}
 	}), p.roles...)
+	if query.Kind(p.kind).Between() && record.Name(name) == record.Name(string(p.across)) {
+		pair := func(d *datum) string { return pairName(p.across, d.row) }
+		return role[*datum]{pairRole, pair}, without(keys, pairRole), nil
+	}
 	known := slices.Concat(keys, []role[*datum]{
 		{string(query.Families), func(d *datum) string { return d.Family }},
 		{string(query.Strategies), func(d *datum) string { return d.Strategy }},
@@ -151,10 +173,6 @@ func (p plotted) columnRole(name string) (across role[*datum], keys []role[*datu
 	i := slices.IndexFunc(known, func(r role[*datum]) bool { return r.head == name })
 	if i < 0 {
 		i = slices.IndexFunc(known, func(r role[*datum]) bool { return record.Name(r.head) == record.Name(name) })
-	}
-	if pair := slices.IndexFunc(keys, func(r role[*datum]) bool { return r.head == pairRole }); pair >= 0 &&
-		record.Name(name) == record.Name(string(p.across)) {
-		i = pair
 	}
 	if i < 0 {
 		names := append(slices.Clone(p.factors), string(query.Families), string(query.Strategies), "noise_block")
@@ -232,7 +250,7 @@ func (w wide) rowNotes(rows []*datum, across role[*datum], brief func(string) st
 		}
 	}
 	return mapped(groupBy(all, func(n note) string { return n.text }), func(same []note) string {
-		columns := when(len(same) < len(rows), mapped(same, func(n note) string { return n.column })...)
+		columns := when(len(same) < len(rows) && !w.terse, mapped(same, func(n note) string { return n.column })...)
 		return joined(": ", strings.Join(columns, ", "), brief(same[0].text))
 	})
 }

@@ -35,6 +35,7 @@ func writeLaTeX(out output, d *Document, blocks []Block, o Options) {
 		defer p.block(`\end{document}`)
 	} else {
 		p.block(`% Needs \usepackage{booktabs}.`)
+		blocks = withinFloats(blocks, o)
 	}
 	if len(sections(blocks)) >= sectionsForContents {
 		p.block(`{\setlength{\parskip}{0pt}\makeatletter` +

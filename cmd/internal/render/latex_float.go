@@ -14,6 +14,31 @@ const (
 	notesPerFloat = 8
 )
 
+// withinFloats moves the words that follow tables for a paper into their remarks, or they would run on in its text.
+func withinFloats(blocks []Block, o Options) []Block {
+	var tables []Table
+	var words []string
+	for _, block := range blocks {
+		switch b := block.(type) {
+		case Table:
+			tables = append(tables, b)
+		case Paragraph:
+			words = append(words, string(b))
+		case List:
+			words = append(words, b...)
+		case Pasteable:
+			words = append(words, b.Lead+" "+b.Command+".")
+		}
+	}
+	if len(tables) == 0 || o.Caption+o.Label == "" && tables[0].Keys == 0 {
+		return blocks
+	}
+	return mapped(tables, func(t Table) Block {
+		t.Remarks = slices.Concat(t.Remarks, words)
+		return t
+	})
+}
+
 // floats sets a table for someone's paper, cut into floats that each fit a page.
 func (p *latexPage) floats(t Table) {
 	notes, marks := t.footnotes()
