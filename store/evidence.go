@@ -93,9 +93,12 @@ func (w *writer) definitionID(index int32) int32 {
 }
 
 // lookUp finds a row in a cache, which load fills with the row's whole group if need be. Id 0 is unrecorded.
-func lookUp[T any](t *tx, tb *table, cache map[int32]T, id int32, load func(keys []int64)) T {
+func lookUp[T any](t *tx, tb *table, cache map[int32]T, id int32, load func(keys []int64)) (row T) {
+	if id == 0 {
+		return row
+	}
 	row, known := cache[id]
-	if !known && id != 0 && t.err == nil {
+	if !known && t.err == nil {
 		load(keysOf(tb, id))
 		if row, known = cache[id]; !known {
 			t.fail(damagef("row %d of table %s is missing", id, tb.name))
@@ -138,11 +141,14 @@ func (t *tx) loadDefinitions(keys []int64) {
 func (s *Snapshot) Evidence(ids []int32) map[int32]record.Evidence {
 	defer s.lock()()
 	wanted := slices.Compact(slices.Sorted(slices.Values(ids)))
-	all := make(map[int32]record.Evidence, len(wanted))
+	all, next := make(map[int32]record.Evidence, len(wanted)), 0
 	s.checked(evidenceTable, keysOf(evidenceTable, wanted...), func(r *codec.Row) {
 		id := r.ID()
-		if _, isWanted := slices.BinarySearch(wanted, id); isWanted {
-			all[id] = s.readEvidence(r)
+		if next >= len(wanted) || wanted[next] != id { // they mostly come in order
+			next, _ = slices.BinarySearch(wanted, id)
+		}
+		if next < len(wanted) && wanted[next] == id {
+			all[id], next = s.readEvidence(r), next+1
 		}
 	})
 	if len(all) < len(wanted) {

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -105,9 +104,7 @@ func (h *history) loadResults() {
 		rows.spans = append(rows.spans, span{r.ID(), r.ID(), r.ID(), r.ID()})
 	})
 	for _, rows := range h.rowsByRun {
-		slices.SortFunc(rows.spans, func(a, b span) int {
-			return cmp.Or(cmp.Compare(a.Metric, b.Metric), cmp.Compare(a.Cell, b.Cell), cmp.Compare(a.First, b.First))
-		})
+		slices.SortFunc(rows.spans, span.compare)
 	}
 	h.checked(scoreEchoTable, nil, func(r *codec.Row) {
 		rows, at := h.rowsOf(r.Int()), span{Metric: r.ID(), Cell: r.ID(), First: r.ID()}

@@ -90,6 +90,7 @@ type writer struct {
 	sources   map[codec.Fit]codec.Source // set when a rescore is replayed
 	refreshes map[scoreKey]refresh
 	advance   func(facts int)
+	backlog   *packBacklog // set in a merge
 
 	droppedOrphans bool
 

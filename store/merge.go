@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"ceteris/store/record"
 )
 
 // Merged is what came from one warehouse.
@@ -44,6 +46,7 @@ func (w *Warehouse) Merge(ctx context.Context, paths []string, call Call) ([]Mer
 type merger struct {
 	*tx
 	call       Call
+	backlog    packBacklog
 	results    []Merged
 	retracted  [][]string // uids, by source
 	plans      []arrivingPlan
@@ -62,6 +65,7 @@ func (w *Warehouse) merge(ctx context.Context, n int, source func(i int) (*merge
 	m := &merger{call: call, results: make([]Merged, n), retracted: make([][]string, n)}
 	err := w.write(ctx, func(t *tx) error {
 		m.tx, m.amendments = t, t.amendments("")
+		m.backlog = packBacklog{tx: t, scores: map[span][]record.Score{}}
 		m.changes = changesByUID{}.add(m.amendments...)
 		for i := range n {
 			s, err := source(i)
@@ -116,7 +120,7 @@ func (m *merger) take(source *mergeSource, merged *Merged) error {
 // mergeRun records even a run that changes nothing, or a second merge would replay it over later ones.
 func (m *merger) mergeRun(source *mergeSource, r replay) (*writer, error) {
 	w := m.beginRun(r.run, r.Batch)
-	w.sources = r.Sources
+	w.sources, w.backlog = r.Sources, &m.backlog
 	w.overrides = func(stored int64) bool {
 		// Between two of its own runs, the other warehouse has already decided, for the later one.
 		if there, shared := source.ids[value[string](m.tx, `SELECT uid FROM run WHERE id = ?`, stored)]; shared {
@@ -132,6 +136,7 @@ func (m *merger) mergeRun(source *mergeSource, r replay) (*writer, error) {
 }
 
 func (m *merger) finish() error {
+	m.backlog.flush()
 	if m.hasOrphans { // a rescore has lost scores, and with them perhaps its need for some labels
 		if err := m.rewrite(func(*history) error { m.prune(); return nil }); err != nil {
 			return err

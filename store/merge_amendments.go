@@ -71,6 +71,7 @@ func (m *merger) amendStored(source *mergeSource, seen []replay, fresh []Run, ap
 		return nil
 	}
 	m.changed = true
+	m.backlog.flush()
 	return m.rewrite(func(h *history) error {
 		var question error
 		_, err := h.reamend(m.changes, benchmarks.Rows, func(r replay) []string {

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -46,6 +48,10 @@ type span struct {
 	Last         int32 `db:"last_split"`
 }
 
+func (s span) compare(other span) int {
+	return cmp.Or(cmp.Compare(s.Metric, other.Metric), cmp.Compare(s.Cell, other.Cell), cmp.Compare(s.First, other.First))
+}
+
 // runSpan is a row of run_series.
 type runSpan struct {
 	Run int64
@@ -72,6 +78,45 @@ func (t *tx) editPacks(s span, edit func([]record.Score) []record.Score) {
 	in := t.into(scorePackTable)
 	addPacks(in, s, edit(t.decodeScores(packs...)))
 	in.flush()
+}
+
+func (t *tx) overlayPacks(s span, scores []record.Score) {
+	t.editPacks(s, func(packed []record.Score) []record.Score { return overlay(packed, scores) })
+}
+
+// packBacklog puts off changes to packs, so that a thousand small runs do not each rewrite a cell's last pack.
+type packBacklog struct {
+	*tx
+	scores map[span][]record.Score // by metric and cell alone; sorted by split
+	size   int
+}
+
+func (b *packBacklog) add(s span, scores []record.Score) {
+	const mostScores = 1 << 18
+	key := span{Metric: s.Metric, Cell: s.Cell}
+	if held := b.scores[key]; len(held) == 0 || held[len(held)-1].Split < scores[0].Split {
+		b.scores[key] = append(held, scores...)
+	} else {
+		b.flushCell(key)
+		b.scores[key] = slices.Clone(scores)
+	}
+	if b.size += len(scores); b.size > mostScores {
+		b.flush()
+	}
+}
+
+func (b *packBacklog) flushCell(key span) {
+	scores := b.scores[key]
+	delete(b.scores, key)
+	key.First, key.Last = scores[0].Split, scores[len(scores)-1].Split
+	b.overlayPacks(key, scores)
+}
+
+func (b *packBacklog) flush() {
+	for _, key := range slices.SortedFunc(maps.Keys(b.scores), span.compare) {
+		b.flushCell(key)
+	}
+	b.size = 0
 }
 
 func addPacks(to *inserter, s span, scores []record.Score) {

@@ -122,10 +122,13 @@ func (w *writer) storeStretch(s record.Series, to *scoreTables) error {
 		}
 		to.scores.add(row[:to.scores.width]...)
 	}
-	if where.Cell >= w.firstNewCell {
+	switch {
+	case where.Cell >= w.firstNewCell:
 		addPacks(to.packs, where, changes)
-	} else {
-		w.editPacks(where, func(packed []record.Score) []record.Score { return overlay(packed, changes) })
+	case w.backlog != nil:
+		w.backlog.add(where, changes)
+	default:
+		w.overlayPacks(where, changes)
 	}
 	return nil
 }

@@ -90,15 +90,21 @@ func (s *Snapshot) Labels(benchmark string, ofSplits bool) []string {
 // splitLabels lists the distinct labels of some conditions' replicates and splits.
 func (t *tx) splitLabels(conditions []int32) (replicateLabels, splitLabels []string) {
 	var ofReplicates, ofSplits record.Table[string]
+	var previous Splits // conditions mostly have the same labels in the same order, which spares hashing them
 	for _, p := range t.splitPacks(conditions) {
 		replicates, splits, err := codec.DecodeSplits(p.packs...)
 		t.fail(err)
-		for _, r := range replicates {
-			ofReplicates.Add(r.Label)
+		for i, r := range replicates {
+			if i >= len(previous.Replicates) || r.Label != previous.Replicates[i].Label {
+				ofReplicates.Add(r.Label)
+			}
 		}
-		for _, s := range splits {
-			ofSplits.Add(s.Label)
+		for i, s := range splits {
+			if i >= len(previous.Splits) || s.Label != previous.Splits[i].Label {
+				ofSplits.Add(s.Label)
+			}
 		}
+		previous = Splits{replicates, splits}
 	}
 	return ofReplicates.Rows, ofSplits.Rows
 }

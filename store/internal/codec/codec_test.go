@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -60,4 +61,52 @@ func FuzzPackedScores(f *testing.F) {
 			t.Fatal("the splits are out of order")
 		}
 	})
+}
+
+func exampleSupply() Supply {
+	b := record.NewBatch()
+	b.Factors, b.Held = []string{"n"}, []string{"version"}
+	b.Metrics = []record.Metric{{Name: "mse", Better: "lower", Computed: true}}
+	b.AddCondition(record.NewCondition(record.Factor{Name: "n", Value: "5"}))
+	b.Replicates.Add(record.Replicate{Label: "é"})
+	b.Splits.Add(record.Split{Label: "1"})
+	b.Cells.Add(record.Cell{Model: record.Model{Family: "f", Strategy: "s", NoiseBlock: "none"}})
+	b.Evidence.Add(record.Evidence{Cases: "\x00\xff", Truth: "t", Checksum: math.MinInt64, NTest: 2, Held: `{"a":"b"}`})
+	b.Definitions.Add(record.Definition{Blocks: "u+v"})
+	b.Series = []record.Series{{Scores: []record.Score{{Evidence: 1, Definition: 1, Value: -0.1}}}}
+	b.Predictions = []record.Prediction{{Evidence: 1, Data: "d", Positive: "yes", Status: record.Marked}}
+	b.Memberships = []record.Membership{{Role: record.Train, Cases: "c", Size: 3}}
+	b.Attributes = []record.Attribute{{Name: "site", Values: map[int32]string{0: ""}}}
+	return Supply{b, map[Fit]Source{{}: {Data: "d", Truth: "t", Cases: "c", Status: record.Blank}}}
+}
+
+func TestASupplyComesBackExactly(t *testing.T) {
+	if got, err := DecodeSupply(exampleSupply().Encode()); err != nil || !reflect.DeepEqual(got, exampleSupply()) {
+		t.Errorf("%+v, %v", got.Batch, err)
+	}
+}
+
+func FuzzSupply(f *testing.F) {
+	f.Add(exampleSupply().Encode())
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if _, err := DecodeSupply(data); err != nil && !errors.Is(err, record.ErrDamaged) {
+			t.Fatal(err)
+		}
+	})
+}
+
+// TestSumsFollowTheirDocumentation takes its values from Python's zlib.crc32, and SplitMix64 as published.
+func TestSumsFollowTheirDocumentation(t *testing.T) {
+	const expected = Sum(0xa9e706766447b689)
+	row := AppendValues(nil, int64(1), int32(-300), "ab")
+	if string(row) != "\x01\x02\x01\xd7\x04\x02\x02ab" || RowSum(row) != expected {
+		t.Errorf("the row is %q, with the sum %#x", row, RowSum(row))
+	}
+	if PackSum([]byte("ab"), 1, -300) != expected || SumRows(AppendRow(nil, row)) != expected {
+		t.Error("the ways to sum a row disagree")
+	}
+	block := Block(nil).Add(66, expected).Add(64, 1).Add(64, math.MaxUint64)
+	if BlockOf(66) != 1 || len(block) != 24 || block.At(66) != expected || block.At(64) != 0 || block.At(127) != 0 {
+		t.Errorf("the block is %x", block)
+	}
 }

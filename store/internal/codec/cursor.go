@@ -2,25 +2,33 @@ package codec
 
 import "encoding/binary"
 
-// cursor takes numbers and bytes off a blob. Once it meets damage, it is empty.
+// cursor takes numbers and bytes off a blob. Once it meets damage, nothing is left.
+// It moves an offset, since reslicing would cost a write barrier for each number.
 type cursor struct {
 	data    []byte
+	at      int
 	damaged bool
 }
 
-func (c *cursor) spoil() { c.data, c.damaged = nil, true }
+func (c *cursor) left() int { return len(c.data) - c.at }
+
+func (c *cursor) spoil() { c.at, c.damaged = len(c.data), true }
 
 func (c *cursor) uvarint() uint64 {
-	n, size := binary.Uvarint(c.data)
+	n, size := binary.Uvarint(c.data[c.at:])
 	if size <= 0 {
 		c.spoil()
 		return 0
 	}
-	c.data = c.data[size:]
+	c.at += size
 	return n
 }
 
 func (c *cursor) number(limit int) int {
+	if at := c.at; at < len(c.data) && c.data[at] < 0x80 && int(c.data[at]) <= limit { // most have one byte
+		c.at++
+		return int(c.data[at])
+	}
 	n := c.uvarint()
 	if limit < 0 || n > uint64(limit) {
 		c.spoil()
@@ -29,11 +37,11 @@ func (c *cursor) number(limit int) int {
 	return int(n)
 }
 
-func (c *cursor) take(n int) (taken []byte) {
-	if n > len(c.data) {
+func (c *cursor) take(n int) []byte {
+	if n > c.left() {
 		c.spoil()
 		return nil
 	}
-	taken, c.data = c.data[:n], c.data[n:]
-	return taken
+	c.at += n
+	return c.data[c.at-n : c.at : c.at]
 }

@@ -59,16 +59,15 @@ func AppendRow(pack, row []byte) []byte {
 // wrong type, which EachRow then reports.
 type Row struct {
 	cursor
-	text string // the pack up to the row's end; every text is a part of it, which saves allocating each
+	text string // the whole pack; every text is a part of it, which saves allocating each
 }
 
 // EachRow calls visit for each row of a pack.
 func EachRow(pack []byte, visit func(*Row)) error {
-	text := string(pack)
-	var row Row
-	for c := (cursor{data: pack}); len(c.data) > 0; {
-		if data := c.take(c.number(len(c.data))); !c.damaged {
-			row = Row{cursor{data: data}, text[:len(pack)-len(c.data)]}
+	row := Row{text: string(pack)}
+	for c := (cursor{data: pack}); c.left() > 0; {
+		if size := len(c.take(c.number(c.left()))); !c.damaged {
+			row.cursor = cursor{data: pack[:c.at], at: c.at - size}
 			visit(&row)
 		}
 		if c.damaged || row.damaged {
@@ -80,11 +79,12 @@ func EachRow(pack []byte, visit func(*Row)) error {
 
 // next takes a tag, and reports whether a value of that type follows.
 func (r *Row) next(tag byte) bool {
-	if len(r.data) == 0 || r.data[0] != tag && r.data[0] != tagNull {
+	if r.left() == 0 || r.data[r.at] != tag && r.data[r.at] != tagNull {
 		r.spoil()
 		return false
 	}
-	return r.take(1)[0] == tag
+	r.at++
+	return r.data[r.at-1] == tag
 }
 
 // Int reads an integer.
@@ -107,18 +107,17 @@ func (r *Row) Bytes() []byte {
 	if !r.next(tagBytes) {
 		return nil
 	}
-	return r.take(r.number(len(r.data)))
+	return r.take(r.number(r.left()))
 }
 
 // Text reads a text.
 func (r *Row) Text() string {
 	n := len(r.Bytes())
-	end := len(r.text) - len(r.data)
-	return r.text[end-n : end]
+	return r.text[r.at-n : r.at]
 }
 
 // Digest reads the SHA-256 of some content.
 func (r *Row) Digest() record.Digest { return record.Digest(r.Text()) }
 
 // More reports whether values remain.
-func (r *Row) More() bool { return len(r.data) > 0 }
+func (r *Row) More() bool { return r.left() > 0 }

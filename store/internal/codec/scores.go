@@ -38,11 +38,11 @@ func appendStreaks(data []byte, scores []record.Score) []byte {
 // little-endian float64s.
 func EachStreak(data []byte, visit func(head record.Score, values []byte)) error {
 	c, split := cursor{data: data}, 0
-	for len(c.data) > 0 {
+	for c.left() > 0 {
 		split += c.number(math.MaxInt32 - split)
 		head := record.Score{Split: int32(split)}
 		head.Evidence, head.Definition = int32(c.number(math.MaxInt32)), int32(c.number(math.MaxInt32))
-		sizeAndStatus := c.number(len(c.data))
+		sizeAndStatus := c.number(c.left())
 		n := sizeAndStatus >> 2
 		head.Status, split = record.Status(sizeAndStatus&3), split+n-1
 		values := c.take(8 * n)
@@ -79,41 +79,45 @@ type IDRange struct{ First, Last int32 }
 
 // DecodeSeries reads the packs of a metric and cell, given in order of first split, as vectors.
 func DecodeSeries(packs [][]byte) (*Series, error) {
-	n := 0
+	most := 0
 	for _, data := range packs {
-		if err := EachStreak(data, func(_ record.Score, values []byte) { n += len(values) / 8 }); err != nil {
-			return nil, err
-		}
+		most += len(data) / 8
 	}
-	series := &Series{Values: make([]float64, n)}
+	series := &Series{Values: make([]float64, most)}
 	first, end := 0, 0
 	note := func(ids *[]int32, id int32) {
 		if id != 0 && *ids == nil {
-			*ids = make([]int32, n)
+			*ids = make([]int32, most)
 		}
 		for i := first; i < end && id != 0; i++ {
 			(*ids)[i] = id
 		}
 	}
-	for _, data := range packs {
-		_ = EachStreak(data, func(head record.Score, values []byte) { // it was sound a moment ago
-			first, end = end, end+len(values)/8
-			last := head.Split + int32(end-first-1)
-			if n := len(series.Splits); n > 0 && series.Splits[n-1].Last+1 == head.Split {
-				series.Splits[n-1].Last = last
-			} else {
-				series.Splits = append(series.Splits, IDRange{head.Split, last})
+	add := func(head record.Score, values []byte) {
+		first, end = end, end+len(values)/8
+		last := head.Split + int32(end-first-1)
+		if n := len(series.Splits); n > 0 && series.Splits[n-1].Last+1 == head.Split {
+			series.Splits[n-1].Last = last
+		} else {
+			series.Splits = append(series.Splits, IDRange{head.Split, last})
+		}
+		numbers := series.Values[first:end]
+		for i := range numbers {
+			numbers[i] = math.Float64frombits(binary.LittleEndian.Uint64(values[8*i:]))
+			if head.Status != record.Result {
+				numbers[i] = math.NaN()
 			}
-			numbers := series.Values[first:end]
-			for i := range numbers {
-				numbers[i] = math.Float64frombits(binary.LittleEndian.Uint64(values[8*i:]))
-				if head.Status != record.Result {
-					numbers[i] = math.NaN()
-				}
-			}
-			note(&series.Evidence, head.Evidence)
-			note(&series.Definitions, head.Definition)
-		})
+		}
+		note(&series.Evidence, head.Evidence)
+		note(&series.Definitions, head.Definition)
 	}
+	for _, data := range packs {
+		if err := EachStreak(data, add); err != nil {
+			return nil, err
+		}
+	}
+	series.Values = series.Values[:end:end]
+	series.Evidence = series.Evidence[:min(end, len(series.Evidence))]
+	series.Definitions = series.Definitions[:min(end, len(series.Definitions))]
 	return series, nil
 }

@@ -41,19 +41,21 @@ func DecodeSplits(packs ...[]byte) (replicates []Replicate, splits []Split, err 
 	for _, data := range packs {
 		size += len(data)
 	}
-	splits = make([]Split, 0, size/5) // an id, a length and a label seldom take less
 	for _, data := range packs {
 		text := string(data) // every label is a part of it, which saves allocating each
 		c := cursor{data: data}
 		labelled := func() (int32, string) {
-			id, n := c.number(math.MaxInt32), c.number(len(c.data))
-			start := len(text) - len(c.data)
-			return int32(id), text[start : start+len(c.take(n))]
+			id, n := c.number(math.MaxInt32), len(c.take(c.number(c.left())))
+			return int32(id), text[c.at-n : c.at]
 		}
-		for len(c.data) > 0 {
+		for c.left() > 0 {
 			replicate := Replicate{First: len(splits)}
 			replicate.ID, replicate.Label = labelled()
-			for range c.number(len(c.data)) {
+			n := c.number(c.left())
+			if replicates == nil { // the rest are probably like the first, in which each takes about 5 bytes
+				replicates, splits = make([]Replicate, 0, size/(5*(n+1))+1), make([]Split, 0, size/(5*(n+1))*n+n)
+			}
+			for range n {
 				id, label := labelled()
 				splits = append(splits, Split{id, label})
 			}

@@ -14,8 +14,8 @@ func RowSum(row []byte) Sum { return spread(crc32.ChecksumIEEE(row)) }
 
 // SumRows is the checksum of a pack's rows. Bytes that make no row count as one, so that they show.
 func SumRows(pack []byte) (sum Sum) {
-	for c := (cursor{data: pack}); len(c.data) > 0; {
-		sum += RowSum(c.take(c.number(len(c.data))))
+	for c := (cursor{data: pack}); c.left() > 0; {
+		sum += RowSum(c.take(c.number(c.left())))
 	}
 	return sum
 }
