@@ -311,6 +311,7 @@ func TestEverySentenceOfASummaryIsBorneOutByTheRows(t *testing.T) {
 		}
 		c.ranks = s.rows(append([]string{"rank"}, flags...)...)
 		text := strings.ReplaceAll(s.ok(append(report, "--digits", "6")...), "\n  ", " ")
+		text = regexp.MustCompile(`(\d),(\d)`).ReplaceAllString(text, "$1$2")
 		for _, part := range strings.Split(text, "▸ ")[1:] {
 			for start, comparison := range comparisonUnder {
 				if !strings.HasPrefix(part, start) {
