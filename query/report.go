@@ -37,7 +37,10 @@ func NewReport(s *store.Snapshot, q Question) (*Report, error) {
 		d.Selected = d.Stored(d.Selected.With(axis, slices.Concat(d.Selected.On(axis), baselines)))
 	}
 	whole := a.narrowed(withBaselines)
-	plain, ranked := using(except(d.Selected.Strategies, append(baselines, a.baseline)...)), using(d.All.Strategies).narrowed(withBaselines)
+	plain, ranked := using(d.All.Strategies), using(d.All.Strategies).narrowed(withBaselines)
+	if levels := len(a.noisyLabels().NoiseBlocks); !slices.ContainsFunc(d.Conditions, func(c store.Condition) bool { return len(d.Levels(c)) < levels }) {
+		plain = using(except(d.Selected.Strategies, append(baselines, a.baseline)...)) // a baseline with no noise block is used clean
+	}
 
 	x := whole.wholeGrid(whole.design.Selected.Strategies)
 	x.scope.Labels = x.scope.With(axis, except(x.scope.On(axis), baselines...))

@@ -48,7 +48,7 @@ func TestCases(t *testing.T) {
 			{"strategy": "early", "mean_rank": 1.875}, {"strategy": "single", "mean_rank": 2.875}}},
 
 		{"identical.csv", "", contrastWithSingle, []want{{"estimate": 0, "verdict": "identical", "p_value": ""}}},
-		{"constant-shift.csv", "", contrastWithSingle, []want{{"estimate": -0.1, "caveats": "few_replicates;zero_variance", "p_value": "", "verdict": "not_tested"}}},
+		{"constant-shift.csv", "", contrastWithSingle, []want{{"estimate": -0.1, "caveats": "few_replicates;zero_variance;cannot_reject", "p_value": "", "verdict": "not_tested"}}},
 		{"constant-shift.csv", "", contrastWithSingle + " --method wilcoxon", []want{untested}},
 		{"one-replicate.csv", "", contrastWithSingle, []want{{"estimate": -0.03, "sd_diff": "", "conf_low": ""}}},
 		{"two-replicates.csv", "", contrastWithSingle, []want{{"conf_low": -0.16706205, "conf_high": 0.087062047}}},

@@ -106,11 +106,12 @@ func TestExpect(t *testing.T) {
 		{"margin.csv", "--margin 0.015 --expect non_inferior", exitDone},
 		{"margin.csv", "--margin 0.01 --expect non_inferior", exitUnmet},
 		{"base.csv", "--margin 0.01 --expect equivalent", exitUnmet},
-		{"identical.csv", "--margin 0.01 --expect equivalent", exitDone},
+		{"identical.csv", "--margin 0.01 --expect equivalent", exitUnmet}, // three ties are too few
+		{"identical.csv", "--margin 0.01 --confidence 0.8 --expect equivalent", exitDone},
 		{"one-replicate.csv", "--expect better", exitUnmet},
 	} {
 		s := studyOf(t, c.file)
-		for _, command := range []string{"contrast", "report"} {
+		for _, command := range []string{"contrast", "report --full"} {
 			contains(t, s.exits(c.code, line(command+" --baseline single "+c.flags)).stdout, "integrated")
 		}
 	}

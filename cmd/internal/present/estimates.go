@@ -82,7 +82,7 @@ func (v view) estimates() render.Table {
 	if !same {
 		method = v.of.Method
 	}
-	t := l.table(v.quantity()+", "+either(tested, methodPhrase(method, v.of.Confidence), "with no interval"),
+	t := l.table(v.quantity()+", "+either(tested, methodPhrase(method, v.of.Confidence), either(v.tests() > 0, "with no interval", "with no interval or test")),
 		v.assumption()+"; "+caseEvidence(v.rows, cases)+".", v.rows)
 	isUnresolved := func(e *estimate) bool { return e.Consistency == infer.Unresolved }
 	t.Remarks = nonEmpty(v.adjustment(), either(slices.ContainsFunc(v.rows, isUnresolved), unresolved, ""), v.reading)
@@ -167,16 +167,22 @@ func (v view) assumption() string {
 	return "Each row speaks of that data set only, from its splits"
 }
 
+// tests counts the view's rows that are in a family.
+func (v view) tests() int {
+	return len(filtered(v.rows, func(e *estimate) bool { return !math.IsNaN(e.PAdjusted) }))
+}
+
 // adjustment says what the verdicts read, and over how many tests.
 func (v view) adjustment() string {
-	tests := slices.Max(mapped(v.rows, func(e *estimate) int { return e.Tests }))
-	here := len(filtered(v.rows, func(e *estimate) bool { return !math.IsNaN(e.PAdjusted) }))
+	tests, here := slices.Max(mapped(v.rows, func(e *estimate) int { return e.Tests })), v.tests()
 	family := record.Count(tests, "test")
 	switch {
 	case here == 0:
 		return ""
 	case v.of.Adjust == query.NoAdjustment:
 		return either(tests > 1, "Verdicts are not adjusted for the "+family+", so some may be chance.", "")
+	case tests == 1:
+		return "Verdicts read the adjusted p. With 1 test, it " + either(guarded(v.of.Inference), "only guards against skew.", "is not adjusted.")
 	case v.of.Kind == query.Pairwise:
 		family = "the pairs of each ranking, up to " + family
 	case here < tests:

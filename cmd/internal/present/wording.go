@@ -98,7 +98,7 @@ func interactionWording(kind query.Kind, across query.Axis, rows []*estimate) wo
 	w.reading = fmt.Sprintf("A %s difference means that the first %s gains more, or loses less, than the second. It does not say which model is best.", favourable, level)
 	if kind == query.PenaltyInteraction {
 		inner = "(with noise − without)"
-		w.reading = fmt.Sprintf("A %s difference means that the noise block costs the first %s less than the second.", favourable, level)
+		w.reading = fmt.Sprintf("A %s difference means that the penalty is smaller for the first %s than for the second.", favourable, level)
 	}
 	one, sameFirst := shared(rows, first.of)
 	two, sameSecond := shared(rows, second.of)
