@@ -35,8 +35,8 @@ func (a *analysis) stated(name setting.Name, values setting.Values) (subject any
 		return "the unit", cmp.Or(values.One(name), SampleUnits[0])
 	case setting.TrendScale:
 		return name, cmp.Or(a.trendScale, TrendScales[0])
-	case setting.Relative:
-		return name, fmt.Sprint(a.Relative)
+	case setting.Relative: // it adds columns, and changes no claim
+		return name, ""
 	case setting.Seed:
 		return name, fmt.Sprint(a.Seed)
 	case setting.Resamples:
