@@ -45,7 +45,7 @@ type contender struct {
 	answer    []string // prints the answer, if command does not
 	selfTimed bool     // it prints on stderr the seconds to count
 	replaced  bool     // it is ceteris again, on a warehouse in which scores were replaced
-	refusal   string   // it is meant to end with an error that has these words
+	exit      int      // the code with which it is meant to end
 	target    float64  // the ratio to reach against this peer
 }
 
@@ -150,22 +150,16 @@ func (w *workspace) measure(r *result) error {
 		return err
 	}
 	used, err := w.execute(r.command, nil)
-	if r.refusal != "" {
-		err = refused(used, err, r.refusal)
+	if used.exit == r.exit && r.exit != 0 {
+		err = nil
+	} else if err == nil && r.exit != 0 {
+		err = fmt.Errorf("it succeeded, and should end with %d", r.exit)
 	}
 	if err == nil && r.selfTimed {
 		used.elapsed, err = time.ParseDuration(strings.TrimSpace(used.stderr) + "s")
 	}
 	r.seconds, r.peaks = append(r.seconds, used.elapsed.Seconds()), append(r.peaks, float64(used.peak))
 	return err
-}
-
-// refused checks that a command ended with the expected error.
-func refused(used usage, err error, words string) error {
-	if err != nil && strings.Contains(used.stderr, words) {
-		return nil
-	}
-	return cmp.Or(err, errors.New("it did not refuse"))
 }
 
 // log keeps a command, to be pasted under a profiler.

@@ -21,8 +21,8 @@ type growing struct {
 const baseline = " --baseline block_a"
 
 var growth = []growing{
-	{"`ingest`, with and without remembered flags", untuned, changes, []string{
-		"ingest-again ingest INPUT --benchmark other --condition n --condition snr", "ingest-remembered ingest INPUT",
+	{"`ingest` again, by remembered flags", untuned, changes, []string{
+		"ingest-remembered ingest INPUT",
 	}},
 	{"`contrast`, plain and with each option", untuned, reads, []string{
 		"contrast contrast" + baseline,
@@ -81,8 +81,17 @@ var growth = []growing{
 	}},
 }
 
-// refusals has words of the error with which a case is meant to end, at its full size.
-var refusals = map[string]string{"families-pairs": "--"}
+// exitOf is the code with which a case is meant to end.
+func (w *workspace) exitOf(name string) int {
+	const usage, refused = 2, 3
+	switch {
+	case name == "jobs":
+		return refused
+	case name == "families-pairs" && w.scale >= 1: // too many rows
+		return usage
+	}
+	return 0
+}
 
 func growthCases() (cases []benchmark) {
 	for _, g := range growth {
@@ -96,9 +105,7 @@ func growthCases() (cases []benchmark) {
 					if hasQuery {
 						entrant.command = append(entrant.command, query)
 					}
-					if w.scale >= 1 {
-						entrant.refusal = refusals[name]
-					}
+					entrant.exit = w.exitOf(name)
 					return entrant
 				})
 			}})
@@ -167,7 +174,7 @@ func manyModels(w *workspace, size int) (warehouse, input string) {
 }
 
 func manyFamilies(w *workspace, size int) (warehouse, input string) {
-	return w.crossed(1, 10, size*w.scaled(1000), 3), ""
+	return w.crossed(1, 10, size*max(3, w.scaled(1000)), 3), ""
 }
 
 // crossed stores a grid with one split to a replicate, and any number of models.

@@ -116,6 +116,7 @@ func (w *workspace) find(tool string, names []string, versionArguments ...string
 type usage struct {
 	elapsed time.Duration
 	peak    int64 // bytes; 0 if the system does not say
+	exit    int
 	stderr  string
 }
 
@@ -129,7 +130,7 @@ func (w *workspace) execute(command []string, stdout io.Writer) (usage, error) {
 	err := cmd.Run()
 	used := usage{elapsed: time.Since(start), stderr: stderr.String()}
 	if cmd.ProcessState != nil {
-		used.peak = peakMemory(cmd.ProcessState)
+		used.peak, used.exit = peakMemory(cmd.ProcessState), cmd.ProcessState.ExitCode()
 	}
 	if err != nil {
 		err = fmt.Errorf("%s: %w\n%.1000s", strings.Join(command, " "), cmp.Or(ctx.Err(), err), &stderr)
