@@ -43,26 +43,27 @@ type placement struct {
 	order []int32 // for each of at, its index in the series; nil if that is its own
 }
 
-// placed is a cell whose At is not yet known: its scores follow its placement.
+// placed is a cell whose At counts the frame's splits, of which a grid may take only some.
 type placed struct {
 	Cell
 	*placement
 }
 
 // placeAll places the series of those cells that have one.
-func (f *frame) placeAll(stored []store.Cell, all map[int32]*store.Series) []placed {
-	cells := make([]placed, 0, len(stored))
-	p := &placement{}
-	for _, c := range stored {
+func (f *frame) placeAll(chosen []int, all map[int32]*store.Series) []placed {
+	cells := make([]placed, 0, len(chosen))
+	var p *placement
+	for _, i := range chosen {
+		c := &f.stored.Cells[i]
 		s := all[c.ID]
 		if s == nil {
 			continue
 		}
-		if !slices.Equal(s.Splits, p.ids) {
+		if p == nil || !slices.Equal(s.Splits, p.ids) {
 			p = f.place(s.Splits, len(s.Values))
 		}
 		cells = append(cells, placed{Cell{
-			Model: c.Model, ID: c.ID, Values: permute(s.Values, p.order),
+			Model: c.Model, ID: c.ID, At: p.at, Values: permute(s.Values, p.order),
 			Evidence: permute(s.Evidence, p.order), Definitions: permute(s.Definitions, p.order),
 		}, p})
 	}
@@ -71,6 +72,9 @@ func (f *frame) placeAll(stored []store.Cell, all map[int32]*store.Series) []pla
 
 // place finds the positions of n split ids, leaving out those that are not selected.
 func (f *frame) place(ids []store.IDRange, n int) *placement {
+	if f.inOrder && n == len(f.byID) {
+		return &placement{ids: ids, at: f.byID}
+	}
 	keys := make([]int64, 0, n) // the position in the high half, the index in the low
 	rest, index := f.byID, int64(0)
 	for _, r := range ids {
@@ -93,9 +97,13 @@ func (f *frame) place(ids []store.IDRange, n int) *placement {
 	return p
 }
 
+// permute picks items by their indexes, which are distinct. The result may share the list's memory.
 func permute[T any](list []T, order []int32) []T {
 	if list == nil || order == nil {
 		return list
+	}
+	if n := len(order); n > 0 && int(order[n-1]-order[0]) == n-1 && slices.IsSorted(order) {
+		return list[order[0] : order[n-1]+1]
 	}
 	permuted := make([]T, len(order))
 	for i, from := range order {

@@ -59,7 +59,8 @@ func (d *Design) readEvidence(ids []int32) []*Evidence {
 
 // definitionsOf is nil if the cells record none.
 func (d *Design) definitionsOf(cells []placed) (definitions map[int32]record.Definition) {
-	for _, c := range cells {
+	for index := range cells {
+		c := &cells[index]
 		for i, id := range c.Definitions {
 			if _, seen := definitions[id]; id == 0 || i > 0 && c.Definitions[i-1] == id || seen {
 				continue

@@ -21,9 +21,8 @@ type Split struct {
 // frame is the selected replicates and splits of one condition, in order. It is shared by the
 // grids of all metrics.
 type frame struct {
-	index         int // among the conditions that are read together
-	layout        Layout
-	cells, beside []store.Cell
+	*choice
+	index int // among the conditions that are read together
 
 	design     *Design
 	stored     store.Condition
@@ -31,7 +30,9 @@ type frame struct {
 	replicates []Replicate
 	splits     []Split
 	// byID lists the splits that are stored, as indexes into splits, in order of id.
-	byID        []int32
+	byID []int32
+	// inOrder is set if every stored split is selected, and their ids rise with their labels.
+	inOrder     bool
 	memberships map[int32][]store.Membership // by split id
 }
 
@@ -44,6 +45,7 @@ type group struct {
 // newFrame is nil if the selection leaves none of a condition's replicates and splits.
 func (d *Design) newFrame(c store.Condition, replicates []Replicate, splits []store.Split) *frame {
 	f := &frame{design: d, stored: c}
+	stored := len(splits)
 	replicates, splits = d.withPlanned(replicates, splits)
 	total := len(replicates)
 	replicates = slices.DeleteFunc(replicates, func(r Replicate) bool { return !d.selects(r) })
@@ -81,6 +83,7 @@ func (d *Design) newFrame(c store.Condition, replicates []Replicate, splits []st
 		}
 	}
 	slices.SortFunc(f.byID, func(a, b int32) int { return int(f.splits[a].ID - f.splits[b].ID) })
+	f.inOrder = len(f.byID) == stored && slices.IsSorted(f.byID)
 	f.readMemberships()
 	return f
 }

@@ -70,27 +70,40 @@ func (g *Grid) Sparse() bool {
 func (f *frame) grids(m store.Metric, read scores) (grids []*Grid, elsewhere []string) {
 	cells, layout := read.cells, f.layout
 	used := make([]bool, len(f.splits))
-	for i, c := range cells {
-		if i == 0 || c.placement != cells[i-1].placement {
-			for _, at := range c.at {
+	for i := range cells {
+		if i == 0 || cells[i].placement != cells[i-1].placement {
+			for _, at := range cells[i].at {
 				used[at] = true
 			}
 		}
 	}
-	positions := slices.Repeat([]int32{-1}, len(f.splits))
+	byName := f.byName
+	if len(cells) < len(f.cells) {
+		byName = make(map[record.Model]int, len(cells))
+		for i := range cells {
+			byName[cells[i].Model] = i
+		}
+	}
+	// Usually the grid is the whole frame, and nothing need be copied.
+	var positions []int32
+	if len(f.groups) > 1 || slices.Contains(used, false) || slices.ContainsFunc(f.replicates, func(r Replicate) bool { return r.First == r.End }) {
+		positions = slices.Repeat([]int32{-1}, len(f.splits))
+	}
 	for _, group := range f.groups {
 		g := &Grid{
 			Design: f.design, Metric: m, Condition: group.condition, Stored: f.stored, Layout: layout, Repeats: len(grids) > 0,
-			Evidence: read.evidence, Definitions: read.definitions, Memberships: f.memberships,
-			byName: make(map[record.Model]int, len(cells)),
+			Evidence: read.evidence, Definitions: read.definitions, Memberships: f.memberships, byName: byName,
 		}
 		replicates := f.replicates[group.first:group.end]
-		elsewhere = append(elsewhere, g.addSplits(f, replicates, used, positions)...)
+		if positions == nil {
+			g.Replicates, g.Splits = replicates, f.splits
+		} else {
+			elsewhere = append(elsewhere, g.addSplits(f, replicates, used, positions)...)
+		}
 		if len(g.Splits) == 0 && (len(cells) == layout.Size() || g.Repeats) {
 			continue
 		}
-		g.addCells(cells, replicates, positions)
-		g.addBeside(read.beside, replicates, positions)
+		g.Cells, g.Beside = within(cells, replicates, positions), within(read.beside, replicates, positions)
 		g.substitute()
 		grids = append(grids, g)
 	}
@@ -124,52 +137,31 @@ func (g *Grid) addSplits(f *frame, replicates []Replicate, used []bool, position
 	return unused
 }
 
-// addCells takes the part of each cell that lies in some of the frame's replicates.
-func (g *Grid) addCells(cells []placed, replicates []Replicate, positions []int32) {
-	var first, end int
-	var at []int32
-	for i, whole := range cells {
-		if len(replicates) > 0 && (i == 0 || whole.placement != cells[i-1].placement) {
-			first, _ = slices.BinarySearch(whole.at, int32(replicates[0].First))
-			end, _ = slices.BinarySearch(whole.at, int32(replicates[len(replicates)-1].End))
-			at = make([]int32, end-first)
-			for j := range at {
-				at[j] = positions[whole.at[first+j]]
+// within takes the part of each cell that lies on those splits of some replicates that have a position in the grid.
+// With no positions, that is all of it.
+func within(cells []placed, replicates []Replicate, positions []int32) []*Cell {
+	parts := make([]*Cell, len(cells))
+	var at, taken []int32
+	for i := range cells {
+		whole := &cells[i]
+		if positions == nil || len(replicates) == 0 {
+			parts[i] = &whole.Cell
+			continue
+		}
+		if i == 0 || whole.placement != cells[i-1].placement {
+			first, _ := slices.BinarySearch(whole.at, int32(replicates[0].First))
+			end, _ := slices.BinarySearch(whole.at, int32(replicates[len(replicates)-1].End))
+			at, taken = make([]int32, 0, end-first), make([]int32, 0, end-first)
+			for j := first; j < end; j++ {
+				if position := positions[whole.at[j]]; position >= 0 {
+					at, taken = append(at, position), append(taken, int32(j))
+				}
 			}
 		}
-		c := &Cell{
-			Model: whole.Model, ID: whole.ID, At: at, Values: part(whole.Values, first, end),
-			Evidence: part(whole.Evidence, first, end), Definitions: part(whole.Definitions, first, end),
+		parts[i] = &Cell{
+			Model: whole.Model, ID: whole.ID, At: at,
+			Values: permute(whole.Values, taken), Evidence: permute(whole.Evidence, taken), Definitions: permute(whole.Definitions, taken),
 		}
-		g.Cells, g.byName[c.Model] = append(g.Cells, c), i
 	}
-}
-
-// part slices a list that may be nil.
-func part[T any](list []T, first, end int) []T {
-	if list == nil {
-		return nil
-	}
-	return list[first:end:end]
-}
-
-// addBeside takes what some other cells have on the grid's splits.
-func (g *Grid) addBeside(cells []placed, replicates []Replicate, positions []int32) {
-	if len(replicates) == 0 {
-		return
-	}
-	first, end := int32(replicates[0].First), int32(replicates[len(replicates)-1].End)
-	for _, whole := range cells {
-		from, _ := slices.BinarySearch(whole.at, first)
-		to, _ := slices.BinarySearch(whole.at, end)
-		at, taken := make([]int32, 0, to-from), make([]int32, 0, to-from)
-		for i := from; i < to; i++ {
-			if position := positions[whole.at[i]]; position >= 0 {
-				at, taken = append(at, position), append(taken, int32(i))
-			}
-		}
-		g.Beside = append(g.Beside, &Cell{
-			Model: whole.Model, ID: whole.ID, At: at, Values: permute(whole.Values, taken), Evidence: permute(whole.Evidence, taken),
-		})
-	}
+	return parts
 }

@@ -8,7 +8,8 @@ import (
 	"ceteris/store/record"
 )
 
-// Need is the cells that a question reads in one condition. It is empty for a condition that the question leaves out.
+// Need is the cells that a question reads in one condition, which must follow from the cells that the condition has.
+// It is empty for a condition that the question leaves out.
 type Need struct {
 	// Layout is compared, and so must be complete.
 	Layout Layout
@@ -56,34 +57,46 @@ func (d *Design) frames(conditions []store.Condition, needOf func(store.Conditio
 		ids[i] = c.ID
 	}
 	splits := d.Source.SplitsOf(ids)
+	var chosen *choice
 	for i, c := range conditions {
-		need := needOf(c)
-		if need.Layout.Size() == 0 {
+		if i == 0 || !slices.EqualFunc(c.Cells, conditions[i-1].Cells, func(a, b store.Cell) bool { return a.Model == b.Model }) {
+			chosen = d.choose(c.Cells, needOf(c))
+		}
+		if chosen.layout.Size() == 0 {
 			continue
 		}
 		if f := d.newFrame(c, splits[c.ID].Replicates, splits[c.ID].Splits); f != nil {
-			f.index, f.layout = i, need.Layout
-			f.cells, f.beside = d.divide(c, need)
+			f.index, f.choice = i, chosen
 			frames = append(frames, f)
 		}
 	}
 	return frames
 }
 
-// divide picks out a condition's cells that are in the layout, and those beside it, each in order.
-func (d *Design) divide(c store.Condition, need Need) (within, beside []store.Cell) {
-	within = make([]store.Cell, 0, min(len(c.Cells), need.Layout.Size()))
-	for _, cell := range c.Cells {
+// choice is the cells that a question reads in a condition, as indexes in the order of their models.
+// Conditions with the same cells share one.
+type choice struct {
+	layout        Layout
+	cells, beside []int
+	byName        map[record.Model]int // places in cells
+}
+
+func (d *Design) choose(stored []store.Cell, need Need) *choice {
+	c := &choice{layout: need.Layout, byName: map[record.Model]int{}}
+	for i, cell := range stored {
 		if d.Has(need.Layout, cell.Model) {
-			within = append(within, cell)
+			c.cells = append(c.cells, i)
 		} else if d.Has(need.Beside, cell.Model) || d.Fallback.mayBe(cell.Model) {
-			beside = append(beside, cell)
+			c.beside = append(c.beside, i)
 		}
 	}
-	for _, cells := range [][]store.Cell{within, beside} {
-		slices.SortFunc(cells, func(a, b store.Cell) int { return a.Compare(b.Model) })
+	for _, indexes := range [][]int{c.cells, c.beside} {
+		slices.SortFunc(indexes, func(a, b int) int { return stored[a].Compare(stored[b].Model) })
 	}
-	return within, beside
+	for place, i := range c.cells {
+		c.byName[stored[i].Model] = place
+	}
+	return c
 }
 
 // scores is what one frame has of one metric.
@@ -97,8 +110,10 @@ type scores struct {
 func (d *Design) read(m store.Metric, frames []*frame) []scores {
 	var ids []int32
 	for _, f := range frames {
-		for _, c := range slices.Concat(f.cells, f.beside) {
-			ids = append(ids, c.ID)
+		for _, indexes := range [][]int{f.cells, f.beside} {
+			for _, i := range indexes {
+				ids = append(ids, f.stored.Cells[i].ID)
+			}
 		}
 	}
 	if len(ids) == 0 {

@@ -18,8 +18,8 @@ type part struct {
 	kept    kept
 }
 
-func (e *Engine) bind(d contrast.Difference) part {
-	p := part{condition: &e.conditions[d.Condition], Difference: d, columns: make([]*audit.Column, 0, len(d.Left)+len(d.Right))}
+func (e *Engine) bind(d contrast.Difference, s *scratch) part {
+	p := part{condition: &e.conditions[d.Condition], Difference: d, columns: s.columns.take(len(d.Left) + len(d.Right))[:0]}
 	for m := range d.Models() {
 		p.columns = append(p.columns, p.Column(m))
 	}
@@ -82,7 +82,7 @@ func (c *condition) keep(columns []*audit.Column) kept {
 }
 
 // fits counts the splits that a part uses.
-func (p part) fits() int {
+func (p *part) fits() int {
 	n := len(p.Splits)
 	for _, dropped := range p.kept.dropped {
 		if dropped {
@@ -93,7 +93,7 @@ func (p part) fits() int {
 }
 
 // on gives the kept ones of the values in a range of splits, using the buffer only if some are dropped.
-func (k kept) on(bySplit []float64, first, end int, buffer *[]float64) []float64 {
+func (k *kept) on(bySplit []float64, first, end int, buffer *[]float64) []float64 {
 	if k.dropped == nil {
 		return bySplit[first:end]
 	}
@@ -130,6 +130,23 @@ type differences struct {
 type scratch struct {
 	left, right, difference, sizes []float64 // by split
 	lefts, rights, buffer          []float64
+	// What is taken from these lasts until the next row.
+	parts   pile[part]
+	columns pile[*audit.Column]
+	floats  pile[float64]
+}
+
+func (s *scratch) nextRow() { s.parts, s.columns, s.floats = s.parts[:0], s.columns[:0], s.floats[:0] }
+
+// pile hands out stretches of one slice, with whatever was in them.
+type pile[T any] []T
+
+func (p *pile[T]) take(n int) []T {
+	if cap(*p)-len(*p) < n {
+		*p = make([]T, 0, 2*cap(*p)+n)
+	}
+	*p = (*p)[:len(*p)+n]
+	return (*p)[len(*p)-n : len(*p) : len(*p)]
 }
 
 func zeros(room *[]float64, n int) []float64 {
@@ -159,7 +176,7 @@ func weigh(sum contrast.Sum, columns []*audit.Column, sizes []float64, room *[]f
 
 // differences applies the weights on each split, then averages within replicates. Only the corrected
 // t, which speaks of a single data set, keeps the splits as units.
-func (p part) differences(bySplit bool, s *scratch) differences {
+func (p *part) differences(bySplit bool, s *scratch) differences {
 	sizes := zeros(&s.sizes, len(p.Splits))
 	left, right := weigh(p.Left, p.columns, sizes, &s.left), weigh(p.Right, p.columns[len(p.Left):], sizes, &s.right)
 	difference := zeros(&s.difference, len(sizes))
@@ -171,7 +188,7 @@ func (p part) differences(bySplit bool, s *scratch) differences {
 	if bySplit {
 		units = len(p.Splits)
 	}
-	room := make([]float64, 2*units)
+	room := s.floats.take(2 * units)
 	d := differences{values: room[:0:units], tolerances: room[units:units], labels: p.labels}
 	ownLabels := bySplit || p.kept.dropped != nil
 	if s.lefts, s.rights = s.lefts[:0], s.rights[:0]; ownLabels {
@@ -180,7 +197,8 @@ func (p part) differences(bySplit bool, s *scratch) differences {
 	for unit := range units {
 		first, end, label := unit, unit+1, p.Splits[unit].Label
 		if !bySplit {
-			first, end, label = p.Replicates[unit].First, p.Replicates[unit].End, p.Replicates[unit].Label
+			r := &p.Replicates[unit]
+			first, end, label = r.First, r.End, r.Label
 		}
 		own := p.kept.on(sizes, first, end, &s.buffer)
 		if len(own) == 0 {
@@ -215,7 +233,7 @@ func (d differences) mean() float64 { return snap(stats.Mean(d.values), stats.Me
 
 // bounds is how far the estimate over all splits could move if each gap held the lowest or the
 // highest value seen in any of the part's cells.
-func (p part) bounds() (lowest, highest float64) {
+func (p *part) bounds() (lowest, highest float64) {
 	low, high := math.Inf(1), math.Inf(-1)
 	for _, column := range p.columns {
 		if !slices.ContainsFunc(column.Scores, func(x float64) bool { return !math.IsNaN(x) }) {

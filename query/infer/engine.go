@@ -130,9 +130,10 @@ func (e *Engine) Family(contrasts []contrast.Contrast) ([]Estimate, error) {
 
 // estimate takes a contrast from weights to a row, and gives what the row could claim if it stood alone.
 func (e *Engine) estimate(row *Estimate, c *contrast.Contrast, s *scratch) (claim, error) {
-	parts := make([]part, len(c.Parts))
+	s.nextRow()
+	parts := s.parts.take(len(c.Parts))
 	for i, d := range c.Parts {
-		parts[i] = e.bind(d)
+		parts[i] = e.bind(d, s)
 	}
 	row.Label, row.Group = c.Label, parts[0].group
 	row.Condition = c.Condition
@@ -240,7 +241,7 @@ func droppedBy(parts []part, estimate float64) Dropped {
 func (row *Estimate) describe(m measurement, parts []part) {
 	row.Method, row.Sample, row.Replicates = m.method, m.sample, m.replicates
 	row.Mean, row.MeanReference, row.Estimate, row.SDDiff = m.left, m.right, m.estimate, m.sd
-	row.Differences, row.Labels = m.values, m.labels
+	row.Differences, row.Labels = slices.Clone(m.values), m.labels
 	for _, x := range m.values {
 		switch harm := x * row.harm(); {
 		case harm < 0:

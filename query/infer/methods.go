@@ -53,25 +53,23 @@ func (m measurement) untested() measurement {
 	return m
 }
 
-// methods holds how each Method tests differences that vary. To add one, list it here and in Methods.
-var methods = map[Method]func(e *Engine, m *measurement, parts []part){
-	T: func(e *Engine, m *measurement, _ []part) {
+// test applies the method to differences that vary. To add a method, give it a case here and a place in Methods.
+func (e *Engine) test(m *measurement, parts []part) {
+	switch e.Method {
+	case T:
 		n := float64(m.units)
 		e.useT(m, stats.T{Mean: m.estimate, StdError: m.stdError, DF: n - 1}, stats.Skewness(m.values)/math.Sqrt(n))
-	},
-	CorrectedT: func(e *Engine, m *measurement, parts []part) {
+	case CorrectedT:
 		t := stats.CorrectedT(m.values, testOverTrain(parts))
 		t.Mean = m.estimate // in which rounding noise is zero
 		e.useT(m, t, 0)
-	},
-	Bootstrap: func(e *Engine, m *measurement, _ []part) {
+	case Bootstrap:
 		if m.units >= enoughReplicates {
 			m.statistic, m.floor = m.estimate/m.stdError, 1/float64(e.Resamples+1)
 			m.plain = stats.NewBootstrap(m.values, e.Resamples, e.Seed)
 			m.guarded = m.plain
 		}
-	},
-	Wilcoxon: func(_ *Engine, m *measurement, _ []part) {
+	case Wilcoxon:
 		test, ranked := stats.SignedRank(m.values, m.tolerances), 0.0
 		for _, x := range m.values {
 			if x != 0 {
@@ -82,7 +80,7 @@ var methods = map[Method]func(e *Engine, m *measurement, parts []part){
 		// The side is that of V from its mean: on coarse scores the pseudomedian can be zero however small p is.
 		m.plain = stats.Sided{Value: test.V - ranked*(ranked+1)/4, P: test.PValue / 2}
 		m.guarded = m.plain
-	},
+	}
 }
 
 func (e *Engine) useT(m *measurement, t stats.T, skew float64) {
@@ -101,9 +99,9 @@ func (m *measurement) useSigns(independent int, tolerance float64) {
 // measure estimates the sum of some parts. What the data cannot support stays NaN.
 func (e *Engine) measure(parts []part, s *scratch) (measurement, error) {
 	m := measurement{method: e.Method, sd: math.NaN()}.untested()
-	each := make([]differences, len(parts))
-	for i, p := range parts {
-		each[i] = p.differences(e.Method == CorrectedT, s)
+	each := make([]differences, 0, 1) // on the stack, for the usual single part
+	for i := range parts {
+		each = append(each, parts[i].differences(e.Method == CorrectedT, s))
 	}
 	if slices.ContainsFunc(each[1:], func(d differences) bool { return !slices.Equal(d.labels, each[0].labels) }) {
 		return m, e.measureUnpaired(&m, each)
@@ -129,7 +127,7 @@ func (e *Engine) measure(parts []part, s *scratch) (measurement, error) {
 	case m.constant:
 		m.useSigns(m.units, stats.Mean(m.tolerances))
 	case m.units > 1:
-		methods[e.Method](e, &m, parts)
+		e.test(&m, parts)
 	}
 	return m, nil
 }

@@ -54,13 +54,14 @@ func (e *Engine) Overall(sets [][]contrast.Contrast, axis contrast.Axis) []Overa
 
 // overall uses the replicates (or splits) that are complete in all the cells of the set.
 func (e *Engine) overall(set []contrast.Contrast, axis contrast.Axis, s *scratch) OverallTest {
+	s.nextRow()
 	whole := contrast.Difference{Condition: set[0].Parts[0].Condition}
 	for _, c := range set {
 		whole.Left = append(whole.Left, c.Parts[0].Net()...)
 	}
-	all := e.bind(whole)
+	all := e.bind(whole, s)
 	differencesOf := func(c contrast.Contrast) differences {
-		p := e.bind(c.Parts[0])
+		p := e.bind(c.Parts[0], s)
 		p.kept = all.kept
 		return p.differences(false, s)
 	}

@@ -56,7 +56,7 @@ func (e *Engine) Rank(condition int, models []record.Model, of contrast.Axis) Ra
 	for _, m := range models {
 		whole.Left = append(whole.Left, contrast.Term{Model: m, Weight: 1})
 	}
-	all := e.bind(whole)
+	all := e.bind(whole, new(scratch))
 	parts := []part{all}
 	k := Ranking{Group: all.group, Cases: audit.CasesOf(all.columns), Drop: all.kept.Dropped, Substituted: substitutedIn(parts)}
 	if of != contrast.AllCells {
