@@ -102,6 +102,8 @@ func TestRelativeEffectsAndMargins(t *testing.T) {
 		"relative": -12.318841, "relative_low": -18.519380, "relative_high": -4.5420253, "p_non_inferior": 0.0022091910,
 		"margin_relative": 5, "margin": 0.575, "margin_verdict": "non_inferior",
 	})
+	studyOf(t, "identical.csv").gives(line(contrastWithSingle+" --margin 5%"), want{"margin_verdict": "not_tested", "p_equivalent": ""})
+	verdictStudy(t, "constant-gain.csv").gives(line("contrast --baseline main --margin 10%"), want{"margin_verdict": "equivalent", "p_margin_adjusted": 1.0 / 1024})
 	studyOf(t, "negated.csv").exits(exitUsage, line(contrastWithSingle+" --relative"), "can be negative")
 
 	scores := crossing("replicate="+upTo(12), "strategy=a,b").scored(1)
@@ -132,6 +134,13 @@ func TestBestOfAndGroups(t *testing.T) {
 	negated.header[2] = "neg_mse"
 	newStudy(t).add(negated).gives(line("contrast --best-of block_a --best-of block_b --strategy early"),
 		want{"baseline": "block_a", "estimate": 0.704, "conf_low": 0.38847875, "conf_high": 1.0439883, "p_adjusted": 0.0039046050, "verdict": "better"})
+}
+
+func TestAGapHasOneValueThoughItsCellIsOnBothSides(t *testing.T) {
+	t.Parallel()
+	s := newStudy(t).add(parseTable(t, "replicate,strategy,mse\n1,a,1\n1,b,2\n2,a,1.5\n2,b,2.2\n3,a,NA\n3,b,2"))
+	s.gives(line("contrast --baseline g --group g=a --group g=b --drop-incomplete replicates"),
+		want{"estimate_min": -0.45, "estimate_max": -0.25}, want{"estimate_min": 0.25, "estimate_max": 0.45})
 }
 
 func TestBestOfAveragesAgainstEachCandidateFirst(t *testing.T) {

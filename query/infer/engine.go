@@ -15,7 +15,6 @@ import (
 	"ceteris/query/internal/parallel"
 	"ceteris/stats"
 	"ceteris/stats/diagnose"
-	"ceteris/store/record"
 )
 
 // Settings say how differences are summarised and judged.
@@ -217,24 +216,6 @@ func columnsOf(parts []part) []*audit.Column {
 		columns = append(columns, p.columns...)
 	}
 	return columns
-}
-
-// droppedBy sums up what some parts left out.
-func droppedBy(parts []part, estimate float64) Dropped {
-	var all Dropped
-	for _, p := range parts {
-		all.Count, all.By = all.Count+p.kept.Count, append(all.By, p.kept.By...)
-	}
-	if all.Count == 0 {
-		return Dropped{EstimateMin: estimate, EstimateMax: estimate}
-	}
-	slices.SortFunc(all.By, record.Model.Compare)
-	all.By = slices.Compact(all.By)
-	for _, p := range parts {
-		lowest, highest := p.bounds()
-		all.EstimateMin, all.EstimateMax = all.EstimateMin+lowest, all.EstimateMax+highest
-	}
-	return all
 }
 
 // describe fills in what needs no test.

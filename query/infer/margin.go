@@ -58,6 +58,13 @@ func (e *Engine) edgeOf(side float64, m measurement, parts []part, s *scratch) (
 		return edge{m, side * e.margin.Size, side}, nil
 	}
 	scaled, err := e.measure(reweighed(parts, 1, 1+side*e.margin.Size), s)
+	if m.constant { // the reference's spread is no evidence on how the difference varies
+		signs := stats.Sided{Value: scaled.estimate, P: m.floor}
+		if slices.ContainsFunc(scaled.values, func(x float64) bool { return x*scaled.estimate <= 0 }) {
+			signs.P = 1
+		}
+		scaled.plain, scaled.guarded, scaled.floor = nil, signs, m.floor
+	}
 	return edge{scaled, 0, side}, err
 }
 

@@ -213,8 +213,9 @@ func (v view) marginTests() render.Table {
 		return when(e.Margin.Verdict == query.Inconclusive && alone && v.allowedFor(tests) != "",
 			"On its own this row would have a verdict, but the verdict also allows for "+v.allowedFor(tests)+".")
 	}
+	hasInterval := slices.ContainsFunc(v.rows, func(e *estimate) bool { return !math.IsNaN(e.Margin.Low) })
 	t := l.table(v.rows[0].Metric+": the same differences against "+v.marginPhrase(),
-		"Each end of the interval is a one-sided "+percent(v.of.Confidence)+" bound.", v.rows)
+		either(hasInterval, "Each end of the interval is a one-sided "+percent(v.of.Confidence)+" bound.", ""), v.rows)
 	t.Remarks = slices.Concat(
 		[]string{"Equivalent: inside the margin on both sides." + either(isInteraction(v.of.Kind), "", " Non-inferior: the harm is below it.")},
 		when(v.of.Adjust != query.NoAdjustment && tests > 0, "The adjusted p is that of the verdict's claim, over "+record.Count(tests, "test")+"."),
