@@ -156,7 +156,7 @@ func (o output) saveFigure(result any) error {
 	if noRoom := (*chart.NoRoomError)(nil); errors.As(err, &noRoom) {
 		const narrow = "select fewer rows, as with --where or --metric"
 		if noRoom.Needs.Width == 0 {
-			return record.Usagef("--figure: this chart could not be read at any size; %s, or try --chart heatmap", narrow)
+			return record.Usagef("--figure: this chart could not be read at any size; %s", narrow)
 		}
 		return record.Usagef("--figure: this chart could not be read at that size; use --figure-size %s, or %s",
 			sizeText(noRoom.Needs), narrow)
@@ -170,10 +170,11 @@ func (o output) saveFigure(result any) error {
 	messages := o.c.App.ErrWriter
 	fmt.Fprintf(messages, "drew %s at %s\n", path, sizeText(image.Size))
 	if size.Height == 0 && image.Size.Height > chart.PageHeight+1 {
-		fmt.Fprintln(messages, "note: that is taller than a page; select fewer rows, or try --chart heatmap")
+		fmt.Fprintln(messages, "note: that is taller than a page; select fewer rows, as with --where or --metric")
 	}
 	if len(image.Lacking) > 0 {
-		fmt.Fprintf(messages, "note: no installed font can set %s, so code points stand in; .svg keeps them\n",
+		fmt.Fprintf(messages, "note: no installed font can set %s, so code points stand in; "+
+			"use .svg or, for Chinese, Japanese and Korean, install Noto Sans CJK\n",
 			record.List(strings.Split(string(image.Lacking), ""), 8))
 	}
 	return nil

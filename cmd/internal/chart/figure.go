@@ -94,6 +94,10 @@ var (
 // Draw sets plots one above another in a figure. With no size given, that is a journal's column, or both columns
 // if one would not do.
 func Draw(plots []Plot, f Format, size Size) (Image, error) {
+	tightest := setting{Longest, zooms[len(zooms)-1], panels[len(panels)-1], 1}
+	if s := lay(plots, f, tightest); s.overlaps || s.size().Height > Longest {
+		return Image{}, &NoRoomError{}
+	}
 	s := fit(plots, f, size)
 	if s == nil {
 		var needs Size

@@ -31,6 +31,8 @@ type Point struct {
 // Positive values of X that span more than this ratio get a logarithmic axis.
 const logarithmicRatio = 30
 
+const mostTickedValues = 12
+
 func (t Trend) points() []Point {
 	return slices.Concat(gather(t.Panels, func(l Line) []Point { return l.Points })...)
 }
@@ -93,7 +95,7 @@ func (t Trend) draw(s *sheet) {
 	s.paragraph(regular, ink, t.X+axis.remark, left, s.right, alignCentre)
 }
 
-// factorAxis has a tick at each value that was run.
+// factorAxis has a tick at each value that was run or, if those are many, at round ones.
 type factorAxis struct {
 	Axis
 	ticks  []tick
@@ -116,6 +118,9 @@ func (t Trend) horizontal() factorAxis {
 	for _, value := range values {
 		a.Axis = a.Spanning(a.place(value))
 		a.ticks = append(a.ticks, tick{a.place(value), tickLabel(value)})
+	}
+	if len(values) > mostTickedValues && a.remark == "" {
+		a.ticks = a.scale(0, 1).ticks(6)
 	}
 	return a
 }

@@ -85,12 +85,8 @@ func (p plotted) changes(than, noun string) []string {
 
 // quote is a row's estimate and interval, and which row it is.
 func (p plotted) quote(d *datum) string {
-	ratio := ""
-	if percent := d.row.Relative.Percent; p.relative && finite(percent) {
-		ratio = "(" + format(digits(-1).plain).signed(percent) + "%)"
-	}
 	model := shortName(p.roles, d)
-	return joined(" ", p.reading(d), ratio, either(model == "", "", "for "+model), either(d.condition == "", "", "at "+d.condition))
+	return joined(" ", p.reading(d), p.ratio(d), either(model == "", "", "for "+model), either(d.condition == "", "", "at "+d.condition))
 }
 
 // where says which levels of each role some rows have, and any level of a factor that they are confined to.
@@ -213,7 +209,7 @@ func (p plotted) gap(c *query.Comparisons, d *datum) string {
 	} else if c.Kind == query.PenaltyInteraction {
 		claim = "the cost is higher for " + behind + " than for " + ahead
 	}
-	return joined(", ", claim, joined(" ", "by", p.format.signed(size), p.format.interval(low, high)),
+	return joined(", ", claim, joined(" ", "by", p.format.plain(size), p.format.bounds(low, high)),
 		joined(" ", either(model == "", "", "for "+model), either(d.condition == "", "", "at "+d.condition)))
 }
 
@@ -225,7 +221,9 @@ func overallAnswer(c *query.Comparisons, tests []*query.OverallTest) string {
 	}
 	among := "among the " + whole(tests[0].Levels) + " " + plural(c.Across)
 	text := fmt.Sprintf("It differs %s in %s.", among, share(counts[query.Differs], len(tests), "overall test"))
-	if counts[query.Differs] == 0 {
+	if counts[query.Differs] == 1 && len(tests) == 1 {
+		text = "The overall test shows that it differs " + among + "."
+	} else if counts[query.Differs] == 0 {
 		text = fmt.Sprintf("No difference %s is shown in %s.", among, record.Count(len(tests), "overall test"))
 	}
 	return text + either(counts[query.NotTested] == 0, "", " "+whole(counts[query.NotTested])+" could not be made.")

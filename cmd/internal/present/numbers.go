@@ -95,11 +95,14 @@ func (f format) plain(x float64) string { return f(x) }
 // signed writes a difference.
 func (f format) signed(x float64) string { return either(x > 0, "+", "") + f(x) }
 
-func (f format) interval(low, high float64) string {
+// interval is that of a difference.
+func (f format) interval(low, high float64) string { return format(f.signed).bounds(low, high) }
+
+func (f format) bounds(low, high float64) string {
 	if math.IsNaN(low) || math.IsNaN(high) {
 		return ""
 	}
-	return "[" + f.signed(low) + ", " + f.signed(high) + "]"
+	return "[" + f(low) + ", " + f(high) + "]"
 }
 
 func pValue(p float64) string {

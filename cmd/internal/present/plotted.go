@@ -81,6 +81,12 @@ func (p plotted) reading(d *datum) string {
 	return joined(" ", p.number(d.value), p.format.interval(d.low, d.high))
 }
 
+// ratio is "(−12.3%)", if relative effects were asked for.
+func (p plotted) ratio(d *datum) string {
+	percent := d.row.Relative.Percent
+	return either(p.relative && finite(percent), "("+format(digits(-1).plain).signed(percent)+"%)", "")
+}
+
 var conditionRole = role[*datum]{"condition", func(d *datum) string { return d.condition }}
 
 // dataOf makes a datum of each row, labelled by the table's own roles.

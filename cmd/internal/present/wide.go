@@ -101,8 +101,7 @@ func (v view) wideEstimates(p plotted) wide {
 	return wide{
 		Table: render.Table{Title: long.Title, Subtitle: long.Subtitle, Remarks: append(p.markKey(), long.Remarks...)},
 		text: func(d *datum) string {
-			interval := "[" + p.format.plain(d.low) + ", " + p.format.plain(d.high) + "]"
-			return joined(" ", p.format.plain(d.value), either(math.IsNaN(d.low), "", interval), markOf(d))
+			return joined(" ", p.format.plain(d.value), p.format.bounds(d.low, d.high), p.ratio(d), markOf(d))
 		},
 		notes: notes, terse: terse,
 	}
