@@ -5,9 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"ceteris/store"
 	"ceteris/store/input"
-	"ceteris/store/record"
 )
 
 // TestSeriesLongerThanAPack changes stretches of a series that start and end anywhere in its packs.
@@ -36,7 +34,7 @@ func TestSeriesLongerThanAPack(t *testing.T) {
 				want[fmt.Sprint(replicate)] = float64(i + 1)
 			}
 		}
-		got := factsOf(t, look(w, func(s *store.Snapshot) *record.Batch { return s.Current(record.DefaultLabel) })).scores
+		got := w.facts().scores
 		for key, r := range got {
 			if r.value != want[key.replicate] || len(got) != len(want) {
 				t.Fatalf("step %d: replicate %s of %d has %v; want %v, of %d", step, key.replicate, len(got), r.value, want[key.replicate], len(want))

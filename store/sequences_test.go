@@ -28,6 +28,9 @@ func TestRandomSequencesAgreeWithTheModel(t *testing.T) {
 				i := max(0, q.IntN(5)-2)
 				t.Log("warehouse", i)
 				q.step(sides[i], sides[(i+1+q.IntN(2))%3])
+				if q.uid%7 == 6 {
+					q.amendAndRetract(sides[i])
+				}
 				sides[i].compare(t)
 			}
 		})
@@ -85,6 +88,34 @@ func (q *sequence) step(s, other *side) {
 	if (got == nil) != (want == nil) {
 		q.Fatalf("the warehouse says %v, the model %v", got, want)
 	}
+}
+
+// amendAndRetract must leave the warehouse as it was, and meanwhile a merge must give the amended facts.
+func (q *sequence) amendAndRetract(s *side) {
+	change := pick(q,
+		record.Change{Column: "family", Old: "f", New: "h"}, record.Change{Column: "family", Old: "g", New: "f"},
+		record.Change{Column: "replicate", Old: "2", New: "1"}, record.Change{Column: "split", Old: "1", New: "3"},
+		record.Change{Kind: record.SetFactor, Column: "n", New: "200"})
+	before := s.real.facts()
+	amended, err := s.real.Amend(q.Context(), store.Call{}, []record.Change{change})
+	if q.Log("amend", change, err); err != nil || !amended.Changed {
+		return
+	}
+	s.real.verify()
+	after, copied := s.real.facts(), newWarehouse(q.T)
+	if len(after.scores) != len(before.scores) || len(after.predictions) != len(before.predictions) {
+		q.Fatalf("it made\n%q\nof\n%q", after.lines(false), before.lines(false))
+	}
+	must(copied.merge(false, s.real))(q.T)
+	if got := copied.facts().lines(false); !slices.Equal(got, after.lines(false)) {
+		q.Fatalf("a merge made\n%q\nof\n%q", got, after.lines(false))
+	}
+	must(s.real.Retract(q.Context(), "", []int64{amended.ID}))(q.T)
+	s.model = append(s.model, &modelRun{uid: -1 - q.uid, retracted: true})
+}
+
+func (w warehouse) facts() facts {
+	return factsOf(w.t, look(w, func(s *store.Snapshot) *record.Batch { return s.Current(record.DefaultLabel) }))
 }
 
 // table draws one of scores, predictions or memberships, as the model takes it and as a user gives it.
@@ -176,8 +207,7 @@ func (q *sequence) fact(run *modelRun, kind string, key fit) (rows []string) {
 }
 
 func (s *side) compare(t *testing.T) {
-	b := look(s.real, func(s *store.Snapshot) *record.Batch { return s.Current(record.DefaultLabel) })
-	got, want := factsOf(t, b).lines(false), fold(s.model).lines(false)
+	got, want := s.real.facts().lines(false), fold(s.model).lines(false)
 	if !slices.Equal(got, want) {
 		t.Fatalf("the warehouse has\n%s\nand the model\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
