@@ -50,6 +50,10 @@ CREATE TABLE row_pack ( -- derived, for speed: some of the rows of one group of 
 
 CREATE INDEX row_pack_by_key ON row_pack (name, key);
 
+CREATE TABLE score_bundle ( -- derived, for speed: in place of score_pack, the short series of neighbouring cells
+  metric INTEGER NOT NULL REFERENCES metric, number INTEGER NOT NULL, data BLOB NOT NULL,
+  UNIQUE (metric, number)) STRICT;
+
 -- ceteris 0.1 checks the format before it waits for the lock, and not after. Each of its changes adds or
 -- retracts a run or a plan, so these triggers stop it.
 CREATE TABLE write_permit (format INTEGER PRIMARY KEY) STRICT; -- has a row only inside a transaction

@@ -23,6 +23,9 @@ type sums struct {
 	blocks  map[group]codec.Block // by table and block number; nil until loaded
 	changed map[group]bool
 	unsaved map[group][]byte // rows for row_pack, by table and key
+
+	recent      group // keys are mostly asked for in order
+	recentBlock codec.Block
 }
 
 type group struct {
@@ -36,7 +39,7 @@ func (g group) compare(h group) int {
 
 func (t *tx) blocks() map[group]codec.Block {
 	if t.sums.blocks == nil {
-		t.sums = sums{map[group]codec.Block{}, map[group]bool{}, map[group][]byte{}}
+		t.sums = sums{blocks: map[group]codec.Block{}, changed: map[group]bool{}, unsaved: map[group][]byte{}}
 		var at group
 		var data blob
 		t.scan(`SELECT name, block, sums FROM row_checksum`, nil, []any{&at.table, &at.key, &data}, func() bool {
@@ -48,7 +51,11 @@ func (t *tx) blocks() map[group]codec.Block {
 }
 
 func (t *tx) sumOf(tb *table, key int64) codec.Sum {
-	return t.blocks()[group{tb.name, codec.BlockOf(key)}].At(key)
+	if at := (group{tb.name, codec.BlockOf(key)}); at != t.sums.recent {
+		block := t.blocks()[at]
+		t.sums.recent, t.sums.recentBlock = at, block
+	}
+	return t.sums.recentBlock.At(key)
 }
 
 // summedKeys lists the groups that should have rows.
@@ -68,6 +75,7 @@ func (t *tx) summedKeys(tb *table) (keys []int64) {
 func (t *tx) addSum(tb *table, key int64, delta codec.Sum) {
 	at, blocks := group{tb.name, codec.BlockOf(key)}, t.blocks()
 	blocks[at], t.sums.changed[at] = blocks[at].Add(key, delta), true
+	t.sums.recent = group{}
 }
 
 // addRows accounts for a pack of rows that have been added to a group.
@@ -97,9 +105,21 @@ func (t *tx) checked(tb *table, keys []int64, visit func(*codec.Row)) {
 	case tb.packed && t.mode == fromPacks:
 		t.visitGroups(tb, keys, t.packedGroups(tb, keys), visit)
 	default:
-		query, args := tb.selectGroups(keys)
-		t.visitGroups(tb, keys, t.scanGroups(tb, query, args...), visit)
+		t.visitGroups(tb, keys, t.rowGroups(tb, keys), visit)
 	}
+}
+
+// rowGroups reads some groups from the table itself, or if keys is nil all.
+func (t *tx) rowGroups(tb *table, keys []int64) map[int64][]byte {
+	query, args := tb.selectGroups(keys)
+	packs := t.scanGroups(tb, query, args...)
+	if tb == scorePackTable {
+		t.eachBundled(``, nil, func(s span, pack []byte) {
+			key := codec.ScoreKey(s.Metric, s.Cell)
+			packs[key] = codec.AppendRow(packs[key], codec.AppendValues(nil, s.Metric, s.Cell, codec.FirstSplit(pack), pack))
+		})
+	}
+	return packs
 }
 
 func (t *tx) visitGroups(tb *table, keys []int64, packs map[int64][]byte, visit func(*codec.Row)) {
@@ -182,8 +202,9 @@ type storedPack struct {
 	Data []byte
 }
 
-// saveSums writes what the transaction has added to row_checksum and row_pack.
+// saveSums writes what the transaction has added to row_checksum, row_pack and score_bundle.
 func (t *tx) saveSums() {
+	t.saveBundles()
 	blocks := t.newInserter(`INSERT OR REPLACE INTO row_checksum VALUES ...`, 3)
 	for _, at := range slices.SortedFunc(maps.Keys(t.sums.changed), group.compare) {
 		blocks.add(at.table, at.key, []byte(t.sums.blocks[at]))
@@ -210,8 +231,7 @@ func (t *tx) resum(tables ...*table) {
 		t.exec(`DELETE FROM row_pack WHERE name = ?`, tb.name)
 	}
 	for _, tb := range tables {
-		query, _ := tb.selectGroups(nil)
-		for key, pack := range t.scanGroups(tb, query) {
+		for key, pack := range t.rowGroups(tb, nil) {
 			t.addRows(tb, key, pack)
 		}
 	}

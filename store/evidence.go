@@ -137,22 +137,40 @@ func (t *tx) loadDefinitions(keys []int64) {
 	})
 }
 
-// Evidence reads the evidence with the given ids.
-func (s *Snapshot) Evidence(ids []int32) map[int32]record.Evidence {
+// EvidenceOf reads the evidence with the given ids, in their order. It is fastest if they rise.
+func (s *Snapshot) EvidenceOf(ids []int32) []record.Evidence {
 	defer s.lock()()
-	wanted := slices.Compact(slices.Sorted(slices.Values(ids)))
-	all, next := make(map[int32]record.Evidence, len(wanted)), 0
+	wanted := slices.Clone(ids)
+	slices.Sort(wanted)
+	wanted = slices.Compact(wanted)
+	found, next, missing := make([]record.Evidence, len(wanted)), 0, len(wanted)
+	if slices.Contains(wanted[:min(1, len(wanted))], 0) {
+		missing-- // unrecorded
+	}
 	s.checked(evidenceTable, keysOf(evidenceTable, wanted...), func(r *codec.Row) {
-		id := r.ID()
-		if next >= len(wanted) || wanted[next] != id { // they mostly come in order
-			next, _ = slices.BinarySearch(wanted, id)
-		}
-		if next < len(wanted) && wanted[next] == id {
-			all[id], next = s.readEvidence(r), next+1
+		if i, isWanted := seek(wanted, r.ID(), next); isWanted {
+			found[i], next, missing = s.readEvidence(r), i+1, missing-1
 		}
 	})
-	if len(all) < len(wanted) {
+	if missing > 0 {
 		s.fail(damage("a score's evidence is missing"))
+	}
+	if slices.Equal(ids, wanted) {
+		return found
+	}
+	all := make([]record.Evidence, len(ids))
+	for i, id := range ids {
+		at, _ := seek(wanted, id, next)
+		all[i], next = found[at], at+1
+	}
+	return all
+}
+
+// Evidence is EvidenceOf as a map by id.
+func (s *Snapshot) Evidence(ids []int32) map[int32]record.Evidence {
+	all := make(map[int32]record.Evidence, len(ids))
+	for i, e := range s.EvidenceOf(ids) {
+		all[ids[i]] = e
 	}
 	return all
 }

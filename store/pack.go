@@ -60,9 +60,24 @@ type runSpan struct {
 
 // editPacks rewrites the packs that cover a span with what edit makes of their scores.
 func (t *tx) editPacks(s span, edit func([]record.Score) []record.Score) {
+	in := t.into(scorePackTable)
+	defer in.flush()
+	if pack := t.unbundle(s); pack != nil {
+		t.addSeries(in, s, edit(t.decodeScores(pack)))
+		return
+	}
+	scores := edit(t.decodeScores(t.takePacks(s)...))
+	if isBundled(s, scores) && !value[bool](t, `SELECT true FROM score_pack WHERE metric = ? AND cell = ?`, s.Metric, s.Cell) {
+		t.addSeries(in, s, scores)
+	} else {
+		addPacks(in, s, scores)
+	}
+}
+
+// takePacks removes the rows of score_pack that cover a span.
+func (t *tx) takePacks(s span) (packs [][]byte) {
 	const covering = ` FROM score_pack WHERE metric = ?1 AND cell = ?2 AND first_split <= ?4 AND first_split >= coalesce(
 		(SELECT max(first_split) FROM score_pack WHERE metric = ?1 AND cell = ?2 AND first_split <= ?3), 0)`
-	var packs [][]byte
 	var first int64
 	var data blob
 	var sum codec.Sum
@@ -75,9 +90,7 @@ func (t *tx) editPacks(s span, edit func([]record.Score) []record.Score) {
 		t.exec(`DELETE`+covering, where...)
 		t.addSum(scorePackTable, codec.ScoreKey(s.Metric, s.Cell), -sum)
 	}
-	in := t.into(scorePackTable)
-	addPacks(in, s, edit(t.decodeScores(packs...)))
-	in.flush()
+	return packs
 }
 
 func (t *tx) overlayPacks(s span, scores []record.Score) {
@@ -132,4 +145,17 @@ func (t *tx) repack(s span) {
 		inSpan := func(p record.Score) bool { return s.First <= p.Split && p.Split <= s.Last }
 		return overlay(slices.DeleteFunc(packed, inSpan), current)
 	})
+}
+
+// repackScores makes all packs again from the rows. Their sums must then be made again too.
+func (t *tx) repackScores() {
+	t.exec(`DELETE FROM score_pack`)
+	t.exec(`DELETE FROM score_bundle`)
+	packs := t.into(scorePackTable)
+	for _, s := range rows[span](t, `SELECT DISTINCT metric, cell FROM run_series ORDER BY 1, 2`) {
+		s.Last = math.MaxInt32
+		current, _ := t.scoreRows(s, 0, math.MaxInt64)
+		t.addSeries(packs, s, current)
+	}
+	packs.flush()
 }

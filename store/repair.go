@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"ceteris/migrations"
@@ -31,11 +30,12 @@ func (w *Warehouse) Repair(ctx context.Context) (after Verdict, err error) {
 	return after, err
 }
 
+var rebuiltTables = []string{"row_pack", "score_bundle", scorePackTable.name, splitPackTable.name, overlapTable.name}
+
 func (t *tx) rebuild(schema []schemaObject) {
 	actual := t.schema()
 	for _, o := range schema {
-		isDerived := o.Name == "row_pack" || o.Name == "write_permit" ||
-			slices.ContainsFunc(derivedTables, func(tb *table) bool { return tb.name == o.Name })
+		isDerived := slices.Contains(rebuiltTables, o.Name) || o.Name == "write_permit"
 		if (isDerived || o.Type == "index" || o.Type == "trigger") && !slices.Contains(actual, o) {
 			t.exec(`DROP ` + o.Type + ` IF EXISTS ` + o.Name)
 			t.exec(o.SQL)
@@ -45,7 +45,7 @@ func (t *tx) rebuild(schema []schemaObject) {
 	if t.err == nil {
 		t.fail(migrations.RestoreViews(context.WithoutCancel(t.ctx), t.db.DB))
 	}
-	for _, name := range []string{"row_pack", scorePackTable.name, overlapTable.name, splitPackTable.name} {
+	for _, name := range rebuiltTables {
 		t.exec(`DELETE FROM ` + name)
 	}
 	for _, o := range schema {
@@ -54,13 +54,7 @@ func (t *tx) rebuild(schema []schemaObject) {
 		}
 	}
 	t.reading(unchecked, func() {
-		packs := t.into(scorePackTable)
-		for _, s := range rows[span](t, `SELECT DISTINCT metric, cell FROM run_series`) {
-			s.Last = math.MaxInt32
-			current, _ := t.scoreRows(s, 0, math.MaxInt64)
-			addPacks(packs, s, current)
-		}
-		packs.flush()
+		t.repackScores()
 		t.repackSplits()
 		t.storeOverlaps(t.splitsWithMemberships())
 	})

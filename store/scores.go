@@ -80,9 +80,10 @@ func (w *writer) storeScores() error {
 			for n < len(rest) && w.splits[rest[n].Split]-w.splits[rest[n-1].Split] <= packSize {
 				n++
 			}
+			isWhole := n == len(b.Series[i].Scores)
 			s.Scores, rest = rest[:n], rest[n:]
 			w.advance(n)
-			if err := w.storeStretch(s, &to); err != nil {
+			if err := w.storeStretch(s, isWhole, &to); err != nil {
 				return err
 			}
 		}
@@ -96,7 +97,7 @@ func (w *writer) storeScores() error {
 	return nil
 }
 
-func (w *writer) storeStretch(s record.Series, to *scoreTables) error {
+func (w *writer) storeStretch(s record.Series, isWhole bool, to *scoreTables) error {
 	first, last := s.Scores[0].Split, s.Scores[len(s.Scores)-1].Split
 	where := span{w.metrics[s.Metric], w.cells[s.Cell], w.splits[first], w.splits[last]}
 	changes, echoes, err := w.settle(s, where, to.changes[:0])
@@ -123,6 +124,8 @@ func (w *writer) storeStretch(s record.Series, to *scoreTables) error {
 		to.scores.add(row[:to.scores.width]...)
 	}
 	switch {
+	case where.Cell >= w.firstNewCell && isWhole:
+		w.addSeries(to.packs, where, changes)
 	case where.Cell >= w.firstNewCell:
 		addPacks(to.packs, where, changes)
 	case w.backlog != nil:

@@ -1,13 +1,12 @@
 package store
 
 import (
-	"math"
 	"slices"
 
 	"ceteris/store/internal/codec"
 )
 
-// Series is the current scores of a metric and cell, in order of split id.
+// Series is the current scores of a metric and cell, in order of split id. Only its Values may be written to.
 type Series = codec.Series
 
 // IDRange is the ids from First to Last.
@@ -16,34 +15,54 @@ type IDRange = codec.IDRange
 // Scores reads the series of some cells. A cell with no score for the metric is absent.
 func (s *Snapshot) Scores(metric int32, cells []int32) map[int32]*Series {
 	unlock := s.lock()
-	packs := s.scorePacks(metric, cells)
+	found := s.scorePacks(metric, cells)
 	unlock()
 
-	all := make(map[int32]*Series, len(packs))
-	for _, p := range packs {
-		series, err := codec.DecodeSeries(p.packs)
-		if err != nil {
+	size := 0
+	for _, p := range found {
+		for _, pack := range p.packs {
+			size += len(pack)
+		}
+	}
+	decoder, series, all := codec.NewSeriesDecoder(size), make([]Series, len(found)), make(map[int32]*Series, len(found))
+	for i, p := range found {
+		var err error
+		if series[i], err = decoder.Decode(p.packs); err != nil {
 			s.abort(err)
 			return nil
 		}
-		all[p.id] = series
+		all[p.id] = &series[i]
 	}
 	return all
 }
 
-// ResultsOn reads, by cell id, the results that some cells have on one split.
-func (s *Snapshot) ResultsOn(metric int32, cells []int32, split int32) map[int32]float64 {
-	results := map[int32]float64{}
-	for cell, series := range s.Scores(metric, cells) {
-		values := series.Values
-		for _, r := range series.Splits {
-			if r.First <= split && split <= r.Last && !math.IsNaN(values[split-r.First]) {
-				results[cell] = values[split-r.First]
-			}
-			values = values[r.Last-r.First+1:]
-		}
+// scorePacks reads and checks the packs of those among some cells that have any.
+func (t *tx) scorePacks(metric int32, cells []int32) []packsOf {
+	g := newPackGatherer(cells)
+	var cell, first int64
+	var data blob
+	filter, args := among(g.owners)
+	t.scan(`SELECT cell, first_split, data FROM score_pack WHERE metric = ? AND cell `+filter+` ORDER BY 1, 2`,
+		append([]any{metric}, args...), []any{&cell, &first, &data}, func() bool {
+			g.add(int32(cell), data, codec.PackSum(data, int64(metric), cell, first))
+			return true
+		})
+	if n := len(g.owners); n > 0 && g.owners[n-1] >= firstBundledCell {
+		filter, args = among(slices.Compact(edited(g.owners, func(cell *int32) { *cell /= codec.BundleSize })))
+		t.eachBundled(`WHERE metric = ? AND number `+filter, append([]any{metric}, args...), func(s span, pack []byte) {
+			g.add(s.Cell, pack, bundledSum(s, pack))
+		})
 	}
-	return results
+	return g.checked(t, scorePackTable, codec.ScoreKey(metric, 0))
+}
+
+// among tests a column against some ids, which are in order, and perhaps lets others through:
+// where they leave few gaps, walking an index is faster than seeking each.
+func among(ids []int32) (filter string, args []any) {
+	if n := len(ids); n > 0 && int(ids[n-1]-ids[0]) < n+n/4 {
+		return `BETWEEN ? AND ?`, []any{ids[0], ids[n-1]}
+	}
+	return inList, []any{idList(ids)}
 }
 
 // packsOf is the packs of one cell's scores, or of one condition's splits.
@@ -53,43 +72,46 @@ type packsOf struct {
 	sum   codec.Sum
 }
 
-// scorePacks reads and checks the packs of those among some cells that have any.
-func (t *tx) scorePacks(metric int32, cells []int32) []packsOf {
-	return t.readPacks(scorePackTable, cells, func(filter string) string {
-		return `SELECT cell, first_split, data FROM score_pack WHERE metric = ? AND cell ` + filter + ` ORDER BY 1, 2`
-	}, []any{metric}, func(cell, first int64, data []byte) codec.Sum {
-		return codec.PackSum(data, int64(metric), cell, first)
-	}, func(cell int32) int64 { return codec.ScoreKey(metric, cell) })
+// packGatherer sorts packs by their owners.
+type packGatherer struct {
+	owners []int32
+	all    []packsOf
+	firsts [][]byte // room for each owner's first pack, which for many is the only one
+	next   int
 }
 
-// readPacks runs a query for the owners of some packs, their positions and their data, in that order.
-func (t *tx) readPacks(
-	tb *table, owners []int32, query func(filter string) string, args []any,
-	sum func(owner, position int64, data []byte) codec.Sum, key func(owner int32) int64,
-) []packsOf {
-	if len(owners) == 0 {
-		return nil
+func newPackGatherer(owners []int32) *packGatherer {
+	owners = slices.Clone(owners)
+	slices.Sort(owners)
+	owners = slices.Compact(owners)
+	return &packGatherer{owners: owners, all: make([]packsOf, len(owners)), firsts: make([][]byte, len(owners))}
+}
+
+func (g *packGatherer) add(owner int32, pack []byte, sum codec.Sum) {
+	i, wanted := seek(g.owners, owner, g.next)
+	if !wanted {
+		return
 	}
-	owners = slices.Compact(slices.Sorted(slices.Values(owners)))
-	all := make([]packsOf, len(owners))
-	// Where the ids leave few gaps, walking the index is faster than seeking each.
-	filter := `BETWEEN ? AND ?`
-	if first, last := owners[0], owners[len(owners)-1]; int(last-first) < len(owners)+len(owners)/4 {
-		args = append(args, first, last)
-	} else {
-		filter, args = inList, append(args, idList(owners))
+	p := &g.all[i]
+	if p.packs == nil {
+		p.packs = g.firsts[i : i : i+1]
 	}
-	var owner, position int64
-	var data blob
-	t.scan(query(filter), args, []any{&owner, &position, &data}, func() bool {
-		if i, wanted := slices.BinarySearch(owners, int32(owner)); wanted {
-			all[i].packs, all[i].sum = append(all[i].packs, data), all[i].sum+sum(owner, position, data)
-		}
-		return true
-	})
-	for i, id := range owners {
-		all[i].id = id
-		t.expect(tb, key(id), all[i].sum)
+	p.packs, p.sum, g.next = append(p.packs, pack), p.sum+sum, i+1
+}
+
+// seek is a binary search that first tries a guess.
+func seek(ids []int32, id int32, guess int) (int, bool) {
+	if guess < len(ids) && ids[guess] == id {
+		return guess, true
 	}
-	return slices.DeleteFunc(all, func(p packsOf) bool { return p.packs == nil || t.err != nil })
+	return slices.BinarySearch(ids, id)
+}
+
+// checked lists the owners that have packs, if every owner's match the sum under the key base + its id.
+func (g *packGatherer) checked(t *tx, tb *table, base int64) []packsOf {
+	for i, id := range g.owners {
+		g.all[i].id = id
+		t.expect(tb, base+int64(id), g.all[i].sum)
+	}
+	return slices.DeleteFunc(g.all, func(p packsOf) bool { return p.packs == nil || t.err != nil })
 }

@@ -40,11 +40,16 @@ func (s *Snapshot) SplitsOf(conditions []int32) map[int32]Splits {
 }
 
 func (t *tx) splitPacks(conditions []int32) []packsOf {
-	return t.readPacks(splitPackTable, conditions, func(filter string) string {
-		return `SELECT condition, id, data FROM split_pack WHERE condition ` + filter + ` ORDER BY 1, 2`
-	}, nil, func(condition, id int64, data []byte) codec.Sum {
-		return codec.PackSum(data, id, condition)
-	}, func(condition int32) int64 { return int64(condition) })
+	g := newPackGatherer(conditions)
+	var condition, id int64
+	var data blob
+	filter, args := among(g.owners)
+	t.scan(`SELECT condition, id, data FROM split_pack WHERE condition `+filter+` ORDER BY 1, 2`,
+		args, []any{&condition, &id, &data}, func() bool {
+			g.add(int32(condition), data, codec.PackSum(data, id, condition))
+			return true
+		})
+	return g.checked(t, splitPackTable, 0)
 }
 
 // splitRow is a split with its parents.

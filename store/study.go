@@ -60,12 +60,23 @@ func (t *tx) conditionIDs(benchmark int32) (ids []int32) {
 func (t *tx) conditionsOf(benchmark int32) []Condition {
 	ids := t.conditionIDs(benchmark)
 	all := make([]Condition, len(ids))
+	var stretch []Cell // of one condition's cells, which mostly come together
+	last := 0
+	keep := func() {
+		if len(stretch) > 0 {
+			all[last].Cells, stretch = append(all[last].Cells, stretch...), stretch[:0]
+		}
+	}
 	t.checked(cellTable, keysOf(cellTable, ids...), func(r *codec.Row) {
 		id := r.ID()
-		if i, isOurs := slices.BinarySearch(ids, r.ID()); isOurs {
-			all[i].Cells = append(all[i].Cells, Cell{id, r.Model()})
+		if i, isOurs := seek(ids, r.ID(), last); isOurs {
+			if i != last {
+				keep()
+			}
+			stretch, last = append(stretch, Cell{id, r.Model()}), i
 		}
 	})
+	keep()
 	t.checked(factorTable, keysOf(factorTable, ids...), func(r *codec.Row) {
 		if i, isOurs := slices.BinarySearch(ids, r.ID()); isOurs {
 			all[i].Factors = append(all[i].Factors, record.Factor{Name: r.Text(), Value: r.Text()})

@@ -13,6 +13,7 @@ import (
 	"github.com/jmoiron/sqlx"
 
 	"ceteris/migrations"
+	"ceteris/store/internal/codec"
 	"ceteris/store/record"
 )
 
@@ -29,6 +30,7 @@ type tx struct {
 	format     int
 	mode       readMode
 	sums       sums
+	bundles    map[bundleKey]*codec.Bundle // those that are being changed
 	cache      cache
 }
 

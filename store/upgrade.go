@@ -63,6 +63,7 @@ func (t *tx) upgrade(path string) (Upgrade, error) {
 			scores, _ := t.scoreRows(s.span, s.Run, s.Run)
 			t.addSum(scoreTable, s.Run, stretchSum(s.span, scores))
 		}
+		t.repackScores() // the old packs would do, but are slower to read
 		t.resum(summedTables...)
 	}
 	t.mode, t.cache = fromPacks, newCache()

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -81,20 +82,24 @@ func (v *verifier) badSplitPacks() (where []string) {
 }
 
 func (v *verifier) badScorePacks() (where []string) {
-	for _, s := range rows[span](v.tx, `SELECT metric, cell FROM run_series UNION SELECT metric, cell FROM score_pack`) {
-		s.Last = math.MaxInt32
-		current, _ := v.scoreRows(s, 0, math.MaxInt64)
-		sound := true
-		var first int32
-		var data blob
-		v.scan(`SELECT first_split, data FROM score_pack WHERE metric = ? AND cell = ? ORDER BY first_split`,
-			[]any{s.Metric, s.Cell}, []any{&first, &data}, func() bool {
-				pack := v.decodeScores(data)
-				n := min(len(pack), len(current))
-				sound, current = n > 0 && pack[0].Split == first && slices.Equal(pack, current[:n]), current[n:]
-				return sound
-			})
-		if !sound || len(current) > 0 {
+	packed := map[span][][]byte{}
+	for _, s := range rows[span](v.tx, `SELECT DISTINCT metric, cell FROM run_series`) {
+		packed[s] = nil
+	}
+	var s span
+	var first int64
+	var data blob
+	v.scan(`SELECT metric, cell, first_split, data FROM score_pack ORDER BY 1, 2, 3`, nil,
+		[]any{&s.Metric, &s.Cell, &first, &data}, func() bool {
+			if packed[s] = append(packed[s], data); first != codec.FirstSplit(data) {
+				where = append(where, fmt.Sprintf("metric %d in cell %d", s.Metric, s.Cell))
+			}
+			return true
+		})
+	v.eachBundled(``, nil, func(s span, pack []byte) { packed[s] = append(packed[s], pack) })
+	for _, s := range slices.SortedFunc(maps.Keys(packed), span.compare) {
+		current, _ := v.scoreRows(span{s.Metric, s.Cell, 0, math.MaxInt32}, 0, math.MaxInt64)
+		if !slices.Equal(current, v.decodeScores(packed[s]...)) {
 			where = append(where, fmt.Sprintf("metric %d in cell %d", s.Metric, s.Cell))
 		}
 	}

@@ -178,3 +178,23 @@ func TestARunWithDamagedScoresCanBeRetracted(t *testing.T) {
 	s.ok("retract", "1")
 	s.ok("verify")
 }
+
+// TestBundledScoresAreCheckedToo has enough cells for some to share rows.
+func TestBundledScoresAreCheckedToo(t *testing.T) {
+	t.Parallel()
+	s := newStudy(t).add(crossing("n="+upTo(600), "replicate=1,2", "strategy=a,b").scored(1), "--condition", "n")
+	s.add(crossing("n=599", "replicate="+upTo(70), "strategy=a,b").scored(2), "--replace") // too long to stay
+	ask := line("cells --format csv")
+	original, expected := readFile(t, s.db), s.ok(ask...)
+	for _, statement := range []string{
+		`DELETE FROM score_bundle WHERE number = 17`,
+		`UPDATE score_bundle SET data = (SELECT data FROM score_bundle WHERE number = 16) WHERE number = 17`,
+	} {
+		connect(t, s.file("ceteris.db", original), statement).Close()
+		s.exits(exitFailed, ask, "is damaged")
+		s.tells(line("verify --repair"), "repaired")
+		sameLines(t, "repaired", s.ok(ask...), expected)
+	}
+	s.ok("retract", "2")
+	s.ok("verify")
+}

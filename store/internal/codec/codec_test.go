@@ -30,9 +30,9 @@ func TestPackedScoresComeBackExactly(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 300 {
 		scores := randomScores(random, 1+random.IntN(3), math.MaxInt32/3>>random.IntN(28))
-		for range random.IntN(3) { // a streak
+		for range random.IntN(6) { // streaks, some of which rise
 			next := scores[len(scores)-1]
-			next.Split, next.Value = next.Split+1, random.Float64()
+			next.Split, next.Value, next.Evidence = next.Split+1, random.Float64(), next.Evidence+random.Int32N(2)
 			scores = append(scores, next)
 		}
 		data := EncodeScores(scores)
@@ -45,6 +45,45 @@ func TestPackedScoresComeBackExactly(t *testing.T) {
 	}
 }
 
+func TestSeriesThatShareMemoryKeepTheirOwnScores(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	decoder := NewSeriesDecoder(1 << 20)
+	var stored [][]record.Score
+	var read []Series
+	for range 500 {
+		var scores []record.Score
+		for split := range int32(4) {
+			if random.IntN(4) > 0 {
+				scores = append(scores, record.Score{
+					Split: split + 1, Evidence: split * random.Int32N(2), Definition: random.Int32N(5) / 4, Value: random.Float64(),
+				})
+			}
+		}
+		series, err := decoder.Decode([][]byte{EncodeScores(scores[:len(scores)/2]), EncodeScores(scores[len(scores)/2:])})
+		if stored, read = append(stored, scores), append(read, series); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for k, series := range read {
+		var got []record.Score
+		for _, r := range series.Splits {
+			for split := r.First; split <= r.Last; split++ {
+				s, i := record.Score{Split: split, Value: series.Values[len(got)]}, len(got)
+				if series.Evidence != nil {
+					s.Evidence = series.Evidence[i]
+				}
+				if series.Definitions != nil {
+					s.Definition = series.Definitions[i]
+				}
+				got = append(got, s)
+			}
+		}
+		if !slices.Equal(got, stored[k]) {
+			t.Fatalf("%v came back as %v", stored[k], got)
+		}
+	}
+}
+
 func FuzzPackedScores(f *testing.F) {
 	f.Add(EncodeScores(randomScores(rand.New(rand.NewPCG(1, 2)), 3, 200)))
 	f.Add([]byte("\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01"))
@@ -53,7 +92,7 @@ func FuzzPackedScores(f *testing.F) {
 			t.Fatal("read as splits, some belong to no replicate")
 		}
 		scores, err := decoded(data)
-		series, seriesErr := DecodeSeries([][]byte{data})
+		series, seriesErr := NewSeriesDecoder(len(data)).Decode([][]byte{data})
 		if (err == nil) != (seriesErr == nil) || err == nil && len(series.Values) != len(scores) {
 			t.Fatalf("the two decoders disagree: %v, %v", err, seriesErr)
 		}

@@ -7,13 +7,21 @@
 //
 // # Scores: score_pack.data and score_echo.data
 //
-// Streaks, to the end of the blob. A streak is n scores on consecutive split ids that differ only in value:
+// Streaks, to the end of the blob. A streak is n scores on consecutive split ids with one status and definition:
 //
 //	number   its first split id, less the last split id of the streak before it (or 0)
-//	number   evidence id, or 0
+//	number   its first evidence id, or 0
 //	number   definition id, or 0
 //	number   4n + status: 0 result, 1 blank, 2 marked as failed, 3 not supplied (in echoes only)
+//	number   only if that gave n as 0: the true n. The evidence ids then rise by 1, and otherwise stay.
 //	n reals  0 unless the status is 0
+//
+// Format 1 has no streaks that rise.
+//
+// # Bundles: score_bundle.data
+//
+// Bundle k covers the cell ids 64k to 64k+63. For each cell that it has: a number, the id less 64k;
+// then a number of bytes, and that many of streaks. Each is summed as if it were a row of score_pack.
 //
 // # Splits: split_pack.data
 //
