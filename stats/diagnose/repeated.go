@@ -196,7 +196,11 @@ func (s Study) spikes(cell int, r Repeat) bool {
 	}
 	others := without(scores, r.Value)
 	values := distinct(others, []float64{r.Value})
-	step := smallestGap(distinct(append(s.peers(cell), values)...))
+	pooled := distinct(append(s.peers(cell), values)...)
+	step := smallestGap(pooled)
+	if len(pooled) < 10 { // too few for their gaps to show how fine they are
+		step = scoreStep(pooled)
+	}
 	if s.Metric.traits.Basis != metric.Numbers && s.Metric.fewCases(values) {
 		// Many tables of counts give a simple ratio such as 2/3.
 		q := s.Metric.asFraction(precisionOf(values).round(r.Value).loosely()).denominator()

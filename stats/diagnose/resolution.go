@@ -94,7 +94,7 @@ func fractionStep(scores []float64) float64 {
 	shares, neediest := make([]rounded, len(scores)), 1.0
 	for i, v := range scores {
 		shares[i] = written.round(v).loosely().over(unit)
-		neediest = max(neediest, shares[i].denominator())
+		neediest = max(neediest, min(1e4, shares[i].denominator()))
 	}
 	q := neediest
 	misses := func(r rounded) bool { return math.Abs(r.value*q-math.Round(r.value*q)) > r.within*q }
