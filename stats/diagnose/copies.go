@@ -156,7 +156,7 @@ func (c cellScale) tieChance(v float64) float64 {
 	}
 	spread = min(spread, 2*r.value) // losses crowd toward 0
 	basis, fine, coarse := c.traits.Basis, min(1, r.step()/spread), min(1, max(r.step(), c.step)/spread)
-	irrational := !r.isRatio() && !r.squared().isRatio() && !r.loosely().isRatio()
+	irrational := !r.isCounted()
 	switch counted := basis == metric.Classes || basis == metric.Probabilities; {
 	case irrational && c.written.digits == mostDigits && basis == unknownBasis:
 		return max(fine, 0.001) // a time, for one, moves in the steps of a clock

@@ -150,6 +150,8 @@ func TestRepeated(t *testing.T) {
 		{"mse", Repeat{-999, 2, false}, others, doubt},
 		{"mse", Repeat{0.5, 9, false}, nil, none},
 		{"accuracy", Repeat{1, 9, false}, []float64{0.95, 0.9, 0.95, 0.85}, none},
+		{"accuracy", Repeat{1, 30, false}, times(35, 0.9, 10.0/11), none},
+		{"accuracy", Repeat{0.65, 10, false}, []float64{0.55, 0.55, 0.6, 0.6, 0.7, 0.75, 0.85}, none},
 		{"accuracy", Repeat{0.8, 9, false}, []float64{0.75, 0.85, 0.9}, none},
 	} {
 		got, found := studyOf(c.metric, 1, slices.Concat(c.others, times(c.repeat.Count, c.repeat.Value))).Repeated(0)

@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"gonum.org/v1/gonum/mathext"
@@ -51,22 +50,23 @@ func (s Study) Repeated(cell int) (found Repeat, ok bool) {
 
 // endsOf returns the least and the greatest score.
 func endsOf(scores []float64) [2]Repeat {
-	low, high := Repeat{Value: math.Inf(1)}, Repeat{Value: math.Inf(-1)}
+	low, high, lows, highs := math.Inf(1), math.Inf(-1), 0, 0
 	for _, v := range scores {
-		if v <= low.Value {
-			if v < low.Value {
-				low = Repeat{Value: v}
-			}
-			low.Count++
+		if v > low && v < high {
+			continue
 		}
-		if v >= high.Value {
-			if v > high.Value {
-				high = Repeat{Value: v}
-			}
-			high.Count++
+		if v < low {
+			low, lows = v, 1
+		} else if v == low {
+			lows++
+		}
+		if v > high {
+			high, highs = v, 1
+		} else if v == high {
+			highs++
 		}
 	}
-	return [2]Repeat{low, high}
+	return [2]Repeat{{Value: low, Count: lows}, {Value: high, Count: highs}}
 }
 
 // standsApart reports whether the least or greatest score recurs far from all the others.
@@ -92,8 +92,10 @@ func (s Study) standsApart(cell int, end Repeat) bool {
 	}
 	others := distinct(without(scores, end.Value))
 	step := scoreStep(others)
-	if exact && gap > 30*step && gap > 1e-3*math.Abs(stats.Median(others)) {
-		return true
+	if exact && gap > 1e-3*math.Abs(stats.Median(others)) {
+		if nearest := precisionOf(others).round(gap); gap > 30*step || gap > 1e5*nearest.step() && !nearest.isCounted() {
+			return true
+		}
 	}
 	if gap < far*max(sd, step) || !atBound(end.Value) && end.Count < fewestRepeats && !isSentinel(end.Value, others) {
 		return false
@@ -103,8 +105,11 @@ func (s Study) standsApart(cell int, end Repeat) bool {
 	}
 	if perfect && atBound(end.Value) && !exact {
 		// A few scores on small test sets can lie close together, well short of the perfect ones.
-		unit := s.Metric.unitOf(others)
-		return gap > far*unit*0.2/n && !s.easyForPeers(cell, end.Value, gap)
+		least := far * 0.2 / n
+		if s.Metric.countsCases() && s.Metric.fewCases(others) {
+			least = max(least, 0.25) // one mistake among five cases is not far
+		}
+		return gap > least*s.Metric.unitOf(others) && !s.easyForPeers(cell, end.Value, gap)
 	}
 	return true
 }
@@ -156,20 +161,13 @@ func (s Study) easyForPeers(cell int, perfect, near float64) bool {
 
 // commonest returns the commonest score, and the count of the next, unless none has the fewest repeats.
 func commonest(scores []float64) (Repeat, int) {
-	t := newTally(len(scores))
+	t := newTally(0)
 	defer t.release()
-	// Counting hashes instead of values clears most cells of fine scores cheaply.
-	width := bits.Len(uint(len(scores))) + 2
-	t.slots = zeroed(t.slots, 1<<width)
-	keys, counts, most := t.keys, t.slots, int32(0)
-	for i, v := range scores {
-		keys[i] = mix(0, v)
-		count := &counts[keys[i]>>(64-width)]
-		*count++
-		most = max(most, *count)
-	}
-	if most < fewestRepeats {
+	if !t.mayRepeat(scores, fewestRepeats) {
 		return Repeat{}, 0
+	}
+	for _, v := range scores {
+		t.keys = append(t.keys, mix(0, v))
 	}
 	var top, next group
 	for _, g := range t.group() {
@@ -212,8 +210,9 @@ func (s Study) spikes(cell int, r Repeat) bool {
 	slices.Sort(others)
 	nearest := min(len(others), 8)
 	lambda := float64(nearest+r.Count) * step / (2*others[nearest-1] + step)
-	if others[0] < 3.5*step && others[nearest-1] < 10.5*step && lambda > 2 {
-		return false // the peak of a distribution that spans only a few steps
+	size := math.Abs(r.Value)
+	if min(size, others[0]) < 3.5*step && (size < 100*step || others[nearest-1] < 10.5*step && lambda > 2) {
+		return false // a peak that is only a few steps wide
 	}
 	if s.Metric.traits.Basis != metric.Numbers && slices.ContainsFunc(append(s.peers(cell), without(scores, r.Value)), hasTies) {
 		lambda = max(lambda, min(1.5, tableChance*float64(len(scores))))

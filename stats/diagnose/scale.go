@@ -16,11 +16,20 @@ type side struct {
 	sum, least, most float64
 }
 
-func (s *side) add(v float64) {
-	if s.count == 0 || v < s.least {
-		s.least = v
+// sideOf describes the scores that lie strictly between two limits.
+func sideOf(scores []float64, low, high float64) side {
+	count, sum, least, most := 0, 0.0, high, low
+	for _, v := range scores {
+		if v > low && v < high {
+			if count, sum = count+1, sum+v; v < least {
+				least = v
+			}
+			if v > most {
+				most = v
+			}
+		}
 	}
-	s.count, s.sum, s.most = s.count+1, s.sum+v, max(s.most, v)
+	return side{count, sum, least, most}
 }
 
 func (s side) mean() float64 { return s.sum / float64(s.count) }
@@ -34,13 +43,10 @@ func (s Study) Scale(cell int) Scale {
 	if s.Metric.traits.Better == metric.Lower {
 		scale.ratio = 40 // error rates of 0.5% and 10% are both plausible
 	}
-	for _, v := range s.Cells[cell] {
-		switch {
-		case v > 0 && v < 1:
-			scale.fractions.add(v)
-		case v > 1 && v <= 100:
-			scale.percentages.add(v)
-		} // 0 and 1 could be either, and the rest are neither
+	// 0 and 1 could be either, and values over 100 are neither.
+	scores := s.Cells[cell]
+	if scale.fractions = sideOf(scores, 0, 1); scale.fractions.count < len(scores) {
+		scale.percentages = sideOf(scores, 1, 100.001)
 	}
 	return scale
 }

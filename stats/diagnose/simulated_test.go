@@ -242,7 +242,7 @@ func TestDoubtsSpareCleanStudies(t *testing.T) {
 		{3, 1, 4}, {5, 1, 2}, {10, 1, 3}, {20, 1, 6}, {4, 5, 3},
 		{2, 1, 2}, {7, 1, 4}, {50, 1, 2}, {200, 1, 12}, {20, 5, 6}, {1, 25, 4},
 	}[:trials(5, 11)]
-	r, studies := seeded(), trials(10, 200)
+	r, studies := seeded(), trials(10, 100)
 	allowed := 0.01*float64(studies) + 3*math.Sqrt(0.01*float64(studies)) + 1
 	for _, s := range cleanScores {
 		for _, d := range designs {

@@ -16,6 +16,7 @@ type tally struct {
 	keys   []uint64
 	slots  []int32 // one more than an index into groups
 	groups []group
+	counts []uint8
 }
 
 var tallies = sync.Pool{New: func() any { return new(tally) }}
@@ -58,6 +59,23 @@ func (t *tally) group() []group {
 	return groups
 }
 
+// mayRepeat counts hashes instead of values, which clears most cells of fine scores at less cost than grouping.
+func (t *tally) mayRepeat(scores []float64, times uint8) bool {
+	width := bits.Len(uint(len(scores))) + 3
+	t.counts = zeroed(t.counts, 1<<width)
+	counts, shift := t.counts, (64-width)&63
+	for _, v := range scores {
+		count := &counts[math.Float64bits(v)*golden>>shift]
+		if *count++; *count == times {
+			return true
+		}
+	}
+	return false
+}
+
+// golden is 2⁶⁴ over the golden ratio, whose multiples spread evenly.
+const golden = 0x9e3779b97f4a7c15
+
 // mix adds a score to a key. The two zeros count alike, as do all gaps.
 func mix(key uint64, v float64) uint64 {
 	word := math.Float64bits(v + 0)
@@ -68,6 +86,6 @@ func mix(key uint64, v float64) uint64 {
 }
 
 func mixWord(key, word uint64) uint64 {
-	high, low := bits.Mul64(key^word^0xa0761d6478bd642f, 0x9e3779b97f4a7c15)
+	high, low := bits.Mul64(key^word^0xa0761d6478bd642f, golden)
 	return high ^ low
 }
