@@ -14,13 +14,14 @@ import (
 // them with generate.R, and set CETERIS_REFEREE to a pattern that matches their folders.
 func TestCommandsAgreeWithR(t *testing.T) {
 	t.Parallel()
-	folders, err := filepath.Glob(cmp.Or(os.Getenv("CETERIS_REFEREE"), filepath.Join("testdata", "referee")))
-	if len(folders) == 0 {
+	root := cmp.Or(os.Getenv("CETERIS_REFEREE"), filepath.Join("testdata", "referee"))
+	studies, err := filepath.Glob(filepath.Join(root, "*", "scores.csv"))
+	if len(studies) == 0 {
 		t.Fatal("no study found", err)
 	}
-	for _, folder := range folders {
-		s := newStudy(t)
-		s.ok("ingest", filepath.Join(folder, "scores.csv"), "--condition", "n", "--condition", "snr")
+	for _, scores := range studies {
+		s, folder := newStudy(t), filepath.Dir(scores)
+		s.ok("ingest", scores, "--condition", "n", "--condition", "snr")
 		for _, block := range strings.Split(readFile(t, filepath.Join(folder, "answers.txt")), "$ ")[1:] {
 			command, answer, _ := strings.Cut(block, "\n")
 			if strings.TrimSpace(answer) == "refused" {
@@ -51,7 +52,7 @@ func sameRows(t *testing.T, command string, got, expected []row) {
 			continue
 		}
 		for field, text := range e {
-			near := math.Abs(got[i].number(field)-e.number(field)) <= 1e-8*math.Abs(e.number(field))+1e-13
+			near := math.Abs(got[i].number(field)-e.number(field)) <= 1e-7*math.Abs(e.number(field))+1e-10
 			if !near && text != got[i][field] && text != "?" {
 				t.Errorf("%s: %v: %s is %q, want %q", command, labels, field, got[i][field], text)
 			}

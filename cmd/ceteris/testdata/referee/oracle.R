@@ -1,274 +1,194 @@
-# What each command should print for a long table of scores, worked out from the definitions in
-# docs/methods.md with base R, coin and car. A question is a list of flags; an answer is a data
-# frame, or NULL for a refusal. A cell is "family/strategy/noise_block".
-
-factors <- c("n", "snr")
-harm_of <- c(mse = 1, accuracy = -1)
-
-`%or%` <- function(a, b) if (is.null(a)) b else a
-cell <- function(...) paste(..., sep = "/")
-bind <- function(parts) do.call(rbind, parts)
-average <- function(x) if (length(x)) mean(x) else NA
-# Scores have three decimals, so ten are enough to tell a tie from a difference.
-exact <- function(x) round(x, 10)
-crossed <- function(...) expand.grid(..., stringsAsFactors = FALSE)
-roles <- function(cells) setNames(data.frame(bind(strsplit(cells, "/"))), c("family", "strategy", "noise_block"))
-
-selected <- function(scores, q) {
-  if (!is.null(q$metric)) scores <- scores[scores$metric %in% q$metric, ]
-  clauses <- strsplit(q$where %or% character(), "!?=")
-  negated <- grepl("!=", q$where)
-  for (name in unique(sapply(clauses, `[`, 1))) {
-    values <- function(which) unlist(lapply(clauses[which], function(clause) clause[2][clause[1] == name]))
-    wanted <- !length(values(!negated)) | scores[[name]] %in% values(!negated)
-    scores <- scores[wanted & !scores[[name]] %in% values(negated), ]
-  }
-  scores
-}
-
-# A grid has a column for each cell, and a row for each split that any of them has.
-grid_of <- function(scores, cells) {
-  scores <- scores[scores$cell %in% cells, ]
-  splits <- unique(scores[c("replicate", "split")])
-  at <- cbind(match(paste(scores$replicate, scores$split), paste(splits$replicate, splits$split)),
-              match(scores$cell, cells))
-  values <- matrix(NA_real_, nrow(splits), length(cells), dimnames = list(NULL, cells))
-  stored <- !is.na(values)
-  values[at] <- scores$value
-  stored[at] <- TRUE
-  list(values = values, stored = stored, replicate = splits$replicate, harm = harm_of[[scores$metric[1]]],
-       sites = length(unique(scores$site)))
-}
-
-refuses <- function(g, q) {
-  hidden <- is.null(q$pool) && g$sites > 1 && g$sites <= length(unique(g$replicate)) / 2
-  hidden || is.null(q$`drop-incomplete`) && anyNA(g$values)
-}
-
-# cells_of(scores) names the cells needed in a condition, and rows_of(grid) answers from them.
-each_grid <- function(scores, q, cells_of, rows_of, audit = TRUE) {
-  keys <- c("metric", factors, q$by)
-  chosen <- selected(scores, q)
-  parts <- list()
-  for (group in split(chosen, do.call(paste, chosen[keys]))) {
-    cells <- cells_of(scores[scores$n == group$n[1] & scores$snr == group$snr[1], ])
-    if (!length(cells)) next
-    g <- grid_of(group, cells)
-    if (audit && refuses(g, q)) return(NULL)
-    labels <- group[1, keys]
-    parts <- c(parts, list(data.frame(labels, rows_of(g), row.names = NULL)))
-  }
-  bind(parts)
-}
-
-kept_splits <- function(g, cells, q) {
-  gap <- rowSums(is.na(g$values[, cells, drop = FALSE])) > 0
-  if (identical(q$`drop-incomplete`, "replicates")) !g$replicate %in% g$replicate[gap] else !gap
-}
-
-count_dropped <- function(g, keep, q) {
-  if (q$`drop-incomplete` == "splits") sum(!keep) else length(unique(g$replicate[!keep]))
-}
-
-by_replicate <- function(x, g, keep) as.numeric(tapply(x[keep], g$replicate[keep], mean))
-weighted <- function(values, weights) drop(values[, names(weights), drop = FALSE] %*% weights)
-
-bounds <- function(g, weights) {
-  seen <- range(g$values[, names(weights)], na.rm = TRUE)
-  sapply(c(-1, 1), function(direction) {
-    filled <- g$values
-    for (name in names(weights)) filled[is.na(filled[, name]), name] <- seen[1 + (weights[[name]] == direction)]
-    mean(by_replicate(weighted(filled, weights), g, TRUE))
-  })
-}
-
-signed_rank <- function(d) {
-  d <- d[exact(d) != 0]
-  walsh <- outer(d, d, "+") / 2
-  d <- exact(d)
-  zeros <- 0 * d
-  p <- 1
-  if (length(d) != 1) {
-    p <- coin::pvalue(coin::wilcoxsign_test(d ~ zeros, zero.method = "Wilcoxon", distribution = "exact"))
-  }
-  list(statistic = sum(rank(abs(d))[d > 0]), p_value = as.numeric(p),
-       pseudomedian = median(walsh[upper.tri(walsh, TRUE)]),
-       side = sum(sign(d) * rank(abs(d))))
-}
-
-with_margin <- function(row, harm, delta, alpha, between, countable) {
-  ends <- row$estimate + c(-1, 1) * qt(1 - alpha, row$df) * row$std_error
-  p_below <- function(sign) pt((sign * row$estimate - delta) / row$std_error, row$df)
-  row$margin_low <- ends[1]
-  row$margin_high <- ends[2]
-  row$p_equivalent <- max(p_below(1), p_below(-1))
-  row$margin_verdict <- if (all(abs(ends) < delta)) "equivalent" else if (between) "inconclusive" else
-    if (all(harm * ends < delta)) "non_inferior" else if (all(harm * ends > delta)) "exceeds_margin" else "inconclusive"
-  if (between) return(row)
-  row$p_non_inferior <- p_below(harm)
-  room <- exact(delta - harm * row$estimate)
-  if (countable && room > 0) {
-    power <- function(...) {
-      power.t.test(delta = room, sd = row$sd_diff, sig.level = alpha, type = "paired", alternative = "one.sided", ...)
-    }
-    row$replicates_needed <- if (power(n = 2)$power >= 0.8) 2 else ceiling(power(power = 0.8, tol = 1e-9)$n)
-  }
-  row
-}
-
-# left and right are weights on cells. Gaps in the cells `together` drop a split or replicate.
-estimate <- function(g, left, right, q, between = FALSE, together = names(c(left, right))) { # nolint: cyclocomp_linter.
-  method <- q$method %or% "t"
-  alpha <- 1 - q$confidence %or% 0.95
-  keep <- kept_splits(g, together, q)
-  units <- function(weights) {
-    x <- weighted(g$values, weights)
-    if (method == "corrected-t") x[keep] else by_replicate(x, g, keep)
-  }
-  d <- units(c(left, -right))
-  n <- length(d)
-  harms <- g$harm * exact(d)
-  row <- list(replicates = length(unique(g$replicate[keep])),
-              mean = average(units(left)), mean_reference = average(units(right)),
-              estimate = exact(average(d)), sd_diff = sd(d), std_error = sd(d) / sqrt(n), conf_low = NA, conf_high = NA,
-              statistic = NA, df = NA, p_value = NA,
-              wins = sum(harms < 0), ties = sum(harms == 0), losses = sum(harms > 0),
-              verdict = if (n && all(harms == 0)) "identical" else "not_tested")
-  if (method == "wilcoxon") row$pseudomedian <- NA
-  if (!is.null(q$margin)) {
-    row[c("margin_low", "margin_high", "p_non_inferior", "p_equivalent", "replicates_needed")] <- NA
-    row$margin_verdict <- "not_tested"
-  }
-  if (!is.null(q$`drop-incomplete`)) {
-    row$dropped <- count_dropped(g, keep, q)
-    row[c("estimate_min", "estimate_max")] <- bounds(g, c(left, -right))
-  }
-  if (length(unique(harms)) > 1) {
-    row$estimate <- mean(d)
-    if (method == "wilcoxon") {
-      test <- signed_rank(d)
-      row[c("statistic", "p_value", "pseudomedian")] <- test[1:3]
-      side <- test$side
-    } else {
-      if (method == "corrected-t") row$std_error <- sqrt(var(d) * (1 / n + 1 / (q$folds - 1)))
-      row$df <- n - 1
-      side <- row$statistic <- row$estimate / row$std_error
-      row$p_value <- 2 * pt(-abs(side), row$df)
-      row[c("conf_low", "conf_high")] <- row$estimate + c(-1, 1) * qt(1 - alpha / 2, row$df) * row$std_error
-      if (!is.null(q$margin)) row <- with_margin(row, g$harm, q$margin, alpha, between, method == "t")
-    }
-    shown <- if (between) "differs" else if (side * g$harm > 0) "worse" else "better"
-    row$verdict <- if (row$p_value >= alpha) "inconclusive" else shown
-  }
-  if (method == "bootstrap") row[c("conf_low", "conf_high", "statistic", "df", "p_value", "verdict")] <- NULL
-  data.frame(row)
-}
-
-holm <- function(rows, family = rows$metric) {
-  if (!is.null(rows$p_value)) {
-    rows$p_holm <- ave(as.numeric(rows$p_value), family, FUN = function(p) p.adjust(p, "holm"))
-  }
-  rows
-}
+# What each command should print for a long table of scores, worked out from the definitions alone, with base R,
+# coin and car. A question is a list of flags; an answer is a data frame, or NULL for a refusal.
+source("grids.R")
+source("inference.R")
 
 one <- function(name) setNames(1, name)
-minus <- function(a, b) setNames(c(1, -1), c(a, b))
-labels_of <- function(scores, q, role) q[[role]] %or% sort(unique(scores[[role]]))
+members_of <- function(label, q) {
+  members <- after_equals(q$group[before_equals(q$group) == label])
+  if (length(members)) members else label
+}
+axis_of <- function(q) if (identical(q$across, "family") && q$command == "contrast") "family" else "strategy"
+noisy_strategies <- function(scores) unique(scores$strategy[scores$noise_block != "none"])
+each_row <- function(frame, f) lapply(seq_len(nrow(frame)), function(i) f(as.list(frame[i, ])))
 
-# The pairs of cells that contrast or penalty subtracts in a condition.
+labels_of <- function(scores, q, role) {
+  q[[role]] %or% sort(unique(c(scores[[role]], if (role == axis_of(q)) before_equals(q$group))))
+}
+
+# The weights of a model, or of a group. One that never has a noise block is used clean.
+side_of <- function(labels, scores, q) {
+  cells <- do.call(crossed, lapply(labels, members_of, q))
+  cells$noise_block[!cells$strategy %in% noisy_strategies(scores)] <- "none"
+  setNames(rep(1 / nrow(cells), nrow(cells)), do.call(cell, cells))
+}
+
+# A pairing is a row's labels, its own side, and the side of each candidate for its reference.
 contrasted <- function(scores, q) {
+  axis <- axis_of(q)
+  candidates <- q$baseline %or% unique(unlist(lapply(q$`best-of`, members_of, q)))
+  own <- crossed(family = labels_of(scores, q, "family"), strategy = labels_of(scores, q, "strategy"),
+                 noise_block = q$`noise-block` %or% "none")
   function(condition) {
-    axis <- q$across %or% "strategy"
-    own <- crossed(family = labels_of(scores, q, "family"), strategy = labels_of(scores, q, "strategy"),
-                   noise_block = q$`noise-block` %or% "none")
-    reference <- own <- own[own[[axis]] != q$baseline, ]
-    reference[[axis]] <- q$baseline
-    data.frame(own, own = do.call(cell, own), reference = do.call(cell, reference))
+    each_row(own[!own[[axis]] %in% c(candidates, q$`best-of`), ], function(labels) {
+      reference <- function(candidate) side_of(replace(labels, axis, candidate), scores, q)
+      list(labels = labels, own = side_of(labels, scores, q), against = lapply(setNames(nm = candidates), reference))
+    })
   }
 }
 
 penalised <- function(scores, q) {
   function(condition) {
-    levels <- setdiff(condition$noise_block, "none")
+    levels <- setdiff(selected(condition, list(where = grep("^noise", q$where, value = TRUE)))$noise_block, "none")
     own <- crossed(family = labels_of(scores, q, "family"),
-                   strategy = intersect(labels_of(scores, q, "strategy"),
-                                        scores$strategy[scores$noise_block != "none"]),
+                   strategy = intersect(labels_of(scores, q, "strategy"), noisy_strategies(scores)),
                    noise_block = intersect(levels, q$`noise-block` %or% levels))
-    if (nrow(own)) data.frame(own, own = do.call(cell, own), reference = cell(own$family, own$strategy, "none"))
+    each_row(own, function(labels) {
+      list(labels = labels, own = side_of(labels, scores, q),
+           against = list(side_of(replace(labels, "noise_block", "none"), scores, q)))
+    })
   }
 }
 
-each_pairing <- function(scores, q, pairs_of, rows_of) {
-  pairs <- NULL
+cells_in <- function(pairings) unique(unlist(lapply(pairings, function(p) names(c(p$own, flat(p$against))))))
+
+each_pairing <- function(scores, q, rows_of) {
+  pairings_of <- if (q$command == "penalty" || isTRUE(q$penalty)) penalised(scores, q) else contrasted(scores, q)
   each_grid(scores, q, function(condition) {
-    pairs <<- pairs_of(condition)
-    unique(c(pairs$own, pairs$reference))
-  }, function(g) rows_of(g, pairs))
+    pairings <- pairings_of(condition)
+    list(cells = cells_in(pairings), rows = function(g) rows_of(g, pairings))
+  })
 }
 
-simple <- function(scores, q, pairs_of) {
-  holm(each_pairing(scores, q, pairs_of, function(g, pairs) {
-    data.frame(pairs[1:3], bind(Map(function(a, b) estimate(g, one(a), one(b), q), pairs$own, pairs$reference)))
-  }))
+compared <- function(g, pairing, q, together = cells_in(list(pairing)), between = FALSE) {
+  against <- lapply(pairing$against, function(reference) list(part_of(g, pairing$own, reference, q, together)))
+  list(labels = pairing$labels, against = against, between = between)
+}
+
+each_comparison <- function(scores, q) {
+  each_pairing(scores, q, function(g, pairings) lapply(pairings, compared, g = g, q))
+}
+label <- function(items, name) field(lapply(items, `[[`, "labels"), name)
+
+# Sets of the indices of items that differ only in the labels `names`.
+sets_along <- function(items, names) {
+  split(seq_along(items), sapply(items, function(x) paste(x$labels[setdiff(names(x$labels), names)], collapse = " ")))
+}
+
+# Each of these comparisons with its weight, as one.
+joined <- function(set, weights, labels, between) {
+  against <- lapply(seq_along(set[[1]]$against), function(j) {
+    flat(Map(function(level, weight) lapply(level$against[[j]], replace, "weight", weight), set, weights))
+  })
+  list(labels = labels, against = setNames(against, names(set[[1]]$against)), between = between)
+}
+
+slope_weights <- function(levels, q) {
+  x <- if (identical(q$`trend-scale`, "log2")) log2(as.numeric(levels)) else as.numeric(levels)
+  solve(crossprod(cbind(1, x)), t(cbind(1, x)))[2, ]
+}
+
+consistency <- function(verdicts) {
+  if (all(c("better", "worse") %in% verdicts)) return("sign_changes")
+  if (all(verdicts == "better") || all(verdicts == "worse")) "same_sign" else "unresolved"
+}
+
+simple <- function(scores, q) {
+  comparisons <- each_comparison(scores, q)
+  rows <- judged(comparisons, q)
+  along <- c(q$average, q[["trend"]])
+  if (is.null(along)) return(rows)
+  sets <- unname(sets_along(comparisons, along))
+  if (any(lengths(sets) < prod(sapply(along, function(name) length(unique(label(comparisons, name))))))) refuse()
+  trend <- is.null(q$average)
+  summaries <- lapply(sets, function(at) {
+    set <- comparisons[at]
+    labels <- c(replace(set[[1]]$labels, along, ""), summary = if (trend) "trend" else "average")
+    if (trend) return(joined(set, slope_weights(label(set, along), q), labels, TRUE))
+    joined(set, 1 / length(set), c(labels, consistency = consistency(field(rows[at], "verdict"))), FALSE)
+  })
+  c(rows, judged(summaries, q))
 }
 
 overall_f <- function(g, set, q) {
-  keep <- kept_splits(g, c(set$own, set$reference), q)
-  differences <- function(a, b) by_replicate(weighted(g$values, minus(a, b)), g, keep)
-  y <- do.call(cbind, Map(differences, set$own, set$reference))
-  row <- data.frame(replicates = nrow(y), statistic = "?", df1 = "?", df2 = "?", epsilon = "?", p_value = "?")
+  keep <- kept_splits(g, cells_in(set), q)
+  y <- do.call(cbind, lapply(set, function(p) by_replicate(weighted(g$values, c(p$own, -p$against[[1]])), g, keep)))
+  row <- list(replicates = nrow(y), statistic = "?", df1 = "?", df2 = "?", epsilon = "?", p_value = "?")
   if (nrow(y) <= ncol(y)) return(row) # too few for car
   level <- data.frame(level = factor(seq_len(ncol(y))))
   fit <- suppressWarnings(summary(car::Anova(lm(y ~ 1), idata = level, idesign = ~level, type = 3),
                                   multivariate = FALSE))
-  if (!length(fit$pval.adjustments)) return(row) # a singular covariance
+  if (!length(fit$pval.adjustments) || anyNA(fit$pval.adjustments[, 1:2])) return(row) # a singular covariance
   test <- fit$univariate.tests["level", ]
   epsilon <- fit$pval.adjustments["level", "GG eps"]
-  row[-1] <- sprintf("%.10g", c(test[["F value"]], epsilon * test[c("num Df", "den Df")], epsilon,
-                                fit$pval.adjustments["level", "Pr(>F[GG])"]))
+  row[-1] <- c(test[["F value"]], epsilon * test[c("num Df", "den Df")], epsilon,
+               fit$pval.adjustments["level", "Pr(>F[GG])"])
   row
+}
+
+across_levels <- function(scores, q) {
+  comparisons <- each_comparison(scores, q)
+  flat(lapply(sets_along(comparisons, q$across), function(at) {
+    levels <- label(comparisons[at], q$across)
+    in_order <- order(suppressWarnings(as.numeric(levels)), levels)
+    combn(comparisons[at][in_order], 2, simplify = FALSE, function(two) {
+      sides <- sapply(two, function(level) average(difference(level$against[[1]][[1]])))
+      c(joined(two, c(1, -1), c(two[[1]]$labels, versus = two[[2]]$labels[[q$across]]), TRUE), sides = list(sides))
+    })
+  }))
 }
 
 interaction <- function(scores, q) {
   axis <- q$across %or% "family"
-  pairs_of <- if (isTRUE(q$penalty)) penalised(scores, q) else contrasted(scores, q)
-  rows <- each_pairing(scores, q, pairs_of, function(g, pairs) {
-    bind(lapply(split(pairs, do.call(paste, pairs[setdiff(names(pairs)[1:3], axis)])), function(set) {
-      if (isTRUE(q$overall)) return(data.frame(replace(set[1, 1:3], axis, ""), overall_f(g, set, q)))
-      terms <- Map(minus, set$own, set$reference)
-      bind(combn(nrow(set), 2, simplify = FALSE, function(ij) {
-        data.frame(set[ij[1], 1:3], versus = set[[axis]][ij[2]],
-                   estimate(g, terms[[ij[1]]], terms[[ij[2]]], q, between = TRUE))
-      }))
+  if (axis %in% c(factors, "noise_block")) return(judged(across_levels(scores, q), q))
+  rows <- each_pairing(scores, q, function(g, pairings) {
+    flat(lapply(sets_along(pairings, axis), function(at) {
+      set <- pairings[at]
+      if (isTRUE(q$overall)) return(list(c(list(labels = replace(set[[1]]$labels, axis, "")), overall_f(g, set, q))))
+      combn(set, 2, simplify = FALSE, function(two) {
+        sides <- lapply(two, function(p) c(p$own, -p$against[[1]]))
+        labels <- c(two[[1]]$labels, versus = two[[2]]$labels[[axis]])
+        compared(g, list(labels = labels, own = sides[[1]], against = sides[2]), q, between = TRUE)
+      })
     }))
   })
-  if (isTRUE(q$overall)) rows else holm(rows)
+  if (isTRUE(q$overall)) rows else judged(rows, q)
 }
 
 decompose <- function(scores, q) {
   cells <- cell(c(q$family, q$family, q$versus), c(q$strategy, q$baseline, q$baseline), q$`noise-block` %or% "none")
-  holm(each_grid(scores, q, function(condition) cells, function(g) {
-    part <- function(name, i, j) data.frame(part = name, estimate(g, one(cells[i]), one(cells[j]), q, together = cells))
-    rbind(part("total", 1, 3), part("strategy", 1, 2), part("family", 2, 3))
-  }))
+  rows <- function(g) {
+    Map(function(part, i, j) {
+      compared(g, list(labels = list(part = part), own = one(cells[i]), against = list(one(cells[j]))), q, cells)
+    }, c("total", "strategy", "family"), c(1, 1, 2), c(3, 2, 3))
+  }
+  judged(each_grid(scores, q, function(condition) list(cells = cells, rows = rows)), q)
 }
 
-ranking <- function(g, cells, q) {
+may_be_best <- function(means, harm, q) {
+  beats <- function(other, entry) {
+    s <- sample_of(list(list(weight = 1, own = means[, other], reference = means[, entry])), q)
+    s$n > 1 && one_sided(s, -harm) < alpha_of(q) / (ncol(means) - 1)
+  }
+  entries <- seq_len(ncol(means))
+  tolower(sapply(entries, function(entry) !any(sapply(entries[-entry], beats, entry))))
+}
+
+ranking <- function(cells, g, q) {
   keep <- kept_splits(g, cells, q)
   means <- do.call(cbind, lapply(cells, function(name) by_replicate(g$values[, name], g, keep)))
   harms <- g$harm * exact(means)
   mean_rank <- if (nrow(harms)) rowMeans(apply(harms, 1, rank)) else rep(NA, length(cells))
   if (!isTRUE(q$pairs)) {
     test <- if (nrow(harms) > 1) friedman.test(harms) else list(statistic = NA, p.value = NA)
-    return(data.frame(roles(cells), replicates = nrow(means), mean = colMeans(means), mean_rank,
-                      statistic = unname(test$statistic), p_value = test$p.value))
+    return(Map(list, labels = lapply(cells, roles), replicates = nrow(means), mean = colMeans(means),
+               mean_rank = mean_rank, statistic = test$statistic, p_value = test$p.value,
+               may_be_best = may_be_best(means, g$harm, q)))
   }
-  q$method <- q$method %or% "wilcoxon"
-  rows <- bind(combn(cells[order(mean_rank)], 2, simplify = FALSE, function(ab) {
+  combn(cells[order(mean_rank)], 2, simplify = FALSE, function(ab) {
     versus <- if (is.null(q$of)) sub("/none", "", ab[2]) else roles(ab[2])[[q$of]]
-    data.frame(roles(ab[1]), versus, estimate(g, one(ab[1]), one(ab[2]), q, together = cells))
-  }))
-  holm(rows[setdiff(names(rows), c("estimate_min", "estimate_max"))], rep(1, nrow(rows)))
+    compared(g, list(labels = c(roles(ab[1]), versus = versus), own = one(ab[1]), against = list(one(ab[2]))), q, cells)
+  })
 }
 
 ranks <- function(scores, q) {
@@ -276,29 +196,43 @@ ranks <- function(scores, q) {
                  noise_block = q$`noise-block` %or% "none")
   all <- all[order(all$family, all$strategy), ]
   cells <- do.call(cell, all)
-  within <- if (is.null(q$of)) 1 else all[[setdiff(c("family", "strategy"), q$of)]]
-  each_grid(scores, q, function(condition) cells, function(g) bind(lapply(split(cells, within), ranking, g = g, q = q)))
+  fixed <- if (!is.null(q$of)) setdiff(c("family", "strategy"), q$of)
+  rankings <- if (is.null(fixed)) list(cells) else split(cells, all[[fixed]])
+  rows <- each_grid(scores, q, function(condition) {
+    list(cells = cells, rows = function(g) flat(lapply(rankings, ranking, g, q)))
+  })
+  if (!isTRUE(q$pairs)) return(rows)
+  q$method <- q$method %or% "wilcoxon"
+  family <- sapply(rows, function(row) paste(row$labels[c("metric", factors, fixed)], collapse = " "))
+  lapply(judged(rows, q, family), replace, c("estimate_min", "estimate_max"), list("?"))
 }
 
 cells <- function(scores, q) {
-  stored <- function(condition) unique(condition$cell[condition$family %in% labels_of(scores, q, "family")])
   describe <- function(name, g) {
     has <- g$stored[, name]
     means <- na.omit(by_replicate(g$values[, name], g, TRUE))
-    data.frame(roles(name), replicates = length(unique(g$replicate[has])), complete = length(means), scores = sum(has),
-               failed = sum(has & is.na(g$values[, name])), missing = sum(!has),
-               mean = average(means), sd = sd(means), mc_se = sd(means) / sqrt(length(means)))
+    list(labels = roles(name), replicates = length(unique(g$replicate[has])), complete = length(means),
+         scores = sum(has), failed = sum(has & is.na(g$values[, name])), missing = sum(!has),
+         mean = average(means), sd = sd(means), mc_se = sd(means) / sqrt(length(means)))
   }
-  each_grid(scores, q, stored, audit = FALSE, function(g) bind(lapply(colnames(g$values), describe, g)))
+  each_grid(scores, q, audited = FALSE, function(condition) {
+    list(cells = condition$cell[condition$family %in% labels_of(scores, q, "family")],
+         rows = function(g) lapply(colnames(g$values), describe, g))
+  })
+}
+
+# A field that only some rows have is empty in the rest.
+as_table <- function(rows, q) {
+  rows <- lapply(rows, function(row) c(row$labels, row[names(row) != "labels"]))
+  fields <- grep("^[.]", unique(unlist(lapply(rows, names))), value = TRUE, invert = TRUE)
+  random <- c("conf_low", "conf_high", "statistic", "df", "p_value", "p_holm", "p_adjusted", "verdict")
+  if (identical(q$method, "bootstrap")) fields <- setdiff(fields, random)
+  text <- function(x) if (is.null(x) || is.na(x)) "" else if (is.numeric(x)) sprintf("%.8g", x) else x
+  data.frame(lapply(setNames(nm = fields), function(name) sapply(rows, function(row) text(row[[name]]))))
 }
 
 answer <- function(scores, command, q) {
   scores$cell <- cell(scores$family, scores$strategy, scores$noise_block)
-  switch(command,
-    contrast = simple(scores, q, contrasted(scores, q)),
-    penalty = simple(scores, q, penalised(scores, q)),
-    interaction = interaction(scores, q),
-    decompose = decompose(scores, q),
-    rank = ranks(scores, q),
-    cells = cells(scores, q))
+  rows_of <- switch(command, contrast = , penalty = simple, rank = ranks, get(command))
+  tryCatch(as_table(rows_of(with_fallbacks(scores, q), c(q, command = command)), q), refusal = function(e) NULL)
 }
