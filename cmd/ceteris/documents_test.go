@@ -25,8 +25,10 @@ func exampleStudy(t *testing.T) study {
 // awkwardStudy has labels that mean something to HTML, LaTeX, Markdown or a terminal, and an outlier to name.
 func awkwardStudy(t *testing.T) study {
 	scores := crossing(
-		`condition=<i>"ą</i> & 5%`, "size=10,1000", "replicate=<i>$odd$,"+upTo(11), "family=<script>alert(1)</script>,αβ 模型 🌲",
-		`strategy=base,=1+1,[x|y]*\ ~^{}`+"\a\x1b[31m\u202eéą,"+strings.Repeat("long_", 12), "noise_block=none,1,2", "units=µm²",
+		`condition=<i>"ą</i> & 5%`, "size=10,1000", "replicate=<i>$odd$,"+upTo(11),
+		"family=<script>alert(1)</script>,αβ 模型 🌲",
+		`strategy=base,=1+1,[x|y]*\ ~^{}`+"\a\x1b[31m\u202eéą,"+strings.Repeat("long_", 12),
+		"noise_block=none,1,2", "units=µm²",
 	).scored(1)
 	return newStudy(t).add(scores.with("mse", func(r row) any {
 		if r["replicate"] == "<i>$odd$" && r["strategy"] == "=1+1" {
@@ -54,7 +56,8 @@ func publishedReports(t *testing.T) map[string]shown {
 	kuhn, li := newStudy(t), newStudy(t)
 	kuhn.ok(append([]string{"ingest", realFile(t, "kuhn-noise.csv")}, kuhnFlags...)...)
 	li.ok(append([]string{"ingest", realFile(t, "li-omics-blocks.csv")},
-		line("--melt ^(?P<metric>ibrier|cindex)_(?P<family>.+)$ --map strategy=comb --map replicate=dat --map split=cvind")...)...)
+		line("--melt ^(?P<metric>ibrier|cindex)_(?P<family>.+)$ "+
+			"--map strategy=comb --map replicate=dat --map split=cvind")...)...)
 	return map[string]shown{
 		"kuhn": {kuhn, line("report --margin 0.5")},
 		"li":   {li, line("report --baseline rna --metric ibrier --drop-incomplete splits")},
@@ -62,7 +65,8 @@ func publishedReports(t *testing.T) map[string]shown {
 }
 
 func eachSetOfReports(t *testing.T, test func(*testing.T, map[string]shown)) {
-	for name, reports := range map[string]func(*testing.T) map[string]shown{"own": ownReports, "published": publishedReports} {
+	sets := map[string]func(*testing.T) map[string]shown{"own": ownReports, "published": publishedReports}
+	for name, reports := range sets {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			test(t, reports(t))
@@ -130,7 +134,8 @@ func TestAPageOfThousandsOfConditionsIsSmallAndSaysHowToGetTheRest(t *testing.T)
 		t.Errorf("%s gives %d contrasts", command[1], len(rows))
 	}
 	some := line("report --baseline a --format html --family f --where p=1 --where p=2 --where p=3")
-	if last := `id="condition-300"`; strings.Contains(s.ok(some...), last) || !strings.Contains(s.ok(append(some, "--full")...), last) {
+	const last = `id="condition-300"`
+	if strings.Contains(s.ok(some...), last) || !strings.Contains(s.ok(append(some, "--full")...), last) {
 		t.Error("only --full should give each of 300 conditions a section")
 	}
 }
@@ -138,10 +143,12 @@ func TestAPageOfThousandsOfConditionsIsSmallAndSaysHowToGetTheRest(t *testing.T)
 // compiles demands that pdflatex sets a file with nothing missing and nothing in the margin.
 func (s study) compiles(pdflatex, name string) {
 	s.Helper()
-	cmd := exec.CommandContext(s.Context(), pdflatex, "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "-draftmode", name+".tex")
+	cmd := exec.CommandContext(s.Context(), pdflatex,
+		"-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "-draftmode", name+".tex")
 	cmd.Dir = s.dir
 	err := cmd.Run()
-	faults := regexp.MustCompile(`(?m)^(!.*\n.*|Overfull .*|Missing character.*|.*Float too large.*)`).FindAllString(readFile(s.T, filepath.Join(s.dir, name+".log")), 10)
+	faults := regexp.MustCompile(`(?m)^(!.*\n.*|Overfull .*|Missing character.*|.*Float too large.*)`).
+		FindAllString(readFile(s.T, filepath.Join(s.dir, name+".log")), 10)
 	if err != nil || len(faults) > 0 {
 		s.Errorf("%s: error %v\n%s", name, err, strings.Join(faults, "\n"))
 	}
@@ -159,8 +166,10 @@ func TestLaTeXReportsCompile(t *testing.T) {
 }
 
 var tableCommands = []string{
-	"contrast --baseline base --margin 0.1", "interaction --baseline base", "interaction --penalty --across strategy --overall",
-	"penalty --method wilcoxon --drop-incomplete splits", "rank --of strategy", "rank --of family --pairs", "cells", "check",
+	"contrast --baseline base --margin 0.1", "interaction --baseline base",
+	"interaction --penalty --across strategy --overall",
+	"penalty --method wilcoxon --drop-incomplete splits", "rank --of strategy", "rank --of family --pairs",
+	"cells", "check",
 }
 
 func TestLaTeXTablesCompileWithBooktabsAlone(t *testing.T) {
@@ -188,15 +197,19 @@ func TestOutputForPeopleIsSafeAndCareful(t *testing.T) {
 // The numbers are R's, for base.csv.
 func TestAContrastSaysAllThatItsReaderNeeds(t *testing.T) {
 	text := studyOf(t, "base.csv").ok(line("contrast --baseline single --margin 0.1 --family linear")...)
-	contains(t, text, "mse (lower is better): integrated − single, 95% t interval", "Assumes 4 independent data sets; evaluation cases unverified",
-		"family integrated single difference interval p adjusted p verdict", "−0.035 [−0.056, −0.014] 0.012 0.012 better ¹", "¹ Under 10 replicates",
+	contains(t, text, "mse (lower is better): integrated − single, 95% t interval",
+		"Assumes 4 independent data sets; evaluation cases unverified",
+		"family integrated single difference interval p adjusted p verdict",
+		"−0.035 [−0.056, −0.014] 0.012 0.012 better ¹", "¹ Under 10 replicates",
 		"a margin of 0.1, not set in advance", "Selection: --family linear")
 }
 
 func TestReportsOfManyConditionsCanBeNavigated(t *testing.T) {
-	s := newStudy(t).add(crossing("n="+upTo(20), "p="+upTo(10), "replicate=1,2", "strategy=a,b").scored(2), "--condition", "n", "--condition", "p")
+	s := newStudy(t).add(crossing("n="+upTo(20), "p="+upTo(10), "replicate=1,2", "strategy=a,b").scored(2),
+		"--condition", "n", "--condition", "p")
 	html := s.ok(line("report --baseline a --format html")...)
-	contains(t, html, `<details><summary>n=20</summary> <a href="#condition-191">n=20, p=1</a>`, `<section id="condition-200"> <h2><span>n=20, p=10<`)
+	contains(t, html, `<details><summary>n=20</summary> <a href="#condition-191">n=20, p=1</a>`,
+		`<section id="condition-200"> <h2><span>n=20, p=10<`)
 	if lines := strings.Count(s.ok("check"), "\n"); lines > 20 {
 		t.Errorf("check takes %d lines", lines)
 	}

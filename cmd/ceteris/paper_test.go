@@ -57,7 +57,9 @@ func TestFigureSizes(t *testing.T) {
 	ask := func(size string) []string {
 		return append(line("contrast --baseline block_a --figure-size "+size), "--figure", path)
 	}
-	for size, want := range map[string][2]int{"6x4in": {1800, 1200}, "85mmx60mm": {1004, 709}, "12.7x7.62cm": {1500, 900}} {
+	for size, want := range map[string][2]int{
+		"6x4in": {1800, 1200}, "85mmx60mm": {1004, 709}, "12.7x7.62cm": {1500, 900},
+	} {
 		s.ok(ask(size)...)
 		if got, err := png.DecodeConfig(strings.NewReader(readFile(t, path))); [2]int{got.Width, got.Height} != want {
 			t.Errorf("%s is %dx%d: %v", size, got.Width, got.Height, err)
@@ -156,7 +158,8 @@ func TestAPDFKeepsItsLabelsAsText(t *testing.T) {
 	pdftotext := needTool(t, "pdftotext")
 	s := newStudy(t).add(crossing("replicate="+upTo(4), "strategy=base,λ=½,Модель,żółć,模型,نموذج").scored(1))
 	path := filepath.Join(s.dir, "figure.pdf")
-	r := s.exits(exitDone, append(line("contrast --baseline base --figure-size 175mm"), "--figure", path), "no installed font")
+	r := s.exits(exitDone, append(line("contrast --baseline base --figure-size 175mm"), "--figure", path),
+		"no installed font")
 	text, err := exec.Command(pdftotext, path, "-").Output()
 	if err != nil {
 		t.Fatal(err)
@@ -193,7 +196,8 @@ func TestTheRankDiagramJoinsExactlyThePairsNotShownToDiffer(t *testing.T) {
 	s.ok("ingest", filepath.Join("testdata", "charts", "rank-pairs.csv"))
 	svg := s.drawn("rank")
 	var at []string // where each entry's line leaves the axis
-	for _, elbow := range regexp.MustCompile(`d="M([\d.]+),[\d.]+ [\d.]+,[\d.]+ [\d.]+,[\d.]+" stroke`).FindAllStringSubmatch(svg, -1) {
+	elbows := regexp.MustCompile(`d="M([\d.]+),[\d.]+ [\d.]+,[\d.]+ [\d.]+,[\d.]+" stroke`)
+	for _, elbow := range elbows.FindAllStringSubmatch(svg, -1) {
 		at = append(at, elbow[1])
 	}
 	ranked := s.rows("rank")
@@ -202,7 +206,8 @@ func TestTheRankDiagramJoinsExactlyThePairsNotShownToDiffer(t *testing.T) {
 		place[r["strategy"]] = at[i]
 	}
 	for _, pair := range s.rows(line("rank --of strategy --pairs")...) {
-		join := fmt.Sprintf(`d="M%s,[\d.]+ %s,[\d.]+" stroke="#1c2128"[^>]*/>\n<circle`, place[pair["strategy"]], place[pair["versus"]])
+		join := fmt.Sprintf(`d="M%s,[\d.]+ %s,[\d.]+" stroke="#1c2128"[^>]*/>\n<circle`,
+			place[pair["strategy"]], place[pair["versus"]])
 		if joined := regexp.MustCompile(join).MatchString(svg); joined != (pair["verdict"] == "inconclusive") {
 			t.Errorf("joined is %v for %v", joined, pair)
 		}
@@ -213,7 +218,8 @@ func TestTheRankDiagramJoinsExactlyThePairsNotShownToDiffer(t *testing.T) {
 
 func TestChartsMarkWhatIsWithheldOrRestsOnLittle(t *testing.T) {
 	scores := crossing("n=10,20,40", "replicate="+upTo(12), "strategy=a,b").scored(1)
-	if svg := newStudy(t).add(scores, "--condition", "n").drawn("contrast --baseline a --chart trend"); strings.Contains(svg, "fewer") {
+	full := newStudy(t).add(scores, "--condition", "n")
+	if strings.Contains(full.drawn("contrast --baseline a --chart trend"), "fewer") {
 		t.Error("a full study has hollow points")
 	}
 	s := newStudy(t).add(scores.with("mse", func(r row) any {
@@ -232,5 +238,6 @@ func TestChartsMarkWhatIsWithheldOrRestsOnLittle(t *testing.T) {
 	}
 	contains(t, s.drawn("rank --drop-incomplete replicates"), ">withheld<")
 	contains(t, s.ok(line("contrast --baseline a --drop-incomplete replicates --wide n")...), "‡ withheld")
-	contains(t, s.ok(line("report --baseline a --drop-incomplete replicates")...), "Withheld for copied_replicates: 1 of 3")
+	contains(t, s.ok(line("report --baseline a --drop-incomplete replicates")...),
+		"Withheld for copied_replicates: 1 of 3")
 }

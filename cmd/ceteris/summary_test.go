@@ -99,7 +99,13 @@ func named(rows []row, name string) []row {
 
 func listed(text string) []string { return regexp.MustCompile(`, | and `).Split(text, -1) }
 
-const quoted = `(\S+)(?: \[(\S+), (\S+)\])?( .*)?`
+const (
+	quoted    = `(\S+)(?: \[(\S+), (\S+)\])?( .*)?`
+	changed   = `(?:Apparently )?([Bb]etter|Worse) (?:than base|with noise) in `
+	byHowMuch = `, by (\S+) \[(\S+), (\S+)\](.*)`
+)
+
+func isUndecided(r row) bool { return !slices.Contains(line("better worse differs"), r["verdict"]) }
 
 // quotes demands that a quotation is of the largest of the rows last counted.
 func (c *claims) quotes(m []string) {
@@ -161,7 +167,7 @@ func (c *claims) withheld() []row {
 
 // undecided demands that the counts are right, and cover every row without a difference.
 func (c *claims) undecided(text string) {
-	rest := len(those(c.rows, func(r row) bool { return !slices.Contains(line("better worse differs"), r["verdict"]) }))
+	rest := len(those(c.rows, isUndecided))
 	for _, item := range listed(text) {
 		count, word, _ := strings.Cut(item, " ")
 		n := len(having(c.rows, "verdict="+strings.ReplaceAll(word, " ", "_")))
@@ -205,13 +211,13 @@ func (c *claims) unjudged(rows []row) bool {
 
 // sentenceKinds has a check for every sentence that a summary can have.
 var sentenceKinds = map[string]func(c *claims, m []string){
-	`(?:Apparently )?([Bb]etter|Worse) (?:than base|with noise) in (\d+) of (\d+) comparisons, by (\S+) to ([\d.]+)(?:: (.*))?`: func(c *claims, m []string) {
+	changed + `(\d+) of (\d+) comparisons, by (\S+) to ([\d.]+)(?:: (.*))?`: func(c *claims, m []string) {
 		c.side(m[0], m[1], m[2])
 		c.reads(m[3], slices.Min(sizes(c.about)))
 		c.reads(m[4], slices.Max(sizes(c.about)))
 		c.where(m[5])
 	},
-	`(?:Apparently )?([Bb]etter|Worse) (?:than base|with noise) in (1) of (\d+) comparisons?: ` + quoted: func(c *claims, m []string) {
+	changed + `(1) of (\d+) comparisons?: ` + quoted: func(c *claims, m []string) {
 		c.side(m[0], m[1], m[2])
 		c.quotes(m[3:])
 	},
@@ -222,11 +228,12 @@ var sentenceKinds = map[string]func(c *claims, m []string){
 	`No gain is shown`: func(c *claims, _ []string) { c.counts("0", having(c.rows, "verdict=better")) },
 	`The rest: (.*)`:   func(c *claims, m []string) { c.undecided(m[0]) },
 	`No (?:gain or loss|difference) is shown in (\d+) \w+: (.*)`: func(c *claims, m []string) {
-		c.counts(m[0], those(c.rows, func(r row) bool { return !slices.Contains(line("better worse differs"), r["verdict"]) }))
+		c.counts(m[0], those(c.rows, isUndecided))
 		c.counts(m[0], c.rows)
 		c.undecided(m[1])
 		c.about = those(c.rows, func(r row) bool {
-			return r["estimate"] != "" && !slices.ContainsFunc(c.withheld(), func(w row) bool { return w["estimate"] == r["estimate"] })
+			return r["estimate"] != "" &&
+				!slices.ContainsFunc(c.withheld(), func(w row) bool { return w["estimate"] == r["estimate"] })
 		})
 	},
 	`The estimate is ` + quoted: func(c *claims, m []string) {
@@ -255,16 +262,20 @@ var sentenceKinds = map[string]func(c *claims, m []string){
 	},
 	`It stays inside in some rows for (.*)`: func(c *claims, m []string) { c.shares(m[0], c.inside(), c.rows) },
 	`It differs in (\d+) of (\d+) pairs?`:   func(c *claims, m []string) { c.side("differs", m[0], m[1]) },
-	`Widest gap: the change is more favourable for (\w+) than for (\w+), by (\S+) \[(\S+), (\S+)\](.*)`: func(c *claims, m []string) {
+	`Widest gap: .* more favourable for (\w+) than for (\w+)` + byHowMuch: func(c *claims, m []string) {
 		c.gap(m[0], m[1], m[2:])
 	},
-	`Widest gap: noise costs (\w+) more than (\w+), by (\S+) \[(\S+), (\S+)\](.*)`: func(c *claims, m []string) {
+	`Widest gap: noise costs (\w+) more than (\w+)` + byHowMuch: func(c *claims, m []string) {
 		c.gap(m[1], m[0], m[2:])
 	},
-	`At (n=\d), only (\S+) may be best`:                func(c *claims, m []string) { c.mayBeBest(m[0], "1", m[1]) },
-	`At (n=\d), (\d+) of the \d+ may be best: (.*)`:    func(c *claims, m []string) { c.mayBeBest(m[0], m[1], m[2]) },
-	`At (n=\d), none of the (\d+) is ruled out`:        func(c *claims, m []string) { c.counts(m[1], having(named(c.ranks, m[0]), "may_be_best=true")) },
-	`At (n=\d), (?:the answer is withheld|none can.*)`: func(c *claims, m []string) { c.demand(c.unjudged(named(c.ranks, m[0]))) },
+	`At (n=\d), only (\S+) may be best`:             func(c *claims, m []string) { c.mayBeBest(m[0], "1", m[1]) },
+	`At (n=\d), (\d+) of the \d+ may be best: (.*)`: func(c *claims, m []string) { c.mayBeBest(m[0], m[1], m[2]) },
+	`At (n=\d), none of the (\d+) is ruled out`: func(c *claims, m []string) {
+		c.counts(m[1], having(named(c.ranks, m[0]), "may_be_best=true"))
+	},
+	`At (n=\d), (?:the answer is withheld|none can.*)`: func(c *claims, m []string) {
+		c.demand(c.unjudged(named(c.ranks, m[0])))
+	},
 	`Of \d+ conditions, these may be best: (.*)`: func(c *claims, m []string) {
 		rows := those(having(c.ranks, "may_be_best=true"), func(r row) bool { return !c.unjudged([]row{r}) })
 		for _, item := range listed(m[0]) {
@@ -276,10 +287,12 @@ var sentenceKinds = map[string]func(c *claims, m []string){
 	`It is withheld or not tested in (\d+) of \d+ conditions`: func(c *claims, m []string) {
 		c.counts(m[0], those(named(c.ranks, "f1/base"), func(r row) bool { return c.unjudged([]row{r}) }))
 	},
-	`(Withheld for|Tested only because the doubt) (\w+)(?: was accepted)?: (\d+) of (\d+) estimates?`: func(c *claims, m []string) {
+	`(Withheld for|Tested only .* doubt) (\w+)(?: was accepted)?: (\d+) of (\d+) \w+`: func(c *claims, m []string) {
 		c.counts(m[2], withCaveat(c.all, m[1]))
 		c.counts(m[3], c.all)
-		c.demand(len(having(withCaveat(c.all, m[1]), "verdict=not_tested")) == len(withCaveat(c.all, m[1])) == (m[0][0] == 'W'))
+		doubted := withCaveat(c.all, m[1])
+		allUntested := len(having(doubted, "verdict=not_tested")) == len(doubted)
+		c.demand(allUntested == (m[0] == "Withheld for"))
 	},
 	`Incomplete replicates were dropped from (\d+) of \d+ estimates?`: func(c *claims, m []string) {
 		c.counts(m[0], those(c.all, func(r row) bool { return r.number("dropped") > 0 }))

@@ -90,7 +90,8 @@ func (t table) set(column string, value any, where ...string) table {
 }
 
 func (t table) without(where ...string) table {
-	return table{t.header, slices.DeleteFunc(slices.Clone(t.rows), func(fields []string) bool { return t.named(fields).is(where...) })}
+	matches := func(fields []string) bool { return t.named(fields).is(where...) }
+	return table{t.header, slices.DeleteFunc(slices.Clone(t.rows), matches)}
 }
 
 func (t table) shuffled(random *rand.Rand) table {
@@ -168,5 +169,6 @@ func TestWhatWasNotTestedClaimsNoTest(t *testing.T) {
 
 	gaps := newStudy(t)
 	gaps.ok("ingest", gaps.file("gaps.csv", "replicate,strategy,mse\n1,a,1\n2,a,2\n1,b,2\n2,b,5\n1,c,\n2,c,\n"))
-	contains(t, gaps.ok(line("contrast --baseline a --drop-incomplete replicates")...), "Assumes 2 independent data sets", "replicates left out gaps in")
+	contains(t, gaps.ok(line("contrast --baseline a --drop-incomplete replicates")...),
+		"Assumes 2 independent data sets", "replicates left out gaps in")
 }

@@ -28,7 +28,8 @@ function* faults(page, view) {
     const sheet = svg.getBoundingClientRect();
     const texts = [...svg.querySelectorAll("text")].map((text) => [text.textContent, text.getBoundingClientRect()]);
     for (const [i, [words, box]] of texts.entries()) {
-      if (box.left < sheet.left - 1 || box.right > sheet.right + 1 || box.top < sheet.top - 1 || box.bottom > sheet.bottom + 1) {
+      if (box.left < sheet.left - 1 || box.right > sheet.right + 1 ||
+        box.top < sheet.top - 1 || box.bottom > sheet.bottom + 1) {
         yield `"${words}" is cut off`;
       }
       for (const [others, otherBox] of texts.slice(0, i)) {
@@ -43,7 +44,8 @@ for (const [name, html] of Object.entries(reports)) {
   for (const view of views) {
     const frame = document.createElement("iframe");
     frame.width = view.width;
-    frame.srcdoc = view.name === "print" ? html.replaceAll("@media screen", "@media speech").replace("@media print", "@media all") : html;
+    frame.srcdoc = view.name === "print"
+      ? html.replaceAll("@media screen", "@media speech").replace("@media print", "@media all") : html;
     document.body.append(frame);
     frames.push({ name, view, frame });
   }

@@ -41,7 +41,8 @@ async function* faults(view) {
   const csv = await saved(box, "Save CSV");
   const lines = (await csv.blob.text()).trim().split("\n");
   if (!csv.name.endsWith(".csv") || lines.length !== rows().length + 1) yield `${csv.name} has ${lines.length} lines`;
-  if (!lines.slice(1).every((line, i) => line.includes(",'=1+1,") && line.includes(`,${column("difference")[i].replace("−", "-").replace("+", "")},`))) {
+  const written = column("difference").map((text) => text.replace("−", "-").replace("+", ""));
+  if (!lines.slice(1).every((line, i) => line.includes(",'=1+1,") && line.includes(`,${written[i]},`))) {
     yield `the CSV is ${lines}`;
   }
 
@@ -50,14 +51,16 @@ async function* faults(view) {
   for (const square of figure.querySelectorAll("a")) {
     const target = page.getElementById(square.getAttribute("href").slice(1));
     const value = /: ([−+]?[\d.]+) \[/.exec(square.querySelector("title").textContent)[1];
-    if (target.cells[head("difference").cellIndex].textContent !== value) yield `${value} links to ${target.textContent}`;
+    const inRow = target.cells[head("difference").cellIndex].textContent;
+    if (inRow !== value) yield `${value} links to ${target.textContent}`;
   }
   view.addEventListener("click", (event) => event.preventDefault()); // a frame's links would lead to its parent
   figure.querySelector("a").dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
   if (rows().length !== all) yield "a square leads to a hidden row";
 
   const svg = new DOMParser().parseFromString(await (await saved(figure, "Save SVG")).blob.text(), "image/svg+xml");
-  if (svg.querySelector("parsererror, script") || !svg.documentElement.textContent.includes(markup)) yield "the SVG is broken";
+  if (svg.querySelector("parsererror, script")) yield "the SVG is broken";
+  if (!svg.documentElement.textContent.includes(markup)) yield "the SVG lacks its labels";
   const png = await saved(figure, "Save PNG");
   if (png.blob.type !== "image/png" || png.blob.size < 5000) yield `the PNG has ${png.blob.size} bytes`;
   if (page.querySelectorAll("script").length !== 1 || page.querySelector("i")) yield "a label became markup";

@@ -17,7 +17,8 @@ import (
 // every makes each kind of plot from the same values and label.
 func every(values []float64, label string) []Plot {
 	plain := Axis{Label: label}.Spanning(values...)
-	axis := Axis{Label: label, Below: "better", Above: "worse", Zero: true, Margin: math.Abs(values[0])}.Spanning(values...)
+	axis := Axis{Label: label, Below: "better", Above: "worse", Zero: true, Margin: math.Abs(values[0])}
+	axis = axis.Spanning(values...)
 	var intervals []Interval
 	var pairs []Pair
 	var samples []Sample
@@ -125,7 +126,8 @@ func TestTicksAreRoundAndSayWhereTheyAre(t *testing.T) {
 		low, high float64
 		want      string
 	}{
-		{-0.031, 0.012, "−0.03 −0.02 −0.01 0.00 0.01"}, {1, 10, "2 4 6 8 10"}, {0, 3e200, "0 1e200 2e200 3e200"}, {-2e-200, 0, "−2e−200 −1.5e−200 −1e−200 −5e−201 0"},
+		{-0.031, 0.012, "−0.03 −0.02 −0.01 0.00 0.01"}, {1, 10, "2 4 6 8 10"},
+		{0, 3e200, "0 1e200 2e200 3e200"}, {-2e-200, 0, "−2e−200 −1.5e−200 −1e−200 −5e−201 0"},
 	} {
 		var labels []string
 		for _, tick := range (Axis{}).Spanning(c.low, c.high).scale(0, 1).ticks(6) {

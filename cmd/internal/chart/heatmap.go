@@ -111,7 +111,7 @@ func (h Heatmap) headings(s *sheet, lefts []float64, width float64) {
 			end++
 		}
 		s.y = top
-		s.paragraph(bold, ink, h.Columns[first].Group, lefts[first]+1, lefts[end-1]+width-1, alignCentre)
+		s.paragraph(bold, ink, h.Columns[first].Group, lefts[first]+1, lefts[end-1]+width-1)
 		bottom = max(bottom, s.y)
 	}
 	names, level, height := make([][]string, len(h.Columns)), true, 0.0
@@ -176,6 +176,6 @@ func (h Heatmap) colourBar(s *sheet, from, to float64) {
 	s.tickLabels(x, x.fittingTicks(), s.y+6)
 	s.y += lineHeight + 11
 	reach := min(middle-edge, s.right-middle)
-	s.paragraph(regular, ink, h.Axis.Label, middle-reach, middle+reach, alignCentre)
-	s.paragraph(regular, grey, h.Axis.sides(), middle-reach, middle+reach, alignCentre)
+	s.paragraph(regular, ink, h.Axis.Label, middle-reach, middle+reach)
+	s.paragraph(regular, grey, h.Axis.sides(), middle-reach, middle+reach)
 }

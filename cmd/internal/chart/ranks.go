@@ -66,7 +66,7 @@ func (r Ranks) draw(s *sheet) {
 		}
 		s.y = bottom
 	}
-	s.paragraph(regular, ink, r.Label, edge, s.right, alignCentre)
+	s.paragraph(regular, ink, r.Label, edge, s.right)
 }
 
 // join draws a line through some positions, with a dot at each, so that it is clear which entries it means.
@@ -78,11 +78,11 @@ func (s *sheet) join(p pen, y float64, positions ...float64) {
 }
 
 func (k Ranking) draw(s *sheet, from, to float64) {
-	s.paragraph(bold, ink, k.Title, from, to, alignCentre)
+	s.paragraph(bold, ink, k.Title, from, to)
 	if len(k.Entries) > 0 {
 		k.diagram(s, from, to)
 	}
-	s.paragraph(regular, grey, k.Note, from, to, alignCentre)
+	s.paragraph(regular, grey, k.Note, from, to)
 }
 
 // diagram hangs the better half of the entries to the left of the axis, and the others to the right.

@@ -122,7 +122,7 @@ func panelTitles[T any](s *sheet, band []Panel[T], left, pitch float64) {
 	for i, panel := range band {
 		if from := left + float64(i)*pitch; panel.Title != "" {
 			s.y = top
-			s.paragraph(bold, ink, panel.Title, from, from+pitch-panelGap, alignCentre)
+			s.paragraph(bold, ink, panel.Title, from, from+pitch-panelGap)
 			bottom = max(bottom, s.y+3)
 		}
 	}
@@ -144,8 +144,8 @@ func (s *sheet) axisTitle(a Axis, from float64) {
 	if max(regular.width(a.Label), regular.width(a.sides())) > s.right-from {
 		from = edge
 	}
-	s.paragraph(regular, ink, a.Label, from, s.right, alignCentre)
-	s.paragraph(regular, grey, a.sides(), from, s.right, alignCentre)
+	s.paragraph(regular, ink, a.Label, from, s.right)
+	s.paragraph(regular, grey, a.sides(), from, s.right)
 }
 
 // gather collects something of every row of every panel.

@@ -147,10 +147,10 @@ func (s *sheet) write(w words) {
 	}
 }
 
-// paragraph writes a label between two edges, below what the sheet already has.
-func (s *sheet) paragraph(t *typeface, colour color.NRGBA, label string, from, to float64, align alignment) {
+// paragraph centres a label between two edges, below what the sheet already has.
+func (s *sheet) paragraph(t *typeface, colour color.NRGBA, label string, from, to float64) {
 	for _, line := range s.wrap(t, label, to-from, 4) {
-		s.text(t, colour, from+float64(align)*(to-from), s.y+lineHeight/2, align, line)
+		s.text(t, colour, (from+to)/2, s.y+lineHeight/2, alignCentre, line)
 		s.y += lineHeight
 	}
 }

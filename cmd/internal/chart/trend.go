@@ -92,7 +92,7 @@ func (t Trend) draw(s *sheet) {
 		}
 		s.upright(colour, edge+lineHeight*(float64(i)+0.5), (top+s.y-lineHeight)/2, alignCentre, line)
 	}
-	s.paragraph(regular, ink, t.X+axis.remark, left, s.right, alignCentre)
+	s.paragraph(regular, ink, t.X+axis.remark, left, s.right)
 }
 
 // factorAxis has a tick at each value that was run or, if those are many, at round ones.

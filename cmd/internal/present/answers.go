@@ -85,8 +85,13 @@ func (p plotted) changes(than, noun string) []string {
 
 // quote is a row's estimate and interval, and which row it is.
 func (p plotted) quote(d *datum) string {
-	model := shortName(p.roles, d)
-	return joined(" ", p.reading(d), p.ratio(d), either(model == "", "", "for "+model), either(d.condition == "", "", "at "+d.condition))
+	return joined(" ", p.reading(d), p.ratio(d), whichRow(p.roles, d))
+}
+
+// whichRow is "for svm/early at n=100".
+func whichRow(roles []role[*datum], d *datum) string {
+	model := shortName(roles, d)
+	return joined(" ", either(model == "", "", "for "+model), either(d.condition == "", "", "at "+d.condition))
 }
 
 // where says which levels of each role some rows have, and any level of a factor that they are confined to.
@@ -202,7 +207,6 @@ func (p plotted) gap(c *query.Comparisons, d *datum) string {
 		size, low, high = -size, -high, -low
 	}
 	roles := modelRoles([]*datum{d}, func(d *datum) record.Model { return d.Model })
-	model := shortName(without(roles, axisName(c.Across)), d)
 	claim := "the change is more favourable for " + ahead + " than for " + behind
 	if c.Kind == query.PenaltyInteraction && isRole(c.Across) {
 		claim = "noise costs " + behind + " more than " + ahead
@@ -210,7 +214,7 @@ func (p plotted) gap(c *query.Comparisons, d *datum) string {
 		claim = "the cost is higher for " + behind + " than for " + ahead
 	}
 	return joined(", ", claim, joined(" ", "by", p.format.plain(size), p.format.bounds(low, high)),
-		joined(" ", either(model == "", "", "for "+model), either(d.condition == "", "", "at "+d.condition)))
+		whichRow(without(roles, axisName(c.Across)), d))
 }
 
 // overallAnswer stands in for the pairs where a report leaves them out.
@@ -280,8 +284,10 @@ func contenders(of query.Axis, rankings []*query.Ranking) []string {
 	slices.SortStableFunc(runs, func(a, b []string) int { return len(b) - len(a) })
 	counts := mapped(runs, func(run []string) string { return run[0] + " in " + whole(len(run)) })
 	return slices.Concat(
-		when(len(tested) > 0, fmt.Sprintf("Of %s, these may be best: %s.", record.Count(len(tested), "condition"), someOf(counts))),
-		when(len(tested) < len(rankings), "It is withheld or not tested in "+share(len(rankings)-len(tested), len(rankings), "condition")+"."))
+		when(len(tested) > 0,
+			fmt.Sprintf("Of %s, these may be best: %s.", record.Count(len(tested), "condition"), someOf(counts))),
+		when(len(tested) < len(rankings),
+			"It is withheld or not tested in "+share(len(rankings)-len(tested), len(rankings), "condition")+"."))
 }
 
 // capitalised is for text that begins with a word or a number of our own, never with a label.

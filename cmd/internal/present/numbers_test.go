@@ -31,14 +31,17 @@ func TestNumbersAreShortAndKeepTheirSign(t *testing.T) {
 		x, d := random.NormFloat64()*math.Pow10(random.IntN(2*spread)-spread), digits(random.IntN(2*spread)-spread)
 		text := strings.ReplaceAll(format(d.plain).signed(x), "−", "-")
 		back, err := strconv.ParseFloat(text, 64)
-		if err != nil || len(text) > 15 || back/x < 0.5 || back/x > 2 || math.Abs(back-x) > max(0.51*math.Pow10(int(d)), 1e-7*math.Abs(x)) {
+		if err != nil || len(text) > 15 || back/x < 0.5 || back/x > 2 ||
+			math.Abs(back-x) > max(0.51*math.Pow10(int(d)), 1e-7*math.Abs(x)) {
 			t.Fatalf("%v with its last digit at 1e%d is %q", x, d, text)
 		}
 	}
 }
 
 func TestPValuesAreNeverZero(t *testing.T) {
-	for p, want := range map[float64]string{0: "<0.001", 0.00099: "<0.001", 0.001: "0.001", 0.0123: "0.012", 1: "1.000", math.NaN(): ""} {
+	for p, want := range map[float64]string{
+		0: "<0.001", 0.00099: "<0.001", 0.001: "0.001", 0.0123: "0.012", 1: "1.000", math.NaN(): "",
+	} {
 		if got := pValue(p); got != want {
 			t.Errorf("%v: got %q, want %q", p, got, want)
 		}

@@ -205,7 +205,9 @@ func (p plotted) trend(x role[*datum], roles []role[*datum], others role[*datum]
 
 // trendFacets tells lines apart by colour as far as that goes, and then by panel. Past that, those that differ only
 // in others look alike.
-func trendFacets(lines []*datum, roles []role[*datum], others role[*datum]) (panels, series []role[*datum], mixed bool) {
+func trendFacets(
+	lines []*datum, roles []role[*datum], others role[*datum],
+) (panels, series []role[*datum], mixed bool) {
 	first, rest := roles[:min(1, len(roles))], roles[min(1, len(roles)):]
 	if len(rest) == 0 {
 		first, rest = nil, roles

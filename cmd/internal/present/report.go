@@ -71,7 +71,8 @@ func aboutReport(r *query.Report, version string) render.Object {
 	if r.Plan != nil {
 		planStored = r.Plan.At
 	}
-	return slices.Concat(aboutContext(r.Context, pointers(r.Cells.Rows), cellGroup), aboutInference(r.Context, r.Inference), render.Object{
+	context := aboutContext(r.Context, pointers(r.Cells.Rows), cellGroup)
+	return slices.Concat(context, aboutInference(r.Context, r.Inference), render.Object{
 		member("coverage", aboutCoverage(r.Coverage)),
 		member("cells", render.Object{member("rows", cellRecords(r.Cells))}),
 		member("contrasts", part(r.Contrasts)),

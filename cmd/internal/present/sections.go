@@ -101,7 +101,8 @@ func (r report) blocks(version string) []render.Block {
 			blocks = append(blocks, r.section(s, i)...)
 		}
 	}
-	return slices.Concat(blocks, design(r.Report), methods(r.Report, version), limits(r.Report), provenance(r.Report, version))
+	return slices.Concat(blocks,
+		design(r.Report), methods(r.Report, version), limits(r.Report), provenance(r.Report, version))
 }
 
 // omissions says what an abridged report lacks, and gives the commands for it.
@@ -111,7 +112,8 @@ func (r report) omissions() []render.Block {
 	}
 	var lacks []string
 	if hasManyCells(r.Report) {
-		lacks = append(lacks, fmt.Sprintf("each condition's own charts and tables (past %s conditions or %s cells; here are %s and %s)",
+		lacks = append(lacks, fmt.Sprintf(
+			"each condition's own charts and tables (past %s conditions or %s cells; here are %s and %s)",
 			whole(mostConditions), whole(mostCells), whole(len(r.sections)), whole(len(r.Cells.Rows))))
 	}
 	if slices.ContainsFunc(comparisonsOf(r.Report), hasManyRows) {

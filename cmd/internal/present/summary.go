@@ -1,6 +1,7 @@
 package present
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,7 +17,9 @@ import (
 func (r report) summary() []render.Block {
 	blocks := []render.Block{render.Heading{Text: "Summary", ID: "summary"}, render.Paragraph(r.extent())}
 	answer := func(question string, sentences []string) {
-		blocks = append(blocks, when[render.Block](len(sentences) > 0, render.Heading{Text: question}, render.List(sentences))...)
+		if len(sentences) > 0 {
+			blocks = append(blocks, render.Heading{Text: question}, render.List(sentences))
+		}
 	}
 	for _, t := range r.topics {
 		answer(t.question(), r.answers(t))
@@ -38,7 +41,7 @@ func (r report) summary() []render.Block {
 	return append(blocks, remarkBlocks(r.Context)...)
 }
 
-// rankingQuestion says so if the ranking leaves noise out, since the models that noise harms can be the best without it.
+// rankingQuestion says so if the ranking leaves noise out, since what noise harms most can be best without it.
 func (r report) rankingQuestion() string {
 	if rankings := r.Rankings.Rankings; r.Penalties != nil && len(rankings) > 0 &&
 		!slices.ContainsFunc(rankings[0].Entries, func(e query.Ranked) bool { return e.NoiseBlock != record.NoNoise }) {
@@ -72,7 +75,7 @@ func (r report) answers(t topic) (items []string) {
 				own = append(own, p.margins(v.marginPhrase()))
 			}
 			if len(parts) > 1 {
-				own = []string{"In " + either(p.group().Units == "", "no stated units", p.group().Units) + ". " + strings.Join(own, " ")}
+				own = []string{"In " + cmp.Or(p.group().Units, "no stated units") + ". " + strings.Join(own, " ")}
 			}
 			sentences = append(sentences, own...)
 		}
@@ -138,12 +141,15 @@ func (r report) reservations() []string {
 	for _, same := range groupBy(caveats, func(c query.Caveat) string { return fmt.Sprint(c.Code, c.Doubt) }) {
 		first := same[0]
 		carries := func(e *estimate) bool {
-			return slices.ContainsFunc(e.Caveats, func(c query.Caveat) bool { return c.Code == first.Code && c.Doubt == first.Doubt })
+			return slices.ContainsFunc(e.Caveats, func(c query.Caveat) bool {
+				return c.Code == first.Code && c.Doubt == first.Doubt
+			})
 		}
 		which := either(slices.ContainsFunc(rows, carries), count(carries), "the ranking")
 		switch {
 		case first.Withholds():
-			items = append(items, fmt.Sprintf("Withheld for %s: %s. %s", first.Code, which, strings.Join(footnotes(same[:1]), " ")))
+			why := strings.TrimPrefix(strings.Join(footnotes(same[:1]), " "), "Verdict withheld. ")
+			items = append(items, fmt.Sprintf("Withheld for %s: %s. %s", first.Code, which, why))
 		case first.Accepted:
 			items = append(items, fmt.Sprintf("Tested only because the doubt %s was accepted: %s.", first.Code, which))
 		case first.Code != infer.DroppedFits && first.Code != infer.SubstitutedFits:

@@ -77,7 +77,8 @@ func (p *latexPage) list(items List) {
 }
 
 func (p *latexPage) code(lines Code) {
-	p.block("\\begin{flushleft}\\ttfamily\\small\n" + strings.Join(mapped(lines, latexProse), "\\par\n") + "\n\\end{flushleft}")
+	p.block("\\begin{flushleft}\\ttfamily\\small\n" + strings.Join(mapped(lines, latexProse), "\\par\n") +
+		"\n\\end{flushleft}")
 }
 
 func (p *latexPage) pasteable(c Pasteable) {

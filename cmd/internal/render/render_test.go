@@ -50,7 +50,10 @@ func expect(t *testing.T, got, want string) {
 }
 
 func TestFormatsByNameAndExtension(t *testing.T) {
-	for path, want := range map[string]Format{"a.HTML": HTML, "b/c.tex": LaTeX, "d.md": Markdown, "e.csv": CSV, "f.json": JSON, "g.txt": Text, "h.pdf": "", "csv": ""} {
+	for path, want := range map[string]Format{
+		"a.HTML": HTML, "b/c.tex": LaTeX, "d.md": Markdown, "e.csv": CSV, "f.json": JSON,
+		"g.txt": Text, "h.pdf": "", "csv": "",
+	} {
 		if got, ok := FormatOf(path); got != want || ok != (want != "") {
 			t.Errorf("FormatOf(%q) = %q, %v", path, got, ok)
 		}
@@ -98,7 +101,9 @@ Remark.
 }
 
 func TestCSVSpreadsFactorsAndDefusesFormulas(t *testing.T) {
-	condition := record.Condition{{Name: "condition", Value: "@c"}, {Name: "condition_mean", Value: "b"}, {Name: "mean", Value: "-1"}}
+	condition := record.Condition{
+		{Name: "condition", Value: "@c"}, {Name: "condition_mean", Value: "b"}, {Name: "mean", Value: "-1"},
+	}
 	got, _ := written(t, &Document{Rows: recordsOf(
 		[]string{"metric", ConditionField, "mean"}, []string{"condition", "condition_mean", "mean", "=n"},
 		[]any{"=1+1", condition, -0.25}, []any{"a,b", record.Condition(nil), math.NaN()},
@@ -121,7 +126,8 @@ func TestMachineFormatsRoundTrip(t *testing.T) {
 			rows = append(rows, []any{awkward[len(rows)%len(awkward)], x}, []any{"", random.NormFloat64()})
 		}
 	}
-	d := &Document{Rows: recordsOf([]string{"label", "x"}, nil, rows...), About: Object{{"notes", []string(nil)}, {"nan", math.NaN()}}}
+	d := &Document{Rows: recordsOf([]string{"label", "x"}, nil, rows...),
+		About: Object{{"notes", []string(nil)}, {"nan", math.NaN()}}}
 
 	text, _ := written(t, d, Options{Format: CSV})
 	lines, err := csv.NewReader(strings.NewReader(text)).ReadAll()
@@ -155,7 +161,8 @@ func TestNoLabelBecomesMarkup(t *testing.T) {
 	var blocks []Block
 	for _, s := range awkward {
 		blocks = append(blocks, Heading{Text: s}, Heading{Text: s, ID: "id"}, Paragraph(s), List{s},
-			Table{Title: s, Subtitle: s, Remarks: []string{s}, Columns: []Column{{Head: s}}, Rows: []Row{row(s, []string{s}, s)}})
+			Table{Title: s, Subtitle: s, Remarks: []string{s}, Columns: []Column{{Head: s}},
+				Rows: []Row{row(s, []string{s}, s)}})
 	}
 	for format, forbidden := range map[Format][]string{
 		Text:     nil,
@@ -174,7 +181,8 @@ func TestNoLabelBecomesMarkup(t *testing.T) {
 
 func TestMarkdownEscapesOnlyWhatItMust(t *testing.T) {
 	for text, want := range map[string]string{
-		"block_a [−1, +2]": "block_a [−1, +2]", "_a_ x|y": `\_a\_ x\|y`, "[a](b)": `[a\](b)`, "- item": `\- item`, "12. item": `12\. item`, "    code": "code",
+		"block_a [−1, +2]": "block_a [−1, +2]", "_a_ x|y": `\_a\_ x\|y`, "[a](b)": `[a\](b)`,
+		"- item": `\- item`, "12. item": `12\. item`, "    code": "code",
 	} {
 		expect(t, escapeMarkdownLine(text), want)
 	}
@@ -184,7 +192,8 @@ func TestMarkdownEscapesOnlyWhatItMust(t *testing.T) {
 
 func TestLaTeXEscapes(t *testing.T) {
 	for text, want := range map[string]string{
-		"a_b & 5%": `a\_b \& 5\%`, "--flag": "-{}-flag", "[1]": "{[}1]", "−0.5": "$-$0.5", "λ=1": `$\lambda$=1`, "é": `\'{e}`, "模": "{[U+6A21]}",
+		"a_b & 5%": `a\_b \& 5\%`, "--flag": "-{}-flag", "[1]": "{[}1]", "−0.5": "$-$0.5",
+		"λ=1": `$\lambda$=1`, "é": `\'{e}`, "模": "{[U+6A21]}",
 	} {
 		expect(t, escapeLaTeX(text, 0), want)
 	}
@@ -198,7 +207,8 @@ func TestLongLaTeXFragmentsAreBalancedFloats(t *testing.T) {
 		}
 		got, _ := written(t, of(table), Options{Format: LaTeX})
 		want := (rows + rowsPerFloat - 1) / rowsPerFloat
-		if opened, closed := strings.Count(got, `\begin{table}`), strings.Count(got, `\end{table}`); opened != want || closed != want {
+		opened, closed := strings.Count(got, `\begin{table}`), strings.Count(got, `\end{table}`)
+		if opened != want || closed != want {
 			t.Errorf("%d rows open %d floats and close %d, want %d", rows, opened, closed, want)
 		}
 	}
@@ -213,7 +223,8 @@ func TestChartsAreDrawnOnlyWhenShownOrSaved(t *testing.T) {
 	broken := errors.New("drawn")
 	for _, w := range writers {
 		for _, folder := range []string{"", "figures"} {
-			_, err := Write(&strings.Builder{}, of(Figure{Name: "a", Chart: fakeChart{broken}}), Options{Format: w.format, Figures: folder})
+			_, err := Write(&strings.Builder{}, of(Figure{Name: "a", Chart: fakeChart{broken}}),
+				Options{Format: w.format, Figures: folder})
 			if drawn, want := errors.Is(err, broken), w.format == HTML || folder != ""; drawn != want {
 				t.Errorf("%s with folder %q: drawn is %v", w.format, folder, drawn)
 			}
@@ -223,9 +234,11 @@ func TestChartsAreDrawnOnlyWhenShownOrSaved(t *testing.T) {
 
 func TestFiguresHaveDistinctNamesAndRelativeLinks(t *testing.T) {
 	d := of(Figure{Name: "a", Chart: fakeChart{}}, Figure{Name: "a", Chart: fakeChart{}})
-	got, files := written(t, d, Options{Format: Markdown, Figures: "my figures", Output: filepath.Join("paper", "report.md")})
+	got, files := written(t, d,
+		Options{Format: Markdown, Figures: "my figures", Output: filepath.Join("paper", "report.md")})
 	paths := mapped(files, func(f File) string { return filepath.ToSlash(f.Path) })
-	if !slices.Equal(paths, []string{"my figures/a.svg", "my figures/a_2.svg"}) || !strings.Contains(got, "(<../my%20figures/a_2.svg>)") {
+	if !slices.Equal(paths, []string{"my figures/a.svg", "my figures/a_2.svg"}) ||
+		!strings.Contains(got, "(<../my%20figures/a_2.svg>)") {
 		t.Errorf("saved %q, and wrote\n%s", paths, got)
 	}
 	if got, _ = written(t, d, Options{Format: LaTeX, Figures: "figures"}); !strings.Contains(got, "{figures/a.pdf}") {

@@ -19,11 +19,11 @@ const textOf = (cell) => [...cell.childNodes].filter((n) => n.nodeName !== "SUP"
 
 const withHyphens = (text) => text.replaceAll("−", "-");
 
-// The first number of a cell, as in −0.43, <0.001, 1,200 or [−∞, +0.3].
+// The first number of a cell, as in −0.43, <0.001, 1,200 or [−∞, +0.3]. A cell without one is blank.
 function numberIn(text) {
   const found = /(<?)([-+]?(?:∞|\d+(?:,\d{3})*(?:\.\d+)?(?:e-?\d+)?))/.exec(withHyphens(text));
-  if (!found) return NaN;
-  return Number(found[2].replaceAll(",", "").replace("∞", "Infinity")) * (found[1] ? 0.5 : 1);
+  if (!found) return "";
+  return Number(found[2].replaceAll(",", "").replace("∞", "1e999")) * (found[1] ? 0.5 : 1);
 }
 
 const isNumber = (text) => text !== "" && Number.isFinite(Number(withHyphens(text)));
@@ -91,7 +91,7 @@ class Table {
     for (const row of this.rows) row.key = textOf(row.tr.cells[head.cellIndex]);
     const numeric = head.classList.contains("n") || this.rows.every((row) => isNumber(row.key));
     if (numeric) for (const row of this.rows) row.key = numberIn(row.key);
-    const blank = (row) => row.key === "" || Number.isNaN(row.key);
+    const blank = (row) => row.key === "";
     const compare = numeric ? (a, b) => (a > b) - (a < b) : collator.compare;
     this.rows.sort((a, b) => blank(a) - blank(b) || sign * compare(a.key, b.key));
     for (const row of this.rows) this.table.tBodies[0].append(row.tr);

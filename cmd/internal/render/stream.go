@@ -73,7 +73,9 @@ func (s *Stream) begin() error {
 	if s.format.stream == nil {
 		return fmt.Errorf("a query's rows cannot be written as %s", s.format.format)
 	}
-	sample := Table{Columns: mapped(s.columns, func(name string) Column { return Column{Head: name, Numeric: len(s.held) > 0} })}
+	sample := Table{Columns: mapped(s.columns, func(name string) Column {
+		return Column{Head: name, Numeric: len(s.held) > 0}
+	})}
 	for _, values := range s.held {
 		sample.Rows = append(sample.Rows, Row{Cells: cellsOf(nil, values)})
 		for j, value := range values {
