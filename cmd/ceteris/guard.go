@@ -16,15 +16,16 @@ import (
 )
 
 // guardOutput refuses a path whose loss could not be made good by running the command again: something that the
-// command reads, a SQLite database, or a read-only file. An earlier output may be replaced.
-func guardOutput(c *cli.Context, path string) error {
-	if reason := whyProtected(c, path); reason != "" {
+// command reads, a SQLite database, or a read-only file. An earlier output may be replaced. Once files are read,
+// pass them too, since a mapping can name more than the command line does.
+func guardOutput(c *cli.Context, path string, read ...record.File) error {
+	if reason := whyProtected(c, path, read); reason != "" {
 		return record.Usagef("writing %s would overwrite %s; name another file", path, reason)
 	}
 	return nil
 }
 
-func whyProtected(c *cli.Context, path string) string {
+func whyProtected(c *cli.Context, path string, read []record.File) string {
 	// The warehouse is never opened here: closing any descriptor of it would drop this process's locks.
 	isDatabase := func(path string) bool { return sameFile(path, warehousePath(c)) || hasSQLiteHeader(path) }
 	for _, suffix := range []string{"-journal", "-wal", "-shm"} {
@@ -38,7 +39,7 @@ func whyProtected(c *cli.Context, path string) string {
 		return ""
 	case sameFile(path, warehousePath(c)):
 		return "the warehouse"
-	case isInput(c, info):
+	case isInput(c, info) || slices.ContainsFunc(read, func(f record.File) bool { return sameFile(f.Path, path) }):
 		return "a file that this command reads"
 	case isDatabase(path):
 		return "a SQLite database"

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -19,6 +20,7 @@ func TestNoOutputReplacesWhatCannotBeMadeAgain(t *testing.T) {
 	if err := os.Link(scores, link); err != nil {
 		t.Skip(err)
 	}
+	joining := s.file("join.toml", fmt.Sprintf("lookup = [%q]\n", lookup))
 	const read = "a file that this command reads"
 	for _, c := range []struct {
 		args         []string
@@ -30,6 +32,7 @@ func TestNoOutputReplacesWhatCannotBeMadeAgain(t *testing.T) {
 		{[]string{"report", scores, "-o", sidecar}, sidecar, read},
 		{[]string{"report", scores, "--lookup", lookup, "-o", lookup}, lookup, read},
 		{[]string{"report", scores, "--mapping", mapping, "-o", mapping}, mapping, read},
+		{[]string{"report", scores, "--mapping", joining, "-o", lookup}, lookup, read},
 		{[]string{"cells", "-o", other.db}, other.db, "a SQLite database"},
 		{[]string{"sql", "SELECT 1", "-o", other.db + "-journal"}, other.db, "a part of the SQLite database"},
 		{[]string{"cells", "--figure", picture}, picture, "a SQLite database"},

@@ -61,6 +61,9 @@ func askReport(c *cli.Context, s *store.Snapshot, q query.Question) (answer, err
 	}
 	if c.Args().Present() {
 		report.Runs[0].At = "" // nothing was stored, and the same files should give the same bytes
+		if err := guardOutput(c, out.Output, report.Runs[0].Files...); err != nil {
+			return answer{}, err
+		}
 	}
 	judged := slices.DeleteFunc([]*query.Comparisons{report.Contrasts, report.Penalties},
 		func(part *query.Comparisons) bool { return part == nil })

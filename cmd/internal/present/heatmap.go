@@ -64,6 +64,7 @@ func (p plotted) place(d *datum) string { return joined(" at ", shortName(p.role
 
 // shortName names a model without commas, so that it can stand in a list: "svm/early with noise 50".
 func shortName[T any](roles []role[T], row T) string {
-	model := joined("/", mapped(without(roles, noiseBlock), func(r role[T]) string { return r.of(row) })...)
-	return joined(" with ", model, name(only(roles, noiseBlock), row))
+	labels := mapped(without(without(roles, noiseBlock), pairRole), func(r role[T]) string { return r.of(row) })
+	model := joined(" with ", joined("/", labels...), name(only(roles, noiseBlock), row))
+	return joined(" on ", name(only(roles, pairRole), row), model)
 }

@@ -12,7 +12,7 @@ import (
 // Past these, a page for a browser leaves things out, which keeps it to a few megabytes.
 const (
 	mostConditions = 200 // with a section each
-	mostCells      = 2000
+	mostCells      = 1500
 	mostRows       = 2500    // in the tables of one question
 	mostTrendRows  = 100_000 // times the number of factors
 )
