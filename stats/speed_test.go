@@ -18,10 +18,6 @@ func BenchmarkNumerics(b *testing.B) {
 		{"SignedRank/100", func() { SignedRank(x[:100], nil) }},
 		{"SignedRank/100/tied", func() { SignedRank(coarse[:100], nil) }},
 		{"SignedRank/100000", func() { SignedRank(x, nil) }},
-		{"RepeatedValue/1000", func() { RepeatedValue(x[:1000]) }},
-		{"RepeatedValue/100000", func() { RepeatedValue(x) }},
-		{"Copies/100000", func() { Copies([][]float64{x[:50_000], x[50_000:]}, evenStarts(5000, 10)) }},
-		{"Copies/100000/coarse", func() { Copies([][]float64{coarse[:50_000], coarse[50_000:]}, evenStarts(50_000, 1)) }},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {

@@ -53,7 +53,7 @@ var growth = []growing{
 		"sql-differences sql --format csv -- SELECT * FROM differences",
 		"sql-cell-means sql --format csv -- SELECT * FROM cell_means JOIN conditions USING (benchmark, condition)",
 	}},
-	{"`amend`", untuned, changes, []string{
+	{"`amend`, 100,000 scores", smallerUntuned, changes, []string{
 		"amend-relabel amend --relabel family:svm=svr", "amend-set amend --set site=a",
 	}},
 	{"`verify --repair`", untuned, reads, []string{"repair verify --repair"}},
@@ -125,8 +125,16 @@ func (w *workspace) untunedStudy(size int) study {
 	return study{24, size * max(20, w.scaled(417)), 5, w.seed}
 }
 
-func untuned(w *workspace, size int) (warehouse, input string) {
+func untuned(w *workspace, size int) (warehouse, input string) { return w.noisy(w.untunedStudy(size)) }
+
+// smallerUntuned is for what would take minutes on ten million scores.
+func smallerUntuned(w *workspace, size int) (warehouse, input string) {
 	s := w.untunedStudy(size)
+	s.replicates /= 10
+	return w.noisy(s)
+}
+
+func (w *workspace) noisy(s study) (warehouse, input string) {
 	input = w.file(s, "-noise.csv", withNoise, s.size(), false)
 	return w.stored(input), input
 }
