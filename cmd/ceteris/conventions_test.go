@@ -181,3 +181,29 @@ func TestBashCompletes(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryFlagWithFixedValuesRefusesOthers(t *testing.T) {
+	s := newStudy(t).add(crossing("replicate=1,2", "family=f,g", "strategy=a,b", "noise_block=0,z").scored(1))
+	sound := map[string]string{
+		"contrast": "--baseline a", "interaction": "--baseline a", "decompose": "--family f --strategy b --versus g --baseline a",
+		"sql": "VALUES(1)", "ingest": caseFile("base.csv"), "merge": "other.db",
+	}
+	tried := 0
+	for _, command := range commands() {
+		for _, flag := range command.Flags {
+			if _, fixed := flag.(chooser); fixed {
+				args := append(line(command.Name+" "+sound[command.Name]), dashed(flag.Names()[0]), "banana")
+				if flag.Names()[0] == "chart" {
+					args = append(args, "--figure", filepath.Join(s.dir, "chart.svg"))
+				}
+				if r := s.run(args...); r.code != exitUsage || !strings.Contains(r.stderr, "banana") {
+					t.Errorf("%s: exit %d: %s", shellLine(args), r.code, r.stderr)
+				}
+				tried++
+			}
+		}
+	}
+	if tried < 40 {
+		t.Errorf("only %d flags declare their values", tried)
+	}
+}
