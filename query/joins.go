@@ -194,6 +194,5 @@ func pairLevels(w *weights, sets []contrast.Set) {
 	for _, set := range sets {
 		pairs = append(pairs, set.Pairs(w.rows)...)
 	}
-	slices.SortStableFunc(pairs, func(a, b contrast.Contrast) int { return a.Condition.Compare(b.Condition) })
 	w.rows = pairs
 }

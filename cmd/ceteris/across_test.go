@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -111,6 +112,7 @@ func TestRelativeEffectsAndMargins(t *testing.T) {
 	mse := s.rows(line("contrast --baseline a --metric mse --margin 0.3")...)[0]
 	s.gives(line("contrast --baseline a --margin mse=0.3 --margin MAE=3"),
 		want{"margin": 3, "p_equivalent": mse.number("p_equivalent")}, want{"margin": 0.3}, want{"margin": "", "margin_verdict": ""})
+	s.gives(line("contrast --baseline a --margin mse=0.3 --margin mae=3 --metric mse"), want{"margin": 0.3})
 	s.exits(exitUsage, line("contrast --baseline a --margin mse=0.3 --expect equivalent"), "needs a margin for mae")
 }
 
@@ -141,6 +143,36 @@ func TestAGapHasOneValueThoughItsCellIsOnBothSides(t *testing.T) {
 	s := newStudy(t).add(parseTable(t, "replicate,strategy,mse\n1,a,1\n1,b,2\n2,a,1.5\n2,b,2.2\n3,a,NA\n3,b,2"))
 	s.gives(line("contrast --baseline g --group g=a --group g=b --drop-incomplete replicates"),
 		want{"estimate_min": -0.45, "estimate_max": -0.25}, want{"estimate_min": 0.25, "estimate_max": 0.45})
+}
+
+func TestBestOfAllowsForTheCandidatesThatLost(t *testing.T) {
+	t.Parallel()
+	scores := crossing("replicate="+upTo(12), "strategy=a,b,early").with("mse", func(r row) any {
+		hardness := math.Sqrt(r.number("replicate"))
+		return map[string]float64{"a": 1.05*hardness + 0.1, "b": hardness + 0.6, "early": hardness}[r["strategy"]]
+	})
+	const ask = "contrast --best-of a --best-of b --drop-incomplete replicates"
+	alone := newStudy(t).add(scores).rows(line("contrast --baseline a --strategy early")...)[0]
+	newStudy(t).add(scores).gives(line(ask), want{"baseline": "a", "conf_high": alone.number("conf_high")})
+
+	// Had b's failures been its best scores, it would have been the best candidate, and ahead.
+	failing := scores.with("mse", func(r row) any {
+		if r["strategy"] == "b" && r.number("replicate") > 6 {
+			return "NA"
+		}
+		return r["mse"]
+	})
+	if r := newStudy(t).add(failing).rows(line(ask)...)[0]; r["baseline"] != "a" || !(r.number("estimate_max") > 0) {
+		t.Errorf("got %v", r)
+	}
+}
+
+func TestARelativeMarginsIntervalAgreesWithItsTests(t *testing.T) {
+	t.Parallel()
+	s := studyOf(t, "relative.csv")
+	r := s.rows(line(contrastWithSingle + " --margin 5%")...)[0]
+	edge := fmt.Sprint(-100*r.number("margin_low")/r.number("mean_reference"), "%")
+	s.gives(line(contrastWithSingle+" --margin "+edge), want{"p_equivalent": 0.05})
 }
 
 func TestBestOfAveragesAgainstEachCandidateFirst(t *testing.T) {

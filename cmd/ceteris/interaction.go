@@ -42,7 +42,8 @@ func askInteraction(c *cli.Context, s *store.Snapshot, q query.Question) (answer
 		return a, record.Usagef("--overall tests each condition on its own, and has no average or trend; leave it out")
 	}
 	if len(a.judged[0].Overall) == 0 {
-		return a, record.Usagef("--overall needs three or more families or strategies, over independent replicates; with two, the pair's row is the test")
+		return a, record.Usagef("--overall needs three or more families or strategies, over independent replicates; " +
+			"otherwise the pairs' rows are the tests")
 	}
 	a.document = present.Overall(a.judged[0])
 	return a, nil

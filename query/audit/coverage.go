@@ -33,11 +33,18 @@ func TallyOf(g *grid.Grid, c *grid.Cell) Tally {
 	}
 	t.held = map[string]bool{}
 	var held record.Held
+	var values map[string]string
 	for i, split := range c.At {
 		if math.IsNaN(c.Values[i]) {
 			continue
 		}
-		e := g.Evidence[c.EvidenceID(i)]
+		e := &g.Evidence[c.EvidenceID(i)]
+		if e.Held != held {
+			held, values = e.Held, g.Design.Held(e.Held)
+			for name := range values {
+				t.held[name] = true
+			}
+		}
 		ids, trained := e.Cases != "", false
 		for _, m := range g.Memberships[g.Splits[split].ID] {
 			if m.Covers(c.Model) {
@@ -48,16 +55,10 @@ func TallyOf(g *grid.Grid, c *grid.Cell) Tally {
 		t.fingerprints += count(e.Fingerprint != "")
 		t.sized += count(e.NTest != 0)
 		t.truths += count(e.Truth != "")
-		t.training += count(trained || e.Held[record.TrainCases] != "")
+		t.training += count(trained || values[record.TrainCases] != "")
 		t.leakage += count(ids && trained)
 		if e.NTrain != 0 && !t.held["n_train"] {
 			t.held["n_train"] = true
-		}
-		if e.Evidence.Held != held {
-			held = e.Evidence.Held
-			for name := range e.Held {
-				t.held[name] = true
-			}
 		}
 	}
 	return t

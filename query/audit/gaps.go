@@ -110,7 +110,11 @@ func failedScores(a *auditor) {
 		a.addAll(FailedScore, Failures(c), func(yield func(lead) bool) {
 			for i, x := range c.Values {
 				if math.IsNaN(x) && !yield(a.at(FailedScore, c.Model, c.At[i], func() string {
-					return fmt.Sprintf("%s has a failed %s on %s", c.Model, a.Metric.Name, a.place(c.At[i]))
+					detail := fmt.Sprintf("%s has a failed %s on %s", c.Model, a.Metric.Name, a.place(c.At[i]))
+					if a.Design.Fallback != nil {
+						detail += ", where its fallback has no result either"
+					}
+					return detail
 				})) {
 					return
 				}

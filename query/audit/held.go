@@ -18,7 +18,7 @@ func trainingMismatch(a *auditor, split int32, witnesses []witness) {
 func heldMismatch(a *auditor, split int32, witnesses []witness) {
 	names := map[string]string{}
 	for _, w := range witnesses {
-		maps.Copy(names, w.Held)
+		maps.Copy(names, a.Design.Held(w.Held))
 	}
 	delete(names, record.Units)
 	for _, name := range slices.Sorted(maps.Keys(names)) {
@@ -29,7 +29,7 @@ func heldMismatch(a *auditor, split int32, witnesses []witness) {
 					n = other
 				}
 			}
-			same(a, HeldMismatch, split, name, claims(rest[:n], func(w witness) string { return w.Held[name] }))
+			same(a, HeldMismatch, split, name, claims(rest[:n], func(w witness) string { return a.Design.Held(w.Held)[name] }))
 			rest = rest[n:]
 		}
 	}
@@ -59,12 +59,13 @@ func Units(g *grid.Grid) string {
 }
 
 func unitClaims(g *grid.Grid) (all []claim[string]) {
-	for _, e := range g.Evidence {
-		if e.Held[record.Units] == "" {
+	units := func(id int32) string { return g.Design.Held(g.Evidence[id].Held)[record.Units] }
+	for id := range int32(len(g.Evidence)) {
+		if units(id) == "" {
 			continue
 		}
 		for _, c := range g.Cells {
-			all = append(all, distinctClaims(c, c.Evidence, func(id int32) string { return g.Evidence[id].Held[record.Units] })...)
+			all = append(all, distinctClaims(c, c.Evidence, units)...)
 		}
 		break
 	}

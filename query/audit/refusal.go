@@ -145,10 +145,13 @@ func remedies(all []*Findings, counts map[Code]int, scope Scope) (found []settin
 	case gaps == 0 || !onlyGaps:
 		found = append(found, without("", "replicate", replicates.Rows, allReplicates, 2)...)
 	case slices.ContainsFunc(all, func(f *Findings) bool { return f.grid.Sparse() }):
-	case slices.ContainsFunc(all, func(f *Findings) bool { return len(f.grid.Splits) > len(f.grid.Replicates) }):
-		found = append(found, setting.DropIncomplete.To(string(Replicates)), setting.DropIncomplete.To(string(Splits)))
 	default:
-		found = append(found, setting.DropIncomplete.To(string(Replicates)))
+		if slices.ContainsFunc(all, func(f *Findings) bool { return len(f.grid.Replicates) > 1 }) {
+			found = append(found, setting.DropIncomplete.To(string(Replicates)))
+		}
+		if slices.ContainsFunc(all, func(f *Findings) bool { return len(f.grid.Splits) > len(f.grid.Replicates) }) {
+			found = append(found, setting.DropIncomplete.To(string(Splits)))
+		}
 	}
 	return found
 }

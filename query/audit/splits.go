@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"ceteris/query/grid"
 	"ceteris/store"
 	"ceteris/store/record"
 )
@@ -12,7 +11,7 @@ import (
 // witness is what one cell's result says about a split.
 type witness struct {
 	record.Model
-	*grid.Evidence
+	*record.Evidence
 	memberships []store.Membership // all the split's, whichever models they cover
 }
 
@@ -57,7 +56,7 @@ func onEachSplit(splitRules ...func(a *auditor, split int32, witnesses []witness
 		for _, c := range a.Cells {
 			for i, split := range c.At {
 				if suspect[split] && !math.IsNaN(c.Values[i]) {
-					witnesses[split] = append(witnesses[split], witness{c.Model, a.Evidence[c.EvidenceID(i)], a.Memberships[a.Splits[split].ID]})
+					witnesses[split] = append(witnesses[split], witness{c.Model, &a.Evidence[c.EvidenceID(i)], a.Memberships[a.Splits[split].ID]})
 				}
 			}
 		}

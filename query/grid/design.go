@@ -65,12 +65,13 @@ type Design struct {
 	attributes         filters
 	plannedReplicates  map[string]bool
 	definitions        *sync.Map // those read so far, by id
+	held               *sync.Map // those decoded so far
 }
 
 // New applies a selection to a benchmark.
 func New(s Source, benchmark string, p *plan.Plan, selection Selection, groups contrast.Groups) (*Design, error) {
-	d := &Design{Source: s, definitions: new(sync.Map), Study: s.Study(benchmark), Plan: cmp.Or(p, &plan.Plan{})}
-	d.Metrics, d.Conditions, d.Factors = d.Study.Metrics, d.Study.Conditions, slices.Clone(d.Study.Factors)
+	d := &Design{Source: s, definitions: new(sync.Map), held: new(sync.Map), Study: s.Study(benchmark), Plan: cmp.Or(p, &plan.Plan{})}
+	d.Metrics, d.Conditions, d.Factors = slices.Clone(d.Study.Metrics), d.Study.Conditions, slices.Clone(d.Study.Factors)
 	if len(d.Metrics)+len(d.Plan.Metrics()) == 0 {
 		return nil, fmt.Errorf("benchmark %s has no scores yet: ingest some, or compute them from its predictions with ceteris rescore", benchmark)
 	}

@@ -6,15 +6,22 @@ import (
 	"ceteris/store/record"
 )
 
-// Evidence is stored evidence with its held columns decoded.
-type Evidence struct {
-	record.Evidence
-	Held map[string]string
+// Held decodes held columns. Few texts recur on many splits, so each is decoded once. The caller must not change them.
+func (d *Design) Held(h record.Held) map[string]string {
+	if h == "" {
+		return nil
+	}
+	values, known := d.held.Load(h)
+	if !known {
+		values, _ = d.held.LoadOrStore(h, h.Values())
+	}
+	return values.(map[string]string)
 }
 
-// renumberEvidence turns the cells' stored ids into indexes from 1, and returns the ids in that order.
+// renumberEvidence turns the cells' stored ids into indexes, and returns the ids in that order, with 0 first.
 // In a sound grid every cell has the same evidence, and they come to share one list.
 func renumberEvidence(lists ...[]placed) (ids []int32) {
+	ids = []int32{0}
 	var indexes map[int32]int32
 	var stored, renumbered []int32
 	for _, cells := range lists {
@@ -30,8 +37,8 @@ func renumberEvidence(lists ...[]placed) (ids []int32) {
 				stored, renumbered = c.Evidence, make([]int32, len(c.Evidence))
 				for j, id := range stored {
 					if renumbered[j] = indexes[id]; renumbered[j] == 0 && id != 0 {
-						ids = append(ids, id)
 						renumbered[j], indexes[id] = int32(len(ids)), int32(len(ids))
+						ids = append(ids, id)
 					}
 				}
 			}
@@ -39,22 +46,6 @@ func renumberEvidence(lists ...[]placed) (ids []int32) {
 		}
 	}
 	return ids
-}
-
-func (d *Design) readEvidence(ids []int32) []*Evidence {
-	if len(ids) == 0 {
-		return nil
-	}
-	stored, held := d.Source.Evidence(ids), map[record.Held]map[string]string{}
-	values, evidence := make([]Evidence, len(ids)), make([]*Evidence, len(ids))
-	for i, id := range ids {
-		e := stored[id]
-		if e.Held != "" && held[e.Held] == nil {
-			held[e.Held] = e.Held.Values()
-		}
-		values[i], evidence[i] = Evidence{e, held[e.Held]}, &values[i]
-	}
-	return evidence
 }
 
 // definitionsOf is nil if the cells record none.

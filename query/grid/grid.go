@@ -24,7 +24,7 @@ type Grid struct {
 	Cells      []*Cell // those of Layout that have the metric
 	Beside     []*Cell // the others that were read
 
-	Evidence    []*Evidence // the first is unrecorded
+	Evidence    []record.Evidence // the first is unrecorded
 	Definitions map[int32]record.Definition
 	Memberships map[int32][]store.Membership // by split id
 

@@ -102,7 +102,7 @@ func (d *Design) choose(stored []store.Cell, need Need) *choice {
 // scores is what one frame has of one metric.
 type scores struct {
 	cells, beside []placed
-	evidence      []*Evidence
+	evidence      []record.Evidence
 	definitions   map[int32]record.Definition
 }
 
@@ -117,7 +117,7 @@ func (d *Design) read(m store.Metric, frames []*frame) []scores {
 		}
 	}
 	if len(ids) == 0 {
-		return slices.Repeat([]scores{{evidence: []*Evidence{{}}}}, len(frames))
+		return slices.Repeat([]scores{{evidence: []record.Evidence{{}}}}, len(frames))
 	}
 	series := d.Source.Scores(m.ID, ids)
 	all, evidenceIDs := make([]scores, len(frames)), make([][]int32, len(frames))
@@ -126,9 +126,9 @@ func (d *Design) read(m store.Metric, frames []*frame) []scores {
 		evidenceIDs[i] = renumberEvidence(all[i].cells, all[i].beside)
 		all[i].definitions = d.definitionsOf(all[i].cells)
 	}
-	evidence := d.readEvidence(slices.Concat(evidenceIDs...))
+	evidence := d.Source.EvidenceOf(slices.Concat(evidenceIDs...))
 	for i, ids := range evidenceIDs {
-		all[i].evidence, evidence = append([]*Evidence{{}}, evidence[:len(ids)]...), evidence[len(ids):]
+		all[i].evidence, evidence = evidence[:len(ids)], evidence[len(ids):]
 	}
 	return all
 }

@@ -136,6 +136,9 @@ func (d *Design) filterConditions(role string, f *filter, all []store.Condition,
 
 // CheckAttribute is a usage error about a setting unless its value names a replicate attribute.
 func (d *Design) CheckAttribute(asked setting.Name, name string) error {
+	if _, isFactor := d.Factor(name); isFactor {
+		return setting.Errorf("%s: it is a factor, and its levels are already kept apart", asked.To(name))
+	}
 	if d.Study.Attributes[name] == nil {
 		return d.unknownName(asked, name)
 	}

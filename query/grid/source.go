@@ -12,7 +12,7 @@ type Source interface {
 	Labels(benchmark string, ofSplits bool) []string
 	SplitsOf(conditions []int32) map[int32]store.Splits
 	Scores(metric int32, cells []int32) map[int32]*store.Series
-	Evidence(ids []int32) map[int32]record.Evidence
+	EvidenceOf(ids []int32) []record.Evidence
 	Definition(id int32) record.Definition
 	Memberships(condition int32) []store.Membership
 	Predictions(cell int32) []store.StoredPrediction

@@ -99,7 +99,7 @@ func (c *condition) singleReplicate(corrected bool) []Caveat {
 	switch {
 	case len(c.Replicates) > 1:
 	case oneTestSet && c.facts() != nil && c.facts()[0].predicted:
-		return caveat(SingleReplicate, "One data set gives no interval for the procedure. To speak of these fitted models, use %s.", byCase)
+		return caveat(SingleReplicate, "One data set gives no interval for the procedure. To speak of these fitted models, use a contrast with %s.", byCase)
 	case corrected:
 		return caveat(SingleReplicate, "One data set with one split shows no spread, so there is no interval. Run more splits.")
 	case !oneTestSet:
@@ -196,6 +196,8 @@ func skewed(e *Engine, s subject) []Caveat {
 		return caveat(Skewed, "The differences are skewed. The bootstrap allows for that, but the mean is not the typical difference.")
 	case e.Method == Wilcoxon:
 		return caveat(Skewed, "The differences are skewed, so this test of symmetry may not speak of their mean. For the mean, use %s.", bootstrap)
+	case e.Relative:
+		return caveat(Skewed, "The differences are skewed, which these intervals do not allow for.")
 	}
 	return caveat(Skewed, "The differences are skewed, which the t interval does not allow for. Use %s.", bootstrap)
 }

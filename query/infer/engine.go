@@ -15,6 +15,7 @@ import (
 	"ceteris/query/internal/parallel"
 	"ceteris/stats"
 	"ceteris/stats/diagnose"
+	"ceteris/store/record"
 )
 
 // Settings say how differences are summarised and judged.
@@ -148,10 +149,10 @@ func (e *Engine) estimate(row *Estimate, c *contrast.Contrast, s *scratch) (clai
 	}
 	row.test(m, e.Confidence)
 	if parts[0].Drop != "" {
-		row.Drop = droppedBy(own, row.Estimate)
+		row.Drop = row.droppedBy(parts)
 	}
 	if e.Relative && c.Directed {
-		if err := e.relate(row, m, own, s); err != nil {
+		if row.Relative, err = e.ratio(m, own, e.Confidence, s); err != nil {
 			return claim{}, err
 		}
 	}
@@ -168,10 +169,7 @@ func (e *Engine) measureRow(row *Estimate, c *contrast.Contrast, parts []part, s
 		m, err := e.measure(parts, s)
 		return m, parts, err
 	}
-	against, each, best := make([][]part, len(c.Candidates)), make([]measurement, len(c.Candidates)), 0
-	for _, p := range parts {
-		against[p.Candidate] = append(against[p.Candidate], p)
-	}
+	against, each, best := divided(parts, candidateOf), make([]measurement, len(c.Candidates)), 0
 	for j := range each {
 		var err error
 		if each[j], err = e.measure(against[j], s); err != nil {
@@ -183,6 +181,21 @@ func (e *Engine) measureRow(row *Estimate, c *contrast.Contrast, parts []part, s
 	}
 	row.Baseline = c.Candidates[best]
 	return hardest(each, best, row.harm() > 0), against[best], nil
+}
+
+func candidateOf(p part) int { return p.Candidate }
+
+// divided gathers the parts that share a key, in the order in which the keys first appear.
+func divided[K comparable](parts []part, key func(part) K) (groups [][]part) {
+	var keys record.Table[K]
+	for _, p := range parts {
+		i := keys.Add(key(p))
+		if int(i) == len(groups) {
+			groups = append(groups, nil)
+		}
+		groups[i] = append(groups[i], p)
+	}
+	return groups
 }
 
 // hardest is the measurement against the best candidate, with tests that pay for having chosen it.
@@ -198,7 +211,14 @@ func hardest(each []measurement, best int, largest bool) measurement {
 		}
 		return extreme
 	}
-	m.plain = combined(func(m measurement) stats.Estimator { return m.plain })
+	if m.plain != nil {
+		m.plain = combined(func(m measurement) stats.Estimator {
+			if signs, constant := m.guarded.(stats.Sided); constant && m.constant {
+				return point{signs}
+			}
+			return m.plain
+		})
+	}
 	m.guarded = combined(func(m measurement) stats.Estimator { return m.guarded })
 	m.chosen = true
 	for _, one := range each {
@@ -206,6 +226,11 @@ func hardest(each []measurement, best int, largest bool) measurement {
 	}
 	return m
 }
+
+// point is a constant difference from a candidate that is not the best. It should not cost the row its interval.
+type point struct{ stats.Sided }
+
+func (p point) Interval(float64) (low, high float64) { return p.Value, p.Value }
 
 func columnsOf(parts []part) []*audit.Column {
 	columns := parts[0].columns

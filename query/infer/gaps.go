@@ -76,28 +76,34 @@ func (k *kept) on(bySplit []float64, first, end int, buffer *[]float64) []float6
 	return *buffer
 }
 
-// droppedBy sums up what some parts left out.
-func droppedBy(parts []part, estimate float64) Dropped {
-	var all Dropped
+// droppedBy sums up what a row's parts left out.
+func (row *Estimate) droppedBy(parts []part) Dropped {
+	all := Dropped{EstimateMin: row.Estimate, EstimateMax: row.Estimate}
 	for _, p := range parts {
-		all.Count, all.By = all.Count+p.kept.Count, append(all.By, p.kept.By...)
+		if p.Candidate == 0 { // the others leave out the same
+			all.Count, all.By = all.Count+p.kept.Count, append(all.By, p.kept.By...)
+		}
 	}
 	if all.Count == 0 {
-		return Dropped{EstimateMin: estimate, EstimateMax: estimate}
+		return all
 	}
 	slices.SortFunc(all.By, record.Model.Compare)
 	all.By = slices.Compact(all.By)
-	var conditions record.Table[*condition]
-	var together [][]part
-	for _, p := range parts {
-		if int(conditions.Add(p.condition)) == len(together) {
-			together = append(together, nil)
-		}
-		together[conditions.Add(p.condition)] = append(together[conditions.Add(p.condition)], p)
+	// With its gaps filled, another candidate might have been the best.
+	harder := math.Max
+	if row.harm() < 0 {
+		harder = math.Min
 	}
-	for i, c := range conditions.Rows {
-		lowest, highest := c.bounds(together[i])
-		all.EstimateMin, all.EstimateMax = all.EstimateMin+lowest, all.EstimateMax+highest
+	for j, against := range divided(parts, candidateOf) {
+		var lowest, highest float64
+		for _, together := range divided(against, func(p part) *condition { return p.condition }) {
+			low, high := together[0].bounds(together)
+			lowest, highest = lowest+low, highest+high
+		}
+		if j > 0 {
+			lowest, highest = harder(lowest, all.EstimateMin), harder(highest, all.EstimateMax)
+		}
+		all.EstimateMin, all.EstimateMax = lowest, highest
 	}
 	return all
 }

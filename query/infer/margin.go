@@ -21,7 +21,7 @@ type Margin struct {
 type MarginTest struct {
 	Verdict   Verdict // "" if the row has no margin
 	Size      float64 // in the metric's units
-	Low, High float64 // the 1−2α interval
+	Low, High float64 // the 1−2α interval; for a relative margin, that of the ratio times the reference's mean
 	// These two are neither guarded nor adjusted.
 	PNonInferior, PEquivalent float64
 	PAdjusted                 float64 // what Verdict reads
@@ -87,8 +87,14 @@ func (e *Engine) testMargin(row *Estimate, c *claim, m measurement, parts []part
 	if directed {
 		c.margin[1], c.margin[2] = harmless, harmful.outside(harmful.guarded)
 	}
-	if m.plain != nil {
-		test.Low, test.High = m.plain.Interval(1 - 2*e.alpha())
+	if level := 1 - 2*e.alpha(); e.margin.Relative { // the ratio's interval is the one that agrees with the tests
+		r, err := e.ratio(m, parts, level, s)
+		if err != nil {
+			return err
+		}
+		test.Low, test.High = r.Low/100*m.right, r.High/100*m.right
+	} else if m.plain != nil {
+		test.Low, test.High = m.plain.Interval(level)
 	}
 	if harmful.plain == nil || helpful.plain == nil {
 		return nil

@@ -152,7 +152,7 @@ func (e *Engine) measureUnpaired(m *measurement, each []differences) error {
 	switch {
 	case e.Method != T || !e.OverReplicates():
 		return setting.Errorf("these levels do not have the same replicates and splits, and only the t over replicates can join such levels: "+
-			"select those that they share with %s, or use %s alone", setting.Where, setting.Method.To(string(T)))
+			"select those that they share with %s, or leave out %s, %s and %s", setting.Where, setting.Method, setting.Unit, setting.Cluster)
 	case e.Relative || e.margin.Relative:
 		return setting.Errorf("a relative average needs the same replicates at every level, and these differ: "+
 			"select those that they share with %s, or ask for the absolute average", setting.Where)

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"math"
 	"slices"
 
 	"ceteris/query/setting"
@@ -30,23 +31,24 @@ func reweighed(parts []part, left, right float64) []part {
 	return parts
 }
 
-// relate gives the estimate as a percentage of its reference. The standard errors of the two sides
+// ratio gives an estimate as a percentage of its reference. The standard errors of the two sides
 // on their own give the covariance that the interval needs, whatever the sample.
-func (e *Engine) relate(row *Estimate, m measurement, parts []part, s *scratch) error {
+func (e *Engine) ratio(m measurement, parts []part, confidence float64, s *scratch) (Ratio, error) {
+	r := Ratio{math.NaN(), math.NaN(), math.NaN()}
 	if !(m.right > 0) {
-		return nil
+		return r, nil
 	}
-	row.Relative.Percent = 100 * m.estimate / m.right
+	r.Percent = 100 * m.estimate / m.right
 	t, tested := m.plain.(stats.T)
 	if !tested {
-		return nil
+		return r, nil
 	}
 	left, err := e.measure(reweighed(parts, 1, 0), s)
 	if err != nil {
-		return err
+		return r, err
 	}
 	right, err := e.measure(reweighed(parts, 0, 1), s)
-	low, high := stats.Fieller(t, m.right, right.stdError, left.stdError, e.Confidence)
-	row.Relative.Low, row.Relative.High = 100*low, 100*high
-	return err
+	low, high := stats.Fieller(t, m.right, right.stdError, left.stdError, confidence)
+	r.Low, r.High = 100*low, 100*high
+	return r, err
 }

@@ -28,7 +28,7 @@ func (c *condition) findFacts() []splitFacts {
 			continue
 		}
 		for j, split := range cell.At {
-			f, e := &all[split], c.Evidence[cell.EvidenceID(j)]
+			f, e := &all[split], &c.Evidence[cell.EvidenceID(j)]
 			f.test, f.train, f.predicted = max(f.test, e.NTest), max(f.train, e.NTrain), f.predicted || e.Cases != ""
 			f.Cases, f.Fingerprint = cmp.Or(f.Cases, string(e.Cases)), cmp.Or(f.Fingerprint, e.Fingerprint)
 			f.Checksum, f.truth = cmp.Or(f.Checksum, e.Checksum), cmp.Or(f.truth, e.Truth)

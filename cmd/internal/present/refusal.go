@@ -85,7 +85,7 @@ func cure(code audit.Code) string {
 	case audit.MissingScore:
 		return "Run the fits that are missing, and ingest their results."
 	case audit.FailedScore:
-		return "Run the failed fits again, and ingest their results; or name a fallback with --on-failure."
+		return "Run the failed fits again and ingest them, or score them with --on-failure."
 	case audit.CaseMismatch:
 		return "Evaluate every cell on the same cases, and ingest with --replace."
 	case audit.TruthMismatch:

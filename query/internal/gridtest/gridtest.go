@@ -134,11 +134,10 @@ func (s *Study) SplitsOf(conditions []int32) map[int32]store.Splits {
 // Scores implements grid.Source.
 func (s *Study) Scores(int32, []int32) map[int32]*store.Series { return s.series }
 
-// Evidence implements grid.Source.
-func (s *Study) Evidence(ids []int32) map[int32]record.Evidence {
-	all := map[int32]record.Evidence{}
+// EvidenceOf implements grid.Source.
+func (s *Study) EvidenceOf(ids []int32) (all []record.Evidence) {
 	for _, id := range ids {
-		all[id] = s.evidence.Rows[id]
+		all = append(all, s.evidence.Rows[id])
 	}
 	return all
 }
