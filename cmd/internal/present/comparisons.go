@@ -53,7 +53,7 @@ type view struct {
 	rows    []*estimate
 	overall []*query.OverallTest
 	factors []string // that the tables must show; none under a condition's heading
-	// summaries join the rows. A view of one condition has none.
+	// summaries join the rows.
 	summaries []*estimate
 }
 
@@ -67,20 +67,6 @@ func viewsOf(c *query.Comparisons, style Style) []view {
 		}
 	})
 }
-
-// conditions divides a view by condition.
-func (v view) conditions() []view {
-	overall := map[string][]*query.OverallTest{}
-	for _, t := range v.overall {
-		overall[t.Condition.String()] = append(overall[t.Condition.String()], t)
-	}
-	return mapped(groupBy(v.rows, estimateCondition), func(rows []*estimate) view {
-		v.rows, v.overall, v.factors, v.summaries = rows, overall[estimateCondition(rows[0])], nil, nil
-		return v
-	})
-}
-
-func estimateCondition(e *estimate) string { return e.Condition.String() }
 
 func (v view) hasMargin() bool { return v.rows[0].Margin.Verdict != "" }
 
