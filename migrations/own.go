@@ -19,7 +19,7 @@ type Renamed struct{ Kind, From, To string }
 // cannot compile, and frees the names that the pending migrations will take.
 func setAside(ctx context.Context, db *sql.DB, version int) (own []object, renamed []Renamed, err error) {
 	all, err := objects(ctx, db)
-	if err != nil {
+	if err != nil || len(all) == 0 {
 		return nil, nil, err
 	}
 	ours, needed := namesAt(version), namesAt(Latest)

@@ -98,6 +98,9 @@ func (t *tx) resolveChanges(benchmark string, asked []record.Change) (changes []
 func nothingToChange(c record.Change, labels []string) error {
 	labels = slices.DeleteFunc(labels, func(label string) bool { return label == "" })
 	slices.SortFunc(labels, record.Compare)
+	if len(labels) == 0 {
+		return record.Usagef("no result has a %s to amend", c.Column)
+	}
 	if c.Kind == record.SetFactor {
 		return record.Usagef("every result has the factor %s already (%s); relabel a value to change it",
 			c.Column, record.List(labels, 12))

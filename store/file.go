@@ -106,6 +106,12 @@ func hasOurTables(path string) bool {
 	return err == nil && found == 4
 }
 
+// isProtected reports whether a file is marked read-only, which would not stop the superuser.
+func isProtected(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().Perm()&0o222 == 0
+}
+
 func noWarehouse(path string) error {
 	return failure(fmt.Errorf("%w at %s", ErrNoWarehouse, path), IngestFirst)
 }

@@ -15,6 +15,8 @@ type Verdict struct {
 	Problems []string // one for each kind of damage
 	// FactsSound is set if the facts match their checksums, so that the damage is in what Repair makes again.
 	FactsSound bool
+	// Runs are those whose scores are damaged, if nothing else is.
+	Runs []int64
 }
 
 // Verify checks the file, the facts, and everything derived from them. It changes nothing.
@@ -38,12 +40,16 @@ func (t *tx) verify(schema []schemaObject) Verdict {
 	if v.stage(v.derivedSums); len(v.problems) == 0 {
 		sound = v.stages(v.relations, v.copies, v.computed)
 	}
-	return Verdict{slices.Compact(v.problems), sound}
+	if len(v.badRuns) < len(v.problems) {
+		v.badRuns = nil
+	}
+	return Verdict{slices.Compact(v.problems), sound, v.badRuns}
 }
 
 type verifier struct {
 	*tx
 	problems []string
+	badRuns  []int64 // whose scores do not match
 }
 
 func (v *verifier) report(what string, where []string) {
@@ -112,11 +118,14 @@ func (v *verifier) facts() {
 			if v.err != nil {
 				return
 			}
-			v.stage(func() {
+			sound := v.stage(func() {
 				for _, scores := range v.ownScores(run.ID, h.rowsOf(run.ID).spans) {
 					unlisted -= len(scores)
 				}
 			})
+			if !sound {
+				v.badRuns = append(v.badRuns, run.ID)
+			}
 		}
 		if unlisted > 0 {
 			v.report("scores belong to no run", []string{record.Count(unlisted, "row")})

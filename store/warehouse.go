@@ -93,7 +93,7 @@ func (w *Warehouse) prepare(ctx context.Context) error {
 	if err != nil && !isNew || format == migrations.Latest {
 		return err
 	}
-	if isNew || !w.KeepFormat {
+	if isNew || !w.KeepFormat && !isProtected(w.path) {
 		err := w.write(ctx, func(*tx) error { return nil })
 		switch {
 		case err == nil || errors.Is(err, errUnsynced): // the next commit syncs the folder, or says that it cannot

@@ -175,7 +175,8 @@ func TestARunWithDamagedScoresCanBeRetracted(t *testing.T) {
 	s := newStudy(t).add(crossing("replicate=1,2", "mse=1")).add(crossing("replicate=2", "mse=2"), "--replace")
 	connect(t, s.db, `UPDATE score SET value = 5 WHERE run = 1`).Close()
 	s.exits(exitFailed, line("retract 2"), "the scores of run 1 do not match") // it would bring one of them back
-	s.ok("retract", "1")
+	_, command, _ := strings.Cut(s.exits(exitFailed, line("verify")).stderr, "again: ceteris ")
+	contains(t, runWith("", line(command)...).stderr, "retracted run 1")
 	s.ok("verify")
 }
 

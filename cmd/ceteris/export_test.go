@@ -19,7 +19,7 @@ func everythingStored(s study, benchmark string) (all string) {
 	const key = "benchmark, condition, replicate, split, family, strategy, noise_block"
 	for _, query := range []string{
 		"SELECT " + key + ", metric, value, status FROM scores",
-		"SELECT " + key + ", case_id, truth, time, event, prediction, loss, probabilities, status FROM predictions",
+		"SELECT " + key + ", case_id, truth, time, event, prediction, loss, probabilities, status, cluster, survival, case_scores FROM predictions",
 		"SELECT " + key + ", role, case_id FROM cases",
 		"SELECT * FROM attributes", "SELECT * FROM factors", "SELECT * FROM metrics",
 		`SELECT b.name, k.label, r.label, p.label, c.family, c.strategy, c.noise_block, m.name, hex(e.sha256), d.blocks, d.implementation
@@ -77,6 +77,16 @@ func regression() table {
 }
 
 var exportCases = map[string]func(study){
+	"scores for each case, in clusters": func(s study) {
+		s.add(perCase().with("cluster", cycling("01", "1", "k")).with("correct", cycling(true, false, true)).
+			with("score:pass@1", cycling(0.25, 0.5, 1)).with("score:regret", cycling(1, 2, 3, "", 5, 6, 7, 8, 9, 10, 11, 12, 13)),
+			line("--lower-is-better regret --higher-is-better pass@1")...)
+	},
+	"survival curves and horizons": func(s study) {
+		s.add(perCase().with("time", cycling(1, 2, 3, 4, 6)).with("event", cycling(1, 1, 0, 1, 0)).with("prediction", cycling(3, 1, 2)).
+			with("survival_1.5", cycling(0.9, 0.8)).with("survival_2.5", cycling(0.5, 0.6, 0.7)), line("--metric uno_c --horizon 3.5")...)
+		s.ok(line("rescore --metric ibrier --metric uno_c --horizon 2.5 --horizon 5")...)
+	},
 	"every kind of evidence": func(s study) {
 		s.add(crossing("replicate=1,2,3", "split=1,2", "strategy=a,b", "noise_block=none,200", "cases=007", "n_test=20", "n_train=80",
 			"train_cases=-x", "outcome=y", "tuning_budget=10", "units=mm²", "blocks=b+a", "implementation=lm 1.0", "Data Version=2.10").scored(1).

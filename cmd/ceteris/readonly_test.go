@@ -72,6 +72,7 @@ func TestAReadOnlyWarehouseOfTheFirstFormatAnswers(t *testing.T) {
 			t.Errorf("%s: %+v", ask[0], r)
 		}
 	}
+	s.ok("runs") // as the superuser, perhaps
 	contains(t, visit("verify").stdout, "is sound")
 	if contains(t, visit("retract", "1").stderr, "needs write access"); readFile(t, s.db) != original {
 		t.Error("the file changed")

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -25,16 +26,14 @@ func verifyCommand() *cli.Command {
 
 func verify(c *cli.Context) error {
 	path := warehousePath(c)
-	var found, left store.Verdict
-	repairing := false
-	err := changeWarehouse(c, false, func(ctx context.Context, w *store.Warehouse) (err error) {
-		found, err = w.Verify(ctx)
-		repairing = err == nil && len(found.Problems) > 0 && found.FactsSound && c.Bool("repair")
-		if left = found; repairing {
+	found, err := verifyWarehouse(c, path)
+	left, repairing := found, err == nil && len(found.Problems) > 0 && found.FactsSound && c.Bool("repair")
+	if repairing {
+		err = changeWarehouse(c, false, func(ctx context.Context, w *store.Warehouse) (err error) {
 			left, err = w.Repair(ctx)
-		}
-		return err
-	})
+			return err
+		})
+	}
 	if err != nil {
 		return withoutReferral(err)
 	}
@@ -48,8 +47,20 @@ func verify(c *cli.Context) error {
 	return err
 }
 
+func verifyWarehouse(c *cli.Context, path string) (store.Verdict, error) {
+	w, err := openWarehouse(c.Context, c, path, false)
+	if err != nil {
+		return store.Verdict{}, err
+	}
+	defer w.Close()
+	return w.Verify(c.Context)
+}
+
 func damageAdvice(path string, verdict store.Verdict, triedRepair bool) string {
 	switch {
+	case len(verdict.Runs) > 0:
+		return "The scores that these runs stored are damaged, so a repair has nothing to rebuild from. " + restoreAdvice +
+			"; or take the runs back, and then ingest their files again: " + retractLine(path, verdict.Runs)
 	case !verdict.FactsSound:
 		return "The stored facts are damaged, so a repair has nothing to rebuild from. " + restoreAdvice
 	case triedRepair:
@@ -58,4 +69,12 @@ func damageAdvice(path string, verdict store.Verdict, triedRepair bool) string {
 	}
 	return "The stored facts are sound; only what is derived from them is damaged. To rebuild that: " +
 		"ceteris verify --repair --db " + record.ShellWord(path)
+}
+
+func retractLine(path string, runs []int64) string {
+	words := []string{"ceteris", "retract", "--db", path}
+	for _, id := range runs {
+		words = append(words, strconv.FormatInt(id, 10))
+	}
+	return shellLine(words)
 }

@@ -14,7 +14,8 @@ import (
 // loss. These are the names that ingest would take for a role in some kinds of table only.
 var (
 	evidenceRoles = []string{"cases", "n_test", "blocks", "implementation", record.TrainCases, record.Units}
-	caseRoles     = []string{"role", metric.Truth, "y_true", metric.Event, metric.Prediction, "y_pred", metric.Loss}
+	caseRoles     = []string{"role", metric.Truth, "y_true", metric.Event, metric.Prediction, "y_pred", metric.Loss, metric.Cluster}
+	casePrefixes  = []string{metric.ClassPrefix, metric.SurvivalPrefix, metric.ScorePrefix}
 	// These are read both as evidence and as attributes.
 	trackedRoles = []string{"n_train", record.Outcome, record.TuningBudget}
 )
@@ -29,7 +30,8 @@ func (e *exporter) carries(kind input.Kind, replicate int32, name string) bool {
 		return true
 	}
 	return e.scoreTables[replicate] == nil && !slices.Contains(trackedRoles, name) &&
-		!slices.Contains(caseRoles, name) && !strings.HasPrefix(name, metric.ClassPrefix)
+		!slices.Contains(caseRoles, name) &&
+		!slices.ContainsFunc(casePrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 // withAttributes adds a column for each attribute of a replicate that belongs in a kind of table.

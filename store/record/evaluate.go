@@ -37,6 +37,9 @@ func StatusOf(predicted []metric.Column) Status {
 	incomplete := map[string]bool{}
 	for _, column := range predicted {
 		unit := column.Name
+		if unit == metric.Cluster {
+			continue
+		}
 		for _, prefix := range []string{metric.ClassPrefix, "survival_"} {
 			if strings.HasPrefix(unit, prefix) {
 				unit = prefix // these columns are of use only together
