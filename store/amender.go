@@ -44,29 +44,32 @@ func (c changesByUID) view(b *record.Batch, amendments []string) *record.Batch {
 // amender gives runs other amendments, and notices when that puts two results under one key.
 // It must be shown all the runs that could meet.
 type amender struct {
-	changes changesByUID
-	labels  map[string]*record.Batch // by benchmark, to number them
-	arrived map[factKey]arrival
-	moved   Moved
+	changes    changesByUID
+	benchmarks map[string]*keySpace
+	moved      Moved
 }
 
 // Moved counts the facts that an amendment gave other labels.
 type Moved struct{ Scores, Predictions, Memberships int64 }
 
-type factKey struct {
-	labels              *record.Batch
-	metric, cell, split int32
-	role                uint8
+// keySpace is the keys that a benchmark's facts will have.
+type keySpace struct {
+	labels  *record.Batch // to number them alike for all runs
+	cases   record.Table[record.Digest]
+	arrived map[factKey]arrival
 }
 
+// factKey's kind is a metric, none for a prediction, or less for each role of a membership.
+type factKey struct{ kind, cell, split int32 }
+
+// arrival is the first fact to have a key.
 type arrival struct {
-	from  factKey
-	run   int64
-	cases record.Digest
+	from       factKey
+	run, cases int32
 }
 
 func newAmender(changes changesByUID) *amender {
-	return &amender{changes: changes, labels: map[string]*record.Batch{}, arrived: map[factKey]arrival{}}
+	return &amender{changes: changes, benchmarks: map[string]*keySpace{}}
 }
 
 // amend returns a run as it is under a list of amendments.
@@ -97,22 +100,23 @@ func (a *amender) amend(r replay, amendments []string) (replay, error) {
 
 // watch takes two views of a run's batch, and fails if facts that had different keys would share one.
 func (a *amender) watch(run Run, before, after *record.Batch) (err error) {
-	if a.labels[run.Benchmark] == nil {
-		a.labels[run.Benchmark] = record.NewBatch()
+	if a.benchmarks[run.Benchmark] == nil {
+		a.benchmarks[run.Benchmark] = &keySpace{labels: record.NewBatch(), arrived: map[factKey]arrival{}}
 	}
-	oldKey, newKey, isMoved := a.keys(run, before), a.keys(run, after), moved(before, after)
+	space := a.benchmarks[run.Benchmark]
+	oldKey, newKey, isMoved := space.keys(before), space.keys(after), moved(before, after)
 	eachFact(before, func(f fact) {
-		here, key := arrival{from: oldKey(f), run: run.ID}, newKey(f)
+		here, key := arrival{from: oldKey(f), run: int32(run.ID)}, newKey(f)
 		if f.membership != none {
-			here.cases = before.Memberships[f.membership].Cases
+			here.cases = space.cases.Add(before.Memberships[f.membership].Cases)
 		}
-		switch there, taken := a.arrived[key]; {
+		switch there, taken := space.arrived[key]; {
 		case !taken:
-			if a.arrived[key] = here; isMoved(f) {
+			if space.arrived[key] = here; isMoved(f) {
 				a.moved.count(f)
 			}
-		case err == nil && there.from != here.from && (here.cases == "" || here.cases != there.cases):
-			err = collision(after, f, there.run, run.ID)
+		case err == nil && there.from != here.from && (f.membership == none || here.cases != there.cases):
+			err = collision(after, f, there.run, here.run)
 		}
 	})
 	return err
@@ -129,27 +133,22 @@ func (m *Moved) count(f fact) {
 	}
 }
 
-// keys numbers the facts of a view, alike for all runs.
-func (a *amender) keys(run Run, view *record.Batch) func(fact) factKey {
-	labels := a.labels[run.Benchmark]
-	t := translate(view, labels)
+func (s *keySpace) keys(view *record.Batch) func(fact) factKey {
+	t := translate(view, s.labels)
 	return func(f fact) factKey {
-		key := factKey{labels: labels, metric: none, split: t.split(f.split)}
-		if f.metric != none {
-			key.metric = t.metric(f.metric)
-		}
-		if f.cell != none {
-			key.cell = t.cell(f.cell)
-			return key
+		switch {
+		case f.metric != none:
+			return factKey{t.metric(f.metric), t.cell(f.cell), t.split(f.split)}
+		case f.cell != none:
+			return factKey{none, t.cell(f.cell), t.split(f.split)}
 		}
 		m := view.Memberships[f.membership]
-		key.cell = labels.Cells.Add(record.Cell{Condition: none, Model: m.Model})
-		key.role = uint8(1 + slices.Index([]string{record.Train, record.Test, record.Preprocess, record.Tune}, m.Role))
-		return key
+		role := slices.Index([]string{record.Train, record.Test, record.Preprocess, record.Tune}, m.Role)
+		return factKey{none - 1 - int32(role), s.labels.Cells.Add(record.Cell{Condition: none, Model: m.Model}), t.split(f.split)}
 	}
 }
 
-func collision(view *record.Batch, f fact, first, second int64) error {
+func collision(view *record.Batch, f fact, first, second int32) error {
 	what := "sets of predictions"
 	if f.metric != none {
 		what = view.Metrics[f.metric].Name + " scores"
