@@ -166,15 +166,6 @@ func (s *Snapshot) EvidenceOf(ids []int32) []record.Evidence {
 	return all
 }
 
-// Evidence is EvidenceOf as a map by id.
-func (s *Snapshot) Evidence(ids []int32) map[int32]record.Evidence {
-	all := make(map[int32]record.Evidence, len(ids))
-	for i, e := range s.EvidenceOf(ids) {
-		all[ids[i]] = e
-	}
-	return all
-}
-
 // Definition reads one definition.
 func (s *Snapshot) Definition(id int32) record.Definition {
 	defer s.lock()()
