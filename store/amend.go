@@ -75,7 +75,8 @@ func (t *tx) resolveChanges(benchmark string, asked []record.Change) (changes []
 		}
 	}
 	earlier, standing := t.amendments(benchmark), t.standingRuns(id)
-	if n := len(earlier); n > 0 && earlier[n-1].ID == standing[len(standing)-1] && slices.Equal(earlier[n-1].Amendment, changes) {
+	last := len(earlier) - 1
+	if last >= 0 && earlier[last].ID == slices.Max(standing) && slices.Equal(earlier[last].Amendment, changes) {
 		return nil, nil // repeating a swap must not undo it
 	}
 	var needed []record.Change

@@ -85,7 +85,8 @@ func (a *amender) amend(r replay, amendments []string) (replay, error) {
 		if original, err = codec.DecodeSupply(r.original); err != nil {
 			return r, err
 		}
-		original.Batch.Files, original.Batch.Readings, original.Batch.Content = r.Batch.Files, r.Batch.Readings, r.Batch.Content
+		b := original.Batch
+		b.Files, b.Readings, b.Content = r.Batch.Files, r.Batch.Readings, r.Batch.Content
 	}
 	after := a.changes.view(original.Batch, amendments)
 	if err := a.watch(r.run, a.changes.view(original.Batch, r.amendments), after); err != nil {
@@ -187,8 +188,9 @@ func (h *history) reamend(changes changesByUID, benchmarks []string, choose func
 	if replays == nil {
 		return Moved{}, nil
 	}
+	moved := a.moved // the rest of a is large, and can now go
 	_, err := h.redo(nil, replays)
-	return a.moved, err
+	return moved, err
 }
 
 func (t *tx) retractAmendments(ids []int64, at string) error {

@@ -33,7 +33,8 @@ func merge(c *cli.Context) error {
 		return record.Usagef("name the warehouses to merge into %s", warehousePath(c))
 	}
 	call := readCall(c, "")
-	if call.Scope = store.Scope(c.String("amendments")); c.IsSet("amendments") && call.Scope != store.Extend && call.Scope != store.Keep {
+	call.Scope = store.Scope(c.String("amendments"))
+	if c.IsSet("amendments") && call.Scope != store.Extend && call.Scope != store.Keep {
 		return record.Usagef("--amendments %s: choose %s or %s", record.ShellWord(string(call.Scope)), store.Extend, store.Keep)
 	}
 	for _, path := range c.Args().Slice() {
