@@ -71,7 +71,9 @@ func putBack(ctx context.Context, db *sql.DB, own []object) error {
 	}
 	present, err := objects(ctx, db)
 	for _, o := range own {
-		if err == nil && !slices.ContainsFunc(present, func(p object) bool { return p.kind == o.kind && p.name == o.name }) {
+		if err == nil && !slices.ContainsFunc(present, func(p object) bool {
+			return p.kind == o.kind && p.name == o.name
+		}) {
 			if _, err = db.ExecContext(ctx, o.sql); err != nil {
 				err = fmt.Errorf("the upgrade cannot keep your %s %s (%s): drop it, and add it again afterwards",
 					o.kind, o.name, err.Error())

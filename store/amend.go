@@ -112,7 +112,8 @@ func nothingToChange(c record.Change, labels []string) error {
 // absentLabels are those of the roles that a table may leave out.
 var absentLabels = map[string]string{
 	record.RoleReplicate: record.FirstLabel, record.RoleSplit: record.FirstLabel,
-	record.RoleFamily: record.DefaultLabel, record.RoleStrategy: record.DefaultLabel, record.RoleNoiseBlock: record.NoNoise,
+	record.RoleFamily: record.DefaultLabel, record.RoleStrategy: record.DefaultLabel,
+	record.RoleNoiseBlock: record.NoNoise,
 }
 
 // unamendable are the columns that ingest reads as part of a result, and not as a label.
@@ -206,12 +207,14 @@ func (t *tx) checkChange(benchmark int32, c record.Change, all []record.Change, 
 		other := after[label]
 		isFactor := c.Kind == record.RelabelFactor || c.Kind == record.SetFactor
 		if isFactor && other != c.New && record.Likeness(other) == record.Likeness(c.New) {
-			return fmt.Errorf("%s=%s looks like %[1]s=%[3]s, but would be another condition: spell it as %[3]s, or unlike it",
+			return fmt.Errorf("%s=%s looks like %[1]s=%[3]s, but would be another condition: "+
+				"spell it as %[3]s, or unlike it",
 				c.Column, c.New, other)
 		}
-		set := record.HeldOutSet(other)
-		if c.Column == record.RoleSplit && !isFactor && set != "" && !slices.Contains([]string{"", set}, record.HeldOutSet(c.New)) {
-			return fmt.Errorf("the split %s would stand beside the split %s, and their scores would be averaged", c.New, other)
+		set, newSet := record.HeldOutSet(other), record.HeldOutSet(c.New)
+		if c.Column == record.RoleSplit && !isFactor && set != "" && newSet != "" && set != newSet {
+			return fmt.Errorf("the split %s would stand beside the split %s, and their scores would be averaged",
+				c.New, other)
 		}
 	}
 	if c.Kind == record.SetFactor {

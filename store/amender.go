@@ -145,7 +145,9 @@ func (s *keySpace) keys(view *record.Batch) func(fact) factKey {
 		}
 		m := view.Memberships[f.membership]
 		role := slices.Index([]string{record.Train, record.Test, record.Preprocess, record.Tune}, m.Role)
-		return factKey{none - 1 - int32(role), s.labels.Cells.Add(record.Cell{Condition: none, Model: m.Model}), t.split(f.split)}
+		return factKey{
+			none - 1 - int32(role), s.labels.Cells.Add(record.Cell{Condition: none, Model: m.Model}), t.split(f.split),
+		}
 	}
 }
 
@@ -202,7 +204,9 @@ func (t *tx) retractAmendments(ids []int64, at string) error {
 			uids, benchmarks = append(uids, run.UID), append(benchmarks, run.Benchmark)
 		}
 		_, err := h.reamend(changesByUID{}, benchmarks, func(r replay) []string {
-			return slices.DeleteFunc(slices.Clone(r.amendments), func(uid string) bool { return slices.Contains(uids, uid) })
+			return slices.DeleteFunc(slices.Clone(r.amendments), func(uid string) bool {
+				return slices.Contains(uids, uid)
+			})
 		})
 		return err
 	})

@@ -27,7 +27,8 @@ func (t *tx) bundleSlot(s span) *[]byte {
 			t.bundles = map[bundleKey]*codec.Bundle{}
 		}
 		t.bundles[key] = &codec.Bundle{}
-		for _, data := range t.blobs(`SELECT data FROM score_bundle WHERE metric = ? AND number = ?`, key.metric, key.number) {
+		for _, data := range t.blobs(`SELECT data FROM score_bundle WHERE metric = ? AND number = ?`, key.metric,
+			key.number) {
 			t.fail(t.bundles[key].Decode(data))
 		}
 	}

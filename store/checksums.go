@@ -116,7 +116,8 @@ func (t *tx) rowGroups(tb *table, keys []int64) map[int64][]byte {
 	if tb == scorePackTable {
 		t.eachBundled(``, nil, func(s span, pack []byte) {
 			key := codec.ScoreKey(s.Metric, s.Cell)
-			packs[key] = codec.AppendRow(packs[key], codec.AppendValues(nil, s.Metric, s.Cell, codec.FirstSplit(pack), pack))
+			packs[key] = codec.AppendRow(packs[key],
+				codec.AppendValues(nil, s.Metric, s.Cell, codec.FirstSplit(pack), pack))
 		})
 	}
 	return packs

@@ -22,7 +22,9 @@ const (
 func (t *tx) columns(benchmark int32, role string) []string {
 	if t.cache.roles[benchmark] == nil {
 		t.cache.roles[benchmark] = map[string][]string{}
-		t.checked(roleTable, keysOf(roleTable, benchmark), func(r *codec.Row) { t.noteRole(r.ID(), r.Text(), r.Text()) })
+		t.checked(roleTable, keysOf(roleTable, benchmark), func(r *codec.Row) {
+			t.noteRole(r.ID(), r.Text(), r.Text())
+		})
 	}
 	return slices.Clone(t.cache.roles[benchmark][role])
 }

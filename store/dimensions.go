@@ -127,7 +127,8 @@ func (w *writer) packNewSplits(firstNewCondition int32) error {
 		for _, sibling := range rows[string](w.tx, `SELECT label FROM split WHERE replicate = ?`, row.replicate) {
 			if set := record.HeldOutSet(sibling); set != "" && set != record.HeldOutSet(row.label) {
 				return failure(fmt.Errorf(
-					"%s: replicate %s would have the split %s beside the stored split %s, and their scores would be averaged",
+					"%s: replicate %s would have the split %s beside the stored split %s, "+
+						"and their scores would be averaged",
 					record.List(paths(b.Files), 2), row.replicateLabel, row.label, sibling), SeparateBenchmarks)
 			}
 		}

@@ -81,7 +81,8 @@ func (w *writer) evidenceID(index int32) int32 {
 }
 
 func evidenceKey(e record.Evidence) []byte {
-	text := fmt.Appendf(nil, "%x %x %d %q %d %d %s", e.Cases, e.Truth, e.Checksum, e.Fingerprint, e.NTest, e.NTrain, e.Held)
+	text := fmt.Appendf(nil, "%x %x %d %q %d %d %s", e.Cases, e.Truth, e.Checksum, e.Fingerprint, e.NTest,
+		e.NTrain, e.Held)
 	return []byte(record.DigestOf(text))
 }
 

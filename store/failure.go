@@ -71,8 +71,10 @@ func isDamage(err error) bool {
 }
 
 func noLocks(path string, cause error) error {
-	return fmt.Errorf("%s is on a file system that gives no file locks (%s), and a warehouse is not safe without them: "+
-		"keep it on a local disk, or have the file system mounted with locks (on Lustre, the option flock)", path, cause.Error())
+	return fmt.Errorf("%s is on a file system that gives no file locks (%s), "+
+		"and a warehouse is not safe without them: "+
+		"keep it on a local disk, or have the file system mounted with locks (on Lustre, the option flock)", path,
+		cause.Error())
 }
 
 // errUnsynced reports a change that was committed, though the commit did not end well.
@@ -98,7 +100,8 @@ func (w *Warehouse) explain(err error) error {
 	}
 	switch code & 0xff {
 	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
-		return fmt.Errorf("%s: %w; nothing was stored; check free space, quotas and file-size limits, then repeat the command",
+		return fmt.Errorf("%s: %w; nothing was stored; check free space, quotas and file-size limits, "+
+			"then repeat the command",
 			w.path, err)
 	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN:
 		return fmt.Errorf("%s: %w; a change needs write access to the file and to its folder", w.path, err)

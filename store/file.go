@@ -34,7 +34,9 @@ func dsn(path, mode string, patience time.Duration) string {
 		path = folder + "/" + path // cleaning it would take link/.. to the wrong folder
 	}
 	path = "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
-	query := url.Values{"mode": {mode}, "_dqs": {"0"}, "_busy_timeout": {strconv.FormatInt(patience.Milliseconds(), 10)}}
+	query := url.Values{
+		"mode": {mode}, "_dqs": {"0"}, "_busy_timeout": {strconv.FormatInt(patience.Milliseconds(), 10)},
+	}
 	return (&url.URL{Scheme: "file", Path: path, RawQuery: query.Encode()}).String()
 }
 
@@ -63,13 +65,15 @@ func inspect(path string, mayCreate bool) (unmarked bool, _ error) {
 		return false, nil
 	}
 	if len(header) < 72 || !bytes.HasPrefix(header, []byte("SQLite format 3\x00")) {
-		return false, fmt.Errorf("%s is not a ceteris warehouse, or is damaged: it has no SQLite header; name another file", path)
+		return false, fmt.Errorf("%s is not a ceteris warehouse, or is damaged: it has no SQLite header; "+
+			"name another file", path)
 	}
 	switch id := binary.BigEndian.Uint32(header[68:]); {
 	case id == migrations.ApplicationID:
 		return false, nil
 	case !hasOurTables(path):
-		return false, fmt.Errorf("%s is not a ceteris warehouse but another program's SQLite database; name another file", path)
+		return false, fmt.Errorf("%s is not a ceteris warehouse but another program's SQLite database; "+
+			"name another file", path)
 	}
 	return true, nil
 }

@@ -51,7 +51,8 @@ func look[T any](w warehouse, read func(*store.Snapshot) T) (value T) {
 
 func (w warehouse) ingest(csv string, mapping input.Mapping, replace bool) error {
 	known := look(w, func(s *store.Snapshot) record.Known { return s.Known(record.DefaultLabel) })
-	batch, _, err := input.Read(w.t.Context(), input.Request{Paths: []string{"-"}, Stdin: strings.NewReader(csv), Mapping: mapping, Known: known})
+	batch, _, err := input.Read(w.t.Context(),
+		input.Request{Paths: []string{"-"}, Stdin: strings.NewReader(csv), Mapping: mapping, Known: known})
 	if err == nil {
 		_, err = w.Ingest(w.t.Context(), store.Call{Benchmark: record.DefaultLabel, Replace: replace}, batch)
 	}

@@ -52,8 +52,9 @@ func (h *history) rowsOf(run int64) *runRows {
 func (t *tx) history() *history {
 	h := &history{
 		tx: t, runs: t.runsInFull(), plans: t.plans(""),
-		conditions: map[int32]record.Condition{}, benchmarkOf: map[int32]int32{}, replicates: map[int32]record.Replicate{},
-		splits: map[int32]record.Split{}, cells: map[int32]record.Cell{}, metricNames: map[int32]string{},
+		conditions: map[int32]record.Condition{}, benchmarkOf: map[int32]int32{},
+		replicates: map[int32]record.Replicate{},
+		splits:     map[int32]record.Split{}, cells: map[int32]record.Cell{}, metricNames: map[int32]string{},
 		predictions: map[codec.Fit][]predictionRow{}, rowsByRun: map[int64]*runRows{},
 	}
 	t.loadDigests(nil)
@@ -81,7 +82,8 @@ func (h *history) loadLabels() {
 	}
 	h.checked(factorTable, nil, func(r *codec.Row) {
 		id := r.ID()
-		h.conditions[id] = record.NewCondition(append(h.conditions[id], record.Factor{Name: r.Text(), Value: r.Text()})...)
+		h.conditions[id] = record.NewCondition(append(h.conditions[id],
+			record.Factor{Name: r.Text(), Value: r.Text()})...)
 	})
 	index(h.tx, replicateTable, h.replicates, func(r *codec.Row) record.Replicate {
 		return record.Replicate{Condition: r.ID(), Label: r.Text()}
@@ -169,7 +171,8 @@ func (h *history) currentCases(benchmark string) ([]predictionRow, []Membership)
 	var memberships []membershipRow
 	for _, run := range h.runs {
 		if rows := h.rowsOf(run.ID); run.Benchmark == benchmark {
-			predictions, memberships = append(predictions, rows.predictions...), append(memberships, rows.memberships...)
+			predictions = append(predictions, rows.predictions...)
+			memberships = append(memberships, rows.memberships...)
 		}
 	}
 	return currentPredictions(predictions), currentMemberships(memberships)

@@ -37,7 +37,8 @@ func TestSeriesLongerThanAPack(t *testing.T) {
 		got := w.facts().scores
 		for key, r := range got {
 			if r.value != want[key.replicate] || len(got) != len(want) {
-				t.Fatalf("step %d: replicate %s of %d has %v; want %v, of %d", step, key.replicate, len(got), r.value, want[key.replicate], len(want))
+				t.Fatalf("step %d: replicate %s of %d has %v; want %v, of %d", step, key.replicate, len(got), r.value,
+					want[key.replicate], len(want))
 			}
 		}
 		w.verify()

@@ -25,7 +25,12 @@ type membershipRow struct {
 }
 
 func (t *tx) readMembership(r *codec.Row) (m membershipRow) {
-	m.Split, m.Model, m.Role, m.run, m.Cases, m.Size = r.ID(), r.Model(), r.Text(), r.Int(), t.digestByID(r.ID()), r.Int()
+	m.Split = r.ID()
+	m.Model = r.Model()
+	m.Role = r.Text()
+	m.run = r.Int()
+	m.Cases = t.digestByID(r.ID())
+	m.Size = r.Int()
 	return m
 }
 
@@ -56,7 +61,9 @@ func (s *Snapshot) Memberships(condition int32) []Membership {
 	}
 	defer s.lock()()
 	var all []membershipRow
-	s.checked(membershipTable, keysOf(membershipTable, ids...), func(r *codec.Row) { all = append(all, s.readMembership(r)) })
+	s.checked(membershipTable, keysOf(membershipTable, ids...), func(r *codec.Row) {
+		all = append(all, s.readMembership(r))
+	})
 	return currentMemberships(all)
 }
 

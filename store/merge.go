@@ -61,7 +61,9 @@ type arrivingPlan struct {
 	from *Merged
 }
 
-func (w *Warehouse) merge(ctx context.Context, n int, source func(i int) (*mergeSource, error), call Call) ([]Merged, error) {
+func (w *Warehouse) merge(
+	ctx context.Context, n int, source func(i int) (*mergeSource, error), call Call,
+) ([]Merged, error) {
 	m := &merger{call: call, results: make([]Merged, n), retracted: make([][]string, n)}
 	err := w.write(ctx, func(t *tx) error {
 		m.tx, m.amendments = t, t.amendments("")
@@ -158,7 +160,8 @@ func (m *merger) mergePlans() {
 	slices.SortStableFunc(m.plans, func(a, b arrivingPlan) int { return cmp.Compare(a.At, b.At) })
 	for _, p := range m.plans {
 		repeats := value[bool](m.tx, `SELECT toml = ?1 FROM plan WHERE benchmark = ?2 AND at <= ?3
-			AND (retracted_at IS NULL OR retracted_at > ?3) ORDER BY at DESC LIMIT 1`, p.TOML, m.benchmarkID(p.Benchmark), p.At)
+			AND (retracted_at IS NULL OR retracted_at > ?3) ORDER BY at DESC LIMIT 1`, p.TOML,
+			m.benchmarkID(p.Benchmark), p.At)
 		if !repeats && m.addPlan(p.Plan) {
 			p.from.Plans, m.changed = p.from.Plans+1, true
 		}

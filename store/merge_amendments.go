@@ -51,7 +51,8 @@ func (m *merger) amendStored(source *mergeSource, seen []replay, fresh []Run, ap
 		if len(r.amendments) == 0 {
 			continue
 		}
-		here := rows[string](m.tx, `SELECT coalesce(o.amendments, '') FROM run LEFT JOIN run_original o ON o.run = run.id
+		here := rows[string](m.tx,
+			`SELECT coalesce(o.amendments, '') FROM run LEFT JOIN run_original o ON o.run = run.id
 			WHERE uid = ? AND retracted_at IS NULL`, r.run.UID)
 		for _, uid := range r.amendments {
 			if len(here) > 0 && applies(uid) && !slices.Contains(strings.Fields(here[0]), uid) {

@@ -43,7 +43,8 @@ func (a result) join(b result) (_ result, agree bool) {
 		agree = agree && (x == y || x == "" || y == "")
 		return cmp.Or(x, y)
 	}
-	a.cases, a.fingerprint, a.blocks = fill(a.cases, b.cases), fill(a.fingerprint, b.fingerprint), fill(a.blocks, b.blocks)
+	a.cases, a.fingerprint, a.blocks = fill(a.cases, b.cases), fill(a.fingerprint, b.fingerprint),
+		fill(a.blocks, b.blocks)
 	return a, agree
 }
 
@@ -83,7 +84,10 @@ type facts struct {
 }
 
 func newFacts() facts {
-	return facts{map[scoreOf]result{}, map[fit]result{}, map[membershipOf]string{}, map[siteOf]bool{}, map[string]metric.Direction{}, false}
+	return facts{
+		map[scoreOf]result{}, map[fit]result{}, map[membershipOf]string{}, map[siteOf]bool{},
+		map[string]metric.Direction{}, false,
+	}
 }
 
 // lines shows the attribute site only while each replicate has one.
@@ -143,7 +147,9 @@ func (s *state) apply(run *modelRun, overrides func(*modelRun) bool) (allowed bo
 
 	if run.rescoredFrom != nil {
 		// A rescore loses for good the scores whose predictions are no longer those that it read.
-		maps.DeleteFunc(run.rescoredFrom, func(key fit, p result) bool { return s.predictions[key].numbers() != p.numbers() })
+		maps.DeleteFunc(run.rescoredFrom, func(key fit, p result) bool {
+			return s.predictions[key].numbers() != p.numbers()
+		})
 		run.scores = map[scoreOf]result{}
 		for key := range run.rescoredFrom {
 			run.scores[scoreOf{key, run.metric}] = s.predictions[key].score(run.metric)
@@ -193,7 +199,9 @@ func (s *state) apply(run *modelRun, overrides func(*modelRun) bool) (allowed bo
 	return allowed
 }
 
-func (s *state) applyPrediction(key fit, p result, run *modelRun, override func(any)) (_ result, revised, replaced bool) {
+func (s *state) applyPrediction(
+	key fit, p result, run *modelRun, override func(any),
+) (_ result, revised, replaced bool) {
 	old, stored := s.predictions[key]
 	joined, agree := old.join(p)
 	switch {

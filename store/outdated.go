@@ -17,9 +17,12 @@ func (t *tx) withoutAmended(run Run, b *record.Batch) (*record.Batch, error) {
 		return b, nil
 	}
 	applicable := withoutChanges(amendments, func(c record.Change) bool {
-		return c.Kind == record.SetFactor && slices.Contains(b.Factors, c.Column) && !slices.Contains(b.Lacking, c.Column)
+		return c.Kind == record.SetFactor && slices.Contains(b.Factors, c.Column) &&
+			!slices.Contains(b.Lacking, c.Column)
 	})
-	unanswered := withoutChanges(applicable, func(c record.Change) bool { return isAnswered(c, b.Relabelled, amendments) })
+	unanswered := withoutChanges(applicable, func(c record.Change) bool {
+		return isAnswered(c, b.Relabelled, amendments)
+	})
 	for _, amendments := range [][]Run{applicable, unanswered} {
 		view := b
 		for _, a := range amendments {

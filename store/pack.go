@@ -49,7 +49,8 @@ type span struct {
 }
 
 func (s span) compare(other span) int {
-	return cmp.Or(cmp.Compare(s.Metric, other.Metric), cmp.Compare(s.Cell, other.Cell), cmp.Compare(s.First, other.First))
+	return cmp.Or(cmp.Compare(s.Metric, other.Metric), cmp.Compare(s.Cell, other.Cell),
+		cmp.Compare(s.First, other.First))
 }
 
 // runSpan is a row of run_series.
@@ -67,7 +68,8 @@ func (t *tx) editPacks(s span, edit func([]record.Score) []record.Score) {
 		return
 	}
 	scores := edit(t.decodeScores(t.takePacks(s)...))
-	if isBundled(s, scores) && !value[bool](t, `SELECT true FROM score_pack WHERE metric = ? AND cell = ?`, s.Metric, s.Cell) {
+	if isBundled(s, scores) && !value[bool](t, `SELECT true FROM score_pack WHERE metric = ? AND cell = ?`,
+		s.Metric, s.Cell) {
 		t.addSeries(in, s, scores)
 	} else {
 		addPacks(in, s, scores)
@@ -76,7 +78,8 @@ func (t *tx) editPacks(s span, edit func([]record.Score) []record.Score) {
 
 // takePacks removes the rows of score_pack that cover a span.
 func (t *tx) takePacks(s span) (packs [][]byte) {
-	const covering = ` FROM score_pack WHERE metric = ?1 AND cell = ?2 AND first_split <= ?4 AND first_split >= coalesce(
+	const covering = ` FROM score_pack WHERE metric = ?1 AND cell = ?2 AND first_split <= ?4
+		AND first_split >= coalesce(
 		(SELECT max(first_split) FROM score_pack WHERE metric = ?1 AND cell = ?2 AND first_split <= ?3), 0)`
 	var first int64
 	var data blob

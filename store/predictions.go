@@ -48,7 +48,9 @@ type predictionRow struct {
 func (p predictionRow) fit() codec.Fit { return codec.Fit{Cell: p.Cell, Split: p.Split} }
 
 func (t *tx) readPrediction(r *codec.Row) predictionRow {
-	return predictionRow{r.ID(), r.ID(), r.Int(), r.ID(), r.ID(), t.digestByID(r.ID()), r.Text(), record.Status(r.Int())}
+	return predictionRow{
+		r.ID(), r.ID(), r.Int(), r.ID(), r.ID(), t.digestByID(r.ID()), r.Text(), record.Status(r.Int()),
+	}
 }
 
 // currentPredictions sorts rows by cell and split, and keeps the highest run's for each.

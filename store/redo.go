@@ -79,7 +79,8 @@ type sharedSpan struct {
 
 func (t *tx) sharedSpans(runs []int64) []sharedSpan {
 	return rows[sharedSpan](t, `SELECT metric, cell, min(first_split) AS first_split, max(last_split) AS last_split,
-		json_group_array(DISTINCT run) AS runs FROM run_series WHERE run `+inList+` GROUP BY metric, cell`, idList(runs))
+		json_group_array(DISTINCT run) AS runs FROM run_series WHERE run `+inList+` GROUP BY metric, cell`,
+		idList(runs))
 }
 
 // checkNeighbours checks the scores of the runs, other than those redone, whose rows are about to be packed.

@@ -41,7 +41,9 @@ func (w *writer) refreshScores(revisions []revision) {
 				FROM score s JOIN run_metric r USING (metric, run) LEFT JOIN evidence e ON e.id = s.evidence
 				WHERE s.metric = ? AND s.cell = ? AND s.split = ? AND s.run < ? ORDER BY s.run DESC LIMIT 1`,
 				p.replaces, m.ID, w.cells[p.Cell], w.splits[p.Split], w.run.ID) {
-				key := scoreKey{addMetric(b, record.Metric{Name: m.Name, Better: m.Better, Computed: true}), p.Cell, p.Split}
+				key := scoreKey{
+					addMetric(b, record.Metric{Name: m.Name, Better: m.Better, Computed: true}), p.Cell, p.Split,
+				}
 				stale, w.refreshes[key] = append(stale, key), refresh{withdrawn: p.replaces, derived: true}
 				current[codec.Fit{Cell: p.Cell, Split: p.Split}] = p.Prediction
 			}

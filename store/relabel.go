@@ -118,7 +118,8 @@ func eachFact(b *record.Batch, visit func(fact)) {
 func moved(b, view *record.Batch) func(fact) bool {
 	replicates := make([]bool, len(b.Replicates.Rows))
 	for i, r := range b.Replicates.Rows {
-		replicates[i] = r != view.Replicates.Rows[i] || !slices.Equal(b.Conditions[r.Condition], view.Conditions[r.Condition])
+		replicates[i] = r != view.Replicates.Rows[i] || !slices.Equal(b.Conditions[r.Condition],
+			view.Conditions[r.Condition])
 	}
 	before := map[string]map[int32]string{}
 	for _, a := range b.Attributes {
@@ -184,7 +185,11 @@ func translate(from, to *record.Batch) (t translation) {
 // rebuilt copies the facts that keep picks into a batch of their own, in which each label stands once.
 func rebuilt(s codec.Supply, keep func(fact) bool) codec.Supply {
 	from, to := s.Batch, record.NewBatch()
-	to.Files, to.Factors, to.Held, to.Readings, to.Content = from.Files, from.Factors, from.Held, from.Readings, from.Content
+	to.Files = from.Files
+	to.Factors = from.Factors
+	to.Held = from.Held
+	to.Readings = from.Readings
+	to.Content = from.Content
 	t := translate(from, to)
 	used := make([]bool, len(from.Replicates.Rows))
 	kept := func(f fact) bool {

@@ -172,7 +172,8 @@ func (r *reader) addScores(run int64, rows *runRows) {
 		if len(own) > 0 && h.err == nil {
 			d := required(h.tx, rows.directions, s.Metric)
 			m := record.Metric{
-				Name: required(h.tx, h.metricNames, s.Metric), Better: d.better, Declared: d.declared, Computed: d.computed,
+				Name: required(h.tx, h.metricNames, s.Metric), Better: d.better, Declared: d.declared,
+				Computed: d.computed,
 			}
 			r.addSeries(addMetric(r.batch, m), s.Cell, own)
 		}
@@ -190,7 +191,9 @@ func (r *reader) sources(run int64) map[codec.Fit]codec.Source {
 	for _, series := range r.batch.Series {
 		for _, s := range series.Scores {
 			stored := codec.Fit{Cell: r.cells.ids[series.Cell], Split: r.splits.ids[s.Split]}
-			sources[codec.Fit{Cell: series.Cell, Split: s.Split}] = r.stored.sourceOf(r.stored.predictionAfter(stored, run))
+			sources[codec.Fit{
+				Cell: series.Cell, Split: s.Split,
+			}] = r.stored.sourceOf(r.stored.predictionAfter(stored, run))
 		}
 	}
 	return sources

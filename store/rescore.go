@@ -21,7 +21,8 @@ func (w *Warehouse) Rescore(ctx context.Context, call Call, metrics []string) (R
 		stored, _ := h.currentCases(call.Benchmark)
 		if len(stored) == 0 {
 			return nil, cmp.Or(checkComputable(metrics, metric.Sample{}),
-				fmt.Errorf("benchmark %s has no predictions to score: ingest per-case predictions first", call.Benchmark))
+				fmt.Errorf("benchmark %s has no predictions to score: ingest per-case predictions first",
+					call.Benchmark))
 		}
 		b, err := h.rescored(stored, metrics)
 		if err != nil {
@@ -46,7 +47,8 @@ func (t *tx) checkDirections(benchmark string, metrics []record.Metric) error {
 	stored := t.metricsOf(t.benchmarkID(benchmark))
 	for _, m := range metrics {
 		if m.Better == "" && !slices.ContainsFunc(stored, func(s Metric) bool { return s.Name == m.Name }) {
-			return fmt.Errorf("nothing says whether a higher %s is better: ingest its file again, and give the direction", m.Name)
+			return fmt.Errorf("nothing says whether a higher %s is better: ingest its file again, "+
+				"and give the direction", m.Name)
 		}
 	}
 	return nil
@@ -72,7 +74,8 @@ func (h *history) rescored(stored []predictionRow, metrics []string) (*record.Ba
 				return nil, h.err
 			}
 			if err != nil {
-				return nil, fmt.Errorf("cannot compute %s for %s: %w", name, b.Describe(b.Cells.Rows[p.Cell].Model, p.Split), err)
+				return nil, fmt.Errorf("cannot compute %s for %s: %w", name,
+					b.Describe(b.Cells.Rows[p.Cell].Model, p.Split), err)
 			}
 			m := addMetric(b, record.Metric{Name: name, Better: metric.DirectionOf(name), Computed: true})
 			i := series.Add([2]int32{m, p.Cell})

@@ -25,7 +25,8 @@ func (w *Warehouse) Retract(ctx context.Context, benchmark string, ids []int64) 
 		for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
 			switch run := findRun(runs, id); {
 			case run == nil:
-				return record.Usagef("there is no run %d; the last is %d (ceteris runs lists them)", id, t.nextID(runTable)-1)
+				return record.Usagef("there is no run %d; the last is %d (ceteris runs lists them)", id,
+					t.nextID(runTable)-1)
 			case benchmark != "" && run.Benchmark != benchmark:
 				return record.Usagef("run %d belongs to benchmark %s, not %s", run.ID, run.Benchmark, benchmark)
 			case !run.stands():
@@ -102,5 +103,6 @@ func widen(spans []span, s span) []span {
 }
 
 func (s span) meets(other span) bool {
-	return (s.Metric == other.Metric || s.Metric == 0 || other.Metric == 0) && s.First <= other.Last && other.First <= s.Last
+	return (s.Metric == other.Metric || s.Metric == 0 || other.Metric == 0) && s.First <= other.Last &&
+		other.First <= s.Last
 }

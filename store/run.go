@@ -74,7 +74,8 @@ func (t *tx) runs() []Run {
 			ID: r.Int(), Benchmark: names[r.ID()], UID: r.Text(), At: r.Text(), Command: r.Text(),
 			Arguments: r.Text(), Note: r.Text(), Replacing: r.Bool(),
 			Changes: Changes{
-				Added: r.Int(), Replaced: r.Int(), Unchanged: r.Int(), Failed: r.Int(), Predictions: r.Int(), Memberships: r.Int(),
+				Added: r.Int(), Replaced: r.Int(), Unchanged: r.Int(), Failed: r.Int(), Predictions: r.Int(),
+				Memberships: r.Int(),
 			},
 			RetractedAt: r.Text(),
 		})
@@ -86,7 +87,9 @@ func (t *tx) runs() []Run {
 
 // findRun looks in a list that is in order, and gives nil if the run is not there.
 func findRun(runs []Run, id int64) *Run {
-	if i, found := slices.BinarySearchFunc(runs, id, func(r Run, id int64) int { return cmp.Compare(r.ID, id) }); found {
+	if i, found := slices.BinarySearchFunc(runs, id, func(r Run, id int64) int {
+		return cmp.Compare(r.ID, id)
+	}); found {
 		return &runs[i]
 	}
 	return nil

@@ -63,7 +63,8 @@ type scoreTables struct {
 func (w *writer) storeScores() error {
 	b := w.batch
 	slices.SortFunc(b.Series, func(s, t record.Series) int {
-		return cmp.Or(cmp.Compare(w.metrics[s.Metric], w.metrics[t.Metric]), cmp.Compare(w.cells[s.Cell], w.cells[t.Cell]))
+		return cmp.Or(cmp.Compare(w.metrics[s.Metric], w.metrics[t.Metric]),
+			cmp.Compare(w.cells[s.Cell], w.cells[t.Cell]))
 	})
 	to := scoreTables{
 		series: w.into(seriesTable), echoes: w.into(scoreEchoTable), packs: w.into(scorePackTable),
@@ -73,7 +74,9 @@ func (w *writer) storeScores() error {
 		if i == 0 || s.Metric != b.Series[i-1].Metric {
 			to.scores = w.newScoreInserter(w.metrics[s.Metric], plain)
 		}
-		slices.SortFunc(s.Scores, func(a, b record.Score) int { return cmp.Compare(w.splits[a.Split], w.splits[b.Split]) })
+		slices.SortFunc(s.Scores, func(a, b record.Score) int {
+			return cmp.Compare(w.splits[a.Split], w.splits[b.Split])
+		})
 		for rest := s.Scores; len(rest) > 0; {
 			// A stretch ends at a wide gap, so that a few scattered scores do not read all that lies between them.
 			n := 1

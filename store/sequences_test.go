@@ -59,11 +59,13 @@ func (q *sequence) step(s, other *side) {
 	case action < 5:
 		run, csv, mapping := q.table(fold(s.model))
 		run.replace = replace
-		q.Logf("ingest, replace %v, metric %v, lower %v, higher %v\n%s", replace, mapping.Metric, mapping.LowerIsBetter, mapping.HigherIsBetter, csv)
+		q.Logf("ingest, replace %v, metric %v, lower %v, higher %v\n%s", replace, mapping.Metric,
+			mapping.LowerIsBetter, mapping.HigherIsBetter, csv)
 		got = s.real.ingest(csv, mapping, replace)
 		s.model, want = s.model.ingest(run)
 	case action < 6:
-		run := modelRun{uid: q.uid, replace: replace, computes: true, metric: pick(q, computable...), rescoredFrom: fold(s.model).predictions}
+		run := modelRun{uid: q.uid, replace: replace, computes: true, metric: pick(q,
+			computable...), rescoredFrom: fold(s.model).predictions}
 		q.Log("rescore", run.metric, "replace", replace)
 		_, got = s.real.Rescore(q.Context(), store.Call{Replace: replace}, []string{run.metric})
 		if s.model, want = s.model.ingest(run); len(run.rescoredFrom) == 0 {
@@ -122,7 +124,8 @@ func (w warehouse) facts() facts {
 func (q *sequence) table(current state) (run modelRun, csv string, mapping input.Mapping) {
 	run = modelRun{
 		uid: q.uid, hasFactor: q.Float64() < q.factorOdds || current.hasFactor && q.IntN(8) > 0,
-		scores: map[scoreOf]result{}, predictions: map[fit]result{}, memberships: map[membershipOf]string{}, sites: map[siteOf]bool{},
+		scores: map[scoreOf]result{}, predictions: map[fit]result{}, memberships: map[membershipOf]string{},
+		sites: map[siteOf]bool{},
 	}
 	header, n := "replicate,split,site,", ""
 	if run.hasFactor {
@@ -135,7 +138,9 @@ func (q *sequence) table(current state) (run modelRun, csv string, mapping input
 		header += "family,state,cases,blocks," + run.metric
 		if run.declared = q.IntN(6) == 0 || run.metric == "gain" && current.directions["gain"] == ""; run.declared {
 			run.better = pick(q, metric.Lower, metric.Higher)
-			*map[metric.Direction]*[]string{metric.Lower: &mapping.LowerIsBetter, metric.Higher: &mapping.HigherIsBetter}[run.better] = []string{run.metric}
+			*map[metric.Direction]*[]string{
+				metric.Lower: &mapping.LowerIsBetter, metric.Higher: &mapping.HigherIsBetter,
+			}[run.better] = []string{run.metric}
 		}
 	case "predictions":
 		run.metric, run.computes = pick(q, "mse", "mse", "mae", ""), true
@@ -159,7 +164,8 @@ func (q *sequence) table(current state) (run modelRun, csv string, mapping input
 		if !seen[key] {
 			seen[key], run.sites[siteOf{n, key.replicate, site}] = true, true
 			for _, rest := range q.fact(&run, kind, key) {
-				lines = append(lines, strings.TrimPrefix(strings.Join([]string{n, key.replicate, key.split, site, rest}, ","), ","))
+				lines = append(lines,
+					strings.TrimPrefix(strings.Join([]string{n, key.replicate, key.split, site, rest}, ","), ","))
 			}
 		}
 	}
@@ -169,8 +175,10 @@ func (q *sequence) table(current state) (run modelRun, csv string, mapping input
 // fact adds one to a run, and returns the ends of its rows.
 func (q *sequence) fact(run *modelRun, kind string, key fit) (rows []string) {
 	r := result{
-		status: pick(q, record.Result, record.Result, record.Result, record.Result, record.Blank, record.Marked), value: pick(q, 1, 1, 1, 2.0),
-		cases: pick(q, "x y", "x y", "x y", "x z"), fingerprint: pick(q, "", "", "", "p", "p", "q"), blocks: pick(q, "", "", "a"),
+		status: pick(q, record.Result, record.Result, record.Result, record.Result, record.Blank, record.Marked),
+		value:  pick(q, 1, 1, 1, 2.0),
+		cases:  pick(q, "x y", "x y", "x y", "x z"), fingerprint: pick(q, "", "", "", "p", "p", "q"),
+		blocks: pick(q, "", "", "a"),
 	}
 	if kind == "predictions" {
 		r.value *= pick(q, 1, 1, -1.0)
@@ -222,7 +230,9 @@ func factsOf(t *testing.T, b *record.Batch) facts {
 	f.hasFactor = len(b.Factors) > 0
 	fitOf := func(split int32, model record.Model) fit {
 		replicate := b.Replicates.Rows[b.Splits.Rows[split].Replicate]
-		return fit{b.Conditions[replicate.Condition].Value("n"), replicate.Label, b.Splits.Rows[split].Label, model.Family}
+		return fit{
+			b.Conditions[replicate.Condition].Value("n"), replicate.Label, b.Splits.Rows[split].Label, model.Family,
+		}
 	}
 	cases := func(digest record.Digest) string {
 		if digest == "" {

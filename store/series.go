@@ -24,7 +24,9 @@ func (s *Snapshot) Scores(metric int32, cells []int32) map[int32]*Series {
 			size += len(pack)
 		}
 	}
-	decoder, series, all := codec.NewSeriesDecoder(size), make([]Series, len(found)), make(map[int32]*Series, len(found))
+	decoder := codec.NewSeriesDecoder(size)
+	series := make([]Series, len(found))
+	all := make(map[int32]*Series, len(found))
 	for i, p := range found {
 		var err error
 		if series[i], err = decoder.Decode(p.packs); err != nil {

@@ -42,7 +42,8 @@ func (s *Snapshot) Study(benchmark string) *Study {
 	study.Conditions = slices.DeleteFunc(s.conditionsOf(id), func(c Condition) bool { return c.Cells == nil })
 	study.Attributes, study.Varying = s.attributes(id)
 	// Damage could hide the rows or their sums, but either one leads to a check of both.
-	study.HasMemberships = value[bool](s.tx, `SELECT true FROM membership LIMIT 1`) || s.summedKeys(membershipTable) != nil
+	study.HasMemberships = value[bool](s.tx, `SELECT true FROM membership LIMIT 1`) ||
+		s.summedKeys(membershipTable) != nil
 	if study.HasMemberships {
 		study.Overlaps = s.overlaps()
 	}

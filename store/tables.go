@@ -45,7 +45,9 @@ var (
 	originalTable  = &table{name: "run_original", columns: "run, amendments, data", key: byFirst, since: 2}
 	planTable      = &table{name: "plan", columns: "benchmark, at, toml, retracted_at", key: oneGroup}
 	metricTable    = &table{name: "metric", columns: "id, benchmark, name", key: bySecond}
-	directionTable = &table{name: "run_metric", columns: "metric, run, better, declared, computed", key: byFirst, packed: true}
+	directionTable = &table{
+		name: "run_metric", columns: "metric, run, better, declared, computed", key: byFirst, packed: true,
+	}
 	conditionTable = &table{name: "condition", columns: "id, benchmark, label", key: bySecond, packed: true}
 	factorTable    = &table{name: "factor", columns: "condition, name, value", key: by256, packed: true}
 	replicateTable = &table{name: "replicate", columns: "id, condition, label", key: oneGroup}
@@ -57,10 +59,13 @@ var (
 	// Content's data has its SHA-256 for a checksum, and evidence's sha256 only serves to find it.
 	contentTable  = &table{name: "content", columns: "id, sha256", key: by256, packed: true}
 	evidenceTable = &table{
-		name: "evidence", columns: "id, cases, truth, checksum, fingerprint, n_test, n_train, held", key: by256, packed: true,
+		name: "evidence", columns: "id, cases, truth, checksum, fingerprint, n_test, n_train, held", key: by256,
+		packed: true,
 	}
-	definitionTable     = &table{name: "definition", columns: "id, blocks, implementation", key: oneGroup}
-	seriesTable         = &table{name: "run_series", columns: "run, metric, cell, first_split, last_split", key: byFirst}
+	definitionTable = &table{name: "definition", columns: "id, blocks, implementation", key: oneGroup}
+	seriesTable     = &table{
+		name: "run_series", columns: "run, metric, cell, first_split, last_split", key: byFirst,
+	}
 	scoreEchoTable      = &table{name: "score_echo", columns: "run, metric, cell, first_split, data", key: byFirst}
 	predictionTable     = &table{name: "prediction", columns: predictionColumns, key: byFirst}
 	predictionEchoTable = &table{name: "prediction_echo", columns: predictionColumns, key: byFirst}

@@ -167,9 +167,11 @@ var relationChecks = []struct{ what, query string }{
 	{"a run does not have the cases that it stored",
 		`SELECT 'run ' || r.id FROM run r WHERE retracted_at IS NULL AND (
 			memberships > (SELECT total(size) FROM membership WHERE run = r.id) OR
-			predictions > (SELECT total(n_test) FROM prediction p JOIN evidence e ON e.id = p.evidence WHERE run = r.id))`},
+			predictions > (SELECT total(n_test) FROM prediction p JOIN evidence e ON e.id = p.evidence
+				WHERE run = r.id))`},
 	{"a fact joins a cell and a split of different conditions",
-		`SELECT DISTINCT 'cell ' || c.id FROM (SELECT cell, split FROM score UNION ALL SELECT cell, split FROM prediction) f
+		`SELECT DISTINCT 'cell ' || c.id
+			FROM (SELECT cell, split FROM score UNION ALL SELECT cell, split FROM prediction) f
 			JOIN cell c ON c.id = f.cell JOIN split p ON p.id = f.split JOIN replicate r ON r.id = p.replicate
 			WHERE r.condition <> c.condition`},
 }

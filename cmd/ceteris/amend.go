@@ -54,7 +54,8 @@ func amend(c *cli.Context) error {
 	}
 	for _, change := range result.Amendment {
 		if result.Plan != nil && change.Old != "" && mentions(result.Plan.TOML, change.Old) {
-			fmt.Fprintf(log, "note: the plan is unchanged, and mentions %s; to amend it, edit it and run ceteris plan add\n", change.Old)
+			fmt.Fprintf(log, "note: the plan is unchanged, and mentions %s; to amend it, "+
+				"edit it and run ceteris plan add\n", change.Old)
 		}
 	}
 	return nil

@@ -27,11 +27,13 @@ func jobOf(strategy, replicates string) table {
 func TestAnAmendmentGivesWhatIngestWouldHave(t *testing.T) {
 	t.Parallel()
 	load := func(s study, flags ...string) study {
-		scores := crossing("n=50,100", "replicate=1,2,3", "split=1,2", "family=f", "strategy=a,b", "noise_block=none,20", "site=x").scored(1)
+		scores := crossing("n=50,100", "replicate=1,2,3", "split=1,2", "family=f", "strategy=a,b",
+			"noise_block=none,20", "site=x").scored(1)
 		s.add(scores, append(line("--condition n"), flags...)...)
 		s.add(scores.set("mse", 2, "replicate=1", "strategy=b"), append(line("--condition n --replace"), flags...)...)
 		keys := []string{"n=50", "replicate=1,2", "split=1", "family=f", "strategy=a,b", "noise_block=40", "site=x"}
-		s.add(crossing(append(keys, "case=1,2", "truth=0")...).with("prediction", cycling(1, 2, 4)), append(line("--metric mae"), flags...)...)
+		s.add(crossing(append(keys, "case=1,2", "truth=0")...).with("prediction", cycling(1, 2, 4)),
+			append(line("--metric mae"), flags...)...)
 		s.add(crossing(append(keys, "role=train", "case=2,3")...), flags...)
 		s.ok("rescore", "--metric", "rmse")
 		return s
@@ -66,7 +68,8 @@ func TestAnAmendmentGivesWhatIngestWouldHave(t *testing.T) {
 func TestAMisspeltLabelJoinsTheRightOneAndCanPartAgain(t *testing.T) {
 	t.Parallel()
 	s := newStudy(t).add(jobOf("b", "1,2,3").set("strategy", "B2", "strategy=b", "replicate=3")).add(jobOf("B2", "4"))
-	s.plan(`baseline = "B2"`).tells(line("amend --relabel strategy:B2=b"), "relabelled strategy B2 as b, in 2 scores", "the plan is unchanged")
+	s.plan(`baseline = "B2"`).tells(line("amend --relabel strategy:B2=b"), "relabelled strategy B2 as b, in 2 scores",
+		"the plan is unchanged")
 	s.hasStrategies("a=4 b=4")
 	contains(t, s.ok("runs"), "amend: relabelled strategy B2 as b")
 	s.add(jobOf("b", "5")).ok("amend", "--relabel", "strategy:b=c")
@@ -104,14 +107,16 @@ func TestAmendRefusesWhatItCannotDo(t *testing.T) {
 	} {
 		s.exits(exitUsage, line("amend "+amendment), says)
 	}
-	if contains(t, s.ok(line("amend --set family=glm --dry-run")...), "family default as glm"); readFile(t, s.db) != before {
+	if contains(t, s.ok(line("amend --set family=glm --dry-run")...), "family default as glm"); readFile(t,
+		s.db) != before {
 		t.Error("the file changed")
 	}
 }
 
 func TestAMetricCanBeRenamed(t *testing.T) {
 	t.Parallel()
-	s := newStudy(t).add(crossing("replicate=1", "gain=2"), "--higher-is-better", "gain").add(crossing("replicate=2", "auc=0.5"))
+	s := newStudy(t).add(crossing("replicate=1", "gain=2"), "--higher-is-better", "gain").
+		add(crossing("replicate=2", "auc=0.5"))
 	s.ok(line("amend --relabel metric:Gain=AUC")...)
 	s.gives([]string{"sql", "SELECT metric, better, count(*) AS n FROM scores JOIN metrics USING (metric)"},
 		want{"metric": "auc", "better": "higher", "n": 2})

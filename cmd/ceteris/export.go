@@ -20,7 +20,8 @@ func exportCommand() *cli.Command {
 	return &cli.Command{
 		Name: "export", Category: keeping, ArgsUsage: "FOLDER",
 		Usage: "write everything as plain tables, for ingest, DuckDB or Spark",
-		Description: "It writes the current scores, predictions and memberships, the plans and the list of runs, into a new or empty folder. " +
+		Description: "It writes the current scores, predictions and memberships, the plans and the list of runs, " +
+			"into a new or empty folder. " +
 			"Several benchmarks get a subfolder each.",
 		UsageText: "ceteris export tables --format parquet",
 		Flags: slices.Concat([]cli.Flag{
@@ -91,7 +92,8 @@ func describeExport(b export.Benchmark, folder string, names []string) string {
 	}
 	back := shellLine(append([]string{"ceteris", "ingest", folder}, benchmark...))
 	if store.InForce(b.Plans) != nil {
-		back = shellLine(append([]string{"ceteris", "plan", "add", filepath.Join(folder, "plan.toml")}, benchmark...)) + " && " + back
+		back = shellLine(append([]string{"ceteris", "plan", "add", filepath.Join(folder, "plan.toml")},
+			benchmark...)) + " && " + back
 	}
 	return fmt.Sprintf("wrote %s in %s\n  to read it back: %s", record.List(names, 8), folder, back)
 }

@@ -29,7 +29,9 @@ func clearForExport(folder string) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	if err != nil || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !slices.Contains(ours, e.Name()) }) {
+	if err != nil || slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+		return !slices.Contains(ours, e.Name())
+	}) {
 		return fmt.Errorf("%s is not a new or empty folder: name another, or remove it first", folder)
 	}
 	for _, entry := range entries {

@@ -13,7 +13,8 @@ import (
 	"ceteris/migrations"
 )
 
-var makeFixture = flag.Bool("make-fixture", false, "write testdata/format-N.db for the latest format, and what it must report")
+var makeFixture = flag.Bool("make-fixture", false,
+	"write testdata/format-N.db for the latest format, and what it must report")
 
 func fixturePath(version int) string {
 	return filepath.Join("testdata", fmt.Sprintf("format-%d.db", version))
@@ -50,9 +51,12 @@ func fixtureAnswers(s study) (all string) {
 	}
 	all += fmt.Sprintln(s.findingCodes("--benchmark", "leaky"))
 	for _, query := range []string{
-		"run, benchmark, command, files, added, replaced, unchanged, failed, predictions, memberships, retracted_at IS NULL AS stands FROM runs ORDER BY run",
-		"benchmark, condition, replicate, strategy, metric, value, run, replaced_by FROM score_history ORDER BY 1, 2, 3, 4, 5, 7",
-		"replicate, strategy, count(*) AS n, total(prediction) AS total, run FROM predictions GROUP BY 1, 2 ORDER BY 1, 2",
+		"run, benchmark, command, files, added, replaced, unchanged, failed, predictions, memberships, " +
+			"retracted_at IS NULL AS stands FROM runs ORDER BY run",
+		"benchmark, condition, replicate, strategy, metric, value, run, replaced_by FROM score_history ORDER BY 1, " +
+			"2, 3, 4, 5, 7",
+		"replicate, strategy, count(*) AS n, total(prediction) AS total, run FROM predictions GROUP BY 1, " +
+			"2 ORDER BY 1, 2",
 		"benchmark, role, count(*) AS n FROM cases GROUP BY 1, 2 ORDER BY 1, 2",
 		"benchmark, condition, replicate, name, value FROM attributes ORDER BY 1, 2, 3, 4",
 	} {
@@ -90,7 +94,8 @@ func TestStoredWarehousesReportTheSame(t *testing.T) {
 	}
 
 	s := copyOfFixture(t, migrations.Latest)
-	for _, table := range s.rows("sql", "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND name NOT IN ('write_permit', 'run_reading', 'score_bundle')") {
+	for _, table := range s.rows("sql", "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE "+
+		"'sqlite%' AND name NOT IN ('write_permit', 'run_reading', 'score_bundle')") {
 		if s.rows("sql", "SELECT count(*) AS n FROM "+table["name"])[0]["n"] == "0" {
 			t.Errorf("the fixture has no row in %s: extend everyTable", table["name"])
 		}
@@ -105,11 +110,13 @@ func TestTheViewsRunInTheStockShell(t *testing.T) {
 		if r.code != 0 {
 			t.Fatalf("%s: %+v", view["name"], r)
 		}
-		if got, expected := len(parseRows(t, r.stdout)), len(s.rows("sql", "SELECT * FROM "+view["name"])); got != expected || got == 0 {
+		if got, expected := len(parseRows(t, r.stdout)),
+			len(s.rows("sql", "SELECT * FROM "+view["name"])); got != expected || got == 0 {
 			t.Errorf("%s has %d rows in sqlite3, and %d in ceteris", view["name"], got, expected)
 		}
 	}
-	if r := finished(t, exec.Command(shell, s.db, "PRAGMA integrity_check; PRAGMA foreign_key_check")); strings.TrimSpace(r.stdout) != "ok" {
+	if r := finished(t, exec.Command(shell, s.db,
+		"PRAGMA integrity_check; PRAGMA foreign_key_check")); strings.TrimSpace(r.stdout) != "ok" {
 		t.Errorf("%+v", r)
 	}
 }

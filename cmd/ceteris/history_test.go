@@ -15,7 +15,8 @@ func TestRetractKeepsWhatAStandingRunAlsoSupplied(t *testing.T) {
 	t.Parallel()
 	s := newStudy(t).add(crossing("replicate=1,2", "mse=1")).add(crossing("replicate=2,3", "mse=1"))
 	s.tells(line("retract 1"), "retracted run 1", "kept the results that run 2 also supplied")
-	s.gives([]string{"sql", "SELECT replicate, run FROM scores ORDER BY 1"}, want{"replicate": 2, "run": 2}, want{"replicate": 3, "run": 2})
+	s.gives([]string{"sql", "SELECT replicate, run FROM scores ORDER BY 1"}, want{"replicate": 2, "run": 2},
+		want{"replicate": 3, "run": 2})
 	s.tells(line("retract 1"), "already retracted")
 	s.exits(exitUsage, line("retract 2 9"), "there is no run 9")
 	s.exits(exitUsage, line("retract 2 --benchmark other"), "belongs to benchmark default")
@@ -27,7 +28,8 @@ func TestRetractUndoesAMistakenFactorDespiteARescore(t *testing.T) {
 	s := newStudy(t).add(regression().set("host", "x"), line("--metric mse --condition host")...)
 	s.ok("rescore", "--metric", "mae")
 	s.ok("retract", "1")
-	s.add(regression(), "--metric", "mse").gives([]string{"sql", "SELECT DISTINCT condition, metric FROM scores"}, want{"condition": "", "metric": "mse"})
+	s.add(regression(), "--metric", "mse").gives([]string{"sql", "SELECT DISTINCT condition, metric FROM scores"},
+		want{"condition": "", "metric": "mse"})
 }
 
 func TestReplacedPredictionsTakeTheirScoresWithThem(t *testing.T) {
@@ -38,7 +40,8 @@ func TestReplacedPredictionsTakeTheirScoresWithThem(t *testing.T) {
 	s.add(crossing("mse=4", "blocks=a")) // the same score again, from a run that computed nothing
 	s.ok("rescore", "--metric", "rmse")
 	s.add(predicting(3), line("--metric mae --replace")...)
-	s.gives(scores, want{"metric": "mae", "value": 3}, want{"metric": "mse", "value": 9}, want{"metric": "rmse", "value": 3})
+	s.gives(scores, want{"metric": "mae", "value": 3}, want{"metric": "mse", "value": 9},
+		want{"metric": "rmse", "value": 3})
 	s.ok("retract", "3")
 	s.gives(scores, want{"metric": "mae", "value": 3}, want{"metric": "mse", "value": 9})
 	s.ok("retract", "4")
@@ -47,7 +50,9 @@ func TestReplacedPredictionsTakeTheirScoresWithThem(t *testing.T) {
 
 func TestMergeStoresAllOrNone(t *testing.T) {
 	t.Parallel()
-	s, good, clashing := newStudy(t).add(crossing("mse=1")), newStudy(t).add(crossing("replicate=2", "mse=1")), newStudy(t).add(crossing("mse=2"))
+	s := newStudy(t).add(crossing("mse=1"))
+	good := newStudy(t).add(crossing("replicate=2", "mse=1"))
+	clashing := newStudy(t).add(crossing("mse=2"))
 	before := readFile(t, s.db)
 	s.exits(exitFailed, []string{"merge", good.db, clashing.db}, clashing.db, "is 2 here, but 1 in run 1", "--replace")
 	s.ok("merge", good.db, "--dry-run")
@@ -64,17 +69,21 @@ func TestMergeStoresAllOrNone(t *testing.T) {
 
 func TestMergeSaysWhatWasRetractedAtItsSource(t *testing.T) {
 	t.Parallel()
-	s, node := newStudy(t).add(crossing("replicate=2", "mse=1")), newStudy(t).plan(`baseline = "a"`).add(crossing("mse=1"))
+	s := newStudy(t).add(crossing("replicate=2", "mse=1"))
+	node := newStudy(t).plan(`baseline = "a"`).add(crossing("mse=1"))
 	s.ok("merge", node.db)
 	node.ok("retract", "--plan", "1")
 	node.ok("retract", "1")
-	s.tells([]string{"merge", node.db}, "run 2 still stands here", "ceteris retract 2", "ceteris retract --plan 1 --benchmark default")
+	s.tells([]string{"merge", node.db}, "run 2 still stands here", "ceteris retract 2",
+		"ceteris retract --plan 1 --benchmark default")
 	s.gives([]string{"sql", "SELECT count(*) AS n FROM scores"}, want{"n": 2})
 }
 
 func TestAnOldCopyDoesNotUndoACorrection(t *testing.T) {
 	t.Parallel()
-	node, backup, s := newStudy(t).add(crossing("mse=1"), "--replace").add(crossing("mse=2"), "--replace"), newStudy(t), newStudy(t)
+	node := newStudy(t).add(crossing("mse=1"), "--replace").add(crossing("mse=2"), "--replace")
+	backup := newStudy(t)
+	s := newStudy(t)
 	backup.file("ceteris.db", readFile(t, node.db))
 	node.ok("retract", "1")
 	s.ok("merge", node.db)
@@ -90,10 +99,12 @@ func TestJobsThatEachStoredThePlanHaveNotAmendedIt(t *testing.T) {
 	s := newStudy(t)
 	s.ok(args...)
 	s.ok(args...)
-	s.gives([]string{"sql", "SELECT count(*) AS versions, min(at) < (SELECT min(at) FROM runs) AS early FROM plan"}, want{"versions": 1, "early": 1})
+	s.gives([]string{"sql", "SELECT count(*) AS versions, min(at) < (SELECT min(at) FROM runs) AS early FROM plan"},
+		want{"versions": 1, "early": 1})
 
 	// An amendment is in force even if the plan was dated by a clock that ran ahead.
-	w, err := store.Open(t.Context(), s.db, store.Options{Now: func() time.Time { return time.Now().AddDate(100, 0, 0) }})
+	w, err := store.Open(t.Context(), s.db,
+		store.Options{Now: func() time.Time { return time.Now().AddDate(100, 0, 0) }})
 	if err == nil {
 		_, err = w.AddPlan(t.Context(), "default", planText+"\n")
 		w.Close()
@@ -101,7 +112,8 @@ func TestJobsThatEachStoredThePlanHaveNotAmendedIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := s.plan(strings.Replace(planText, "replicates = 4", "replicates = 5", 1)).findingCodes(); !maps.Equal(got, map[string]int{"missing_score": 8}) {
+	if got := s.plan(strings.Replace(planText, "replicates = 4", "replicates = 5", 1)).
+		findingCodes(); !maps.Equal(got, map[string]int{"missing_score": 8}) {
 		t.Errorf("under the amendment, check found %v", got)
 	}
 }

@@ -25,7 +25,8 @@ type change struct {
 // state sums up every kind of fact, by run. verify ties the rest of the file to it.
 func (s study) state() string {
 	s.Helper()
-	return s.ok("sql", "--format", "csv", `SELECT run, retracted_at IS NULL, added, replaced, unchanged, predictions, memberships FROM runs
+	return s.ok("sql", "--format", "csv",
+		`SELECT run, retracted_at IS NULL, added, replaced, unchanged, predictions, memberships FROM runs
 		UNION ALL SELECT run, metric, count(*), total(value), total(value * split), total(value * cell), 0 FROM score GROUP BY run, metric
 		UNION ALL SELECT run, 'predictions', count(*), total(prediction), 0, 0, 0 FROM predictions GROUP BY run
 		UNION ALL SELECT 0, role, count(*), 0, 0, 0, 0 FROM cases GROUP BY role
@@ -40,15 +41,19 @@ func (s study) restart(c change) {
 	s.file(filepath.Base(s.db), c.start)
 }
 
-// oneChange prepares an ingest, replace, retract, amend or merge of thousands of scores, with predictions and memberships.
+// oneChange prepares an ingest, replace, retract, amend or merge of thousands of scores, with predictions and
+// memberships.
 func oneChange(t *testing.T, name string) change {
 	s := newStudy(t)
 	files := func(condition string, seed int) []string {
 		random, folder := seeded(seed), fmt.Sprint(condition, "-", seed)
-		s.file(folder+"/scores.csv", crossing("n="+condition, "replicate="+upTo(60), "split="+upTo(10), "strategy="+upTo(10)).scored(seed).String())
-		s.file(folder+"/predictions.csv", crossing("n="+condition, "replicate="+upTo(10), "strategy=p,q", "case="+upTo(5), "truth=0").
-			with("prediction", func(row) any { return random.Float64() }).String())
-		s.file(folder+"/memberships.csv", crossing("n="+condition, "replicate="+upTo(10), "role=train", fmt.Sprint("case=t,t", seed)).String())
+		s.file(folder+"/scores.csv", crossing("n="+condition, "replicate="+upTo(60), "split="+upTo(10),
+			"strategy="+upTo(10)).scored(seed).String())
+		s.file(folder+"/predictions.csv",
+			crossing("n="+condition, "replicate="+upTo(10), "strategy=p,q", "case="+upTo(5), "truth=0").
+				with("prediction", func(row) any { return random.Float64() }).String())
+		s.file(folder+"/memberships.csv",
+			crossing("n="+condition, "replicate="+upTo(10), "role=train", fmt.Sprint("case=t,t", seed)).String())
 		return []string{"ingest", filepath.Join(s.dir, folder), "--condition", "n", "--metric", "mae"}
 	}
 	s.ok(files("50", 1)...)
@@ -90,7 +95,9 @@ func eachChange(t *testing.T, test func(study, change)) {
 
 // signalled runs a change, and signals it some time after ready first holds, unless it has ended.
 // It also returns how long the process lived from then on.
-func (s study) signalled(c change, ready func() bool, delay time.Duration, signal syscall.Signal) (result, time.Duration) {
+func (s study) signalled(
+	c change, ready func() bool, delay time.Duration, signal syscall.Signal,
+) (result, time.Duration) {
 	cmd := s.process(c.args...)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
@@ -165,7 +172,8 @@ func TestAKilledWriterLeavesTheOldStateOrTheNew(t *testing.T) {
 				expected = c.before
 			}
 			if state := s.state(); state != expected { // a report is the first to meet the journal
-				s.Fatalf("exit %d, journal %v: the state is\n%s\nbefore:\n%s\nafter:\n%s", r.code, interrupted, state, c.before, c.after)
+				s.Fatalf("exit %d, journal %v: the state is\n%s\nbefore:\n%s\nafter:\n%s", r.code, interrupted, state,
+					c.before, c.after)
 			}
 			s.ok("verify")
 		}
@@ -272,7 +280,8 @@ func TestRunningOutOfRoomStoresNothing(t *testing.T) {
 				s.restart(c)
 				cmd := s.process(c.args...)
 				cmd.Path = needTool(t, "sh")
-				cmd.Args = append([]string{"sh", "-c", fmt.Sprintf(`ulimit -f %d && exec "$0" "$@"`, limit/512)}, cmd.Args...)
+				cmd.Args = append([]string{"sh", "-c", fmt.Sprintf(`ulimit -f %d && exec "$0" "$@"`, limit/512)},
+					cmd.Args...)
 				if !s.outOfRoom(c, finished(t, cmd)) && i == 0 {
 					t.Error("the limit was not reached")
 				}
@@ -282,7 +291,8 @@ func TestRunningOutOfRoomStoresNothing(t *testing.T) {
 		s.Run("full disk", func(t *testing.T) {
 			s := newStudy(t)
 			const size = 4 << 20
-			if output, err := exec.Command("mount", "-t", "tmpfs", "-o", fmt.Sprint("size=", size), "tmpfs", s.dir).CombinedOutput(); err != nil {
+			if output, err := exec.Command("mount", "-t", "tmpfs", "-o", fmt.Sprint("size=", size), "tmpfs", s.dir).
+				CombinedOutput(); err != nil {
 				t.Skipf("cannot mount a small disk: %v: %s", err, output)
 			}
 			t.Cleanup(func() {

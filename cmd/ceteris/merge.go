@@ -20,8 +20,9 @@ func mergeCommand() *cli.Command {
 		UsageText: "ceteris merge node1.db node2.db --db all.db",
 		Flags: []cli.Flag{
 			replaceFlag(), dryRunFlag(),
-			choiceFlag("", "amendments", "where results still have a label that the other side has amended, `WHAT` to do: "+
-				"extend the amendment to them, or keep them as written", store.Extend, store.Keep),
+			choiceFlag("", "amendments",
+				"where results still have a label that the other side has amended, `WHAT` to do: "+
+					"extend the amendment to them, or keep them as written", store.Extend, store.Keep),
 			dbFlag(),
 		},
 		Action: merge,
@@ -35,7 +36,8 @@ func merge(c *cli.Context) error {
 	call := readCall(c, "")
 	call.Scope = store.Scope(c.String("amendments"))
 	if c.IsSet("amendments") && call.Scope != store.Extend && call.Scope != store.Keep {
-		return record.Usagef("--amendments %s: choose %s or %s", record.ShellWord(string(call.Scope)), store.Extend, store.Keep)
+		return record.Usagef("--amendments %s: choose %s or %s", record.ShellWord(string(call.Scope)), store.Extend,
+			store.Keep)
 	}
 	for _, path := range c.Args().Slice() {
 		if sameFile(path, warehousePath(c)) {
@@ -84,6 +86,7 @@ func printMerged(c *cli.Context, merged store.Merged) {
 	}
 	for _, p := range merged.StalePlans {
 		fmt.Fprintf(changeLog(c), "note: version %d of the plan still stands here, but was retracted in %s; "+
-			"to follow suit: ceteris retract --plan %[1]d --benchmark %[3]s\n", p.Version, merged.Path, record.ShellWord(p.Benchmark))
+			"to follow suit: ceteris retract --plan %[1]d --benchmark %[3]s\n", p.Version, merged.Path,
+			record.ShellWord(p.Benchmark))
 	}
 }

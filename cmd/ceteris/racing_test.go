@@ -70,7 +70,8 @@ func TestSixtyFourJobsShareANewWarehouseWithReports(t *testing.T) {
 	done := make(chan struct{})
 	for _, ask := range [][]string{
 		line("contrast --baseline a"), // refuses if it sees part of a job
-		{"sql", fmt.Sprintf("SELECT iif((SELECT count(*) FROM scores) = %d * count(*), 'whole', 'torn') FROM runs", rowsPerJob)},
+		{"sql", fmt.Sprintf("SELECT iif((SELECT count(*) FROM scores) = %d * count(*), 'whole', 'torn') FROM runs",
+			rowsPerJob)},
 	} {
 		readers.Go(func() {
 			for last := false; !last; {
@@ -91,8 +92,10 @@ func TestSixtyFourJobsShareANewWarehouseWithReports(t *testing.T) {
 	close(done)
 	readers.Wait()
 
-	s.gives([]string{"sql", "SELECT count(*) AS n, count(DISTINCT run) AS runs FROM score_history"}, want{"n": jobs * rowsPerJob, "runs": jobs})
-	if whole := newStudy(t).add(scores, "--condition", "n"); findings(s, "--baseline", "a") != findings(whole, "--baseline", "a") {
+	s.gives([]string{"sql", "SELECT count(*) AS n, count(DISTINCT run) AS runs FROM score_history"},
+		want{"n": jobs * rowsPerJob, "runs": jobs})
+	if whole := newStudy(t).add(scores, "--condition", "n"); findings(s, "--baseline", "a") != findings(whole,
+		"--baseline", "a") {
 		t.Error("the jobs' report is not that of one file")
 	}
 	s.ok("verify")

@@ -44,12 +44,16 @@ func TestAReadOnlyWarehouseAnswersAndRefusesChanges(t *testing.T) {
 	s := newStudy(t).add(twoByTwo())
 	job, original := s.file("job.csv", twoByTwo().String()), readFile(t, s.db)
 	visit := s.visitor()
-	for _, ask := range [][]string{line("cells"), line("report"), line("runs"), line("verify"), {"sql", "SELECT * FROM scores"}} {
+	for _, ask := range [][]string{
+		line("cells"), line("report"), line("runs"), line("verify"), {"sql", "SELECT * FROM scores"},
+	} {
 		if r := visit(ask...); r.code != exitDone || r.stdout != s.ok(ask...) {
 			t.Errorf("%s: %+v", ask[0], r)
 		}
 	}
-	for _, ask := range [][]string{line("retract 1"), {"ingest", job, "--benchmark", "other"}, {"ingest", job, "--db", "new.db"}} {
+	for _, ask := range [][]string{
+		line("retract 1"), {"ingest", job, "--benchmark", "other"}, {"ingest", job, "--db", "new.db"},
+	} {
 		r := visit(ask...)
 		if contains(t, r.stderr, "needs write access"); r.code != exitFailed {
 			t.Errorf("%s: %+v", ask[0], r)
@@ -66,7 +70,8 @@ func TestAReadOnlyWarehouseOfTheFirstFormatAnswers(t *testing.T) {
 	s, upgraded := copyOfFixture(t, 1), copyOfFixture(t, 1)
 	original, visit := readFile(t, s.db), s.visitor()
 	for _, ask := range append([][]string{
-		line("runs"), {"sql", "SELECT * FROM scores ORDER BY 1, 2, 3, 6, 8"}, {"sql", "SELECT count(*) FROM predictions"},
+		line("runs"), {"sql", "SELECT * FROM scores ORDER BY 1, 2, 3, 6, 8"},
+		{"sql", "SELECT count(*) FROM predictions"},
 	}, comparisons[1:]...) {
 		if r, expected := visit(ask...), upgraded.run(ask...); r.code != expected.code || r.stdout != expected.stdout {
 			t.Errorf("%s: %+v", ask[0], r)

@@ -16,11 +16,14 @@ func retractCommand() *cli.Command {
 	return &cli.Command{
 		Name: "retract", Category: keeping, ArgsUsage: "RUN...",
 		Usage: "take back runs, and restore what they replaced or amended",
-		Description: "Scores computed from a run's predictions go with it. Whatever a standing run also supplied stays. " +
+		Description: "Scores computed from a run's predictions go with it. " +
+			"Whatever a standing run also supplied stays. " +
 			"The run remains in the list of runs, marked as retracted.",
 		UsageText: "ceteris retract 3 4\n" +
 			"ceteris retract --plan 2",
-		Flags: slices.Concat([]cli.Flag{textFlag("", "plan", "withdraw this `VERSION` of the plan instead; it stays in the record")},
+		Flags: slices.Concat([]cli.Flag{
+			textFlag("", "plan", "withdraw this `VERSION` of the plan instead; it stays in the record"),
+		},
 			warehouseFlags("any for runs, the only one for a plan")),
 		Action: retract,
 	}
@@ -56,7 +59,8 @@ func retract(c *cli.Context) error {
 		fmt.Fprintf(c.App.ErrWriter, "retracted run %d (%s)\n", run.ID, describeRun(run))
 	}
 	for _, run := range result.Keepers {
-		fmt.Fprintf(c.App.ErrWriter, "kept the results that run %d also supplied; retract it too if they should go\n", run.ID)
+		fmt.Fprintf(c.App.ErrWriter,
+			"kept the results that run %d also supplied; retract it too if they should go\n", run.ID)
 	}
 	return nil
 }

@@ -30,7 +30,9 @@ func contents(t *testing.T, folder string) map[string]string {
 func TestAFileThatIsNoSoundWarehouseIsRefusedUntouched(t *testing.T) {
 	t.Parallel()
 	sound := newStudy(t).add(twoByTwo())
-	job, plan, original := sound.file("job.csv", twoByTwo().String()), sound.file("plan.toml", planText), readFile(t, sound.db)
+	job := sound.file("job.csv", twoByTwo().String())
+	plan := sound.file("plan.toml", planText)
+	original := readFile(t, sound.db)
 	foreign := func(statements ...string) func(study) {
 		return func(s study) { // copied while open, as a crash would leave it
 			live := newStudy(s.T)
@@ -45,12 +47,14 @@ func TestAFileThatIsNoSoundWarehouseIsRefusedUntouched(t *testing.T) {
 		make func(study)
 		says string
 	}{
-		"foreign":          {foreign(`CREATE TABLE run (x)`), "another program's"},
-		"foreign with WAL": {foreign(`PRAGMA journal_mode = WAL`, `CREATE TABLE run (x)`, `INSERT INTO run VALUES (1)`), "another program's"},
+		"foreign": {foreign(`CREATE TABLE run (x)`), "another program's"},
+		"foreign with WAL": {foreign(`PRAGMA journal_mode = WAL`, `CREATE TABLE run (x)`,
+			`INSERT INTO run VALUES (1)`), "another program's"},
 		"foreign with journal": {foreign(`CREATE TABLE run (x)`, `PRAGMA cache_size = 1`, `BEGIN`,
 			`INSERT INTO run VALUES (zeroblob(100000))`), "another program's"},
 		"newer": {func(s study) {
-			connect(s.T, s.file("ceteris.db", original), `INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, 1)`).Close()
+			connect(s.T, s.file("ceteris.db", original),
+				`INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, 1)`).Close()
 		}, "newer ceteris"},
 		"text":             {holding(twoByTwo().String()), "not a ceteris warehouse"},
 		"header only":      {holding(original[:80]), "damaged"},
@@ -63,7 +67,8 @@ func TestAFileThatIsNoSoundWarehouseIsRefusedUntouched(t *testing.T) {
 			c.make(s)
 			before := contents(t, s.dir)
 			for _, args := range [][]string{
-				{"ingest", job}, {"merge", sound.db}, {"plan", "add", plan}, line("retract 1"), line("rescore --metric mae"),
+				{"ingest", job}, {"merge", sound.db}, {"plan", "add", plan}, line("retract 1"),
+				line("rescore --metric mae"),
 				line("cells"), line("verify"), {"sql", "SELECT 1"}, {"export", filepath.Join(s.dir, "tables")},
 			} {
 				s.exits(exitFailed, args, s.db, c.says)
@@ -79,7 +84,9 @@ func TestAFileThatIsNoSoundWarehouseIsRefusedUntouched(t *testing.T) {
 func TestTheWarehouseIsNeitherItsOwnInputNorAnOutput(t *testing.T) {
 	t.Parallel()
 	s := newStudy(t).add(twoByTwo())
-	original, job, alias := readFile(t, s.db), s.file("job.csv", twoByTwo().String()), filepath.Join(t.TempDir(), "alias.csv")
+	original := readFile(t, s.db)
+	job := s.file("job.csv", twoByTwo().String())
+	alias := filepath.Join(t.TempDir(), "alias.csv")
 	if err := os.Link(s.db, alias); err != nil {
 		t.Skip(err)
 	}
@@ -101,7 +108,9 @@ func TestTheWarehouseIsNeitherItsOwnInputNorAnOutput(t *testing.T) {
 func TestOnlyACommandThatStoresMakesAFile(t *testing.T) {
 	t.Parallel()
 	s, other := newStudy(t), newStudy(t).add(twoByTwo())
-	for _, ask := range []string{"cells", "verify", "retract 1", "rescore --metric mae", "export tables", "merge absent.db"} {
+	for _, ask := range []string{
+		"cells", "verify", "retract 1", "rescore --metric mae", "export tables", "merge absent.db",
+	} {
 		s.exits(exitFailed, line(ask), "no warehouse")
 	}
 	s.ok("merge", other.db, "--dry-run")

@@ -38,7 +38,8 @@ func verify(c *cli.Context) error {
 		return withoutReferral(err)
 	}
 	if len(left.Problems) > 0 {
-		return fmt.Errorf("%s is damaged:\n  %s\n%s", path, strings.Join(left.Problems, "\n  "), damageAdvice(path, left, repairing))
+		return fmt.Errorf("%s is damaged:\n  %s\n%s", path, strings.Join(left.Problems, "\n  "),
+			damageAdvice(path, left, repairing))
 	}
 	if repairing {
 		fmt.Fprintf(c.App.ErrWriter, "repaired:\n  %s\n", strings.Join(found.Problems, "\n  "))
@@ -59,7 +60,8 @@ func verifyWarehouse(c *cli.Context, path string) (store.Verdict, error) {
 func damageAdvice(path string, verdict store.Verdict, triedRepair bool) string {
 	switch {
 	case len(verdict.Runs) > 0:
-		return "The scores that these runs stored are damaged, so a repair has nothing to rebuild from. " + restoreAdvice +
+		return "The scores that these runs stored are damaged, so a repair has nothing to rebuild from. " +
+			restoreAdvice +
 			"; or take the runs back, and then ingest their files again: " + retractLine(path, verdict.Runs)
 	case !verdict.FactsSound:
 		return "The stored facts are damaged, so a repair has nothing to rebuild from. " + restoreAdvice

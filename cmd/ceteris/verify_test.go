@@ -73,7 +73,8 @@ func TestVerifyFindsDamagedFactsAndLeavesThem(t *testing.T) {
 		t.Run(damage[0], func(t *testing.T) {
 			s := withDamage(t, migrations.Latest, damage[0])
 			before := readFile(t, s.db)
-			s.exits(exitFailed, line("verify --repair"), "is damaged", damage[1], "nothing to rebuild from", "Restore a copy")
+			s.exits(exitFailed, line("verify --repair"), "is damaged", damage[1], "nothing to rebuild from",
+				"Restore a copy")
 			if readFile(t, s.db) != before {
 				t.Error("verify changed the file")
 			}
@@ -117,6 +118,7 @@ func TestLabelsBesideMissingProbabilitiesAreScoredOneWay(t *testing.T) {
 	s.ok("verify")
 	s.tells(line("rescore --metric accuracy"), "nothing new")
 	s.gives([]string{"sql", "SELECT value FROM scores"}, want{"value": 0.75})
-	s.exits(exitFailed, []string{"ingest", s.file("other.csv", labels.set("prediction", "x").String()), "--metric", "accuracy"},
+	s.exits(exitFailed,
+		[]string{"ingest", s.file("other.csv", labels.set("prediction", "x").String()), "--metric", "accuracy"},
 		"conflict")
 }

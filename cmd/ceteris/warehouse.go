@@ -17,14 +17,18 @@ import (
 const warehouseCategory = "Warehouse"
 
 func dbFlag() cli.Flag {
-	return &cli.StringFlag{Name: "db", Usage: "the warehouse `FILE` (default: $CETERIS_DB, else ceteris.db)", Category: warehouseCategory}
+	return &cli.StringFlag{
+		Name: "db", Usage: "the warehouse `FILE` (default: $CETERIS_DB, else ceteris.db)", Category: warehouseCategory,
+	}
 }
 
 // warehouseFlags are --db and --benchmark, whose default the caller describes.
 func warehouseFlags(byDefault string) []cli.Flag {
 	return []cli.Flag{
 		dbFlag(),
-		&cli.StringFlag{Name: "benchmark", Usage: "the study's `NAME` (default: " + byDefault + ")", Category: warehouseCategory},
+		&cli.StringFlag{
+			Name: "benchmark", Usage: "the study's `NAME` (default: " + byDefault + ")", Category: warehouseCategory,
+		},
 	}
 }
 
@@ -38,12 +42,16 @@ func benchmarkName(c *cli.Context) string { return record.Label(c.String("benchm
 func openWarehouse(ctx context.Context, c *cli.Context, path string, create bool) (*store.Warehouse, error) {
 	return store.Open(ctx, path, store.Options{
 		Create: create, KeepFormat: c.Bool("dry-run"),
-		Waiting: func(path string) { fmt.Fprintf(c.App.ErrWriter, "waiting for another process to release %s\n", path) },
+		Waiting: func(path string) {
+			fmt.Fprintf(c.App.ErrWriter, "waiting for another process to release %s\n", path)
+		},
 		Upgraded: func(u store.Upgrade) {
-			fmt.Fprintf(c.App.ErrWriter, "upgraded %s from format %d to format %d, which earlier releases cannot open\n",
+			fmt.Fprintf(c.App.ErrWriter,
+				"upgraded %s from format %d to format %d, which earlier releases cannot open\n",
 				path, u.From, u.To)
 			for _, r := range u.Renamed {
-				fmt.Fprintf(c.App.ErrWriter, "  the new format needs the name %s, so your %s is now %s\n", r.From, r.Kind, r.To)
+				fmt.Fprintf(c.App.ErrWriter, "  the new format needs the name %s, so your %s is now %s\n", r.From,
+					r.Kind, r.To)
 			}
 		},
 	})

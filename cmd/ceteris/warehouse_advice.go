@@ -53,7 +53,8 @@ func warehouseAdvice(f *store.Failure) string {
 			"if it numbers data sets or folds, with --map %s or --map %s.%s",
 			names[1], word(names[0]), word("replicate="+names[0]), word("split="+names[0]), override)
 	case store.GiveFactor:
-		return fmt.Sprintf(": add --condition %s, or --set %s; for a warehouse that is to be merged, run ceteris amend --set %[2]s on it",
+		return fmt.Sprintf(": add --condition %s, or --set %s; for a warehouse that is to be merged, "+
+			"run ceteris amend --set %[2]s on it",
 			word(names[0]), word(names[0]+"=VALUE"))
 	case store.RelabelLookalike:
 		return ": if they are one, add --relabel " + word(names[0]+":"+names[1]+"="+names[2])
@@ -67,7 +68,8 @@ func warehouseAdvice(f *store.Failure) string {
 		return "\nIf the amendments hold for these results too, add --amendments extend; " +
 			"if the results are right as written, add --amendments keep"
 	case store.RetractOne:
-		return "\nNothing was changed. Choose labels that keep them apart, or retract the run that is mistaken (ceteris runs lists them)"
+		return "\nNothing was changed. Choose labels that keep them apart, " +
+			"or retract the run that is mistaken (ceteris runs lists them)"
 	}
 	return ""
 }

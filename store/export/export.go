@@ -115,7 +115,8 @@ func newExporter(b *record.Batch) *exporter {
 	slices.SortFunc(splits, func(i, j int32) int {
 		p, q := b.Splits.Rows[i], b.Splits.Rows[j]
 		r, s := b.Replicates.Rows[p.Replicate], b.Replicates.Rows[q.Replicate]
-		return cmp.Or(b.Conditions[r.Condition].Compare(b.Conditions[s.Condition]), record.Compare(r.Label, s.Label), record.Compare(p.Label, q.Label))
+		return cmp.Or(b.Conditions[r.Condition].Compare(b.Conditions[s.Condition]), record.Compare(r.Label, s.Label),
+			record.Compare(p.Label, q.Label))
 	})
 	for position, split := range splits {
 		e.splitOrder[split] = position

@@ -69,8 +69,12 @@ func (e *exporter) findEvidenceColumns() {
 	}
 	candidates := []column{
 		textColumn("cases", func(f *fact) string { return e.Evidence.Rows[f.evidence].Fingerprint }),
-		{name: "n_test", kind: countKind, text: func(f *fact) string { return count(e.Evidence.Rows[f.evidence].NTest) }},
-		{name: "n_train", kind: countKind, text: func(f *fact) string { return count(e.Evidence.Rows[f.evidence].NTrain) }},
+		{name: "n_test", kind: countKind, text: func(f *fact) string {
+			return count(e.Evidence.Rows[f.evidence].NTest)
+		}},
+		{name: "n_train", kind: countKind, text: func(f *fact) string {
+			return count(e.Evidence.Rows[f.evidence].NTrain)
+		}},
 		textColumn("blocks", func(f *fact) string { return e.Definitions.Rows[f.definition].Blocks }),
 		textColumn("implementation", func(f *fact) string { return e.Definitions.Rows[f.definition].Implementation }),
 	}
@@ -79,7 +83,9 @@ func (e *exporter) findEvidenceColumns() {
 	}
 	e.evidenceColumns = slices.DeleteFunc(candidates, func(c column) bool {
 		for i := range max(len(e.Evidence.Rows), len(e.Definitions.Rows)) {
-			if c.text(&fact{evidence: int32(i % len(e.Evidence.Rows)), definition: int32(i % len(e.Definitions.Rows))}) != "" {
+			if c.text(&fact{
+				evidence: int32(i % len(e.Evidence.Rows)), definition: int32(i % len(e.Definitions.Rows)),
+			}) != "" {
 				return false
 			}
 		}
@@ -100,12 +106,15 @@ func (e *exporter) recordedColumns() (columns []column, mapping input.Mapping) {
 
 func (e *exporter) addScores() {
 	slices.SortFunc(e.Series, func(a, b record.Series) int {
-		return cmp.Or(record.Compare(e.Metrics[a.Metric].Name, e.Metrics[b.Metric].Name), e.compareCells(a.Cell, b.Cell))
+		return cmp.Or(record.Compare(e.Metrics[a.Metric].Name, e.Metrics[b.Metric].Name),
+			e.compareCells(a.Cell, b.Cell))
 	})
 	tables := e.scoreTables
 	for _, series := range e.Series {
 		model, name := e.Cells.Rows[series.Cell].Model, e.Metrics[series.Metric].Name
-		slices.SortFunc(series.Scores, func(a, b record.Score) int { return e.splitOrder[a.Split] - e.splitOrder[b.Split] })
+		slices.SortFunc(series.Scores, func(a, b record.Score) int {
+			return e.splitOrder[a.Split] - e.splitOrder[b.Split]
+		})
 		byTable := map[*table][]record.Score{}
 		for _, s := range series.Scores {
 			replicate := e.Splits.Rows[s.Split].Replicate
@@ -122,7 +131,8 @@ func (e *exporter) addScores() {
 			t.parts = append(t.parts, func(emit func(*fact)) error {
 				f := fact{model: model, label: name}
 				for _, s := range scores {
-					if f.split, f.evidence, f.definition, f.value = s.Split, s.Evidence, s.Definition, s.Value; s.Status != record.Result {
+					if f.split, f.evidence, f.definition, f.value = s.Split, s.Evidence, s.Definition,
+						s.Value; s.Status != record.Result {
 						f.value = math.NaN()
 					}
 					emit(&f)
@@ -195,15 +205,18 @@ func (e *exporter) addPredictions() error {
 			mapping.Failed = []string{"case!="} // every row
 		}
 		t := e.table(input.Predictions, e.Splits.Rows[p.Split].Replicate, append(columns, recorded...), mapping)
-		t.parts = append(t.parts, e.eachCase(fact{split: p.Split, evidence: p.Evidence, definition: p.Definition, model: model},
-			evidence.Cases, evidence.Truth, p.Data))
+		t.parts = append(t.parts,
+			e.eachCase(fact{split: p.Split, evidence: p.Evidence, definition: p.Definition, model: model},
+				evidence.Cases, evidence.Truth, p.Data))
 	}
 	return nil
 }
 
 func valueColumn(i int, c metric.Column) column {
 	if c.Labels == nil {
-		return column{name: c.Name, kind: numberKind, number: func(f *fact) float64 { return f.columns[i].Values[f.index] }}
+		return column{
+			name: c.Name, kind: numberKind, number: func(f *fact) float64 { return f.columns[i].Values[f.index] },
+		}
 	}
 	return textColumn(c.Name, func(f *fact) string {
 		if x := f.columns[i].Values[f.index]; !math.IsNaN(x) {
@@ -215,10 +228,12 @@ func valueColumn(i int, c metric.Column) column {
 
 func (e *exporter) addMemberships() {
 	slices.SortFunc(e.Memberships, func(a, b record.Membership) int {
-		return cmp.Or(e.splitOrder[a.Split]-e.splitOrder[b.Split], a.Model.Compare(b.Model), cmp.Compare(a.Role, b.Role))
+		return cmp.Or(e.splitOrder[a.Split]-e.splitOrder[b.Split], a.Model.Compare(b.Model),
+			cmp.Compare(a.Role, b.Role))
 	})
 	for _, m := range e.Memberships {
-		columns := append(e.keyColumns(m.Model), textColumn("role", func(f *fact) string { return f.label }), caseColumn)
+		columns := append(e.keyColumns(m.Model), textColumn("role", func(f *fact) string { return f.label }),
+			caseColumn)
 		t := e.table(input.Memberships, e.Splits.Rows[m.Split].Replicate, columns, input.Mapping{})
 		t.parts = append(t.parts, e.eachCase(fact{split: m.Split, model: m.Model, label: m.Role}, m.Cases))
 	}

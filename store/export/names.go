@@ -14,8 +14,10 @@ import (
 // loss. These are the names that ingest would take for a role in some kinds of table only.
 var (
 	evidenceRoles = []string{"cases", "n_test", "blocks", "implementation", record.TrainCases, record.Units}
-	caseRoles     = []string{"role", metric.Truth, "y_true", metric.Event, metric.Prediction, "y_pred", metric.Loss, metric.Cluster}
-	casePrefixes  = []string{metric.ClassPrefix, metric.SurvivalPrefix, metric.ScorePrefix}
+	caseRoles     = []string{
+		"role", metric.Truth, "y_true", metric.Event, metric.Prediction, "y_pred", metric.Loss, metric.Cluster,
+	}
+	casePrefixes = []string{metric.ClassPrefix, metric.SurvivalPrefix, metric.ScorePrefix}
 	// These are read both as evidence and as attributes.
 	trackedRoles = []string{"n_train", record.Outcome, record.TuningBudget}
 )

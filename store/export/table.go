@@ -101,7 +101,8 @@ func (t *table) csv(w io.Writer) encoder {
 
 func (t *table) parquet(w io.Writer) encoder {
 	nodes := map[columnKind]parquet.Node{
-		textKind: parquet.Encoded(parquet.String(), &parquet.RLEDictionary), countKind: parquet.Int(64), numberKind: parquet.Leaf(parquet.DoubleType),
+		textKind: parquet.Encoded(parquet.String(), &parquet.RLEDictionary), countKind: parquet.Int(64),
+		numberKind: parquet.Leaf(parquet.DoubleType),
 	}
 	group := parquet.Group{}
 	for _, c := range t.columns {
@@ -109,7 +110,8 @@ func (t *table) parquet(w io.Writer) encoder {
 	}
 	// A group orders its columns by name.
 	columns := slices.SortedFunc(slices.Values(t.columns), func(a, b column) int { return cmp.Compare(a.name, b.name) })
-	writer := parquet.NewWriter(w, parquet.NewSchema(string(t.kind), group), parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(250_000))
+	writer := parquet.NewWriter(w, parquet.NewSchema(string(t.kind), group), parquet.Compression(&parquet.Snappy),
+		parquet.MaxRowsPerRowGroup(250_000))
 	rows := []parquet.Row{make(parquet.Row, len(columns))}
 	var err error
 	return encoder{

@@ -19,8 +19,11 @@ var someColumns = []metric.Column{
 // Stored warehouses hold these bytes, so they may never change.
 func TestEncodingsAreFixed(t *testing.T) {
 	for got, want := range map[string]string{
-		string(EncodeCases([]string{"a", "bc"})):                                                         "\x02\x01a\x02bc",
-		string(EncodeColumns([]metric.Column{{Name: "t", Labels: []string{"x"}, Values: []float64{2}}})): "\x01\x01t\x01\x01x\x01\x00\x00\x00\x00\x00\x00\x00\x40",
+		string(EncodeCases(
+			[]string{"a", "bc"})): "\x02\x01a\x02bc",
+		string(EncodeColumns([]metric.Column{
+			{Name: "t", Labels: []string{"x"}, Values: []float64{2}},
+		})): "\x01\x01t\x01\x01x\x01\x00\x00\x00\x00\x00\x00\x00\x40",
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -96,13 +99,17 @@ func TestReconcile(t *testing.T) {
 	}{
 		{one, one, one, ""}, {one, blank, one, ""}, {one, marked, one, ""}, {blank, marked, marked, ""},
 		{with(Evidence{NTest: 5}), with(Evidence{NTrain: 9}), with(Evidence{NTest: 5, NTrain: 9}), ""},
-		{held(map[string]string{"x": "1", "y": ""}), held(map[string]string{"y": "2"}), held(map[string]string{"x": "1", "y": "2"}), ""},
+		{
+			held(map[string]string{"x": "1", "y": ""}), held(map[string]string{"y": "2"}),
+			held(map[string]string{"x": "1", "y": "2"}), "",
+		},
 		{a: one, b: Score{Value: 2}, differs: "value"},
 		{a: with(Evidence{NTest: 5}), b: with(Evidence{NTest: 6}), differs: "n_test"},
 		{a: held(map[string]string{"x": "1"}), b: held(map[string]string{"x": "2"}), differs: "x"},
 	} {
 		for _, pair := range [][2]Score{{c.a, c.b}, {c.b, c.a}} {
-			if standing, differs := b.Reconcile(pair[0], pair[1]); differs != c.differs || differs == "" && standing != c.standing {
+			if standing, differs := b.Reconcile(pair[0], pair[1]); differs != c.differs ||
+				differs == "" && standing != c.standing {
 				t.Errorf("%v gives %v, %q", pair, standing, differs)
 			}
 		}

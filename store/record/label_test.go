@@ -8,7 +8,10 @@ import (
 )
 
 func TestLabelsSortNaturally(t *testing.T) {
-	want := []string{"-3", "0.5", "1", "01", "1.0", "2", "50", "200", "1e3", "9007199254740992", "9007199254740993", "a", "B", "b", "fold2", "Fold10", "fold10", "NaN"}
+	want := []string{
+		"-3", "0.5", "1", "01", "1.0", "2", "50", "200", "1e3", "9007199254740992", "9007199254740993", "a", "B", "b",
+		"fold2", "Fold10", "fold10", "NaN",
+	}
 	got := slices.Clone(want)
 	slices.Reverse(got)
 	if slices.SortFunc(got, Compare); !slices.Equal(got, want) {
@@ -41,7 +44,8 @@ func TestCompareIsATotalOrder(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	labels := make([]string, 600)
 	for i := range labels {
-		labels[i] = randomText(random, "0", "1", "9", "99999999", ".", "-", "+", "e", "E", "a", "A", "_", "İ", "i", "\xff", "\ufffd")
+		labels[i] = randomText(random, "0", "1", "9", "99999999", ".", "-", "+", "e", "E", "a", "A", "_", "İ", "i",
+			"\xff", "\ufffd")
 	}
 	slices.SortFunc(labels, Compare)
 	labels = slices.Compact(labels)
@@ -63,11 +67,14 @@ func FuzzCompare(f *testing.F) {
 
 func TestLabelsAndNames(t *testing.T) {
 	for _, c := range [][2]string{
-		{Label(" e\u0301 "), "é"}, {Label("01"), "01"}, {Name(" Noise-Block.a b"), "noise_block_a_b"}, {MetricName("Percent.Correct"), "percent.correct"},
+		{Label(" e\u0301 "), "é"}, {Label("01"), "01"}, {Name(" Noise-Block.a b"), "noise_block_a_b"},
+		{MetricName("Percent.Correct"), "percent.correct"},
 		{NoiseBlock("NA"), NoNoise}, {NoiseBlock("0.0"), NoNoise}, {NoiseBlock("No"), NoNoise}, {NoiseBlock("Z"), "Z"},
 		{Likeness("200.0"), Likeness("2e2")}, {Likeness("Low"), Likeness("low")}, {Likeness("-0"), Likeness("0")},
-		{Blocks("rna + cnv+rna+"), "cnv+rna"}, {Count(1, "cell"), "1 cell"}, {Count(1234567, "family"), "1,234,567 families"},
-		{List([]string{"a, b", "", "c"}, 2), `"a, b", "" and 1 more`}, {ShellWord("n=2"), "n=2"}, {ShellWord("it's"), `'it'\''s'`}, {ShellWord("a b"), "'a b'"},
+		{Blocks("rna + cnv+rna+"), "cnv+rna"}, {Count(1, "cell"), "1 cell"},
+		{Count(1234567, "family"), "1,234,567 families"},
+		{List([]string{"a, b", "", "c"}, 2), `"a, b", "" and 1 more`}, {ShellWord("n=2"), "n=2"},
+		{ShellWord("it's"), `'it'\''s'`}, {ShellWord("a b"), "'a b'"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])

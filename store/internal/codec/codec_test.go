@@ -55,11 +55,14 @@ func TestSeriesThatShareMemoryKeepTheirOwnScores(t *testing.T) {
 		for split := range int32(4) {
 			if random.IntN(4) > 0 {
 				scores = append(scores, record.Score{
-					Split: split + 1, Evidence: split * random.Int32N(2), Definition: random.Int32N(5) / 4, Value: random.Float64(),
+					Split: split + 1, Evidence: split * random.Int32N(2), Definition: random.Int32N(5) / 4,
+					Value: random.Float64(),
 				})
 			}
 		}
-		series, err := decoder.Decode([][]byte{EncodeScores(scores[:len(scores)/2]), EncodeScores(scores[len(scores)/2:])})
+		series, err := decoder.Decode([][]byte{
+			EncodeScores(scores[:len(scores)/2]), EncodeScores(scores[len(scores)/2:]),
+		})
 		if stored, read = append(stored, scores), append(read, series); err != nil {
 			t.Fatal(err)
 		}
@@ -88,7 +91,8 @@ func FuzzPackedScores(f *testing.F) {
 	f.Add(EncodeScores(randomScores(rand.New(rand.NewPCG(1, 2)), 3, 200)))
 	f.Add([]byte("\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if replicates, splits, err := DecodeSplits(data); err == nil && len(replicates) > 0 && replicates[len(replicates)-1].End != len(splits) {
+		if replicates, splits, err := DecodeSplits(data); err == nil && len(replicates) > 0 &&
+			replicates[len(replicates)-1].End != len(splits) {
 			t.Fatal("read as splits, some belong to no replicate")
 		}
 		scores, err := decoded(data)

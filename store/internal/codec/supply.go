@@ -87,7 +87,8 @@ func (s Supply) encodeFacts(add func(...any)) {
 		add("prediction", p.Cell, p.Split, p.Evidence, p.Definition, string(p.Data), p.Positive, int64(p.Status))
 	}
 	for _, m := range b.Memberships {
-		add("membership", m.Split, m.Model.Family, m.Model.Strategy, m.Model.NoiseBlock, m.Role, string(m.Cases), m.Size)
+		add("membership", m.Split, m.Model.Family, m.Model.Strategy, m.Model.NoiseBlock, m.Role,
+			string(m.Cases), m.Size)
 	}
 	for _, a := range b.Attributes {
 		values := []any{"attribute", a.Name, a.Varies}
@@ -168,7 +169,10 @@ func (s Supply) decodeLabel(kind string, r *Row) bool {
 
 func (s Supply) decodeFact(kind string, r *Row) bool {
 	b := s.Batch
-	cells, splits, evidence, definitions := len(b.Cells.Rows), len(b.Splits.Rows), len(b.Evidence.Rows), len(b.Definitions.Rows)
+	cells := len(b.Cells.Rows)
+	splits := len(b.Splits.Rows)
+	evidence := len(b.Evidence.Rows)
+	definitions := len(b.Definitions.Rows)
 	switch kind {
 	case "series":
 		series := record.Series{Metric: r.index(len(b.Metrics)), Cell: r.index(cells)}
@@ -185,7 +189,9 @@ func (s Supply) decodeFact(kind string, r *Row) bool {
 		})
 	case "membership":
 		b.Memberships = append(b.Memberships,
-			record.Membership{Split: r.index(splits), Model: r.Model(), Role: r.Text(), Cases: r.Digest(), Size: r.Int()})
+			record.Membership{
+				Split: r.index(splits), Model: r.Model(), Role: r.Text(), Cases: r.Digest(), Size: r.Int(),
+			})
 	case "attribute":
 		a := record.Attribute{Name: r.Text(), Varies: r.Bool(), Values: map[int32]string{}}
 		for r.More() {
