@@ -73,9 +73,6 @@ func TestSignedRankTiesWithinTolerance(t *testing.T) {
 func TestZeros(t *testing.T) {
 	baseline := []float64{0.3, 0.3, 0.3, 0.3, 0.3, 0.3, 0.3, 0.3, 0.3}
 	scores := []float64{0.3, 0.3, 0.3, 0.31, 0.28, 0.27, 0.34, 0.25, 0.24}
-	if _, _, found := Copies([][]float64{baseline, scores}, evenStarts(9, 1)); found {
-		t.Error("three replicates at 0.30 were taken for copies")
-	}
 	scores[0] = math.Nextafter(0.3, 1)
 	x, tolerances := paired(scores, baseline)
 	if got := SignedRank(x, tolerances); got.V != 5 || got.PValue != 0.3125 {

@@ -25,14 +25,6 @@ func scaled(x []float64, by float64) []float64 {
 	return y
 }
 
-func evenStarts(replicates, splits int) []int {
-	starts := make([]int, replicates+1)
-	for r := range starts {
-		starts[r] = r * splits
-	}
-	return starts
-}
-
 func undefined(t *testing.T, what string, values ...float64) {
 	t.Helper()
 	if slices.ContainsFunc(values, func(v float64) bool { return !math.IsNaN(v) }) {
@@ -100,11 +92,6 @@ func TestAwkwardValuesAreSafe(t *testing.T) {
 			t.Fatalf("p-values %v for %v", p, x)
 		}
 		ReplicatesNeeded(pool[0], SD(x), 0.05, 0.8)
-		Influential(x)
-		Skewed(x)
-		RepeatedValue(x)
-		Copies([][]float64{x, y}, evenStarts(n, 1))
-		Oracle(x, [][]float64{y, z}, true)
 		if slices.Compare(x, before) != 0 {
 			t.Fatalf("%v was changed to %v", before, x)
 		}

@@ -8,6 +8,7 @@ import (
 	"ceteris/query/contrast"
 	"ceteris/query/setting"
 	"ceteris/stats/diagnose"
+	"ceteris/stats/metric"
 	"ceteris/store/record"
 )
 
@@ -23,7 +24,9 @@ const (
 )
 
 // Doubts lists them all.
-var Doubts = []Code{CopiedReplicates, SharedCases, SameTestCases, OracleBaseline, RepeatedValue, BelowChance, MixedScale}
+var Doubts = []Code{
+	CopiedReplicates, SharedCases, SameTestCases, OracleBaseline, RepeatedValue, BelowChance, MixedScale,
+}
 
 func doubt(code Code, format string, args ...any) []Caveat {
 	return []Caveat{{Code: code, Note: setting.Textf(format, args...), Doubt: true}}
@@ -32,7 +35,8 @@ func doubt(code Code, format string, args ...any) []Caveat {
 // studyOf shows the detectors the scores as they were stored, with no fallback's among them.
 func (e *Engine) studyOf(c *condition) diagnose.Study {
 	return c.study.get(func() diagnose.Study {
-		s := diagnose.Study{Cells: make([][]float64, len(c.Columns)), Starts: make([]int, len(c.Replicates)+1), Metric: e.traits}
+		s := diagnose.Study{Metric: e.traits}
+		s.Cells, s.Starts = make([][]float64, len(c.Columns)), make([]int, len(c.Replicates)+1)
 		for i := range c.Columns {
 			s.Cells[i] = c.Columns[i].Observed
 		}
@@ -48,31 +52,68 @@ func ofCells(e *Engine, s subject) (all []Caveat) {
 	for _, p := range s.parts {
 		for _, column := range p.columns {
 			facts := &p.cells[column.Index]
-			all = append(all, facts.signs.get(func() []Caveat { return e.cellSigns(p.condition, column) })...)
+			all = append(all, facts.signs.get(func() []Caveat { return e.cellSigns(p, column) })...)
 			if s.contrast != nil && slices.Contains(s.contrast.Baselines, column.Strategy) {
-				all = append(all, facts.asBaseline.get(func() []Caveat { return e.oracleBaseline(p.condition, column) })...)
+				oracle := func() []Caveat { return e.oracleBaseline(p.condition, column) }
+				all = append(all, facts.asBaseline.get(oracle)...)
 			}
 		}
 	}
 	return all
 }
 
-func (e *Engine) cellSigns(c *condition, column *audit.Column) (all []Caveat) {
-	study := e.studyOf(c)
-	if copied, found := study.Copies(column.Index); found {
-		all = append(all, doubt(CopiedReplicates, "%s has the same scores on replicates %s and %s, as if its seed had not changed. Run it with a new seed for each.",
-			column.Model, c.labels[copied.A], c.labels[copied.B])...)
+func (e *Engine) cellSigns(p part, column *audit.Column) (all []Caveat) {
+	study := e.studyOf(p.condition)
+	copied, isCopy := study.Copies(column.Index)
+	repeat, isRepeat := study.Repeated(column.Index)
+	// One fine score that recurs may be a seed or a stand-in. Whoever accepts it as either has seen it.
+	if isCopy && isRepeat && column.Observed[study.Starts[copied.A]] == repeat.Value {
+		acceptsCopies := slices.Contains(e.Accept, CopiedReplicates)
+		isCopy, isRepeat = acceptsCopies || !slices.Contains(e.Accept, RepeatedValue), !acceptsCopies
 	}
-	if repeat, found := study.Repeated(column.Index); found {
-		all = append(all, doubt(RepeatedValue, "%s has the value %v %d times. If that stands for a failed fit, ingest again with %s %s.",
-			column.Model, repeat.Value, repeat.Count, setting.Failed.To(fmt.Sprint("value=", repeat.Value)), setting.Replace)...)
-		all[len(all)-1].Doubt = !repeat.Degenerate
+	saysCopied := func(c Caveat) bool { return c.Code == CopiedReplicates }
+	if isCopy && !slices.ContainsFunc(ofDesign(e, subject{parts: []part{p}}), saysCopied) {
+		all = doubt(CopiedReplicates, "%s scores the same on %s, as if its seed had not changed. Give each its own seed.",
+			column.Model, p.nameCopies(copied))
 	}
-	if mean, found := study.BelowChance(column.Index); found {
-		all = append(all, doubt(BelowChance, "%s scores %.2f, far below chance, as if its risk or class were reversed. Mend that, and ingest with %s.",
+	if isRepeat {
+		all = append(all, repeatedValue(column.Model, repeat))
+	}
+	if mean, found := e.belowChance(p.condition, column); found {
+		all = append(all, doubt(BelowChance,
+			"%s scores %.2f, clearly below chance, as if its risk or its class were reversed. Mend that, and ingest with %s.",
 			column.Model, mean, setting.Replace)...)
 	}
 	return all
+}
+
+func (c *condition) nameCopies(copied diagnose.Copy) string {
+	pair := fmt.Sprintf("replicates %s and %s", c.labels[copied.A], c.labels[copied.B])
+	switch copied.Count {
+	case 1:
+		return pair
+	case len(c.labels) - 1:
+		return fmt.Sprintf("all %d replicates", len(c.labels))
+	}
+	return fmt.Sprintf("%s (%d of the %d repeat another)", pair, copied.Count, len(c.labels))
+}
+
+func repeatedValue(m record.Model, repeat diagnose.Repeat) Caveat {
+	aside := ""
+	if repeat.Degenerate {
+		aside = ", as a model that learned nothing would"
+	}
+	failed := []setting.Choice{setting.Failed.To(fmt.Sprint("value=", repeat.Value)), setting.Replace.To()}
+	return Caveat{Code: RepeatedValue, Doubt: !repeat.Degenerate, Note: setting.Textf(
+		"%s scores exactly %v on %d fits%s. If that stands for a failed fit, ingest again with %s.",
+		m, repeat.Value, repeat.Count, aside, failed)}
+}
+
+func (e *Engine) belowChance(c *condition, column *audit.Column) (mean float64, found bool) {
+	if e.ByCase {
+		return e.studyOf(c).BelowChanceOn(column.Index, c.predictions.truth)
+	}
+	return e.studyOf(c).BelowChance(column.Index)
 }
 
 // oracleBaseline compares the baseline with every other strategy of its family, selected or not.
@@ -81,64 +122,110 @@ func (e *Engine) oracleBaseline(c *condition, baseline *audit.Column) []Caveat {
 		return m.Strategy != baseline.Strategy && contrast.Strategies.With(m, baseline.Strategy) == baseline.Model
 	}
 	var rivals [][]float64
+	var names, picked []string
 	for i := range c.Columns {
-		if isRival(c.Columns[i].Model) {
-			rivals = append(rivals, c.Columns[i].Observed)
+		if column := &c.Columns[i]; isRival(column.Model) {
+			rivals, names = append(rivals, column.Observed), append(names, column.Strategy)
 		}
 	}
 	for _, cell := range c.Beside {
 		if isRival(cell.Model) {
-			rivals = append(rivals, c.Dense(cell))
+			rivals, names = append(rivals, c.Dense(cell)), append(names, cell.Strategy)
 		}
 	}
-	if !e.studyOf(c).Oracle(baseline.Index, rivals) {
+	for _, i := range e.studyOf(c).Oracle(baseline.Index, rivals) {
+		picked = append(picked, names[i])
+	}
+	if picked == nil {
 		return nil
 	}
-	return doubt(OracleBaseline, "%s always equals the best of other strategies on the test data, so it seems to be picked there, which flatters it. "+
-		"Pick it on training data, or name each candidate with %s.", baseline.Model, setting.BestOf)
+	slices.SortFunc(picked, record.Compare)
+	return doubt(OracleBaseline, "%s always equals the best of other strategies, so it seems to be picked on the test "+
+		"data, which flatters it. Pick it on training data, or in place of %s name every candidate, as in %s.",
+		baseline.Model, setting.Baseline, setting.BestOf.To(picked...))
 }
 
 func mixedScale(e *Engine, s subject) []Caveat {
-	scales, columns := make([]diagnose.Scale, 0, 4), columnsOf(s.parts)
+	scales := make([]diagnose.Scale, 0, 4)
 	for _, p := range s.parts {
 		for _, column := range p.columns {
-			scales = append(scales, p.cells[column.Index].scale.get(func() diagnose.Scale { return e.studyOf(p.condition).Scale(column.Index) }))
+			scale := func() diagnose.Scale { return e.studyOf(p.condition).Scale(column.Index) }
+			scales = append(scales, p.cells[column.Index].scale.get(scale))
 		}
 	}
 	fractions, percentages, found := diagnose.MixedScale(scales)
 	if !found {
 		return nil
 	}
-	return doubt(MixedScale, "%s has fractions where %s has percentages. Put them on one scale, and ingest with %s.",
-		columns[fractions].Model, columns[percentages].Model, setting.Replace)
+	columns := columnsOf(s.parts)
+	seen := fmt.Sprintf("%s has fractions where %s has percentages", columns[fractions].Model, columns[percentages].Model)
+	if fractions == percentages {
+		seen = fmt.Sprintf("%s has both fractions and percentages", columns[fractions].Model)
+	} else if len(s.parts) > 1 && s.parts[0].condition != s.parts[len(s.parts)-1].condition {
+		seen = "Some of this row's scores are fractions and some are percentages"
+	}
+	return doubt(MixedScale, "%s. Put them on one scale, and ingest with %s.", seen, setting.Replace)
 }
 
 // designSigns is what a condition's replicates and splits show, and so holds for all its rows.
 func (e *Engine) designSigns(c *condition) (all []Caveat) {
 	study := e.studyOf(c)
 	if copied, found := study.CopiedThroughout(); found {
-		all = doubt(CopiedReplicates, "Replicates %s and %s are identical in every cell, as if the seed had not changed. Run each with a new seed.",
-			c.labels[copied.A], c.labels[copied.B])
+		all = doubt(CopiedReplicates, "Every cell scores the same on %s, as if the seed had not changed. Give each its own seed.",
+			c.nameCopies(copied))
 	}
 	if c.facts() == nil {
 		return all
 	}
 	sets := c.testSets()
 	if e.Method == CorrectedT && diagnose.SameTestCases(sets) {
-		all = append(all, doubt(SameTestCases, "Every split has the same test cases, so these are seeds and not folds. Ingest the predictions, and use %s.",
-			byCase)...)
+		all = append(all, doubt(SameTestCases, "Every split has the same test cases, so these are seeds and not folds, "+
+			"and their spread leaves out the luck of the test set. With predictions stored, use %s.", byCase)...)
 	}
-	sharing, found := diagnose.SharedCases(sets, study.Starts, func(split int) (cases diagnose.Cases) {
-		f := c.facts()[split]
-		if cases.IDs = c.Design.Source.Cases(record.Digest(f.Cases)); f.truth != "" {
-			cases.Outcomes = c.Design.Source.Columns(f.truth)
-		}
-		return cases
-	})
-	if found {
-		all = append(all, doubt(SharedCases, "Replicates %s and %s share their cases, so they may be splits of one data set. If so, ingest them as splits and use %s.",
-			c.labels[sharing.A], c.labels[sharing.B], setting.Method.To(string(CorrectedT)))...)
-		all[len(all)-1].Doubt = sharing.Kind.Withholds()
+	if sharing, found := diagnose.SharedCases(sets, study.Starts, c.casesOf); found {
+		all = append(all, Caveat{Code: SharedCases, Doubt: sharing.Kind.Withholds(), Note: c.describeSharing(sharing)})
 	}
 	return all
+}
+
+// casesOf reads a split's test cases with their outcomes or, failing those, the first cell's score on each.
+func (c *condition) casesOf(split int) diagnose.Cases {
+	source, f := c.Design.Source, c.facts()[split]
+	cases := diagnose.Cases{IDs: source.Cases(record.Digest(f.Cases))}
+	if f.truth != "" {
+		cases.Outcomes = source.Columns(f.truth)
+		return cases
+	}
+	for _, stored := range source.Predictions(c.Columns[0].ID) {
+		if stored.Split != c.Splits[split].ID {
+			continue
+		}
+		for _, column := range source.Columns(stored.Data) {
+			if column.Name == metric.Loss {
+				cases.Losses = column.Values
+			}
+		}
+	}
+	return cases
+}
+
+// describeSharing says what was seen, and which innocent design would look the same.
+func (c *condition) describeSharing(s diagnose.Sharing) setting.Text {
+	pair := fmt.Sprintf("Replicates %s and %s", c.labels[s.A], c.labels[s.B])
+	ifSplits := setting.Textf("If they are splits of one data set, ingest them as splits and use %s.",
+		setting.Method.To(string(CorrectedT)))
+	if diagnose.SameTestCases(c.testSets()) {
+		pair = "All replicates"
+		ifSplits = setting.Textf("If they are seeds on one data set, ingest their predictions as splits and use %s. "+
+			"If each trains on fresh data and is scored on one large test set, the design is sound.", byCase)
+	}
+	seen := map[diagnose.SharingKind]string{
+		diagnose.SameOutcomes: "share test cases, with the same outcomes.",
+		diagnose.SharedIDs:    "share test cases.",
+		diagnose.EqualFingerprints: "have the same fingerprint of cases. " +
+			"Fresh draws that reuse row numbers would explain that: put the outcomes in the fingerprint too.",
+		diagnose.FixedPattern: "share case ids and classes, as fresh draws also do if their classes are laid out in a fixed pattern.",
+		diagnose.RowNumbers:   "share case ids, as fresh draws also do if they reuse row numbers.",
+	}
+	return setting.Textf("%s %s %s", pair, seen[s.Kind], ifSplits)
 }

@@ -18,6 +18,7 @@ type TestSet struct {
 type Cases struct {
 	IDs      []string
 	Outcomes []metric.Column // nil if unrecorded
+	Losses   []float64       // one model's score on each case, if there are no outcomes; may be nil
 }
 
 // SameTestCases reports whether several splits all have the same test cases, so that they are refits and not folds.
@@ -53,13 +54,11 @@ type SharingKind int
 
 // The kinds of sharing.
 const (
-	// Resplit is cases that recur with the same outcomes: splits of one data set.
-	Resplit SharingKind = iota
-	// OneTestSet is the same cases and outcomes in every replicate, whose training data may yet be fresh.
-	OneTestSet
+	// SameOutcomes is cases that recur with the same outcomes: splits of one data set, or one test set.
+	SameOutcomes SharingKind = iota
 	// EqualFingerprints is all that is known, and row numbers would explain it.
 	EqualFingerprints
-	// SharedIDs is cases that recur by name, with no outcomes to confirm it.
+	// SharedIDs is cases that recur with no outcomes to confirm it, but by name, or with much the same losses.
 	SharedIDs
 	// FixedPattern is cases that recur with the same classes, which follow from their numbers. Fresh draws can too.
 	FixedPattern
@@ -84,9 +83,6 @@ func SharedCases(sets []TestSet, starts []int, read func(split int) Cases) (Shar
 	}
 	sample := readSample(sets, starts, read)
 	sharing, found := sample.overlap()
-	if found && sharing.Kind == Resplit && SameTestCases(sets) {
-		sharing.Kind = OneTestSet
-	}
 	// Outcomes say more than a fingerprint, which may be of row numbers.
 	if sample.hasOutcomes() || found && sharing.Kind.Withholds() {
 		return sharing, found
@@ -138,6 +134,9 @@ func hashText(text string) (hash uint64) {
 // outcome hashes what happened to the i-th case, to single precision, since jobs may write different digits.
 func (c Cases) outcome(i int) (hash uint64) {
 	for _, column := range c.Outcomes {
+		if i >= len(column.Values) { // a damaged warehouse, which its reader reports
+			break
+		}
 		if v := column.Values[i]; column.Labels == nil || math.IsNaN(v) {
 			hash = mix(hash, float64(float32(v)))
 		} else {

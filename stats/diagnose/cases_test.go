@@ -56,11 +56,11 @@ func TestSharedCases(t *testing.T) {
 		outcomes                func() func(row int) float64
 		want                    SharingKind
 	}{
-		"resplit numbers":          {"p%d", 10, 16, 40, fixed(numbers), Resplit},
-		"resplit twice":            {"%d", 2, 50, 200, fixed(numbers), Resplit},
-		"resplit classes":          {"%d", 10, 30, 100, fixed(classes(0.5)), Resplit},
-		"small test sets":          {"%d", 20, 20, 400, fixed(classes(0.3)), Resplit},
-		"one test set":             {"%d", 5, 100, 100, fixed(classes(0.3)), OneTestSet},
+		"resplit numbers":          {"p%d", 10, 16, 40, fixed(numbers), SameOutcomes},
+		"resplit twice":            {"%d", 2, 50, 200, fixed(numbers), SameOutcomes},
+		"resplit classes":          {"%d", 10, 30, 100, fixed(classes(0.5)), SameOutcomes},
+		"small test sets":          {"%d", 20, 20, 400, fixed(classes(0.3)), SameOutcomes},
+		"one test set":             {"%d", 5, 100, 100, fixed(classes(0.3)), SameOutcomes},
 		"fresh numbers":            {"%d", 30, 50, 50, fresh(numbers), none},
 		"fresh classes":            {"%d", 200, 20, 20, fresh(classes(0.5)), none},
 		"fresh rare classes":       {"%d", 100, 30, 30, fresh(classes(0.05)), none},
@@ -100,8 +100,26 @@ func TestOneDataSetAmongManyIsFound(t *testing.T) {
 			study.add("%d", fold, func(row int) float64 { return outcomes[row] })
 		}
 	}
-	if got, found := study.shared(3); !found || got != (Sharing{Resplit, 40, 70}) {
+	if got, found := study.shared(3); !found || got != (Sharing{SameOutcomes, 40, 70}) {
 		t.Errorf("got %+v, %v", got, found)
+	}
+}
+
+func TestLossesTellRowNumbersApart(t *testing.T) {
+	r := seeded()
+	for persistence, want := range map[float64]SharingKind{0: RowNumbers, 1: SharedIDs} {
+		var study recorded
+		hardness := draw(100, r.NormFloat64)
+		for replicate := range 5 {
+			study.add("q%d", r.Perm(100), nil)
+			for _, h := range hardness {
+				study.cases[replicate].Losses = append(study.cases[replicate].Losses, one(persistence*h > r.NormFloat64()))
+			}
+			study.sets[replicate].Fingerprint = ""
+		}
+		if got, found := study.shared(1); !found || got.Kind != want {
+			t.Errorf("got %+v, %v, want kind %d", got, found, want)
+		}
 	}
 }
 

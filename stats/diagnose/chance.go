@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"ceteris/stats"
+	"ceteris/stats/metric"
 )
 
 // BelowChance reports an AUC or C-index that is clearly and consistently under 0.5, as when the sign of a risk is
@@ -45,16 +46,32 @@ func (s Study) BelowChance(cell int) (mean float64, found bool) {
 		t.StdError = max(t.StdError, narrowestSD*share)
 		p = min(p, t.PBelow(0.47))
 	}
-	return t.Mean * unit, p < 40*coincidence/float64(s.nearChance(cell, unit))
+	return t.Mean * unit, s.beyondChance(cell, unit, p)
 }
 
-// nearChance estimates how many cells, this one included, could be of useless models.
-func (s Study) nearChance(cell int, unit float64) int {
+// BelowChanceOn is BelowChance for models that were all scored on one test set, with these outcomes. There a useless
+// model's AUC has the variance (n+1)/(12·n₁·n₀) of Mann and Whitney, and its C-index about 1/(8·events).
+func (s Study) BelowChanceOn(cell int, outcomes []metric.Column) (mean float64, found bool) {
+	if !s.Metric.traits.Concordance || len(outcomes) == 0 {
+		return 0, false
+	}
+	count := func(c metric.Column, v float64) float64 { return float64(len(c.Values) - len(without(c.Values, v))) }
+	n, first := float64(len(outcomes[0].Values)), count(outcomes[0], outcomes[0].Values[0])
+	variance := (n + 1) / (12 * first * (n - first))
+	if i := slices.IndexFunc(outcomes, func(c metric.Column) bool { return c.Name == metric.Event }); i >= 0 {
+		variance = 1 / (8 * (n - count(outcomes[i], 0)))
+	}
+	mean = meanOf(s.Cells[cell])
+	return mean, mean < 0.45 && s.beyondChance(cell, 1, distuv.UnitNormal.CDF((mean-0.5)/math.Sqrt(variance)))
+}
+
+// beyondChance reports whether p is small enough, given how many other cells could be of useless models too.
+func (s Study) beyondChance(cell int, unit, p float64) bool {
 	peers, useless := s.peers(cell), 0
 	for _, peer := range peers {
 		if meanOf(peer) < 0.65*unit {
 			useless++
 		}
 	}
-	return 1 + 2*useless*len(s.Cells)/max(1, len(peers))
+	return p*float64(1+2*useless*len(s.Cells)/max(1, len(peers))) < 0.002
 }

@@ -191,6 +191,18 @@ func TestBelowChance(t *testing.T) {
 	}
 }
 
+func TestBelowChanceOnOneTestSet(t *testing.T) {
+	for cases, want := range map[int]bool{40: false, 200: true} {
+		classes := []metric.Column{{Name: metric.Truth, Values: times(cases/2, 0, 1)}}
+		survival := []metric.Column{{Name: metric.Time, Values: times(cases, 3)}, {Name: metric.Event, Values: classes[0].Values}}
+		for _, outcomes := range [][]metric.Column{classes, survival} {
+			if _, found := studyOf("auc", 3, []float64{0.33, 0.32, 0.33}).BelowChanceOn(0, outcomes); found != want {
+				t.Errorf("on %d cases with %d columns: got %v", cases, len(outcomes), found)
+			}
+		}
+	}
+}
+
 func TestMixedScale(t *testing.T) {
 	for name, c := range map[string]struct {
 		metric string
@@ -235,9 +247,13 @@ func TestOracle(t *testing.T) {
 		for _, rival := range c.rivals {
 			negated = append(negated, scaled(rival, -1))
 		}
-		if studyOf("mse", 1, c.baseline).Oracle(0, c.rivals) != c.want ||
-			studyOf("neg_mean_squared_error", 1, scaled(c.baseline, -1)).Oracle(0, negated) != c.want {
-			t.Errorf("%s: want %v", name, c.want)
+		var want []int
+		if c.want {
+			want = []int{len(c.rivals) - 2, len(c.rivals) - 1}
+		}
+		if !slices.Equal(studyOf("mse", 1, c.baseline).Oracle(0, c.rivals), want) ||
+			!slices.Equal(studyOf("neg_mean_squared_error", 1, scaled(c.baseline, -1)).Oracle(0, negated), want) {
+			t.Errorf("%s: want %v", name, want)
 		}
 	}
 }

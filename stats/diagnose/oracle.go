@@ -7,24 +7,25 @@ import (
 	"ceteris/stats/metric"
 )
 
-// Oracle reports whether a cell looks picked on the test data: on every split, or in every replicate's mean, it
-// equals the best of some of its rivals, which one varies, and the values are too fine for that to be chance.
-func (s Study) Oracle(cell int, rivals [][]float64) bool {
+// Oracle finds the rivals among which a cell seems picked on the test data: on every split, or in every replicate's
+// mean, it equals the best of them, which one varies, and the values are too fine for that to be chance. It returns
+// nil if there are none.
+func (s Study) Oracle(cell int, rivals [][]float64) (candidates []int) {
 	baseline, lowerIsBetter := s.Cells[cell], s.Metric.traits.Better == metric.Lower
-	if isBestOf(baseline, rivals, lowerIsBetter) {
-		return true
-	}
-	if len(baseline) == s.replicates() {
-		return false
+	if candidates = pickedAmong(baseline, rivals, lowerIsBetter); candidates != nil || len(baseline) == s.replicates() {
+		return candidates
 	}
 	// A rival that was picked for a whole replicate has the same scores there.
-	var means [][]float64
-	for _, rival := range rivals {
+	means, sharing := make([][]float64, len(rivals)), 0
+	for i, rival := range rivals {
 		if s.sharesReplicate(baseline, rival) {
-			means = append(means, s.replicateMeans(rival))
+			means[i], sharing = s.replicateMeans(rival), sharing+1
 		}
 	}
-	return len(means) > 1 && isBestOf(s.replicateMeans(baseline), means, lowerIsBetter)
+	if sharing < 2 {
+		return nil
+	}
+	return pickedAmong(s.replicateMeans(baseline), means, lowerIsBetter)
 }
 
 // sharesReplicate reports whether two cells have the same first score in some replicate.
@@ -37,17 +38,21 @@ func (s Study) sharesReplicate(a, b []float64) bool {
 	return false
 }
 
-func isBestOf(baseline []float64, others [][]float64, lowerIsBetter bool) bool {
+func pickedAmong(baseline []float64, rivals [][]float64, lowerIsBetter bool) (indexes []int) {
 	var candidates [][]float64
-	for _, other := range others {
-		if sometimesPicked(baseline, other, lowerIsBetter) {
-			candidates = append(candidates, other)
+	for i, rival := range rivals {
+		if sometimesPicked(baseline, rival, lowerIsBetter) {
+			indexes, candidates = append(indexes, i), append(candidates, rival)
 		}
 	}
-	if len(candidates) < 2 {
-		return false
+	if len(candidates) < 2 || !isAlwaysOneOf(baseline, candidates) {
+		return nil
 	}
+	return indexes
+}
 
+// isAlwaysOneOf reports whether the baseline equals a candidate everywhere, beyond chance.
+func isAlwaysOneOf(baseline []float64, candidates [][]float64) bool {
 	var picks []pick
 	var scores []float64
 	for i, best := range baseline {

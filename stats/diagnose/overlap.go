@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"ceteris/stats"
 )
 
 const (
@@ -23,8 +25,9 @@ type caseSample struct {
 // dataSet is a replicate's test cases.
 type dataSet struct {
 	index    int
-	outcomes map[string]uint64 // by id; 0 if unrecorded
-	counts   map[uint64]int    // by outcome
+	outcomes map[string]uint64  // by id; 0 if unrecorded
+	counts   map[uint64]int     // by outcome
+	hardness map[string]float64 // by id, the loss as a standard score
 }
 
 // readSample reads the first replicates, and before them any two whose checksums say that they have the same cases.
@@ -48,7 +51,7 @@ func readSample(sets []TestSet, starts []int, read func(split int) Cases) caseSa
 		if cases > enoughCases && len(sample.replicates) > 2 {
 			break
 		}
-		d := dataSet{r, map[string]uint64{}, map[uint64]int{}}
+		d := dataSet{r, map[string]uint64{}, map[uint64]int{}, map[string]float64{}}
 		for split := starts[r]; split < min(starts[r+1], starts[r]+mostSplits); split++ {
 			if sets[split].Cases != "" && len(d.outcomes) < enoughCases {
 				d.add(read(split))
@@ -61,11 +64,14 @@ func readSample(sets []TestSet, starts []int, read func(split int) Cases) caseSa
 }
 
 func (d dataSet) add(cases Cases) {
+	mean, sd := stats.Mean(cases.Losses), stats.SD(cases.Losses)
 	for i, id := range cases.IDs[:min(len(cases.IDs), enoughCases)] {
 		if _, seen := d.outcomes[id]; !seen {
 			outcome := cases.outcome(i)
 			d.outcomes[id] = outcome
-			d.counts[outcome]++
+			if d.counts[outcome]++; sd > 0 && i < len(cases.Losses) {
+				d.hardness[id] = (cases.Losses[i] - mean) / sd
+			}
 		}
 	}
 }
@@ -78,11 +84,13 @@ func (s caseSample) hasOutcomes() bool { return slices.ContainsFunc(s.replicates
 type agreement struct {
 	shared, differing int
 	surprise          float64 // minus the log of the chance that fresh draws would agree where these do
+	products, squares float64 // sums over the products of the two losses
 }
 
 // add counts an id that recurs. Its outcome would come again by chance about as often as it occurs in its data set.
 func (a *agreement) add(id string, in, earlier dataSet) {
-	a.shared++
+	product := in.hardness[id] * earlier.hardness[id]
+	a.shared, a.products, a.squares = a.shared+1, a.products+product, a.squares+product*product
 	if outcome := in.outcomes[id]; outcome == earlier.outcomes[id] {
 		a.surprise -= math.Log(max(in.share(outcome), earlier.share(outcome)))
 	} else {
@@ -98,6 +106,10 @@ func (d dataSet) share(outcome uint64) float64 {
 func (a agreement) sameCases(level float64) bool {
 	return 50*a.differing <= a.shared && a.surprise-5*float64(a.differing) > -math.Log(level)
 }
+
+// sameLosses reports whether the same ids are hard each time. For fresh draws, the sum of the products over its own
+// standard error is about standard normal.
+func (a agreement) sameLosses() bool { return a.products > 4*math.Sqrt(a.squares) }
 
 // overlap compares each pair of replicates and then, as small test sets share few cases, all of them together.
 func (s caseSample) overlap() (Sharing, bool) {
@@ -135,7 +147,7 @@ func (s caseSample) overlap() (Sharing, bool) {
 	case s.hasOutcomes():
 		closest.Kind = kindOf(s.replicates...)
 		return closest, pooled.sameCases(coincidence)
-	case areRowNumbers(numbered(s.replicates...)):
+	case !pooled.sameLosses() && areRowNumbers(numbered(s.replicates...)):
 		closest.Kind = RowNumbers
 	default:
 		closest.Kind = SharedIDs
@@ -195,13 +207,13 @@ func kindOf(sets ...dataSet) SharingKind {
 		}
 	}
 	if 3*len(classes) > len(rows) || !areRowNumbers(rows) {
-		return Resplit
+		return SameOutcomes
 	}
 	// The blocks may come twice, for training and for test.
 	if runs <= 2*len(classes) || cycles(rows) {
 		return FixedPattern
 	}
-	return Resplit
+	return SameOutcomes
 }
 
 // cycles reports whether the outcomes repeat with some period, over enough cases to rule out chance.

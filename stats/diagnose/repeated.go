@@ -214,15 +214,14 @@ func (s Study) spikes(cell int, r Repeat) bool {
 	if min(size, others[0]) < 3.5*step && (size < 100*step || others[nearest-1] < 10.5*step && lambda > 2) {
 		return false // a peak that is only a few steps wide
 	}
-	if s.Metric.traits.Basis != metric.Numbers && slices.ContainsFunc(append(s.peers(cell), without(scores, r.Value)), hasTies) {
-		lambda = max(lambda, min(1.5, tableChance*float64(len(scores))))
+	if s.Metric.traits.Basis != metric.Numbers {
+		// Scores that often tie have favourite values, whatever their digits.
+		var ties float64
+		for _, x := range append(s.peers(cell), without(scores, r.Value)) {
+			ties = max(ties, tieShare(ordered(slices.Clone(x[:min(len(x), sampled)]))))
+		}
+		lambda = max(lambda, min(1.5, min(tableChance, 2*ties)*float64(len(scores))))
 	}
 	steps := float64(len(others)+r.Count) / lambda
 	return lambda < float64(r.Count) && steps*mathext.GammaIncReg(float64(r.Count), lambda) < 10*coincidence
-}
-
-// hasTies reports whether some of the first scores are equal.
-func hasTies(scores []float64) bool {
-	scores = ordered(slices.Clone(scores[:min(len(scores), sampled)]))
-	return len(scores) > len(slices.Compact(scores))
 }

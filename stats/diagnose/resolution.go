@@ -175,7 +175,9 @@ func (r rounded) denominator() float64 {
 }
 
 // isCounted reports a ratio, or the root of one.
-func (r rounded) isCounted() bool { return r.isRatio() || r.squared().isRatio() || r.loosely().isRatio() }
+func (r rounded) isCounted() bool {
+	return r.isRatio() || r.squared().isRatio() || r.loosely().isRatio()
+}
 
 // isRatio reports a value so near a fraction, for its digits, that hardly any other would be. About 0.3q² fractions
 // in a unit have a denominator of q or less.

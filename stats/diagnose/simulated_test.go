@@ -230,7 +230,7 @@ func (s Study) doubts() (found []string) {
 	}
 	_, copied := s.CopiedThroughout()
 	raise("copied", copied)
-	raise("oracle", s.Oracle(0, s.Cells[1:]))
+	raise("oracle", s.Oracle(0, s.Cells[1:]) != nil)
 	_, _, mixed := MixedScale(scales)
 	raise("mixed", mixed)
 	return found

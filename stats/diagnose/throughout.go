@@ -79,21 +79,25 @@ func (s Study) tieChances(groups []group) ([]float64, precision) {
 // their pairs that are equal, if that is more. It sorts x.
 func tieChance(x []float64, step float64) float64 {
 	x = ordered(x)
-	n := len(x)
-	switch n {
+	switch len(x) {
 	case 0:
 		return 1
 	case 1: // nothing shows the spread, so suppose a tenth of the value
 		return min(1, step/(0.1*math.Abs(x[0])))
 	}
+	return min(1, max(step/spreadOf(x), tieShare(x)))
+}
+
+// tieShare returns the share of the pairs of ordered values that are equal.
+func tieShare(x []float64) float64 {
 	ties, run := 0, 0
-	for i, v := range x[1:] {
-		if run++; v != x[i] {
+	for i := 1; i < len(x); i++ {
+		if run++; x[i] != x[i-1] {
 			run = 0
 		}
 		ties += run
 	}
-	return min(1, max(step/spreadOf(x), float64(2*ties)/float64(n*(n-1))))
+	return float64(2*ties) / float64(max(1, len(x)*(len(x)-1)))
 }
 
 // matchChance returns the chance that another replicate matches this one throughout. Each value counts once. One
