@@ -1,0 +1,236 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// The simulations write studies to files, ingest them, and count what the commands print. Their long form gives the
+// figures of docs/error-rates.md.
+
+// simulationSize returns how many studies to draw, given the number in the long form.
+func simulationSize(long int) int {
+	if os.Getenv("CETERIS_LONG_TESTS") != "" {
+		return long
+	}
+	return long / 12
+}
+
+// rate counts how often something happened.
+type rate struct{ hits, trials int }
+
+func (r *rate) add(happened bool) {
+	if r.trials++; happened {
+		r.hits++
+	}
+}
+
+// expect logs the rate, and allows it to stray from [low, high] percent by 4 Monte Carlo standard errors: there are
+// some 200 such checks.
+func (r rate) expect(t *testing.T, what string, low, high float64) {
+	t.Helper()
+	noise := func(p float64) float64 { return 4 * math.Sqrt(p*(100-p)/float64(r.trials)) }
+	got := 100 * float64(r.hits) / float64(r.trials)
+	t.Logf("%s: %.2f%% of %d", what, got, r.trials)
+	if !(got >= low-noise(low) && got <= high+noise(high)) {
+		t.Errorf("%s: want from %v%% to %v%%", what, low, high)
+	}
+}
+
+// A simulation gives each study a metric of its own, so that one command judges many, each as its own family.
+type simulation struct {
+	header string   // of the labels
+	flags  []string // for ingest
+	// draw gives each score of one study, in the same order each time. Only the first call formats the labels.
+	draw func(r *rand.Rand, score func(value float64, labels ...any))
+}
+
+// run ingests the studies in batches, and asks about each batch.
+func (sim simulation) run(t *testing.T, studies int, ask func(study)) {
+	const scoresInBatch, mostInBatch = 400_000, 500
+	r := rand.New(rand.NewPCG(1, 2))
+	var labels []string
+	sim.draw(r, func(_ float64, of ...any) {
+		labels = append(labels, strings.Join(strings.Fields(fmt.Sprintln(of...)), ","))
+	})
+	for studies > 0 {
+		batch := min(studies, mostInBatch, scoresInBatch/len(labels))
+		studies -= batch
+		header, flags, lines := sim.header, sim.flags, make([][]byte, len(labels))
+		for m := range batch {
+			name, i := fmt.Sprint("m", m), 0
+			header, flags = header+","+name, append(flags[:len(flags):len(flags)], "--lower-is-better", name)
+			sim.draw(r, func(value float64, _ ...any) {
+				lines[i] = strconv.AppendFloat(append(lines[i], ','), value, 'f', 7, 64)
+				i++
+			})
+		}
+		var text strings.Builder
+		fmt.Fprintln(&text, header)
+		for i, values := range lines {
+			fmt.Fprintf(&text, "%s%s\n", labels[i], values)
+		}
+		s := newStudy(t)
+		s.ok(append([]string{"ingest", s.file("scores.csv", text.String())}, flags...)...)
+		ask(s)
+		if err := os.RemoveAll(s.dir); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+// withMargins asks for a margin of 1 on every study's metric.
+func (s study) withMargins(command string) []string {
+	args := line(command)
+	for _, r := range s.rows("sql", "SELECT metric FROM metrics") {
+		args = append(args, "--margin", r["metric"]+"=1")
+	}
+	return args
+}
+
+// countRows adds a trial for each row that a command prints.
+func (r *rate) countRows(s study, command string, happened func(row) bool) {
+	for _, printed := range s.rows(line(command)...) {
+		r.add(happened(printed))
+	}
+}
+
+// countStudies adds a trial for each value of a field: whether it happened in any of that value's rows.
+func (r *rate) countStudies(rows []row, field string, happened func(row) bool) {
+	studies := map[string]bool{}
+	for _, printed := range rows {
+		studies[printed[field]] = studies[printed[field]] || happened(printed)
+	}
+	for _, inAny := range studies {
+		r.add(inAny)
+	}
+}
+
+// A shape draws an error with mean 0 and standard deviation 1.
+type shape func(*rand.Rand) float64
+
+var shapes = map[string]shape{
+	"normal":      (*rand.Rand).NormFloat64,
+	"exponential": func(r *rand.Rand) float64 { return r.ExpFloat64() - 1 },
+}
+
+// pairedLosses has a row for each family: its strategy differs from the baseline by an effect and an error.
+func pairedLosses(families, replicates int, errors shape, effect func(family int) float64) simulation {
+	return simulation{header: "replicate,family,strategy", draw: func(r *rand.Rand, score func(float64, ...any)) {
+		for replicate := range replicates {
+			for family := range families {
+				baseline := 20 + r.NormFloat64()
+				score(baseline, replicate, family, "single")
+				score(baseline+effect(family)+errors(r), replicate, family, "integrated")
+			}
+		}
+	}}
+}
+
+func everywhere(effect float64) func(int) float64 { return func(int) float64 { return effect } }
+
+func showsDifference(r row) bool { return r["verdict"] == "better" || r["verdict"] == "worse" }
+
+func showsNoHarm(r row) bool {
+	return r["margin_verdict"] == "non_inferior" || r["margin_verdict"] == "equivalent"
+}
+
+func covers(truth float64) func(row) bool {
+	return func(r row) bool { return r.number("conf_low") <= truth && truth <= r.number("conf_high") }
+}
+
+func TestSimulatedTablesOfNoise(t *testing.T) {
+	for _, c := range []struct {
+		shape               string
+		replicates, studies int
+		most                float64
+	}{{"normal", 5, 2000, 5}, {"normal", 20, 2000, 5}, {"exponential", 20, 1000, 17}, {"exponential", 100, 500, 7}} {
+		t.Run(fmt.Sprint(c.shape, c.replicates), func(t *testing.T) {
+			t.Parallel()
+			var adjusted, plain, unguarded rate
+			pairedLosses(36, c.replicates, shapes[c.shape], everywhere(0)).run(t, simulationSize(c.studies), func(s study) {
+				rows := s.rows(line(contrastWithSingle)...)
+				adjusted.countStudies(rows, "metric", showsDifference)
+				unguarded.countStudies(rows, "metric", func(r row) bool { return r.number("p_holm") < 0.05 })
+				plain.countStudies(s.rows(line(contrastWithSingle+" --adjust none")...), "metric", showsDifference)
+			})
+			adjusted.expect(t, "any false verdict", 0, c.most)
+			unguarded.expect(t, "any p_holm under 0.05", 4.9, 42)
+			plain.expect(t, "any false verdict with --adjust none", 84, 96)
+		})
+	}
+}
+
+func TestSimulatedTablesOnTheMargin(t *testing.T) {
+	for shape, most := range map[string]float64{"normal": 5, "exponential": 25} {
+		t.Run(shape, func(t *testing.T) {
+			t.Parallel()
+			var adjusted, plain rate
+			pairedLosses(36, 20, shapes[shape], everywhere(1)).run(t, simulationSize(1000), func(s study) {
+				adjusted.countStudies(s.rows(s.withMargins(contrastWithSingle)...), "metric", showsNoHarm)
+				plain.countStudies(s.rows(s.withMargins(contrastWithSingle+" --adjust none")...), "metric", showsNoHarm)
+			})
+			adjusted.expect(t, "any false non-inferiority", 0, most)
+			plain.expect(t, "any false non-inferiority with --adjust none", 84, 99)
+		})
+	}
+}
+
+// A third of the rows have a gain of so many standard deviations.
+func TestSimulatedPower(t *testing.T) {
+	for _, c := range []struct {
+		replicates  int
+		gain, least float64
+	}{{20, 0.85, 50}, {20, 1.5, 97}, {5, 5, 60}} {
+		t.Run(fmt.Sprint(c.replicates, " replicates, gain ", c.gain), func(t *testing.T) {
+			t.Parallel()
+			var adjusted, unguarded, plain rate
+			effect := func(family int) float64 { return []float64{-c.gain, 0, 0}[family%3] }
+			pairedLosses(36, c.replicates, shapes["normal"], effect).run(t, simulationSize(300), func(s study) {
+				for _, r := range s.rows(line(contrastWithSingle)...) {
+					if effect(int(r.number("family"))) != 0 {
+						adjusted.add(r["verdict"] == "better")
+						unguarded.add(r.number("p_holm") < 0.05)
+						plain.add(r.number("p_value") < 0.05)
+					}
+				}
+			})
+			adjusted.expect(t, "gains found", c.least, 100)
+			unguarded.expect(t, "gains found by p_holm", c.least, 100)
+			plain.expect(t, "gains found by p_value", 94, 100)
+		})
+	}
+}
+
+// The true harm equals the margin.
+func TestSimulatedSingleRows(t *testing.T) {
+	type limits struct{ coverage, nonInferior float64 }
+	for shape, methods := range map[string]map[string]limits{
+		"normal":      {"t": {95, 5}, "bootstrap": {94.5, 5.5}},
+		"exponential": {"t": {89.5, 14}, "bootstrap": {94, 8}},
+	} {
+		for _, replicates := range []int{10, 100} {
+			t.Run(fmt.Sprint(shape, replicates), func(t *testing.T) {
+				t.Parallel()
+				covered, nonInferior := map[string]*rate{"t": {}, "bootstrap": {}}, map[string]*rate{"t": {}, "bootstrap": {}}
+				pairedLosses(50, replicates, shapes[shape], everywhere(1)).run(t, simulationSize(200), func(s study) {
+					for method, flags := range map[string]string{"t": "", "bootstrap": " --method bootstrap --resamples 999"} {
+						for _, r := range s.rows(s.withMargins(contrastWithSingle + " --adjust none" + flags)...) {
+							covered[method].add(covers(1)(r))
+							nonInferior[method].add(showsNoHarm(r))
+						}
+					}
+				})
+				for method, limit := range methods {
+					covered[method].expect(t, method+" covers", limit.coverage, 95.5)
+					nonInferior[method].expect(t, method+" is falsely non-inferior", 4.5, limit.nonInferior)
+				}
+			})
+		}
+	}
+}
