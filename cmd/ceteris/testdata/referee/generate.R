@@ -159,6 +159,7 @@ ask("contrast", `best-of` = two, where = "n=20", drop = "splits", margin = c("ms
 ask("contrast", `best-of` = c("g", "late"), group = paste0("g=", two), average = "n", drop = "splits", margin = 0.0437)
 ask("contrast", `best-of` = two, strategy = "late", where = high, average = "n", metric = "accuracy", adjust = "none")
 ask("contrast", `best-of` = two, strategy = "early", noise = "40", where = high)
+ask("contrast", `best-of` = c("late", "clinical"), family = "tree", where = c(high, "n=50"), metric = "accuracy")
 early("contrast", noise = "10", where = high)
 
 for (fallback in c("value=0.5", "strategy=clinical", "family=tree")) {

@@ -80,6 +80,12 @@ fieller <- function(parts, alpha) {
   list(relative_low = ends[1], relative_high = ends[2])
 }
 
+# The interval that a relative margin tests, in the metric's units.
+relative_bounds <- function(parts, q) {
+  if (method_of(q) != "t") return("?")
+  unlist(fieller(parts, 2 * alpha_of(q))) / 100 * mean(weighted_sum(parts, function(part) part$reference))
+}
+
 replicates_needed <- function(room, sd, alpha) {
   power <- function(...) {
     power.t.test(delta = room, sd = sd, sig.level = alpha, type = "paired", alternative = "one.sided", ...)
@@ -112,15 +118,16 @@ margin_tests <- function(comparison, samples, margin, harm, q) {
   row <- list(.claims = margin_claims(comparison, samples, margin, harm, q, TRUE), .margin_least = 0)
   if (all(field(samples, "constant"))) return(replace(row, ".margin_least", 0.5^s$n))
   row[c("p_equivalent", "p_non_inferior")] <- margin_claims(comparison, samples, margin, harm, q, FALSE)[1:2]
-  row[c("margin_low", "margin_high")] <- if (margin$relative) "?" else interval(samples, harm, alpha_of(q))
-  if (comparison$between || method_of(q) != "t") return(row)
   parts <- flat(comparison$against)
+  row[c("margin_low", "margin_high")] <-
+    if (margin$relative) relative_bounds(parts, q) else interval(samples, harm, alpha_of(q))
+  if (comparison$between || method_of(q) != "t") return(row)
   row$replicates_needed <- if (margin$relative || length(parts) > 1) "?" else
     replicates_needed(exact(margin$size - harm * s$estimate), sd(difference(parts[[1]])), alpha_of(q))
   row
 }
 
-described <- function(parts, harm, q) {
+described <- function(parts, against, harm, q) {
   side <- function(name) weighted_sum(parts, function(part) average(part[[name]]))
   row <- list(replicates = min(field(parts, "replicates")), mean = side("own"), mean_reference = side("reference"))
   row$estimate <- exact(row$mean - row$mean_reference)
@@ -132,7 +139,8 @@ described <- function(parts, harm, q) {
   if (!is.null(q$`on-failure`)) row$substituted <- sum(field(parts, "substituted"))
   if (!is.null(q$`drop-incomplete`)) {
     row$dropped <- sum(field(parts, "dropped"))
-    row[c("estimate_min", "estimate_max")] <- bounds_over(parts)
+    # With its gaps filled, another candidate may be the best.
+    row[c("estimate_min", "estimate_max")] <- harm * apply(harm * sapply(against, bounds_over), 1, max)
   }
   row
 }
@@ -141,10 +149,10 @@ test_of_zero <- function(samples, winner, parts, harm, q) {
   s <- samples[[winner]]
   if (s$constant && exact(s$estimate) == 0) return(list(verdict = "identical"))
   if (s$n == 1) return(list())
-  if (s$constant) return(list(.p = 2 * 0.5^s$n, .side = s$estimate, .least = 2 * 0.5^s$n))
-  if (method_of(q) == "wilcoxon") return(signed_rank(weighted_sum(parts, difference)))
   claim <- if (harm * s$estimate < 0) less_harm else more_harm
   p <- function(guarded) min(1, 2 * claim(samples, harm, 0, guarded))
+  if (s$constant) return(list(.p = p(TRUE), .side = s$estimate, .least = 2 * 0.5^s$n))
+  if (method_of(q) == "wilcoxon") return(signed_rank(weighted_sum(parts, difference)))
   ends <- interval(samples, harm, alpha_of(q) / 2)
   c(list(conf_low = ends[1], conf_high = ends[2], statistic = s$estimate / s$se, df = s$n - 1, p_value = p(FALSE),
          .p = p(TRUE), .side = s$estimate, .least = 0),
@@ -158,7 +166,8 @@ tested <- function(comparison, q) {
   winner <- order(-exact(harm * field(samples, "estimate")))[1]
   parts <- comparison$against[[winner]]
   s <- samples[[winner]]
-  row <- c(comparison$labels, described(parts, harm, q), verdict = "not_tested", .harm = harm * !comparison$between)
+  row <- c(comparison$labels, described(parts, comparison$against, harm, q), verdict = "not_tested",
+           .harm = harm * !comparison$between)
   if (!is.null(comparison$sides)) row[c("mean", "mean_reference")] <- comparison$sides
   row$baseline <- names(samples)[winner]
   margin <- if (!identical(row$summary, "trend")) margin_of(q, row$metric)
