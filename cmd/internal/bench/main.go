@@ -66,6 +66,7 @@ func main() {
 }
 
 // run goes on after a case fails, and returns all the failures at the end.
+// If it is interrupted, it prints the tables so far.
 func run(ctx context.Context, o options, stdout, stderr io.Writer) error {
 	cases := slices.DeleteFunc(slices.Concat(targetCases(), sqlCases(), commandCases(), growthCases(), shapeCases()),
 		func(c benchmark) bool { return !o.cases.MatchString(c.name) })
@@ -96,7 +97,8 @@ func run(ctx context.Context, o options, stdout, stderr io.Writer) error {
 			ended.work = c.name + ", " + ended.work
 		}
 		if ended.results, err = w.hold(c.name, ended.contest); ctx.Err() != nil {
-			return ctx.Err()
+			failures = append(failures, ctx.Err())
+			break
 		}
 		printDetails(stderr, ended, time.Since(start))
 		if outcomes = append(outcomes, ended); err != nil {

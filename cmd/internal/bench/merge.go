@@ -25,9 +25,12 @@ func mergeGrowth(w *workspace) contest {
 	w.once(folder, func() {
 		var jobs errgroup.Group
 		jobs.SetLimit(16) // most of their time is spent syncing
-		w.fail(os.Mkdir(w.path(folder), 0o777))
+		empty, err := w.emptyWarehouse()
+		if w.fail(errors.Join(err, os.Mkdir(w.path(folder), 0o777))); w.err != nil {
+			return
+		}
 		for job, file := range files {
-			jobs.Go(func() error { return w.storeJob(larger, job, file) })
+			jobs.Go(func() error { return w.storeJob(larger, job, file, empty) })
 		}
 		w.fail(jobs.Wait())
 	})
@@ -41,8 +44,21 @@ func mergeGrowth(w *workspace) contest {
 	return c
 }
 
+// emptyWarehouse is a file to copy, which is quicker than making the tables again.
+func (w *workspace) emptyWarehouse() ([]byte, error) {
+	path := w.path("empty.db")
+	warehouse, err := store.Open(w.ctx, path, store.Options{Create: true})
+	if err == nil {
+		err = warehouse.Close()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return os.ReadFile(path)
+}
+
 // storeJob makes the warehouse of one replicate. Starting ceteris for each would take minutes.
-func (w *workspace) storeJob(s study, job int, file string) error {
+func (w *workspace) storeJob(s study, job int, file string, empty []byte) error {
 	b := record.NewBatch()
 	b.Metrics = []record.Metric{{Name: "mse", Better: metric.DirectionOf("mse")}}
 	condition := b.AddCondition(nil)
@@ -57,7 +73,10 @@ func (w *workspace) storeJob(s study, job int, file string) error {
 		split := b.Splits.Add(record.Split{Replicate: replicate, Label: integer(row.Split)})
 		b.Series[cell].Scores = append(b.Series[cell].Scores, record.Score{Split: split, Value: row.Value})
 	}
-	warehouse, err := store.Open(w.ctx, w.path(file), store.Options{Create: true})
+	if err := os.WriteFile(w.path(file), empty, 0o666); err != nil {
+		return err
+	}
+	warehouse, err := store.Open(w.ctx, w.path(file), store.Options{})
 	if err != nil {
 		return err
 	}
