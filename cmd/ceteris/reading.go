@@ -43,6 +43,7 @@ func readingOptions(r *input.Request) []readingOption {
 		{"mapping", &r.MappingFiles, "take these flags from a TOML `FILE`, or for a tool's export: " + strings.Join(mapping.BuiltIn(), ", ")},
 		{"encoding", &m.Encoding, "the `NAME` of the encoding of text that is not UTF-8, such as windows-1252"},
 		{"sheet", &m.Sheet, "the `NAME` of the sheet to read, if a workbook has several tables"},
+		{"row-names", &m.RowNames, "`yes` or no: whether each line starts with a row name that the header lacks"},
 	}
 }
 

@@ -57,7 +57,7 @@ func (r *reader) cut(s *source, send func(t parse.Task, read int64) error) (size
 	}
 	defer done()
 	var seen diagnose.File
-	rows, err := table.Open(file, table.Options{Encoding: s.rules.Source.Encoding, Sheet: s.rules.Source.Sheet})
+	rows, err := table.Open(file, s.rules.Source.Options())
 	switch {
 	case errors.Is(err, table.ErrDatabase) && s.found:
 		r.notes.add(skippedNoTable, s.path)
@@ -86,7 +86,8 @@ func (r *reader) cutRows(s *source, rows table.Reader, send func(parse.Task) err
 			if chunks == 0 {
 				r.notes.add(noteNoRows, s.path)
 			}
-			for _, note := range rows.Notes() {
+			seen.Remarks = rows.Remarks()
+			for _, note := range seen.Remarks.Notes {
 				r.notes.add(note, s.path)
 			}
 			return seen, nil

@@ -49,7 +49,7 @@ func (r *roleResolver) noScores() error {
 	b := r.b
 	switch {
 	case len(b.Columns) == 1 && (strings.Contains(b.Columns[0].Name, "|") || strings.Count(b.Columns[0].Name, " ") > 1):
-		return fmt.Errorf("%s has only one column, %.100q; separate its fields with commas, semicolons or tabs",
+		return fmt.Errorf("%s has only one column, %.100q; separate its fields with commas, semicolons, tabs or spaces",
 			b.Path, b.Columns[0].Name)
 	case r.couldHave(mapping.Value):
 		return b.lacks("has values, but nothing names their metric; add %s, or %s",

@@ -10,6 +10,7 @@ import (
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
 	"ceteris/store/input/parse"
+	"ceteris/store/input/table"
 	"ceteris/store/record"
 )
 
@@ -32,6 +33,7 @@ type Table struct {
 // File is one input.
 type File struct {
 	Binding *binding.Binding // nil if it is empty
+	Remarks table.Remarks
 }
 
 // Check returns the first fault.

@@ -18,6 +18,7 @@ import (
 
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/remedy"
+	"ceteris/store/input/table"
 	"ceteris/store/record"
 )
 
@@ -25,6 +26,7 @@ import (
 type Mapping struct {
 	Encoding string `toml:"encoding,omitempty"`
 	Sheet    string `toml:"sheet,omitempty"`
+	RowNames string `toml:"row-names,omitempty"`
 
 	Set        []string `toml:"set,omitempty"`
 	Capture    []string `toml:"capture,omitempty"`
@@ -46,6 +48,11 @@ type Mapping struct {
 	Positive       string    `toml:"positive,omitempty"`
 	LowerIsBetter  []string  `toml:"lower-is-better,omitempty"`
 	HigherIsBetter []string  `toml:"higher-is-better,omitempty"`
+}
+
+// Options is the part of m that says how bytes become rows.
+func (m Mapping) Options() table.Options {
+	return table.Options{Encoding: m.Encoding, Sheet: m.Sheet, RowNames: m.RowNames}
 }
 
 //go:embed builtin/*.toml
@@ -121,6 +128,7 @@ func (m Mapping) With(top Mapping) Mapping {
 	return Mapping{
 		Encoding:       cmp.Or(top.Encoding, m.Encoding),
 		Sheet:          cmp.Or(top.Sheet, m.Sheet),
+		RowNames:       cmp.Or(top.RowNames, m.RowNames),
 		Set:            list.Union(list.Without(m.Set, before, list.Each(top.Set, before)), top.Set),
 		Capture:        list.Union(m.Capture, top.Capture),
 		Melt:           list.Union(m.Melt, top.Melt),

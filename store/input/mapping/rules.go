@@ -12,7 +12,6 @@ import (
 	"ceteris/store/input/internal/field"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/remedy"
-	"ceteris/store/input/table"
 	"ceteris/store/record"
 )
 
@@ -75,7 +74,7 @@ func (r *Rules) IsOptional(name string) bool { return slices.Contains(r.optional
 
 // Compile parses m, and has load read the lookup tables that it names.
 func Compile(m Mapping, load func(path, encoding string) (*Lookup, error)) (*Rules, error) {
-	p := &parser{err: table.CheckEncoding(m.Encoding)}
+	p := &parser{err: m.Options().Check()}
 	r := &Rules{
 		Source:   m,
 		Set:      parseAll(remedy.Set, m.Set, func(s remedy.Setting) Pair { return p.pair(s, "COLUMN=TEXT") }),

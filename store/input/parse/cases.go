@@ -107,8 +107,8 @@ func (c *collector) caseValue(i int, text []byte) (x float64, err error) {
 	if len(text) > 0 && text[0] <= '9' {
 		x, ok = c.number(text)
 	}
-	if ok && !math.IsNaN(x) {
-		return x, nil
+	if ok && !math.IsNaN(x) && (text[len(text)-1] != '%' || i >= c.b.Outcomes && c.b.ValueNames[i] != metric.Prediction) {
+		return x, nil // else 10% may name a class
 	}
 	column, role := c.b.Values[i].Name, c.b.ValueNames[i]
 	id := c.cases.addText(field.Tidy(text))
@@ -122,6 +122,9 @@ func (c *collector) caseValue(i int, text []byte) (x float64, err error) {
 		return 0, field.NotANumber(column, text, remedy.Textf("a time is a duration, such as days"))
 	}
 	if x, ok := field.Boolean(string(field.Tidy(text))); ok && !mapping.IsPrediction(role) {
+		return x, nil
+	}
+	if x, ok := field.Score(text); ok {
 		return x, nil
 	}
 	return 0, field.NotANumber(column, text,

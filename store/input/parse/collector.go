@@ -182,11 +182,12 @@ func ifFailed(column string, text []byte) remedy.Text {
 	return remedy.Textf("if it stands for a failed fit, add %s", mark)
 }
 
+// number reads a result, and notes its decimal mark.
 func (c *collector) number(text []byte) (float64, bool) {
 	if !c.b.DecimalComma {
-		return field.Number(text)
+		return field.Score(text)
 	}
-	x, ok := field.Number(field.WithPoint(text))
+	x, ok := field.Score(field.WithPoint(text))
 	marks := c.marks[c.at.Place.File]
 	if marks == nil {
 		marks = &DecimalMarks{}

@@ -16,6 +16,7 @@ type Key string
 const (
 	Encoding       Key = "encoding"
 	Sheet          Key = "sheet"
+	RowNames       Key = "row-names"
 	Set            Key = "set"
 	Capture        Key = "capture"
 	Melt           Key = "melt"
@@ -28,14 +29,17 @@ const (
 	Condition      Key = "condition"
 	Hold           Key = "hold"
 	DropColumn     Key = "drop-column"
+	Optional       Key = "optional"
+	AsWritten      Key = "as-written"
 	Metric         Key = "metric"
-	Horizon Key = "horizon"
+	Horizon        Key = "horizon"
 	Positive       Key = "positive"
 	LowerIsBetter  Key = "lower-is-better"
 	HigherIsBetter Key = "higher-is-better"
 
 	Mapping   Key = "mapping"
 	Benchmark Key = "benchmark"
+	Afresh    Key = "afresh"
 	Replace   Key = "replace"
 )
 

@@ -6,83 +6,25 @@ import (
 	"io"
 	"slices"
 
+	"ceteris/store/input/internal/list"
 	"ceteris/store/record"
 )
 
-// delimited reads text whose fields are separated by commas, semicolons or tabs.
+// delimited reads text whose fields are separated by commas, semicolons, tabs or spaces.
 type delimited struct {
-	text      *text
-	separator byte
-	columns   []string
-	filler    filler
-	notes     []string
-}
-
-// sample is the first rows of a text, as one separator divides them.
-type sample struct {
-	separator byte
-	rows      []sampleRow
-	ends      []int // of each row, in the text
-	header    int
-	err       error // what cut the sample short
-}
-
-func takeSample(data []byte, line int, separator byte) sample {
-	s := sample{separator: separator}
-	split := newSplitter(data, line, separator)
-	for width := 0; len(split.data) > 0 && len(s.rows) < headerSearch; {
-		var cells [][]byte
-		line := split.line
-		if cells, s.err = split.record(make([][]byte, 0, width)); s.err != nil {
-			break
-		}
-		if width = len(cells); !isBlank(cells) {
-			s.rows = append(s.rows, newSampleRow(line, cells))
-			s.ends = append(s.ends, len(data)-len(split.data))
-		}
-	}
-	s.header = findHeader(s.rows)
-	return s
-}
-
-// beats reports whether s has the more convincing header. The earlier one wins if the next row is
-// as wide, since with the wrong separator a row of decimal commas can pass for a header; else the wider.
-func (s sample) beats(other sample) bool {
-	if len(s.rows) == 0 || len(other.rows) == 0 {
-		return len(s.rows) > 0
-	}
-	a, b := s.rows[s.header], other.rows[other.header]
-	switch {
-	case a.line < b.line && s.startsTable():
-		return true
-	case b.line < a.line && other.startsTable():
-		return false
-	}
-	return a.filled > b.filled
-}
-
-func (s sample) startsTable() bool {
-	rows := s.rows[s.header:]
-	return len(rows) > 1 && rows[0].filled > 1 && len(rows[1].cells) == len(rows[0].cells)
-}
-
-// hasRowNames recognises R's write.table, which gives its quoted row names no place in the header.
-func (s sample) hasRowNames(data []byte) bool {
-	width, lastIsUsed := len(s.rows[s.header].cells), false
-	for i := s.header + 1; i < len(s.rows); i++ {
-		cells := s.rows[i].cells
-		if len(cells) != width+1 || data[s.ends[i-1]] != '"' {
-			return false
-		}
-		lastIsUsed = lastIsUsed || !isBlank(cells[width:])
-	}
-	return lastIsUsed
+	text         *text
+	separator    byte
+	columns      []string
+	filler       filler
+	decimalComma bool
+	lastFields   []Cell // of the first rows
+	remarks      Remarks
 }
 
 // maxBlankStart is how many blank lines may come before the header.
 const maxBlankStart = 100_000
 
-func openDelimited(t *text) (Reader, error) {
+func openDelimited(t *text, rowNames string) (Reader, error) {
 	for !t.ended && len(t.window) <= maxRecord && countLines(t.window[:lastRecordEnd(t.window)]) < 2*headerSearch {
 		if err := t.extend(); err != nil {
 			return nil, err
@@ -93,14 +35,7 @@ func openDelimited(t *text) (Reader, error) {
 		return nil, err
 	}
 	data := t.window[:end]
-	best := takeSample(data, t.line, ',')
-	for _, separator := range []byte{';', '\t'} {
-		if bytes.IndexByte(data, separator) >= 0 {
-			if other := takeSample(data, t.line, separator); other.beats(best) {
-				best = other
-			}
-		}
-	}
+	best := bestSample(data, t.line)
 	if len(best.rows) == 0 {
 		if err := checkText(data, t.line); err != nil {
 			return nil, err
@@ -112,20 +47,25 @@ func openDelimited(t *text) (Reader, error) {
 			return nil, fmt.Errorf("the first %s are blank", record.Count(maxBlankStart, "line"))
 		}
 		if !t.ended {
-			return openDelimited(t)
+			return openDelimited(t, rowNames)
 		}
 		return nil, ErrEmpty
 	}
-	if err := checkText(data[:best.ends[best.header]], t.line); err != nil {
+	header := readHeader(best.rows)
+	if err := checkText(data[:best.ends[header.last]], t.line); err != nil {
 		return nil, err
 	}
-	d := &delimited{text: t, separator: best.separator, notes: titleNotes(best.rows, best.header)}
-	d.columns = columnNames(best.rows[best.header].cells)
-	d.filler = newFiller(d.columns)
-	if best.hasRowNames(data) {
-		d.columns = slices.Insert(slices.Clone(d.columns), 0, "")
+	d := &delimited{text: t, separator: best.separator, columns: header.names, filler: newFiller(header.names)}
+	d.remarks.Notes, d.decimalComma = header.notes, best.hasDecimalCommas(header.last)
+	if named, err := best.hasRowNames(data, header, rowNames); err != nil {
+		return nil, err
+	} else if named {
+		d.columns = slices.Concat([]string{""}, d.columns)
 	}
-	t.skip(best.ends[best.header])
+	for _, row := range best.rows[header.last+1:] {
+		d.lastFields = append(d.lastFields, Cell{Line: row.line, Text: string(bytes.TrimSpace(row.cells[len(row.cells)-1]))})
+	}
+	t.skip(best.ends[header.last])
 	return d, checkWidth(len(d.columns))
 }
 
@@ -139,7 +79,7 @@ func wholeRecords(t *text) (int, error) {
 			if err := checkText(t.window[:bytes.IndexByte(t.window, 0)+1], t.line); err != nil {
 				return 0, err
 			}
-			return 0, errorAt(t.line, "the line is over %d MB long, which is the limit; look there for a stray or unclosed quote", maxRecord>>20)
+			return 0, longLine(t.line)
 		}
 		if err := t.extend(); err != nil {
 			return 0, err
@@ -149,10 +89,10 @@ func wholeRecords(t *text) (int, error) {
 }
 
 func (d *delimited) Header() Header {
-	return Header{Columns: d.columns, DecimalComma: d.separator == ';'}
+	return Header{Columns: d.columns, DecimalComma: d.decimalComma}
 }
 
-func (d *delimited) Notes() []string { return d.notes }
+func (d *delimited) Remarks() Remarks { return d.remarks }
 
 func (d *delimited) Next() (Chunk, error) {
 	end, err := wholeRecords(d.text)
@@ -163,12 +103,26 @@ func (d *delimited) Next() (Chunk, error) {
 		return nil, io.EOF
 	}
 	if last := d.text.window[end-1]; last != '\n' && last != '\r' {
-		d.notes = append(d.notes, noFinalNewline)
+		d.remarks.Torn = d.tornField(d.text.window[:end])
 	}
 	return d.text.take(end, d.parse)
 }
 
-const noFinalNewline = "the last line has no newline; if the file is still being written, its last value may be cut short"
+// tornField looks at the last field of data, which has no newline after it.
+func (d *delimited) tornField(data []byte) *Cell {
+	start := lastRecordEnd(data)
+	line := d.text.line + countLines(data[:start])
+	fields, err := newSplitter(data[start:], line, d.separator).record(nil)
+	if err != nil || len(fields) != len(d.columns) || d.filler.matches(fields) || bytes.ContainsAny(data[len(data)-1:], `" `) {
+		return nil
+	}
+	last := Cell{Line: line, Column: d.columns[len(fields)-1], Text: string(bytes.TrimSpace(fields[len(fields)-1]))}
+	others := list.Keep(d.lastFields, func(c Cell) bool { return c.Line != line })
+	if !looksCutShort(last.Text, list.Each(others, func(c Cell) string { return c.Text })) {
+		return nil
+	}
+	return &last
+}
 
 func (d *delimited) parse(data []byte, line int) Chunk {
 	return func(row [][]byte, visit func(int) error) error {

@@ -41,7 +41,9 @@ func (s *splitter) record(fields [][]byte) ([][]byte, error) {
 		if len(field) > 0 && field[0] == '\'' {
 			field = field[len(field)-len(record.UnescapeFormula(string(field))):]
 		}
-		fields = append(fields, field)
+		if i > start || s.separator != ' ' { // a run of spaces is one separator
+			fields = append(fields, field)
+		}
 		if i == len(data) || data[i] != s.separator {
 			break
 		}
@@ -49,12 +51,20 @@ func (s *splitter) record(fields [][]byte) ([][]byte, error) {
 			return nil, errorAt(s.line, "%v", checkWidth(len(fields)))
 		}
 	}
+	if i > maxRecord {
+		return nil, longLine(s.line)
+	}
 	if i+1 < len(data) && data[i] == '\r' && data[i+1] == '\n' {
 		i++
 	}
 	s.data = data[min(i+1, len(data)):]
 	s.line++
 	return fields, nil
+}
+
+func longLine(line int) error {
+	return errorAt(line, "the line is over %d MB long, which is the limit; look there for a stray or unclosed quote",
+		maxRecord>>20)
 }
 
 // withQuotes reads the field that begins at start and has its first quote at quote.
@@ -66,7 +76,8 @@ func (s *splitter) withQuotes(start, quote int) (field []byte, end int, err erro
 		}
 		// Chunks end where the quotes so far are even, so an odd one cannot be let through.
 		if field = data[start:end]; bytes.Count(field, []byte{'"'})%2 == 1 {
-			return nil, 0, errorAt(s.line, `the field %.40s has a stray quote; put the field in quotes, and write the quote as ""`, string(field))
+			return nil, 0, errorAt(s.line,
+				`the field %.40s has a stray quote; put the field in quotes, and write the quote as ""`, string(field))
 		}
 		return field, end, nil
 	}
@@ -89,11 +100,12 @@ func (s *splitter) withQuotes(start, quote int) (field []byte, end int, err erro
 		end++
 	}
 	field = data[quote+1 : end]
-	for end++; end < len(data) && data[end] == ' '; {
+	for end++; end < len(data) && data[end] == ' ' && s.separator != ' '; {
 		end++
 	}
 	if end < len(data) && (data[end] == '"' || !s.special[data[end]]) {
-		return nil, 0, errorAt(s.line, `text follows the quoted field "%.40s"; separate fields with commas, semicolons or tabs, and write a quote inside a field as ""`, string(field))
+		return nil, 0, errorAt(s.line, `text follows the quoted field "%.40s"; separate fields with commas, semicolons or tabs, `+
+			`and write a quote inside a field as ""`, string(field))
 	}
 	if breaks {
 		s.line += countLines(field)

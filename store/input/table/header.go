@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"ceteris/store/input/internal/field"
+	"ceteris/store/input/internal/list"
 	"ceteris/store/record"
 )
 
@@ -51,11 +53,73 @@ func findHeader(rows []sampleRow) int {
 	return 0
 }
 
-func titleNotes(rows []sampleRow, header int) []string {
-	if header == 0 {
-		return nil
+// header is the names of the columns, and the last row of the sample that they take up.
+type header struct {
+	names []string
+	last  int
+	notes []string
+}
+
+// readHeader passes over titles, and joins a header of two rows.
+func readHeader(rows []sampleRow) header {
+	first := findHeader(rows)
+	h := header{names: columnNames(rows[first].cells), last: first}
+	for top := max(0, first-1); top <= first; top++ {
+		if names, used := stackedNames(rows[top:]); names != nil {
+			h, first = header{names: names, last: top + used - 1}, top
+			h.notes = []string{fmt.Sprintf("joined the names on lines %d and %d with a dot", rows[top].line, rows[top+1].line)}
+		}
 	}
-	return []string{fmt.Sprintf("took line %d as the header, and skipped %s above it", rows[header].line, record.Count(header, "row"))}
+	if first > 0 {
+		h.notes = append(h.notes, fmt.Sprintf("took line %d as the header, and skipped %s above it",
+			rows[first].line, record.Count(first, "row")))
+	}
+	return h
+}
+
+// stackedNames joins the first two rows, if the upper one names groups of columns and only both
+// together tell the columns apart. It returns nil otherwise.
+func stackedNames(rows []sampleRow) (names []string, used int) {
+	if len(rows) < 3 || rows[1].line != rows[0].line+1 || rows[1].filled < 2 {
+		return nil, 0
+	}
+	width := max(len(rows[0].cells), len(rows[1].cells))
+	padded := func(row sampleRow) []string {
+		return append(columnNames(row.cells), make([]string, max(0, width-len(row.cells)))...)
+	}
+	upper, lower := padded(rows[0]), padded(rows[1])
+	// pandas names the index on a third row, and above those names puts the names of the two levels, or nothing.
+	index := padded(rows[2])[:rows[2].filled]
+	if n := len(index); len(rows) == 3 || n > width-2 || rows[2].words < n || slices.Contains(index, "") ||
+		(upper[n-1] == "") != (lower[n-1] == "") || upper[n-1] != "" && !hasRepeats(upper) && !hasRepeats(lower) {
+		index = nil
+	}
+	isMissing := func(name string) bool { return name != "" && field.IsMissing([]byte(name)) }
+	if index == nil && (rows[1].words < rows[1].filled || slices.ContainsFunc(lower, isMissing)) {
+		return nil, 0
+	}
+	spans := slices.Contains(upper[1:], "") && !hasRepeats(upper) // a group's name stands over its first column only
+	if !(hasRepeats(upper) && (hasRepeats(lower) || lower[0] == "" || index != nil) || spans && hasRepeats(lower)) {
+		return nil, 0
+	}
+	names = slices.Clone(index)
+	for i, group := len(index), ""; i < width; i++ {
+		if upper[i] != "" || !spans || lower[i] == "" {
+			group = upper[i]
+		}
+		names = append(names, strings.Join(list.Keep([]string{group, lower[i]}, isNamed), "."))
+	}
+	if hasRepeats(names) {
+		return nil, 0
+	}
+	return names, 2 + min(1, len(index))
+}
+
+func isNamed(name string) bool { return name != "" }
+
+func hasRepeats(names []string) bool {
+	names = list.Keep(names, isNamed)
+	return len(list.Union(names)) < len(names)
 }
 
 func columnNames(cells [][]byte) []string {

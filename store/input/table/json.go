@@ -7,6 +7,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"ceteris/store/record"
 )
 
 // jsonTable reads objects, one to a row: in an array, on a line each, or one after another.
@@ -45,10 +47,23 @@ func looksLikeJSON(path string, start []byte) bool {
 
 const byRows = `write one object for each row, as pandas does with to_json(orient="records")`
 
+var errLongObject = fmt.Errorf("the object is over %d MB long, which is the limit; %s", maxRecord>>20, byRows)
+
+// A table of rows that share few keys is mostly blanks, which cost as much as values. It may have
+// freeCells of both, or maxCellsPerByte for each byte of its text if that is more.
+const (
+	freeCells       = 1 << 20
+	maxCellsPerByte = 2
+)
+
 func openJSON(t *text, reopen func() (*text, error)) (Reader, error) {
+	if whole, err := openNested(t); whole != nil || err != nil {
+		return whole, err
+	}
 	s := &jsonSurvey{keys: jsonKeys{index: map[string]int{}}}
 	s.field = s.note
 	var lengths []int
+	size := 0
 	for len(t.window) > 0 || !t.ended {
 		n, err := s.wholeRows(t.window, t.ended)
 		if err != nil {
@@ -59,10 +74,10 @@ func openJSON(t *text, reopen func() (*text, error)) (Reader, error) {
 			return nil, errorAt(t.line+countLines(t.window[:at]), "%s", err)
 		}
 		if t.skip(n); n > 0 {
-			lengths = append(lengths, n)
+			lengths, size = append(lengths, n), size+n
 		}
 		if len(t.window) > maxRecord {
-			return nil, errorAt(t.line, "the object is over %d MB long, which is the limit; %s", maxRecord>>20, byRows)
+			return nil, errorAt(t.line, "%s", errLongObject)
 		}
 		if !t.ended {
 			if err := t.extend(); err != nil {
@@ -78,6 +93,10 @@ func openJSON(t *text, reopen func() (*text, error)) (Reader, error) {
 		return nil, ErrEmpty
 	case s.rows == 1 && (!s.hasScalar || s.byIndex):
 		return nil, errors.New("the JSON is one object that holds a whole table; " + byRows)
+	case s.rows*len(s.keys.names) > max(freeCells, maxCellsPerByte*size):
+		return nil, fmt.Errorf("the %s have %s among them, and so few each that the blanks pass the limit; "+
+			"give every row the same keys, with what varies as a value",
+			record.Count(s.rows, "row"), record.Count(len(s.keys.names), "key"))
 	}
 	t, err := reopen()
 	return &jsonTable{text: t, keys: s.keys, lengths: lengths}, err
@@ -109,10 +128,14 @@ func (s *jsonSurvey) wholeRows(data []byte, ended bool) (int, error) {
 		case c == '{':
 			s.name, s.last = s.name[:0], -1
 			s.attempt++
+			start := s.at
 			if err := s.object(1, true); errors.Is(err, errUnfinished) && !ended {
 				return done, nil
 			} else if err != nil {
 				return 0, err
+			} else if s.at-start > maxRecord {
+				s.at = start
+				return 0, errLongObject
 			}
 			s.rows++
 		case c == ',', c == '[' && !s.inArray, c == ']' && s.inArray:
@@ -150,10 +173,10 @@ func (j *jsonTable) Header() Header {
 	for i, name := range j.keys.names {
 		columns[i] = columnName([]byte(name))
 	}
-	return Header{Columns: columns}
+	return Header{Columns: columns, Sparse: true}
 }
 
-func (j *jsonTable) Notes() []string { return nil }
+func (j *jsonTable) Remarks() Remarks { return Remarks{} }
 
 var errChanged = errors.New("the file changed while it was read; try again when it is complete")
 

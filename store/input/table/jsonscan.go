@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // errUnfinished is a JSON value that runs past the bytes at hand.
@@ -60,20 +61,28 @@ func (s *jsonScanner) items(closing byte, depth int, item func() error) error {
 func (s *jsonScanner) object(depth int, emit bool) error {
 	prefix := len(s.name)
 	return s.items('}', depth, func() error {
-		if s.peek() != '"' {
-			return s.unexpected("a key in double quotes")
-		}
-		key, err := s.text()
+		key, err := s.key()
 		if err != nil {
 			return err
 		}
-		if s.peek() != ':' {
-			return s.unexpected("a colon")
-		}
-		s.at++
 		s.name = append(s.name[:prefix], key...)
 		return s.value(depth, emit)
 	})
+}
+
+// key reads a member's key and its colon.
+func (s *jsonScanner) key() ([]byte, error) {
+	if s.peek() != '"' {
+		return nil, s.unexpected("a key in double quotes")
+	}
+	key, err := s.text()
+	if err == nil && s.peek() != ':' {
+		err = s.unexpected("a colon")
+	}
+	if err == nil {
+		s.at++
+	}
+	return key, err
 }
 
 func (s *jsonScanner) value(depth int, emit bool) (err error) {
@@ -123,30 +132,55 @@ func (s *jsonScanner) text() ([]byte, error) {
 }
 
 func (s *jsonScanner) literal() ([]byte, error) {
-	data, end, number := s.data, s.at, true
-	for ; end < len(data); end++ {
-		c := data[end]
-		if c-'0' <= 9 || c == '.' || c == '-' || c == '+' || c|0x20 == 'e' {
-			continue
-		}
-		if c|0x20-'a' > 'z'-'a' {
-			break
-		}
-		number = false
+	data := s.data
+	end, isNumber := numberEnd(data, s.at)
+	for ; end < len(data) && inLiteral(data[end]); end++ {
+		isNumber = false
 	}
 	if end == len(data) {
 		return nil, errUnfinished
 	}
 	word := data[s.at:end]
 	switch {
-	case number && len(word) > 0:
+	case isNumber:
 		word = bytes.TrimSuffix(word, []byte(".0")) // a data frame turns whole labels into floats
 	case string(word) == "null":
 		word = nil
-	case string(word) == "true", string(word) == "false", string(word) == "NaN", string(word) == "Infinity", string(word) == "-Infinity":
-	default:
+	case !slices.Contains([]string{"true", "false", "NaN", "Infinity", "-Infinity"}, string(word)):
 		return nil, s.unexpected("a value")
 	}
 	s.at = end
 	return word, nil
+}
+
+func inLiteral(c byte) bool {
+	return c-'0' <= 9 || c|0x20-'a' <= 'z'-'a' || c == '.' || c == '-' || c == '+'
+}
+
+// numberEnd follows the grammar of a number in RFC 8259, section 6, as far as it holds.
+func numberEnd(data []byte, at int) (end int, ok bool) {
+	if at < len(data) && data[at] == '-' {
+		at++
+	}
+	end = digitsEnd(data, at)
+	ok = end == at+1 || end > at && data[at] != '0'
+	if ok && end < len(data) && data[end] == '.' {
+		at, end = end+1, digitsEnd(data, end+1)
+		ok = end > at
+	}
+	if ok && end < len(data) && data[end]|0x20 == 'e' {
+		if at = end + 1; at < len(data) && (data[at] == '+' || data[at] == '-') {
+			at++
+		}
+		end = digitsEnd(data, at)
+		ok = end > at
+	}
+	return end, ok
+}
+
+func digitsEnd(data []byte, at int) int {
+	for at < len(data) && data[at]-'0' <= 9 {
+		at++
+	}
+	return at
 }

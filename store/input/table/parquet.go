@@ -1,28 +1,29 @@
 package table
 
 import (
-	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"math"
-	"math/big"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
-	"time"
-	"unicode/utf8"
+	"sync/atomic"
 
-	"github.com/google/uuid"
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
+	"ceteris/store/input/internal/list"
 	"ceteris/store/record"
 )
 
 // parquetChunk is about how many values make a chunk.
 const parquetChunk = 1 << 16
+
+// valueSize is what a value counts for against the limit on growth, however few bits the file spends on it.
+const valueSize = 8
 
 // parquetTable spells each value as a CSV file would, so that a label is the same in both.
 type parquetTable struct {
@@ -31,6 +32,8 @@ type parquetTable struct {
 	lists   []string // names of the columns that are not read
 	done    int64    // rows
 	total   int64
+	index   *rangeIndex  // a last column, which only the metadata holds
+	room    atomic.Int64 // how many more bytes of text the values may come to
 }
 
 type parquetColumn struct {
@@ -38,9 +41,6 @@ type parquetColumn struct {
 	values parquet.ValueReader // of the current page
 	spell  speller
 }
-
-// speller appends the text of a value that is not null.
-type speller func(text []byte, v parquet.Value) []byte
 
 // guard turns a library's panic on a damaged file into an error.
 func guard(format string, err *error) {
@@ -64,22 +64,52 @@ func openParquet(file *File) (_ Reader, err error) {
 		return nil, damaged("Parquet", err)
 	}
 	t := &parquetTable{}
-	var decoded int64
+	var decoded, values int64
 	for _, group := range f.Metadata().RowGroups {
 		t.total += min(max(group.NumRows, 0), maxLine)
 		for _, chunk := range group.Columns {
-			decoded += min(max(chunk.MetaData.TotalUncompressedSize, chunk.MetaData.NumValues, 0), math.MaxInt32)
+			decoded += min(max(chunk.MetaData.TotalUncompressedSize, 0), math.MaxInt32)
+			values += min(max(chunk.MetaData.NumValues, 0), math.MaxInt32)
 		}
 	}
-	if t.total >= maxLine || decoded > max(freeExpansion, maxExpansion*size) {
+	t.room.Store(max(freeExpansion, maxExpansion*size))
+	if t.total >= maxLine || max(decoded, valueSize*values) > t.room.Load() {
 		return nil, errExpansion
 	}
-	leaves := slices.DeleteFunc(slices.Clone(f.Metadata().Schema), func(e format.SchemaElement) bool { return !e.Type.Valid })
+	leaves := list.Keep(f.Metadata().Schema, func(e format.SchemaElement) bool { return e.Type.Valid })
 	t.addLeaves(f.Root(), leaves)
 	if len(t.columns) == 0 {
 		return nil, ErrEmpty
 	}
-	return t, checkWidth(len(t.columns))
+	if t.index = findRangeIndex(f, t.total); t.index != nil && !slices.Contains(t.names, t.index.Name) {
+		t.names = append(t.names, record.Label(t.index.Name))
+	} else {
+		t.index = nil
+	}
+	return t, checkWidth(len(t.names))
+}
+
+// rangeIndex is a named index of evenly spaced numbers, which pandas describes rather than stores.
+type rangeIndex struct {
+	Kind, Name        string
+	Start, Stop, Step int64
+}
+
+func findRangeIndex(f *parquet.File, rows int64) *rangeIndex {
+	var pandas struct {
+		Indexes []rangeIndex `json:"index_columns"`
+	}
+	text, _ := f.Lookup("pandas")
+	// A stored index is listed by name, and does not decode. Metadata that outlived a filter has the wrong length.
+	if json.Unmarshal([]byte(text), &pandas) != nil || len(pandas.Indexes) != 1 {
+		return nil
+	}
+	index := &pandas.Indexes[0]
+	if index.Kind != "range" || index.Name == "" || index.Step == 0 ||
+		int64(math.Ceil(float64(index.Stop-index.Start)/float64(index.Step))) != rows {
+		return nil
+	}
+	return index
 }
 
 func (t *parquetTable) addLeaves(parent *parquet.Column, leaves []format.SchemaElement) {
@@ -99,11 +129,11 @@ func (t *parquetTable) addLeaves(parent *parquet.Column, leaves []format.SchemaE
 
 func (t *parquetTable) Header() Header { return Header{Columns: t.names} }
 
-func (t *parquetTable) Notes() []string {
+func (t *parquetTable) Remarks() Remarks {
 	if len(t.lists) == 0 {
-		return nil
+		return Remarks{}
 	}
-	return []string{"skipped the columns of lists: " + record.List(t.lists, 5)}
+	return Remarks{Notes: []string{"skipped the columns of lists: " + record.List(t.lists, 5)}}
 }
 
 // read fills values. Pages are not released, since text values point into them until their chunk is done.
@@ -145,7 +175,8 @@ func (t *parquetTable) Next() (_ Chunk, err error) {
 	t.done += int64(rows)
 	return func(row [][]byte, visit func(int) error) error {
 		defer valueBuffers.Put(values)
-		texts := make([][]byte, len(t.columns))
+		texts, size := make([][]byte, len(t.names)), 0
+		defer func() { t.room.Add(-int64(size)) }()
 		for r := range rows {
 			for i, c := range t.columns {
 				v := values[i*rows+r]
@@ -156,9 +187,16 @@ func (t *parquetTable) Next() (_ Chunk, err error) {
 				if texts[i] = c.spell(texts[i][:0], v); len(texts[i]) > maxRecord {
 					return errorAt(first+r, "column %s is over %d MB long, which is the limit", t.names[i], maxRecord>>20)
 				}
-				row[i] = texts[i]
+				row[i], size = texts[i], size+len(texts[i])
 			}
-			if isBlank(row[:len(t.columns)]) {
+			if int64(size) > t.room.Load() { // a dictionary can repeat a long text for a bit a row
+				return errExpansion
+			}
+			if n := len(t.columns); t.index != nil {
+				texts[n] = strconv.AppendInt(texts[n][:0], t.index.Start+int64(first+r-1)*t.index.Step, 10)
+				row[n] = texts[n]
+			}
+			if isBlank(row[:len(t.names)]) {
 				continue
 			}
 			if err := visit(first + r); err != nil {
@@ -167,95 +205,4 @@ func (t *parquetTable) Next() (_ Chunk, err error) {
 		}
 		return nil
 	}, nil
-}
-
-func spellerOf(t parquet.Type, element format.SchemaElement) speller {
-	logical := element.LogicalType.Value // the library's types leave out float16, and the file's leave out older spellings
-	if l := t.LogicalType(); l != nil {
-		logical = l.Value
-	}
-	switch l := logical.(type) {
-	case *format.DateType:
-		return func(text []byte, v parquet.Value) []byte {
-			return appendTime(text, time.Unix(int64(v.Int32())*86400, 0))
-		}
-	case *format.TimestampType:
-		perSecond := int64(time.Second / l.Unit.Value.Duration())
-		return func(text []byte, v parquet.Value) []byte {
-			return appendTime(text, time.Unix(v.Int64()/perSecond, v.Int64()%perSecond*(1e9/perSecond)))
-		}
-	case *format.DecimalType:
-		return decimalSpeller(min(max(l.Scale, 0), 100))
-	case *format.Float16Type:
-		return spellFloat16
-	case *format.UUIDType:
-		return func(text []byte, v parquet.Value) []byte {
-			id, _ := uuid.FromBytes(v.ByteArray()) // the schema fixes its length
-			return append(text, id.String()...)
-		}
-	case *format.IntType:
-		if !l.IsSigned && l.BitWidth == 64 {
-			return func(text []byte, v parquet.Value) []byte { return strconv.AppendUint(text, v.Uint64(), 10) }
-		} else if !l.IsSigned {
-			return func(text []byte, v parquet.Value) []byte { return strconv.AppendUint(text, uint64(v.Uint32()), 10) }
-		}
-	}
-	return spellPlain
-}
-
-func spellPlain(text []byte, v parquet.Value) []byte {
-	switch v.Kind() {
-	case parquet.Boolean:
-		return strconv.AppendBool(text, v.Boolean())
-	case parquet.Int32:
-		return strconv.AppendInt(text, int64(v.Int32()), 10)
-	case parquet.Int64:
-		return strconv.AppendInt(text, v.Int64(), 10)
-	case parquet.Int96: // Spark's timestamp: nanoseconds, then a Julian day
-		const unixDay = 2440588
-		parts := v.Int96()
-		return appendTime(text, time.Unix((int64(parts[2])-unixDay)*86400, int64(parts[1])<<32|int64(parts[0])))
-	case parquet.Float:
-		return appendFloat(text, float64(v.Float()), 32)
-	case parquet.Double:
-		return appendFloat(text, v.Double(), 64)
-	}
-	if !utf8.Valid(v.ByteArray()) { // a digest, most likely
-		return fmt.Appendf(text, "%x", v.ByteArray())
-	}
-	return append(text, v.ByteArray()...)
-}
-
-func decimalSpeller(scale int32) speller {
-	unit := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(scale)), nil)
-	return func(text []byte, v parquet.Value) []byte {
-		digits := new(big.Int)
-		switch v.Kind() {
-		case parquet.Int32:
-			digits.SetInt64(int64(v.Int32()))
-		case parquet.Int64:
-			digits.SetInt64(v.Int64())
-		default:
-			raw := v.ByteArray()
-			if digits.SetBytes(raw); len(raw) > 0 && raw[0] >= 0x80 {
-				digits.Sub(digits, new(big.Int).Lsh(big.NewInt(1), uint(8*len(raw))))
-			}
-		}
-		if text = append(text, new(big.Rat).SetFrac(digits, unit).FloatString(int(scale))...); scale > 0 {
-			text = bytes.TrimSuffix(bytes.TrimRight(text, "0"), []byte{'.'})
-		}
-		return text
-	}
-}
-
-func spellFloat16(text []byte, v parquet.Value) []byte {
-	raw := v.ByteArray()
-	if len(raw) != 2 || raw[1]&0x7C == 0x7C { // not finite
-		return text
-	}
-	exponent, fraction := int(raw[1]>>2&0x1F), float64(int(raw[1]&3)<<8|int(raw[0]))
-	if exponent > 0 {
-		fraction += 1024
-	}
-	return appendFloat(text, math.Copysign(math.Ldexp(fraction, max(exponent, 1)-25), float64(int8(raw[1]))), 64)
 }

@@ -33,12 +33,29 @@ const (
 type Options struct {
 	Encoding string // of text without a byte-order mark; UTF-8 if empty
 	Sheet    string // of a workbook
+	RowNames string // Yes or No: whether lines start with a name that has no place in the header; or "" to see
+}
+
+// The values of Options.RowNames.
+const (
+	Yes = "yes"
+	No  = "no"
+)
+
+// Check reports an option that has no meaning.
+func (o Options) Check() error {
+	if !slices.Contains([]string{"", Yes, No}, o.RowNames) {
+		return remedy.Usagef("%s: write %s or %s", remedy.RowNames.Is(o.RowNames), Yes, No)
+	}
+	_, err := findEncoding(o.Encoding)
+	return err
 }
 
 // Header describes a table.
 type Header struct {
 	Columns      []string
 	DecimalComma bool // 0,5 may be a number
+	Sparse       bool // a column with no values may have been left out
 }
 
 // Reader is one table of one format.
@@ -46,8 +63,22 @@ type Reader interface {
 	Header() Header
 	// Next returns the next rows, or io.EOF.
 	Next() (Chunk, error)
-	// Notes is what the user should know about the file, once Next has returned io.EOF.
-	Notes() []string
+	// Remarks is complete once Next has returned io.EOF.
+	Remarks() Remarks
+}
+
+// Remarks is what a file shows beside its rows.
+type Remarks struct {
+	Notes  []string // for the user
+	Torn   *Cell    // the last field of all, if no newline follows it and it looks cut short
+	Filled []Cell   // the cells that took their value from a merged one above
+}
+
+// Cell is one field of a table.
+type Cell struct {
+	Line   int
+	Column string
+	Text   string
 }
 
 // Chunk is some rows. For each, it sets the start of row to the fields, which are valid UTF-8 and
@@ -106,31 +137,36 @@ func TrimCompression(path string) string {
 	return path
 }
 
+// magicLength is enough of a file to tell its format.
+const magicLength = 128
+
 // Open reads the header of the table in file, whose first bytes tell its format.
 func Open(file *File, options Options) (Reader, error) {
-	magic := make([]byte, 16)
-	if _, err := file.ReadAt(magic, 0); err != nil && !errors.Is(err, io.EOF) {
+	magic := make([]byte, magicLength)
+	n, err := file.ReadAt(magic, 0)
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	switch {
+	switch magic = magic[:n]; {
 	case bytes.HasPrefix(magic, []byte("SQLite format 3\x00")):
 		return nil, ErrDatabase
 	case bytes.HasPrefix(magic, []byte("PAR1")):
 		return openParquet(file)
-	case bytes.HasPrefix(magic, []byte("PK\x03\x04")):
+	case bytes.HasPrefix(magic, []byte("PK\x03\x04")) && checkForeign(file.Path, magic) == nil:
 		return openWorkbook(file, options.Sheet)
-	case bytes.HasPrefix(magic, []byte("\xd0\xcf\x11\xe0")):
-		return nil, errors.New("this is an old or encrypted Excel workbook; save it as .xlsx without a password, or as CSV")
 	}
 	open := func() (*text, error) { return openText(file, magic, options.Encoding) }
 	t, err := open()
 	if err != nil {
 		return nil, err
 	}
+	if err := checkForeign(file.Path, t.window); err != nil {
+		return nil, err
+	}
 	if looksLikeJSON(file.Path, t.window) {
 		return openJSON(t, open)
 	}
-	return openDelimited(t)
+	return openDelimited(t, options.RowNames)
 }
 
 func checkWidth(columns int) error {

@@ -12,10 +12,13 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"time"
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/unicode"
+
+	"ceteris/store/input/internal/list"
 )
 
 // contents is a whole table: the header, and then the rows.
@@ -43,7 +46,7 @@ func readFile(file *File, options Options) (c contents, err error) {
 	for {
 		chunk, err := reader.Next()
 		if errors.Is(err, io.EOF) {
-			c.notes = reader.Notes()
+			c.notes = reader.Remarks().Notes
 			return c, nil
 		}
 		if err != nil {
@@ -98,6 +101,8 @@ func TestOrdinaryFilesGiveTheCleanTable(t *testing.T) {
 		"CR":                 strings.ReplaceAll(clean, "\n", "\r"),
 		"tabs":               strings.ReplaceAll(clean, ",", "\t"),
 		"semicolons":         strings.ReplaceAll(clean, ",", ";"),
+		"aligned by spaces":  " family split  mse\n linear     1  0.5 \n\"trée\"   2 0.25\n",
+		"JSON by column":     `{"family":["linear","trée"],"split":[1,2],"mse":[0.5,0.25]}` + "\n",
 		"sep line":           "sep=;\n" + strings.ReplaceAll(clean, ",", ";"),
 		"title":              "Results, final\n\n" + clean,
 		"padded title":       "Results,,\nRows:,2,\n,,\n" + clean,
@@ -114,16 +119,74 @@ func TestOrdinaryFilesGiveTheCleanTable(t *testing.T) {
 	} {
 		for _, size := range []int{1, 7, 1 << 20} {
 			got, err := inChunksOf(size, data)
-			if want := "family|split|mse\nlinear|1|0.5\ntrée|2|0.25"; err != nil || got.String() != want {
+			if want := "family|split|mse\nlinear|1|0.5\ntrée|2|0.25"; err != nil || withoutIndex(got) != want {
 				t.Errorf("%s, in chunks of %d: got %q, %v", name, size, got, err)
 			}
 		}
 	}
 }
 
+func withoutIndex(c contents) string {
+	if len(c.rows) > 0 && c.rows[0][0] == "" {
+		c.rows = list.Each(c.rows, func(row []string) []string { return row[1:] })
+	}
+	return c.String()
+}
+
+func TestHeadersOfTwoRows(t *testing.T) {
+	const want = "id|a.x|a.y|b.x|b.y\nk|1|2|3|4"
+	for _, header := range []string{
+		",a,a,b,b\n,x,y,x,y\nid,,,,\n",            // pandas, with an index
+		"model,a,a,b,b\nmetric,x,y,x,y\nid,,,,\n", // and named levels
+		"id,a,a,b,b\n,x,y,x,y\n",                  // and no index
+		",a,,b,\nid,x,y,x,y\n",                    // merged cells, saved as text
+		"Results,,,,\n\nid,a,,b,\n,x,y,x,y\n",
+	} {
+		if got, err := read(header+"k,1,2,3,4\n", Options{}); err != nil || got.String() != want {
+			t.Errorf("%q: got %q, %v", header, got, err)
+		}
+	}
+	for _, plain := range []string{"a,b,c\nnone,none,failed\nx,y,1\n", "a,b,b\nx,y,z\nx,y,1\n", "a,,c,d\nNA,NA,x,y\n1,2,3,4\n"} {
+		if got, err := read(plain, Options{}); err != nil || len(got.rows) != 3 {
+			t.Errorf("%q: got %q, %v", plain, got, err)
+		}
+	}
+}
+
+func TestWhatLooksCutShort(t *testing.T) {
+	for column, want := range map[string]bool{
+		"0.241234 0.311234 0.2": true, "0.240 0.311 0.19": true, "0.24 0.31 0.": true, "0.24 0.31 ": true,
+		"single integrated integ": true, "0,241 0,311 0,2": true, "10231 99812 102": true,
+		"0.24 0.31 0.2": false, "0.241234 0.5 0.2": false, "0.24 0.31 NA": false, "9 10 1": false,
+		"0.123456789012345 0.234567890123456 0.3456789012": false, "late later late": false, "0.2": false,
+	} {
+		fields := strings.Split(column, " ")
+		if got := looksCutShort(fields[len(fields)-1], fields[:len(fields)-1]); got != want {
+			t.Errorf("%s: got %v", column, got)
+		}
+	}
+}
+
+func TestEachCellOfASheetHasItsOwnType(t *testing.T) {
+	day := time.Date(2016, 1, 4, 0, 0, 0, 0, time.UTC)
+	rows := [][]any{{"a", "b", "c"}, {false, 1.1, day}, {5, "1.10", 42373}, {day, "007", true}}
+	for range 2 * headerSearch {
+		rows = slices.Insert(rows, 1, []any{"x", 1, 1})
+	}
+	got, err := read(workbook(t, map[string][][]any{"Sheet1": rows}), Options{})
+	if want := "false|1.1|2016-01-04\n5|1.10|42373\n2016-01-04|007|true"; err != nil || !strings.HasSuffix(got.String(), want) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 func TestFields(t *testing.T) {
 	for data, want := range map[string]string{
-		"\"a\"\t\"b\"\n\"r1\"\tx\t1\n\"r2\"\ty\t2\n": "|a|b\nr1|x|1\nr2|y|2", // R's write.table
+		"\"a\"\t\"b\"\n\"r1\"\tx\t1\n\"r2\"\ty\t2\n":     "|a|b\nr1|x|1\nr2|y|2", // R's write.table
+		"a\tmse\tb\n1\tx\t0.5\t\n2\ty\t0.7\t\n":          "|a|mse|b\n1|x|0.5|\n2|y|0.7|",
+		"a\tmse\n1\t0.5\t\n2\t0.7\t\n":                   "a|mse\n1|0.5\n2|0.7",
+		`{"a":{"0":1,"7":null},"b":{"0":"x","7":"y"}}`:   "|a|b\n0|1|x\n7||y",
+		`{"0":{"a":1,"b":"x"},"7":{"a":2,"b":"y"}}`:      "|a|b\n0|1|x\n7|2|y",
+		`{"train":{"mse":1},"test":{"mse":2}}`:           "train.mse|test.mse\n1|2",
 		"a;b\nx, y;0,5\n":                                "a|b\nx, y|0,5",
 		"a\tb\n{\"k\": 1}\t2\n":                          "a|b\n{\"k\": 1}|2",
 		"a,b\n'=1+1,'-0.24\n'x,''@y\n":                   "a|b\n=1+1|-0.24\n'x|'@y",
@@ -172,12 +235,25 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		{`{"a":1,"a":2}`, "occurs twice"},
 		{`{'a':1}`, "a key in double quotes"},
 		{`{"a":None}`, `expected a value, found "None}"`},
-		{`{"mse":{"0":0.2,"1":0.3}}`, `orient="records"`},
-		{`{"family":["a","b"],"mse":[0.2,0.3]}`, `orient="records"`},
+		{`{"columns":["a","b"],"index":[0,1],"data":[[1,2],[3,4]]}`, `orient="records"`},
+		{`{"family":["a","b"],"mse":[0.2]}`, `orient="records"`},
+		{"{\"a\":1}\n{\"v\":1.5.0}", `line 2: this is not valid JSON: expected a value, found "1.5.0}"`},
+		{`{"a":01}`, "expected a value"},
+		{`{"a":-}`, "expected a value"},
+		{`{"a":1e}`, "expected a value"},
+		{"a\tb\tc\n1\t5\t6\t\n2\t7\t8\t\n", `row-names = "yes"`},
+		{"ARROW1\x00\x00", "a Feather (Arrow) file, which ceteris does not read; convert it with\n  python3 -c"},
+		{"% comment\n\n@RELATION runs\n@attribute a real\n", "an ARFF file"},
+		{gzipped("X\n\x00\x00\x00\x03\x00"), "readRDS"},
+		{gzipped("RDX3\nX\n\x00"), ".RData"},
+		{"\x80\x05\x95\x00", "pickle"},
+		{"\xd0\xcf\x11\xe0\xa1", "soffice --headless --convert-to xlsx input"},
 		{`[[1,2]]`, `orient="records"`},
 
 		{strings.Repeat("a,", MaxColumns+1) + "\n", "more than 20000 columns"},
 		{"a,b\n" + strings.Repeat("x", 3*maxRecord), "line 2: the line is over 16 MB"},
+		{"a,b\n1,2\n" + strings.Repeat("x", maxRecord+1) + ",1\n", "line 3: the line is over 16 MB"},
+		{"{\"a\":1}\n{\"a\":\"" + strings.Repeat("x", maxRecord) + "\"}\n", "line 2: the object is over 16 MB"},
 		{`{"a":"` + strings.Repeat("x", 3*maxRecord), "over 16 MB"},
 		{strings.Repeat("\n", 3<<20), "lines are blank"},
 		{`{"a":` + strings.Repeat("[", 1000), "nested more than 32 deep"},
@@ -194,7 +270,7 @@ func TestEncodingAndNotes(t *testing.T) {
 	if err != nil || got.String() != "a|b\ntrée|1" {
 		t.Fatalf("got %q, %v", got, err)
 	}
-	if want := []string{"took line 2 as the header, and skipped 1 row above it", noFinalNewline}; !slices.Equal(got.notes, want) {
+	if want := []string{"took line 2 as the header, and skipped 1 row above it"}; !slices.Equal(got.notes, want) {
 		t.Errorf("notes are %q", got.notes)
 	}
 }

@@ -28,12 +28,6 @@ const (
 // chunkSize is a variable so that tests can cut small files everywhere.
 var chunkSize = 1 << 20
 
-// CheckEncoding reports a name that is no text encoding.
-func CheckEncoding(name string) error {
-	_, err := findEncoding(name)
-	return err
-}
-
 func findEncoding(name string) (encoding.Encoding, error) {
 	if name == "" {
 		return encoding.Nop, nil

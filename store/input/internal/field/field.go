@@ -7,6 +7,7 @@ import (
 	"errors"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -62,7 +63,7 @@ func Tidy(field []byte) []byte {
 // IsMissing reports whether a tidy field is one of the ways in which programs write "no value".
 func IsMissing(field []byte) bool {
 	is := func(word string) bool { return bytes.EqualFold(field, []byte(word)) }
-	return len(field) == 0 || len(field) <= 4 && (is("na") || is("nan") || is("null"))
+	return len(field) == 0 || len(field) <= 4 && (is("na") || is("nan") || is("null") || is("#n/a") || is("<na>"))
 }
 
 // Number reads a field as a number. A missing value or an infinity is NaN.
@@ -83,6 +84,25 @@ func Number(field []byte) (x float64, ok bool) {
 		return math.NaN(), true
 	}
 	return x + 0, true
+}
+
+// noResult is what else programs and people write where a fit gave no number. As labels, these could mean something.
+var noResult = []string{"n/a", "n.a.", "none", "missing", "#div/0!", "#num!", "?", ".", "-", "–", "—"}
+
+// Score is Number for a field that can be nothing but a result. It reads 76% as 0.76, and takes the
+// largest float, which MLflow stores for an infinity, as one.
+func Score(field []byte) (x float64, ok bool) {
+	if x, ok = Number(field); ok {
+		if math.Abs(x) > 1.79e308 {
+			return math.NaN(), true
+		}
+		return x, true
+	}
+	field = bytes.TrimSpace(field)
+	if digits, isPercentage := bytes.CutSuffix(field, []byte{'%'}); isPercentage {
+		return record.Number(string(bytes.TrimSpace(digits)) + "e-2") // dividing would round twice
+	}
+	return math.NaN(), slices.ContainsFunc(noResult, func(word string) bool { return bytes.EqualFold(field, []byte(word)) })
 }
 
 var powersOfTen = [...]float64{
@@ -126,7 +146,7 @@ func WithPoint(field []byte) []byte {
 	}
 	pointed := bytes.Clone(field)
 	pointed[at] = '.'
-	if _, ok := Number(pointed); !ok {
+	if _, ok := Score(pointed); !ok {
 		return field
 	}
 	return pointed
@@ -136,13 +156,19 @@ var groupedDigits = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[-+]?\d+([.,'’\pZs]\d+)+$`)
 })
 
+var withSpread = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[-+]?[\d.,]+%?\s*(±|\+/?-|\$?\\pm\$?|[(\[])\s*[-+±]?[\d.]`)
+})
+
 // NotANumber explains text in a column of numbers. Unless it looks like a number, it gives the advice.
 func NotANumber(column string, field []byte, advice remedy.Text) error {
 	text := record.Label(string(field))
 	switch {
 	case groupedDigits().MatchString(text):
 		advice = remedy.Textf("write numbers with no thousands separator and with a decimal point " +
-			"(a decimal comma is read only between semicolons)")
+			"(a decimal comma is read where no number has a point, and it cannot be grouping thousands)")
+	case withSpread().MatchString(text):
+		advice = remedy.Textf("it is a summary, and a comparison needs the result of each replicate, in a row of its own")
 	case strings.HasPrefix(text, "["):
 		advice = remedy.Textf("write a row for each item of the list")
 	case len(text) < 30 && strings.ContainsFunc(text, unicode.IsDigit) && !strings.HasPrefix(text, "#"):
