@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 
 	"ceteris/store"
 	"ceteris/store/input"
+	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -20,14 +22,17 @@ func ingestCommand() *cli.Command {
 	return &cli.Command{
 		Name: "ingest", Category: keeping, ArgsUsage: "FILE...",
 		Usage: "store scores, predictions or memberships",
-		Description: "A FILE is delimited text, JSON, JSON Lines, Parquet or xlsx (text may be in gzip or zstd), a folder of such files, or - for standard input. " +
-			"A call is stored whole or not at all, and repeating one adds nothing.",
+		Description: "A FILE is delimited text, JSON, JSON Lines, Parquet or xlsx (text may be in gzip or zstd), " +
+			"a folder of such files, or - for standard input. A call is stored whole or not at all, and repeating one " +
+			"adds nothing. A later file with the same header needs no flags.",
 		UsageText: "ceteris ingest results.csv --condition n --condition snr\n" +
 			"ceteris ingest runs/ --map replicate=seed --map family=model --dry-run\n" +
 			"ceteris ingest predictions.parquet --metric auc --metric brier",
 		Flags: slices.Concat([]cli.Flag{
 			listFlag("", "metric", "compute the metric `NAME` from predictions"),
 			listFlag("", "where", "read only rows with `COLUMN=TEXT`, or COLUMN!=TEXT"),
+			switchFlag("", "afresh", "leave aside how earlier runs read files with the same header"),
+			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "with --dry-run, write the rules to `FILE` as a mapping"},
 		}, changeFlags(), readingFlags(), warehouseFlags("default")),
 		Action: ingest,
 	}
@@ -62,11 +67,18 @@ func ingest(c *cli.Context) error {
 	if !c.Args().Present() {
 		return record.Usagef("name the files or folders to ingest, or - for standard input")
 	}
+	if c.IsSet("output") && !c.Bool("dry-run") {
+		return record.Usagef("-o writes the rules as a mapping file, and needs --dry-run; name the warehouse with --db")
+	} else if c.IsSet("output") {
+		if err := guardOutput(c, c.String("output")); err != nil {
+			return err
+		}
+	}
 	call := readCall(c, cmp.Or(benchmarkName(c), record.DefaultLabel))
 	progress := newProgressBar(c)
 	call.Progress = progress.storing
 	request := readRequest(c, progress)
-	request.Mapping.Metric, request.Mapping.Where, request.Warehouse = c.StringSlice("metric"), c.StringSlice("where"), warehousePath(c)
+	request.Mapping.Where, request.Afresh = c.StringSlice("where"), c.Bool("afresh")
 	err := readWarehouse(c, func(s *store.Snapshot) (err error) {
 		request.Known = s.Known(call.Benchmark)
 		request.Planned, err = plannedFactors(s, call.Benchmark)
@@ -76,7 +88,7 @@ func ingest(c *cli.Context) error {
 	if err != nil && !isNew {
 		return err
 	}
-	batch, err := readInput(c, request, changeLog(c), call.DryRun)
+	batch, summary, err := readInput(c, request, changeLog(c), call.DryRun)
 	if err != nil {
 		return err
 	}
@@ -85,20 +97,35 @@ func ingest(c *cli.Context) error {
 		run, err = w.Ingest(ctx, call, batch)
 		return err
 	})
+	if questions := summary.Questions(err); questions != nil {
+		return wordedError{questions}
+	}
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(changeLog(c), "  %s\n", describeDesign(batch))
+	printRun(c, run)
+	if c.IsSet("output") {
+		return writeMapping(c, c.String("output"), summary.Mapping)
+	}
+	return nil
+}
+
+func writeMapping(c *cli.Context, path string, m input.Mapping) error {
+	err := replaceFile(path, func(w io.Writer) error { return m.Write(w, filepath.Dir(path)) })
 	if err == nil {
-		fmt.Fprintf(changeLog(c), "  %s\n", describeDesign(batch))
-		printRun(c, run)
+		fmt.Fprintf(changeLog(c), "wrote the rules to %s; use them with %s\n", path, asFlag(remedy.Mapping.Is(path)))
 	}
 	return err
 }
 
-func readInput(c *cli.Context, request input.Request, log io.Writer, everyColumn bool) (*record.Batch, error) {
+func readInput(c *cli.Context, request input.Request, log io.Writer, everyColumn bool) (*record.Batch, *input.Summary, error) {
 	batch, summary, err := input.Read(c.Context, request)
 	if err != nil {
-		return nil, wordedError{err}
+		return nil, nil, wordedError{err}
 	}
 	printReading(log, summary, everyColumn)
-	return batch, nil
+	return batch, summary, nil
 }
 
 // changeOrRehearse may create the warehouse, but not for a dry run.

@@ -29,7 +29,7 @@ func readingOptions(r *input.Request) []readingOption {
 		{"lower-is-better", &m.LowerIsBetter, "the direction of the metric `NAME`, if it is not a known one"},
 		{"higher-is-better", &m.HigherIsBetter, "the direction of the metric `NAME`, if it is not a known one"},
 		{"set", &m.Set, "add a constant column, as `COLUMN=TEXT`"},
-		{"capture", &m.Capture, "add a column for each named group in `COLUMN=REGEX`; @path is the file's path"},
+		{"capture", &m.Capture, "add a column for each named group in `COLUMN=REGEX`; COLUMN may be @path"},
 		{"melt", &m.Melt, "turn the columns whose names match `REGEX` into rows; named groups become columns"},
 		{"lookup", &m.Lookup, "add the columns of the table in `FILE`, joined on those it shares"},
 		{"relabel", &m.Relabel, "mend a label, as `COLUMN:OLD=NEW`"},
@@ -38,6 +38,7 @@ func readingOptions(r *input.Request) []readingOption {
 		{"drop-column", &m.DropColumn, "do not store `COLUMN`"},
 		{"fallback", &m.Fallback, "like --map `ROLE=COLUMN`, but only if the column is there and the role has no other"},
 		{"optional", &m.Optional, "skip the flags that name `COLUMN` in files that lack it"},
+		{"as-written", &m.AsWritten, "answer that `WHAT` a question doubts is as written"},
 		{"positive", &m.Positive, "the class, `LABEL`, whose probability a bare prediction gives"},
 		{"horizon", &m.Horizon, "the `TIME` up to which uno_c counts events"},
 		{"mapping", &r.MappingFiles, "take these flags from a TOML `FILE`, or for a tool's export: " + strings.Join(mapping.BuiltIn(), ", ")},
@@ -67,6 +68,7 @@ func readingFlags() []cli.Flag {
 // readRequest is the request that the arguments and readingFlags make.
 func readRequest(c *cli.Context, progress *progressBar) input.Request {
 	r := input.Request{Paths: c.Args().Slice(), Stdin: c.App.Reader, Progress: progress.reading}
+	r.Mapping.Metric, r.Warehouse = c.StringSlice("metric"), warehousePath(c)
 	for _, o := range readingOptions(&r) {
 		switch field := o.field.(type) {
 		case *string:
@@ -108,6 +110,9 @@ func printReading(w io.Writer, s *input.Summary, everyColumn bool) {
 			files += " and " + record.Count(t.Files-1, "more file")
 		}
 		fmt.Fprintf(w, "read %s of %s from %s\n", record.Count(t.Rows, "row"), t.Kind, files)
+		if t.Recalled != nil {
+			fmt.Fprintf(w, "  with the rules of run %d: %s\n", t.Run, remedy.Textf("%s", t.Recalled).Word(asFlag))
+		}
 		if everyColumn {
 			printColumns(w, t.Columns)
 		} else {

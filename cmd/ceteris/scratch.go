@@ -11,11 +11,14 @@ import (
 	"ceteris/store/record"
 )
 
+// filteredWhileReading is the key of the --where clauses that answered a question about the files.
+const filteredWhileReading = "filtered"
+
 // readFiles is readWarehouse on a warehouse that holds only the command's files.
 func readFiles(c *cli.Context, use func(*store.Snapshot) error) error {
 	progress := newProgressBar(c)
 	request := readRequest(c, progress)
-	request.Mapping.Metric, request.MetricsSelect, request.Warehouse = c.StringSlice("metric"), true, warehousePath(c)
+	request.MetricsSelect, request.Selection = true, c.StringSlice("where")
 	for _, clause := range c.StringSlice("where") {
 		if column, keepsTest := splitColumn(c, clause); keepsTest {
 			request.Mapping.Where = append(request.Mapping.Where, clause)
@@ -24,16 +27,19 @@ func readFiles(c *cli.Context, use func(*store.Snapshot) error) error {
 			}
 		}
 	}
-	batch, err := readInput(c, request, c.App.ErrWriter, false)
+	batch, summary, err := readInput(c, request, c.App.ErrWriter, false)
 	if err != nil {
 		return err
 	}
+	c.App.Metadata[filteredWhileReading] = summary.Filters
 	w, err := store.OpenScratch(c.Context)
 	if err != nil {
 		return err
 	}
 	defer w.Close()
-	if _, err := w.Ingest(c.Context, store.Call{Benchmark: cmp.Or(benchmarkName(c), record.DefaultLabel), Arguments: commandLine(c), Progress: progress.storing}, batch); err != nil {
+	call := store.Call{Benchmark: cmp.Or(benchmarkName(c), record.DefaultLabel), Arguments: commandLine(c)}
+	call.Progress = progress.storing
+	if _, err := w.Ingest(c.Context, call, batch); err != nil {
 		return err
 	}
 	return w.Read(c.Context, use)
@@ -55,6 +61,7 @@ func splitColumn(c *cli.Context, clause string) (column string, keepsTest bool) 
 func stillSelecting(c *cli.Context, clauses []string) []string {
 	return slices.DeleteFunc(slices.Clone(clauses), func(clause string) bool {
 		column, keepsTest := splitColumn(c, clause)
-		return keepsTest && column != "split"
+		filtered, _ := c.App.Metadata[filteredWhileReading].([]string)
+		return keepsTest && column != "split" || slices.Contains(filtered, clause)
 	})
 }

@@ -30,6 +30,7 @@ func TestPredictionsAreScored(t *testing.T) {
 		{"beside predictions", "case,truth,prediction,mae,gain\na,1,2,9,3\n", `metric = ["mse"]; higher-is-better = ["gain"]`, "1:1 gain=3; 1:1 mse=1"},
 		{"a row for each score", "case,metric,value\na,F1,1\na,loss,3\nb,loss,5\nb,f1,0\n", "", "1:1 f1=0.5; 1:1 loss=4"},
 		{"a column for each model", "case,x,y\na,true,false\nb,true,true\n", `melt = ['^(?P<strategy>x|y)$']; set = ["metric=accuracy"]`, "1:1:x accuracy=1; 1:1:y accuracy=0.5"},
+		{"the row as the case", "truth,prediction\n1,2\n1,1\n", `map = ["case=@row"]; metric = ["mae"]`, "1:1 mae=0.5"},
 		{"unscored", "case,truth,prediction\na,1,2\n", "metric = []", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -74,7 +75,7 @@ func TestBadPredictions(t *testing.T) {
 		{"case,truth,prediction,role\na,1,1,train\n", "", "--where role=test --drop-column role"},
 		{"case,prediction\na,1\n", "", "--map truth=COLUMN"},
 		{"truth,prediction\n1,1\n", "", "--map case=COLUMN"},
-		{"case,correct\nq1,true\n", "", "--higher-is-better correct or --lower-is-better correct"},
+		{"case,correct\nq1,true\n", "", "--higher-is-better correct"},
 		{"case,value\nq1,true\n", "", "--set metric=NAME"},
 		{"case,cluster,loss\na,,1\n", "", "column cluster: the cluster is missing"},
 		{"case,time,event,prediction\na,1,1,1\n", `metric = ["uno_c"]`, "add --horizon TIME"},

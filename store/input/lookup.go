@@ -24,7 +24,9 @@ type lookupFile struct {
 
 // isLookup keeps a lookup table that lies among the results from being read as results.
 func (r *reader) isLookup(s *source) bool {
-	return s.regular() && slices.ContainsFunc(r.lookups, func(l lookupFile) bool { return os.SameFile(l.info, s.info) })
+	isSame := func(info fs.FileInfo) bool { return os.SameFile(info, s.info) }
+	return s.regular() && (slices.ContainsFunc(r.memory.lookups, isSame) ||
+		slices.ContainsFunc(r.lookups, func(l lookupFile) bool { return isSame(l.info) }))
 }
 
 func (r *reader) loadLookup(path, encoding string) (*mapping.Lookup, error) {

@@ -14,6 +14,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"strings"
 
 	"ceteris/store/input/binding"
 	"ceteris/store/input/build"
@@ -48,6 +49,11 @@ type Request struct {
 	Planned      []string // factors of the plan: a free column of such a name is a factor
 	Warehouse    string   // the database's path, which must not be opened as an input
 
+	// Afresh leaves aside how earlier runs read their files.
+	Afresh bool
+	// Selection is tests like those of Mapping.Where, which the caller will apply to the results. Those on
+	// a column that reading has to ask about are applied to the rows instead.
+	Selection []string
 	// MetricsSelect lets Mapping.Metric name the metrics of scores too. Those are not computed.
 	MetricsSelect bool
 	// Progress, if set, is told the bytes read so far, by one goroutine at a time. The total
@@ -63,27 +69,58 @@ func Read(ctx context.Context, request Request) (*record.Batch, *Summary, error)
 	if err := r.prepare(); err != nil {
 		return nil, nil, err
 	}
-	parts, err := parse.Collect(r.tasks(ctx, request.Progress))
-	if request.Progress != nil {
-		request.Progress(0, 0)
+	batch, summary, err := r.read(ctx)
+	for err != nil && r.filterBySelection(err) {
+		if err = r.compileRules(); err == nil {
+			batch, summary, err = r.read(ctx)
+		}
 	}
-	if err = cmp.Or(err, r.checkRulesApplied(), r.checkSomeRows(parts)); err != nil {
-		return nil, nil, err
+	return batch, summary, r.memory.explain(err)
+}
+
+func (r *reader) read(ctx context.Context) (*record.Batch, *Summary, error) {
+	parts, err := parse.Collect(r.tasks(ctx, r.request.Progress))
+	if r.request.Progress != nil {
+		r.request.Progress(0, 0)
 	}
-	built, err := build.Build(ctx, build.Input{
-		Files: r.allFiles(), Bindings: r.bindings, Parts: parts, Scope: r.scope, MetricsSelect: request.MetricsSelect,
-	})
+	facts := &diagnose.Facts{Scope: r.scope, Tables: r.tables(parts), Files: r.seen, Exports: r.finder.exports, Given: r.given}
+	if err == nil {
+		if err = cmp.Or(r.checkRulesApplied(), r.checkSomeRows(parts)); err != nil {
+			return nil, nil, err
+		}
+		facts.Result, err = build.Build(ctx, build.Input{
+			Files: r.allFiles(), Bindings: r.bindings, Parts: parts, Scope: r.scope, MetricsSelect: r.request.MetricsSelect,
+		})
+	}
 	if err != nil {
+		return nil, nil, cmp.Or(ctx.Err(), diagnose.BesideFault(facts, err))
+	}
+	if err := cmp.Or(diagnose.Check(facts, r.tasks(ctx, nil)), r.checkMetricsUsed(facts.Batch)); err != nil {
 		return nil, nil, err
 	}
-	facts := &diagnose.Facts{Scope: r.scope, Tables: r.tables(parts), Files: r.seen, Result: built}
-	if built.Conflict != nil {
-		return nil, nil, remedy.Questions{diagnose.Explain(built.Conflict, built.Batch, r.tasks(ctx, nil))}
+	facts.Batch.Readings = r.readings(facts.Tables)
+	return facts.Batch, r.summary(facts, parts), nil
+}
+
+// filterBySelection moves into the rules the tests of the selection on any column that err would
+// have filtered, and reports whether there were some.
+func (r *reader) filterBySelection(err error) bool {
+	columnOf := func(test string) string {
+		name, _, _ := strings.Cut(test, "=")
+		return record.Name(strings.TrimSuffix(name, "!"))
 	}
-	if err := cmp.Or(diagnose.Check(facts), r.checkMetricsUsed(built.Batch)); err != nil {
-		return nil, nil, err
-	}
-	return built.Batch, r.summary(facts, parts), nil
+	var columns []string
+	remedy.Word(err, func(s remedy.Setting) string {
+		if s.Key == remedy.Where {
+			columns = append(columns, columnOf(s.Value))
+		}
+		return ""
+	})
+	more := list.Keep(r.request.Selection, func(test string) bool {
+		return slices.Contains(columns, columnOf(test)) && !slices.Contains(r.request.Mapping.Where, test)
+	})
+	r.request.Mapping.Where, r.filters = slices.Concat(r.request.Mapping.Where, more), append(r.filters, more...)
+	return more != nil
 }
 
 // checkMetricsUsed reports a metric to compute with nothing to compute it from.

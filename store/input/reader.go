@@ -13,7 +13,6 @@ import (
 	"ceteris/store/input/mapping"
 	"ceteris/store/input/parse"
 	"ceteris/store/input/remedy"
-	"ceteris/store/input/table"
 	"ceteris/store/record"
 )
 
@@ -23,6 +22,9 @@ type reader struct {
 	scope   *mapping.Scope
 	finder  finder
 	lookups []lookupFile
+	given   *mapping.Rules // for files with no mapping of their own
+	memory  memory
+	filters []string // taken from the request's selection
 	notes   notes
 
 	bindings []*binding.Binding
@@ -35,17 +37,14 @@ type reader struct {
 
 // bindingKey is all that a binding depends on.
 type bindingKey struct {
-	rules        *mapping.Rules
-	columns      string
-	decimalComma bool
+	rules                *mapping.Rules
+	columns, partitions  string
+	decimalComma, sparse bool
 }
 
 func newReader(request Request) *reader {
-	r := &reader{
-		request: request, scope: mapping.NewScope(request.Known, request.Planned),
-		byHeader: map[bindingKey]*binding.Binding{},
-	}
-	r.finder.notes = &r.notes
+	r := &reader{request: request, scope: mapping.NewScope(request.Known, request.Planned)}
+	r.finder.notes, r.memory = &r.notes, newMemory(request)
 	if info, err := os.Stat(request.Warehouse); err == nil {
 		r.finder.warehouse = info
 	}
@@ -60,6 +59,15 @@ func (r *reader) close() {
 
 // prepare finds the files, and the rules for each.
 func (r *reader) prepare() error {
+	if err := r.finder.findSources(r.request.Paths, r.request.Stdin); err != nil {
+		return err
+	}
+	return r.compileRules()
+}
+
+// compileRules can be called again, to read the same files in another way.
+func (r *reader) compileRules() error {
+	r.bindings, r.byHeader = nil, map[bindingKey]*binding.Binding{}
 	var base Mapping
 	for _, name := range r.request.MappingFiles {
 		m, err := mapping.Load(name)
@@ -68,15 +76,12 @@ func (r *reader) prepare() error {
 		}
 		base = base.With(m)
 	}
-	shared, err := r.compile(base.With(r.request.Mapping))
-	if err != nil {
-		return err
-	}
-	if err := r.finder.findSources(r.request.Paths, r.request.Stdin); err != nil {
+	var err error
+	if r.given, err = r.compile(base.With(r.request.Mapping)); err != nil {
 		return err
 	}
 	for _, s := range r.finder.sources {
-		if s.rules = shared; s.sidecar == "" {
+		if s.rules = r.given; s.sidecar == "" {
 			continue
 		}
 		own, err := mapping.Load(s.sidecar)
@@ -103,12 +108,19 @@ func (r *reader) compile(m Mapping) (*mapping.Rules, error) {
 }
 
 // bind returns the binding for a file with the given header.
-func (r *reader) bind(s *source, header table.Header) (*binding.Binding, error) {
-	key := bindingKey{rules: s.rules, columns: strings.Join(header.Columns, "\xff"), decimalComma: header.DecimalComma}
+func (r *reader) bind(s *source, header binding.Header) (*binding.Binding, error) {
+	key := bindingKey{
+		rules: s.rules, columns: strings.Join(header.Columns, "\xff"), partitions: strings.Join(header.Partitions, "\xff"),
+		decimalComma: header.DecimalComma, sparse: header.Sparse,
+	}
 	if b := r.byHeader[key]; b != nil {
 		return b, nil
 	}
-	b, err := binding.Bind(s.path, header, s.rules, r.scope)
+	rules, err := r.rulesFor(s, header)
+	if err != nil {
+		return nil, err
+	}
+	b, err := binding.Bind(header, rules, r.scope)
 	if err != nil {
 		switch cause := r.firstMiss(b); {
 		case cause != nil && len(r.finder.sources) == 1:
@@ -168,7 +180,7 @@ func (r *reader) tables(parts []*parse.Part) []diagnose.Table {
 		files[f.Binding]++
 	}
 	return list.Each(r.bindings, func(b *binding.Binding) diagnose.Table {
-		t := diagnose.Table{Binding: b, Files: files[b], Tallies: parse.JoinTallies(own[b])}
+		t := diagnose.Table{Binding: b, Files: files[b], Tallies: parse.JoinTallies(own[b]), Earlier: r.earlier(b)}
 		for _, p := range own[b] {
 			t.Rows += p.Rows
 		}

@@ -38,6 +38,14 @@ func TestScores(t *testing.T) {
 		{"a key that JSON leaves out is blank", `{"split":"a"} {"split":"b","mse":1}`, "", "1:a mse=blank; 1:b mse=1"},
 		{"a flag beats a name", "family,model,mse\ngaussian,glm,1\n", `map = ["family=model"]; condition = ["family"]`, "family=gaussian:1:1:glm mse=1"},
 		{"a fallback does not", "family,model,id,mse\na,b,c,1\n", `fallback = ["family=model", "split=id", "split=id2"]`, "1:c:a mse=1"},
+		{"melt sees captured columns", "log\nr1 a=1 b=2\n", `capture = ['log=(?P<replicate>\w+) a=(?P<a>\d) b=(?P<b>\d)']; melt = ['(?P<family>.+)']; set = ["metric=mse"]`,
+			"r1:1:a mse=1; r1:1:b mse=2"},
+		{"melt leaves ids alone", "data,n,fold,a\nx,5,2,1\n", `map = ["replicate=data"]; condition = ["n"]; melt = ['(?P<family>.+)']; set = ["metric=mse"]`,
+			"n=5:x:2:a mse=1"},
+		{"the row's number", "a,b\n1,2\n\n3,4\n5,6\n", `map = ["replicate=@row"]; melt = ['(?P<family>.)']; set = ["metric=mse"]; where = ["@row!=2"]`,
+			"1:1:a mse=1; 1:1:b mse=2; 3:1:a mse=5; 3:1:b mse=6"},
+		{"a role's label, however it came", "run,fold,mse\n1,2,1\n", `map = ["split=run", "split=fold"]; relabel = ["split:1/2=x", "family:default=tree", "metric:mse=mae"]`,
+			"1:x:tree mae=1"},
 		{"a model may be called total", "split,strategy,mse\n1,total,1\n2,total,2\n1,mean,3\n", "", "1:1:mean mse=3; 1:1:total mse=1; 1:2:total mse=2"},
 	} {
 		t.Run(c.name, func(t *testing.T) { wantScores(t, mustRead(t, c.text, c.mapping), c.want) })
@@ -61,13 +69,8 @@ func TestBadDataSaysWhatWhereAndWhatToDo(t *testing.T) {
 		{"split,mse\n,1\n", "", []string{"line 2, column split: the split is empty", "--where 'split!='"}},
 		{"replicate,mse\nNA,1\n", "", []string{"the replicate is NA"}},
 		{"family,mse\n" + strings.Repeat("x", 1001) + ",1\n", "", []string{"longer than 1000 bytes"}},
-		{"split,mse\n1,1\n2,1\nMean,1\n", "", []string{"line 4", "--where 'split!=Mean'"}},
-		{"family,mse\na,1\nb,1\nTotal,2\n", "", []string{"line 4: Total looks like a total"}},
-		{"set,fold,mse\ntest,1,1\nTrain,1,0\n", `map = ["split=set", "split=fold"]`, []string{"line 3, column set", "--where set=test"}},
-		{"split,mse\nval,1\ntest,1\n", "", []string{"line 2", "--where split=test"}},
 		{"n,mse\n200,1\n200.0,1\n", `condition = ["n"]`, []string{"line 3, column n: 200.0 looks like 200 (stdin line 2)", "--relabel n:200.0=200"}},
 		{"n_test,mse\nmany,1\n", "", []string{"column n_test", "whole number"}},
-		{"metric,value\nregret,1\n", "", []string{"--lower-is-better regret or --higher-is-better regret"}},
 		{"split,fold,mse\ntest,1,1\n", "", []string{"--map split=fold"}},
 		{"mse,MSE\n1,2\n", "", []string{"more than one column is named MSE"}},
 		{"family,value\na,1\n", "", []string{"--set metric=NAME"}},
@@ -76,7 +79,6 @@ func TestBadDataSaysWhatWhereAndWhatToDo(t *testing.T) {
 		{"metrics.mse,metrics.auc\n1,1\n", "", []string{`hold a metric: --melt '^metrics[_. -](?P<metric>mse|auc)$'`}},
 		{"replicate|family|mse\n1|a|0.5\n", "", []string{"only one column", "tabs or spaces"}},
 		{"loss,mse\nhuber,1\n", "", []string{"--drop-column loss or --condition loss"}},
-		{"case,truth,guess\n1,yes,Yes\n2,no,no\n", `map = ["prediction=guess"]; metric = ["accuracy"]`, []string{"predicts the class Yes", "--relabel guess:Yes=yes"}},
 		{"job,mse\nx,1\n", `capture = ['job=(?P<split>\d)']`, []string{`line 2, column job: "x" does not match`}},
 		{"split,mse\n", "", []string{"no rows of data in stdin"}},
 		{"split,mse\na,1\n", `where = ["split=b"]`, []string{"no rows are left after --where split=b"}},
@@ -163,11 +165,11 @@ func TestAttributes(t *testing.T) {
 
 func TestWhatIsKnownHolds(t *testing.T) {
 	known := record.Known{Factors: []string{"Train Size"}, Held: []string{"seed"}, Directions: map[string]metric.Direction{"regret": metric.Lower, "mae": metric.Higher}}
-	b, _, err := readFiles(t, files{"a.csv": "train_size,seed,regret,mae\n50,1,2,3\n"}, Request{Known: known, Mapping: Mapping{Condition: []string{"TRAIN.SIZE"}}})
+	b, _, err := readFiles(t, files{"a.csv": "train_size,seed,regret,mae\n50,1,2,-3\n"}, Request{Known: known, Mapping: Mapping{Condition: []string{"TRAIN.SIZE"}}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	wantScores(t, b, "Train Size=50:1:1 mae=3; Train Size=50:1:1 regret=2")
+	wantScores(t, b, "Train Size=50:1:1 mae=-3; Train Size=50:1:1 regret=2")
 	if held := b.Evidence.Rows[1].Held; held != `{"seed":"1"}` || b.Metrics[1].Better != metric.Higher || b.Metrics[1].Declared {
 		t.Errorf("held %s, metrics %+v", held, b.Metrics)
 	}
@@ -175,43 +177,15 @@ func TestWhatIsKnownHolds(t *testing.T) {
 	wantError(t, err, "a.csv has no column Train Size, which is a factor", "--set 'Train Size=VALUE'")
 }
 
-func TestNotesPointOutDoubts(t *testing.T) {
+func TestNotesSayWhatMightSurprise(t *testing.T) {
 	for _, c := range [][3]string{
-		{"replicate,mae\n1,-0.2\n2,0\n", "", "--higher-is-better mae"},
-		{"split,mse\n1,0.2\n", "", "no column is the replicate"},
 		{"replicate,mse\n1,0.2\n", `failed = ["value=-999"]`, "--failed value=-999 matched no row"},
-		{"replicate,case,loss,Resample\n1,a,1,x\n1,b,1,y\n", "", "no column is the split"},
-		{"replicate,metric,acc\n1,auc,0.2\n", `map = ["value=acc"]`, "--drop-column metric"},
-		{"replicate,split,case,loss,set\n1,1,a,1,val\n1,1,b,1,test\n1,1,c,1,Train\n", "", "--where 'set!=Train'"},
-		{"replicate,split,fold,mse\n1,train,1,0.2\n", `map = ["split=fold"]`, "--where 'split!=train'"},
-		{"replicate,mse,seconds,status\n1,0.2,4,ok\n2,0,60,TIMEOUT\n", "", "--failed status=TIMEOUT"},
+		{"replicate,mse\n1,0.2\n", `relabel = ["replicate:a=b"]`, "--relabel replicate:a=b matched no label"},
+		{"Results\nreplicate,mse\n1,0.2\n", "", "stdin: took line 2 as the header"},
 	} {
 		_, s, err := readText(t, c[0], c[1])
 		if err != nil || len(s.Notes) != 1 || !strings.Contains(notesOf(s), c[2]) {
 			t.Errorf("%q: got %+v, %v", c[0], s, err)
-		}
-	}
-}
-
-func TestSoundFilesRaiseNoDoubts(t *testing.T) {
-	for _, c := range [][2]string{
-		{"replicate,mse,tuned_on\n1,0.2,train\n", ""},
-		{"replicate,mse,set\n1,0.1,train\n1,0.2,test\n", `where = ["set=test"]`},
-		{"replicate,mse,status\n1,0.2,ok\n2,0,failed\n", `failed = ["status!=ok"]`},
-		{"replicate,case,truth,prediction\n1,1,a,A\n2,1,A,b\n", `metric = []`},
-	} {
-		if _, s, err := readText(t, c[0], c[1]); err != nil || len(s.Notes) > 0 {
-			t.Errorf("%q: got %+v, %v", c[0], s, err)
-		}
-	}
-}
-
-func TestClassesScoredAsProbabilitiesAreNoted(t *testing.T) {
-	const text = "family,split,case,truth,prediction\nsvm,1,a,1,1\nsvm,2,b,0,0\nknn,1,a,1,1\nknn,2,b,0,0.2\n"
-	for name, noted := range map[string]bool{"roc_auc": true, "brier": true, "accuracy": false} {
-		_, s, err := readText(t, text, `metric = ["`+name+`"]`)
-		if err != nil || strings.Contains(notesOf(s), "every prediction of svm/default is 0 or 1") != noted {
-			t.Errorf("%s: got %+v, %v", name, s, err)
 		}
 	}
 }

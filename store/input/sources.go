@@ -1,9 +1,11 @@
 package input
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,6 +20,7 @@ import (
 const (
 	stdinPath     = "-"
 	sidecarSuffix = ".mapping.toml"
+	exportedRuns  = "runs.toml" // export writes one for each benchmark
 )
 
 // source is one input file.
@@ -74,6 +77,7 @@ func (s *source) finish(file *table.File) (read record.File, err error) {
 type finder struct {
 	warehouse fs.FileInfo // nil if there is none yet
 	sources   []*source
+	exports   []string // the folders that each hold an exported benchmark
 	notes     *notes
 }
 
@@ -148,8 +152,21 @@ func (f *finder) addFolder(folder string) error {
 		switch {
 		case hidden && entry.IsDir():
 			return filepath.SkipDir
-		case err != nil || hidden || entry.IsDir():
+		case err != nil || hidden:
 			return err
+		case path != root && strings.HasPrefix(name, "_") && !strings.Contains(name, "="):
+			if entry.IsDir() || table.Extension(path) != "" {
+				f.notes.add("skipped: a name that starts with _ marks unfinished work (name it to read it anyway)", path)
+			}
+			if entry.IsDir() {
+				return filepath.SkipDir
+			}
+			return nil
+		case entry.IsDir():
+			return nil
+		case name == exportedRuns:
+			f.exports = append(f.exports, filepath.Dir(path))
+			return nil
 		case strings.HasSuffix(path, sidecarSuffix):
 			sidecars[path] = true
 			return nil
@@ -184,3 +201,24 @@ func (f *finder) addFolder(folder string) error {
 }
 
 const skippedNoTable = "skipped: not a table"
+
+// partitions finds the columns in the names of a file's folders, as Spark, Arrow and DuckDB write them:
+// n=100/part-0.parquet. A column that the file has itself is left to it.
+func partitions(path string, own []string) (names, labels []string) {
+	for folder := range strings.SplitSeq(filepath.ToSlash(filepath.Dir(path)), "/") {
+		name, label, _ := strings.Cut(folder, "=")
+		if strings.Count(folder, "=") != 1 || name == "" {
+			continue
+		}
+		name, label = unescaped(name), strings.TrimPrefix(unescaped(label), "__HIVE_DEFAULT_PARTITION__")
+		if !slices.Contains(list.Each(slices.Concat(own, names), record.Name), record.Name(name)) {
+			names, labels = append(names, name), append(labels, label)
+		}
+	}
+	return names, labels
+}
+
+func unescaped(text string) string {
+	plain, _ := url.PathUnescape(text) // a stray % stands for itself
+	return strings.ToValidUTF8(cmp.Or(plain, text), "\ufffd")
+}

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -20,6 +21,10 @@ type Summary struct {
 	Attributes []string      // columns kept as replicate attributes
 	LeftOut    []string      // columns with no role that vary within a replicate
 	Notes      []remedy.Text // facts of the reading that might surprise; never a doubt
+	Mapping    Mapping       // all the rules that were in force, but for those of single files
+	Filters    []string      // those of the request's Selection that were applied while reading
+
+	bindings map[string]*binding.Binding // by path
 }
 
 // Table describes the files that have one header and one mapping.
@@ -29,6 +34,9 @@ type Table struct {
 	Files   int
 	Rows    int64 // after reshaping
 	Columns []Column
+	// Recalled is the rules that were taken from an earlier run, and Run is that run.
+	Recalled []remedy.Setting
+	Run      int64
 }
 
 // Column is a column, after reshaping, and what it was taken for.
@@ -60,7 +68,11 @@ func (n *notes) lines() (lines []remedy.Text) {
 }
 
 func (r *reader) summary(facts *diagnose.Facts, parts []*parse.Part) *Summary {
-	s := &Summary{Notes: slices.Concat(r.notes.lines(), diagnose.Notes(facts), idleRules(r.request.Mapping, r.bindings, parts))}
+	s := &Summary{Notes: slices.Concat(r.notes.lines(), idleRules(r.request.Mapping, r.bindings, parts)), Filters: r.filters}
+	s.bindings = map[string]*binding.Binding{}
+	for i, file := range facts.Files {
+		s.bindings[r.files[i].Path] = file.Binding
+	}
 	varies := map[string]bool{}
 	for _, a := range facts.Batch.Attributes {
 		varies[a.Name] = a.Varies
@@ -68,6 +80,10 @@ func (r *reader) summary(facts *diagnose.Facts, parts []*parse.Part) *Summary {
 	for _, read := range facts.Tables {
 		b := read.Binding
 		t := Table{Kind: b.Kind, Path: b.Path, Files: read.Files, Rows: read.Rows}
+		t.Recalled, t.Run = r.memory.used[b.Rules].settings, r.memory.used[b.Rules].run
+		if !r.hasSidecar(b) {
+			s.Mapping = s.Mapping.With(b.Rules.Source)
+		}
 		for _, col := range b.Columns {
 			c := Column{Name: col.Name, Role: strings.Join(b.Parts[col.Slot], ", ")}
 			switch {
@@ -87,6 +103,14 @@ func (r *reader) summary(facts *diagnose.Facts, parts []*parse.Part) *Summary {
 		s.Notes = append(s.Notes, remedy.Textf("%s", convention))
 	}
 	return s
+}
+
+// Questions is what to ask if the warehouse refused the batch for its labels, and nil for any other error.
+func (s *Summary) Questions(err error) remedy.Questions {
+	if outdated := new(record.OutdatedError); errors.As(err, &outdated) {
+		return diagnose.AskOutdated(outdated.Labels, s.bindings)
+	}
+	return nil
 }
 
 // conventions says how the computed metrics are defined, where tools differ.

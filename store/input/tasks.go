@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 
+	"ceteris/store/input/binding"
 	"ceteris/store/input/diagnose"
 	"ceteris/store/input/parse"
 	"ceteris/store/input/table"
@@ -57,7 +58,7 @@ func (r *reader) cut(s *source, send func(t parse.Task, read int64) error) (size
 	}
 	defer done()
 	var seen diagnose.File
-	rows, err := table.Open(file, s.rules.Source.Options())
+	rows, err := r.open(file, s)
 	switch {
 	case errors.Is(err, table.ErrDatabase) && s.found:
 		r.notes.add(skippedNoTable, s.path)
@@ -77,7 +78,9 @@ func (r *reader) cut(s *source, send func(t parse.Task, read int64) error) (size
 }
 
 func (r *reader) cutRows(s *source, rows table.Reader, send func(parse.Task) error) (seen diagnose.File, err error) {
-	if seen.Binding, err = r.bind(s, rows.Header()); err != nil {
+	header, task := binding.Header{Header: rows.Header(), Path: s.path}, parse.Task{File: int32(len(r.files)), Path: s.path}
+	header.Partitions, task.Partitions = partitions(s.path, header.Columns)
+	if seen.Binding, err = r.bind(s, header); err != nil {
 		return seen, err
 	}
 	for chunks := 0; ; chunks++ {
@@ -95,7 +98,8 @@ func (r *reader) cutRows(s *source, rows table.Reader, send func(parse.Task) err
 		if err != nil {
 			return seen, s.fault(err)
 		}
-		if err := send(parse.Task{Chunk: chunk, File: int32(len(r.files)), Path: s.path, Binding: seen.Binding}); err != nil {
+		task.Chunk, task.Binding = chunk, seen.Binding
+		if err := send(task); err != nil {
 			return seen, err
 		}
 	}

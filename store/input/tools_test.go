@@ -69,7 +69,7 @@ func TestToolsTraps(t *testing.T) {
 	_, err = readExport(t, "tidymodels-tuned", "")
 	wantError(t, err, "Column .config tells them apart")
 	_, err = readExport(t, "tidymodels-summarized", "")
-	wantError(t, err, "has no column id")
+	wantError(t, err, "has no column .estimate")
 
 	// These two follow the tools' documented layouts.
 	for tool, c := range map[string][2]string{

@@ -68,8 +68,25 @@ func (r *roleResolver) noScores() error {
 		remedy.Textf("For the cases of each split: %s", roles(mapping.Case, mapping.Membership)),
 		remedy.Textf("For a tool's export: %s %s", remedy.Mapping, strings.Join(mapping.BuiltIn(), "|")),
 	})
-	return remedy.Errorf("%s: no column is a known metric. Its columns are %s\n  %s",
-		b.Path, b.list(), remedy.Join(lines, "\n  "))
+	return remedy.Questions{{
+		Where: b.Path, Seen: remedy.Textf("no column is a known metric. Its columns are %s", b.list()),
+		Answers: r.scoreAnswers(), Remark: remedy.Textf("  %s", remedy.Join(lines, "\n  ")),
+	}}
+}
+
+// scoreAnswers offers each direction for the column that must be the score, if one stands out.
+func (r *roleResolver) scoreAnswers() []remedy.Answer {
+	free := list.Keep(r.free(), func(c Column) bool { return !c.Unnamed })
+	if len(free) > 1 {
+		free = list.Keep(free, func(c Column) bool { return strings.HasPrefix(c.Folded, "neg_") })
+	}
+	if len(free) != 1 {
+		return nil
+	}
+	return []remedy.Answer{
+		remedy.Means("that column is the score, and a loss", remedy.LowerIsBetter.Is(free[0].Name)),
+		remedy.Means("that column is the score, and a gain", remedy.HigherIsBetter.Is(free[0].Name)),
+	}
 }
 
 // meltAdvice suggests a pattern for columns whose names start or end with a metric.
@@ -133,15 +150,14 @@ func (r *roleResolver) checkPredictions() error {
 	case r.couldHave(mapping.Value):
 		return r.noScores()
 	default:
-		score := "COLUMN"
-		if free := list.Keep(r.free(), func(c Column) bool { return !c.Unnamed }); len(free) == 1 {
-			score = free[0].Name
-		}
-		return remedy.Errorf("%s has a row for each case, but no prediction, score or role. Its columns are %s\n"+
-			"  For a score of each case: %s or %s\n  For predictions: %s\n  For the cases of each split: %s\n"+
-			"  If %s is no observation, say what it is: %s, or %s",
-			b.Path, b.list(), remedy.HigherIsBetter.Is(score), remedy.LowerIsBetter.Is(score),
-			roles(metric.Truth, metric.Prediction), roles(mapping.Membership),
-			caseColumn, remedy.Condition.Is(caseColumn), remedy.Map.Is("replicate="+caseColumn))
+		return remedy.Questions{{
+			Where: b.Path, Answers: r.scoreAnswers(),
+			Seen:  remedy.Textf("there is a row for each case, but no prediction, score or role. Its columns are %s", b.list()),
+			Remark: remedy.Textf("  For a score of each case: %s or %s\n  For predictions: %s\n"+
+				"  For the cases of each split: %s\n  If %s is no observation, say what it is: %s, or %s",
+				remedy.HigherIsBetter.Is("COLUMN"), remedy.LowerIsBetter.Is("COLUMN"),
+				roles(metric.Truth, metric.Prediction), roles(mapping.Membership),
+				caseColumn, remedy.Condition.Is(caseColumn), remedy.Map.Is("replicate="+caseColumn)),
+		}}
 	}
 }

@@ -5,9 +5,9 @@ package binding
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"ceteris/store/input/mapping"
-	"ceteris/store/input/table"
 )
 
 // Kind is what a table holds.
@@ -25,6 +25,7 @@ const (
 	PartFactor  = "factor"
 	PartHeld    = "held"
 	PartMetric  = "scores"
+	PartMelted  = "melted"
 	PartDropped = "not stored"
 	PartUnnamed = "not stored (it has no name)"
 )
@@ -37,14 +38,19 @@ type Binding struct {
 	Roles       map[string][]Column // several only for a key, whose labels join, or for value
 	Factors     []Column
 	FactorNames []string
+	Lacking     []string // the factors that an amendment gave and that have no column here, so are blank
 	Held        []Column // Folded is the name to store, as in Attributes
 	Attributes  []Column
 	Others      []Column // with no part in a result, attributes among them
+	Strays      []Column // those of Others, beside predictions, that are named like a split or a replicate
 
 	// Values are the scores; or the outcomes and then the predictions, each sorted by ValueNames.
 	Values     []Column
 	ValueNames []string
 	Outcomes   int
+	// NoScores is set for a table that may have left out its scores because every fit failed. It says what
+	// is wrong if not. The table has one value, always blank, which stands for every metric.
+	NoScores error
 	// Long is set where a row holds one of a case's scores. The last two Values are its metric and its value.
 	Long bool
 
@@ -53,11 +59,11 @@ type Binding struct {
 	Parts map[int][]string // what each column has become, by slot
 }
 
-// Bind reads a header. The path is for messages. With an error comes the binding as far as it got,
-// since one of its Missed rules may be the cause.
-func Bind(path string, header table.Header, rules *mapping.Rules, scope *mapping.Scope) (*Binding, error) {
-	b := &Binding{Frame: newFrame(path, header, rules), Roles: map[string][]Column{}, Parts: map[int][]string{}}
-	if err := b.reshape(); err != nil {
+// Bind reads a header. With an error comes the binding as far as it got, since one
+// of its Missed rules may be the cause.
+func Bind(header Header, rules *mapping.Rules, scope *mapping.Scope) (*Binding, error) {
+	b := &Binding{Frame: newFrame(header, rules), Roles: map[string][]Column{}, Parts: map[int][]string{}}
+	if err := b.reshape(scope); err != nil {
 		return b, err
 	}
 	return b, (&roleResolver{b: b, scope: scope}).resolve()
@@ -74,6 +80,23 @@ func (b *Binding) ColumnsOf(roles ...string) []Column {
 	}
 	return columns
 }
+
+// PartsByName gives the part of each column that has one in the results, by its folded name.
+func (b *Binding) PartsByName() map[string]string {
+	parts := map[string]string{}
+	for _, col := range b.Melted {
+		parts[col.Folded] = PartMelted
+	}
+	for _, col := range b.Columns {
+		if part := strings.Join(b.Parts[col.Slot], ", "); part != "" && part != PartDropped && part != PartUnnamed {
+			parts[col.Folded] = part
+		}
+	}
+	return parts
+}
+
+// Uses reports whether a column of the file's own has a part in the results.
+func (b *Binding) Uses(name string) bool { return indexOf(b.Others, name) < 0 && name != "" }
 
 // Predicts reports whether the table has predictions, and not only scores for each case.
 func (b *Binding) Predicts() bool { return slices.ContainsFunc(b.ValueNames, mapping.IsPrediction) }

@@ -22,6 +22,16 @@ type Column struct {
 	Unnamed bool
 }
 
+// Header is what a file shows before its rows.
+type Header struct {
+	table.Header
+	Path       string   // for messages
+	Partitions []string // the columns that the names of its folders give, whose fields follow the file's own
+}
+
+// Names lists the file's own columns, and then its partitions.
+func (h Header) Names() []string { return slices.Concat(h.Columns, h.Partitions) }
+
 // Slots lists where a row keeps some columns.
 func Slots(columns ...[]Column) []int {
 	return list.Each(slices.Concat(columns...), func(c Column) int { return c.Slot })
@@ -30,14 +40,16 @@ func Slots(columns ...[]Column) []int {
 // Frame is the columns of a table as the rules reshape it. A row's slots start with the file's own
 // fields, and each stage adds its own, so no stage overwrites what an earlier one will read again.
 type Frame struct {
-	Path         string // of the first file with this header, for messages
+	Header       Header // of the first file that has it
+	Path         string
 	Rules        *mapping.Rules
 	DecimalComma bool
 
-	Columns  []Column
-	PathSlot int
-	Melted   []Column // the columns that were turned into rows
-	MeltSlot int      // slots before it are the same in all rows that one row melts into
+	Columns []Column
+	// The slots of the columns that no file holds. The last two are -1 unless a rule uses them.
+	PathSlot, RowSlot, LineSlot int
+	Melted                      []Column // the columns that were turned into rows
+	MeltSlot                    int      // slots before it are the same in all rows that one row melts into
 
 	Applied []remedy.Setting // the rules whose columns are here
 	Missed  []Miss           // those whose columns are not, though they may be in another file
@@ -45,6 +57,7 @@ type Frame struct {
 	width   int // slots in a row
 	steps   []step
 	watched []remedy.Setting // the rules that look for some text in each row
+	renames map[rename]change
 }
 
 // Miss is a rule that does not suit a table.
@@ -53,10 +66,10 @@ type Miss struct {
 	Why     error
 }
 
-func newFrame(path string, header table.Header, r *mapping.Rules) Frame {
-	n := len(header.Columns)
-	f := Frame{Path: path, Rules: r, DecimalComma: header.DecimalComma, PathSlot: n, width: n + 1}
-	for slot, name := range header.Columns {
+func newFrame(h Header, r *mapping.Rules) Frame {
+	n := len(h.Columns) + len(h.Partitions)
+	f := Frame{Header: h, Path: h.Path, Rules: r, DecimalComma: h.DecimalComma, PathSlot: n, RowSlot: -1, LineSlot: -1, width: n + 1}
+	for slot, name := range h.Names() {
 		c := Column{Name: cmp.Or(name, "column_"+strconv.Itoa(slot+1)), Slot: slot, Unnamed: isUnnamed(name, slot)}
 		c.Folded = record.Name(c.Name)
 		f.Columns = append(f.Columns, c)
@@ -82,13 +95,37 @@ func (f *Frame) find(name string) (int, error) {
 	}
 	switch {
 	case len(like) == 0:
-		return -1, nil
+		return f.addImplied(name), nil
 	case len(like) == 1:
 		return like[0], nil
 	case len(exact) == 1:
 		return exact[0], nil
 	}
 	return -1, f.namedTwice(name)
+}
+
+// addImplied adds a column that every table has without holding it, or returns -1 if there is none by that name.
+func (f *Frame) addImplied(name string) int {
+	c := Column{Name: name, Folded: name, Slot: f.PathSlot, Unnamed: true}
+	switch name {
+	case mapping.PathColumn:
+	case mapping.RowColumn:
+		f.RowSlot = f.newSlot()
+		c.Slot = f.RowSlot
+	case mapping.LineColumn:
+		f.LineSlot = f.newSlot()
+		c.Slot = f.LineSlot
+	default:
+		return -1
+	}
+	f.Columns = append(f.Columns, c)
+	return len(f.Columns) - 1
+}
+
+func (c Column) isImplied() bool { return c.Unnamed && strings.HasPrefix(c.Name, "@") }
+
+func (f *Frame) isPartition(c Column) bool {
+	return len(f.Header.Columns) <= c.Slot && c.Slot < f.PathSlot
 }
 
 func (f *Frame) namedTwice(name string) error {
@@ -138,9 +175,10 @@ func (f *Frame) newSlot() int {
 	return f.width - 1
 }
 
-// add makes a column of each name, for a setting.
+// add makes a column of each name, for a setting. It takes the place of a partition.
 func (f *Frame) add(by remedy.Setting, names ...string) (slots []int, err error) {
 	for _, name := range names {
+		f.Columns = slices.DeleteFunc(f.Columns, func(c Column) bool { return f.isPartition(c) && c.Folded == record.Name(name) })
 		if i, err := f.find(name); i >= 0 || err != nil {
 			return nil, remedy.Usagef("%s: %s already has a column %s; give the new one another name, and a role with %s",
 				by, f.Path, name, remedy.Map)

@@ -1,18 +1,19 @@
 package binding
 
 import (
+	"cmp"
 	"slices"
 
 	"ceteris/store/input/internal/field"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
 // reshape adds the steps in their documented order, so that each sees the columns of those before it.
-func (f *Frame) reshape() error {
-	for _, stage := range []func() error{f.set, f.capture, f.melt, f.lookup, f.relabel, f.where} {
+func (f *Frame) reshape(scope *mapping.Scope) error {
+	melt := func() error { return f.melt(scope) }
+	for _, stage := range []func() error{f.set, f.capture, melt, f.lookup, f.relabel, f.where} {
 		if err := stage(); err != nil {
 			return err
 		}
@@ -77,19 +78,17 @@ func groups(p mapping.Pattern, text string, names []string) [][]byte {
 
 func (f *Frame) capture() error {
 	for _, p := range f.Rules.Capture {
-		from, names := Column{Name: mapping.PathColumn, Slot: f.PathSlot}, groupNames(p)
-		if p.Column != mapping.PathColumn {
-			i, err := f.demand(p.Rule)
-			if err != nil {
-				return err
-			}
-			if i < 0 {
-				continue
-			}
-			// A group named after its own column replaces it.
-			if from = f.Columns[i]; slices.Contains(list.Each(names, record.Name), from.Folded) {
-				f.Columns = slices.Delete(f.Columns, i, i+1)
-			}
+		i, err := f.demand(p.Rule)
+		if err != nil {
+			return err
+		}
+		if i < 0 {
+			continue
+		}
+		// A group named after its own column replaces it.
+		from, names := f.Columns[i], groupNames(p)
+		if slices.Contains(list.Each(names, record.Name), from.Folded) {
+			f.Columns = slices.Delete(f.Columns, i, i+1)
 		}
 		slots, err := f.add(p.Setting, names...)
 		if err != nil {
@@ -106,65 +105,34 @@ func (f *Frame) capture() error {
 	return nil
 }
 
-func (f *Frame) melt() error {
-	var labels [][][]byte // by melted column
-	f.MeltSlot = f.width
-	names := groupNames(f.Rules.Melt...)
-	for _, p := range f.Rules.Melt {
-		before, had := len(labels), f.list()
-		f.Columns = slices.DeleteFunc(f.Columns, func(c Column) bool {
-			found := groups(p, c.Name, names)
-			if found == nil || c.Unnamed || c.Slot > f.PathSlot {
-				return false
-			}
-			f.Melted, labels = append(f.Melted, c), append(labels, found)
-			return true
-		})
-		if len(labels) > before {
-			f.Applied = append(f.Applied, p.Setting)
-		} else if !f.Rules.IsOptional(p.Column) {
-			why := remedy.Usagef("%s matches no column of %s; it has %s", p.Setting, f.Path, had)
-			f.Missed = append(f.Missed, Miss{Setting: p.Setting, Why: why})
-		}
-	}
-	if len(labels) == 0 {
-		return nil
-	}
-	slots, err := f.add(remedy.Melt.Is(""), append(names, mapping.Value)...)
-	if err != nil {
-		return err
-	}
-	value, from := slots[len(names)], Slots(f.Melted)
-	f.steps = append(f.steps, func(row *Row, next func() error) func() error {
-		fields := row.Fields
-		return func() error {
-			for k, slot := range from {
-				for i, label := range labels[k] {
-					fields[slots[i]] = label
-				}
-				fields[value] = fields[slot]
-				if err := next(); err != nil {
-					return err
-				}
-			}
-			return nil
-		}
-	})
-	return nil
+// change is what a label becomes.
+type change struct {
+	to    string
+	watch int
 }
 
-// MeltedFirst orders columns so that a loop over the rows melted from one can stop at MeltSlot.
-func MeltedFirst(columns []Column) []Column {
-	return slices.SortedFunc(slices.Values(columns), func(a, b Column) int { return b.Slot - a.Slot })
+// rename is a label of a role, however the columns make it up.
+type rename struct{ role, from string }
+
+// Renamed is a role's label, after the rules that name the role where no column has its name.
+func (f *Frame) Renamed(row *Row, role, label string) string {
+	c, renamed := f.renames[rename{role, label}]
+	if !renamed {
+		return label
+	}
+	row.matched[c.watch] = true
+	return c.to
 }
 
 func (f *Frame) relabel() error {
-	type change struct {
-		to    string
-		watch int
-	}
 	changes := map[int]map[string]change{}
+	f.renames = map[rename]change{}
 	for _, r := range f.Rules.Relabel {
+		if role := record.Name(r.Column); slices.Contains(record.Roles, role) && indexOf(f.Columns, role) < 0 {
+			f.renames[rename{role, r.From}] = change{to: cmp.Or(r.To, r.From), watch: f.watch(r.Rule)}
+			f.Applied = append(f.Applied, r.Setting)
+			continue
+		}
 		i, err := f.offer(r.Rule)
 		if err != nil {
 			return err

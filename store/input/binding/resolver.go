@@ -3,7 +3,9 @@ package binding
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
+	"sync"
 
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
@@ -37,8 +39,9 @@ func (r *roleResolver) resolve() error {
 			return b.noColumn(m.Rule)
 		}
 	}
+	err := r.findFailures()
 	r.findAttributes()
-	return r.findFailures()
+	return err
 }
 
 func (r *roleResolver) take(col Column, part string) {
@@ -104,6 +107,12 @@ func (r *roleResolver) findFactors() error {
 		i, err := b.find(name)
 		if err != nil {
 			return err
+		}
+		if i < 0 && r.scope.WasSetByAmendment(name) {
+			b.Factors, b.FactorNames = append(b.Factors, Column{Name: name, Slot: b.newSlot()}), append(b.FactorNames, name)
+			b.Lacking = append(b.Lacking, name)
+			b.Missed = list.Keep(b.Missed, func(m Miss) bool { return record.Name(m.Setting.Value) != record.Name(name) })
+			continue
 		}
 		if i < 0 || slices.Contains(b.Parts[b.Columns[i].Slot], PartDropped) {
 			if !b.Rules.IsOptional(name) || slices.Contains(r.scope.Known.Factors, name) {
@@ -188,9 +197,19 @@ func (r *roleResolver) underRoleNames(roles []string) (columns []Column) {
 	return columns
 }
 
+var namedLikeKey = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^_?((cv|outer|inner|k|test|key)_?)?` +
+		`(fold|split|cv|cvind|resample|repeat|repetition|rep|iteration|iter|seed|replicate|data_?set)s?` +
+		`_?(id|no|num|number|ind|idx|index|name|\d)?$`)
+})
+
 // findAttributes makes attributes of the columns that are left.
 func (r *roleResolver) findAttributes() {
+	r.b.Columns = list.Keep(r.b.Columns, func(col Column) bool { return !col.isImplied() || r.b.Parts[col.Slot] != nil })
 	for _, col := range r.free() {
+		if r.b.Kind == Predictions && namedLikeKey().MatchString(col.Folded) {
+			r.b.Strays = append(r.b.Strays, col)
+		}
 		r.b.Others = append(r.b.Others, col)
 		switch role := mapping.RoleNamed(col.Folded); {
 		case col.Unnamed:

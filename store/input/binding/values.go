@@ -32,6 +32,10 @@ func (r *roleResolver) findScores() error {
 	if !mapped && !melted && !b.Has(mapping.Metric) {
 		b.Values = r.namedLikeMetrics()
 	}
+	if len(b.Values) == 0 && b.Header.Sparse && !melted && len(b.ColumnsOf(mapping.KeyRoles...)) > 0 && !r.couldHave(mapping.Value) {
+		b.NoScores, b.Values = r.noScores(), []Column{{Slot: b.newSlot()}}
+		return r.byName(mapping.Metric)
+	}
 	if len(b.Values) == 0 || !mapped && melted {
 		return r.noScores()
 	}

@@ -31,6 +31,14 @@ type Result struct {
 	Batch    *record.Batch
 	Conflict *Conflict // the first; if there is one, the batch must not be stored
 	Outputs  []Output  // by prediction, for the tables that are scored on classes
+	Merges   []Merge   // the first for each column
+}
+
+// Merge is two rows of one prediction that differ in one of their binding's Strays.
+type Merge struct {
+	Column string
+	Labels [2]string
+	Place  record.Place // of the second
 }
 
 // Conflict is two rows of one key that disagree.
@@ -56,22 +64,26 @@ func Build(ctx context.Context, in Input) (Result, error) {
 		return Result{}, err
 	}
 	ix := newIndex(in)
-	var scores, cases []*block
+	var scores, scoreless, cases []*block
 	for _, p := range ix.parts {
 		for _, b := range p.Blocks {
-			if p.Binding.Kind == binding.Scores {
-				scores = append(scores, &block{Block: *b, from: p})
-			} else {
-				cases = append(cases, &block{Block: *b, from: p})
+			switch taken := (&block{Block: *b, from: p}); {
+			case p.Binding.NoScores != nil:
+				scoreless = append(scoreless, taken)
+			case p.Binding.Kind == binding.Scores:
+				scores = append(scores, taken)
+			default:
+				cases = append(cases, taken)
 			}
 		}
 		p.Blocks = nil
 	}
-	for _, blocks := range [][]*block{scores, cases} {
+	for _, blocks := range [][]*block{scores, scoreless, cases} {
 		slices.SortStableFunc(blocks, func(x, y *block) int { return cmp.Compare(x.Chunk, y.Chunk) })
 	}
 	joinScores(ix, scores)
 	result, err := joinCases(ctx, in, ix, cases)
+	err = cmp.Or(err, joinScoreless(ix, scoreless))
 	if err != nil && result.Conflict == nil { // a conflict is the likelier cause
 		return Result{}, err
 	}

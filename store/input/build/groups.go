@@ -28,6 +28,7 @@ type group struct {
 	place      record.Place
 	cell       int32
 	provenance provenanceID
+	strays     []string
 	start, end int // in caseRows.rows
 }
 
@@ -45,6 +46,7 @@ type caseRows struct {
 	caseIDs  []string
 	texts    []string
 	conflict *Conflict // the first, in how a group came about
+	merges   []Merge
 }
 
 func (c *caseRows) locate(ref rowRef) (*block, int) {
@@ -138,10 +140,12 @@ func (c *caseRows) translate(ix *index) (err error) {
 
 func newGroup(ix *index, p *partIndex, u parse.Unit, at record.Place) group {
 	series := p.Series[u.Series]
-	g := group{binding: p.Binding, place: at, provenance: ix.provenance(p, u.Provenance)}
-	g.groupKey = groupKey{split: ix.split(p, u.Split), model: series.Cell.Model, role: series.Name}
+	g := group{binding: p.Binding, place: at, strays: u.Strays, provenance: ix.provenance(p, u.Provenance)}
+	g.groupKey = groupKey{
+		split: ix.split(p, u.Split, at.File), model: ix.spelling.ofModel(series.Cell.Model, at.File), role: series.Name,
+	}
 	if p.Binding.Kind == binding.Predictions {
-		g.cell = ix.cell(p, series.Cell)
+		g.cell = ix.cell(p, series.Cell, at.File)
 	}
 	return g
 }
@@ -151,6 +155,12 @@ func (c *caseRows) join(batch *record.Batch, g *group, more group) error {
 	if a, b := g.binding, more.binding; !slices.Equal(a.ValueNames, b.ValueNames) || a.Rules.Positive != b.Rules.Positive {
 		return fmt.Errorf("%s and %s both hold predictions of %s, but not in the same columns; keep one",
 			batch.Locate(g.place), batch.Locate(more.place), batch.Describe(g.model, g.split))
+	}
+	for i, col := range g.binding.Strays {
+		isNew := !slices.ContainsFunc(c.merges, func(m Merge) bool { return m.Column == col.Name })
+		if more.binding == g.binding && more.strays[i] != g.strays[i] && isNew {
+			c.merges = append(c.merges, Merge{Column: col.Name, Labels: [2]string{g.strays[i], more.strays[i]}, Place: more.place})
+		}
 	}
 	merged, differs := batch.Reconcile(newScore(0, g.provenance, 0, g.place), newScore(0, more.provenance, 0, g.place))
 	g.provenance = provenanceID{evidence: merged.Evidence, definition: merged.Definition}

@@ -11,11 +11,12 @@ import (
 
 // index translates the parts' indexes into the batch's, adding to the batch what it lacks.
 type index struct {
-	batch   *record.Batch
-	scope   *mapping.Scope
-	parts   []*partIndex
-	metrics record.Table[string]
-	series  record.Table[seriesID]
+	batch    *record.Batch
+	scope    *mapping.Scope
+	parts    []*partIndex
+	metrics  record.Table[string]
+	series   record.Table[seriesID]
+	spelling *spelling
 }
 
 type seriesID struct{ metric, cell int32 }
@@ -36,7 +37,13 @@ func newIndex(in Input) *index {
 	b.Files, b.Factors = in.Files, in.Bindings[0].FactorNames
 	// The held columns with a role are held without being remembered.
 	b.Held = list.Without(slices.Sorted(slices.Values(in.Scope.Held)), mapping.RoleNamed, mapping.ContextRoles)
-	ix := &index{batch: b, scope: in.Scope}
+	for _, of := range in.Bindings {
+		b.Lacking = list.Union(b.Lacking, of.Lacking)
+		b.Relabelled = list.Union(b.Relabelled, list.Each(of.Rules.Relabel, func(r mapping.Relabel) record.Change {
+			return record.Change{Old: r.From, New: r.To}
+		}))
+	}
+	ix := &index{batch: b, scope: in.Scope, spelling: newSpelling(in)}
 	var replicates, splits, cells int // at most
 	for _, p := range in.Parts {
 		replicates, splits, cells = replicates+len(p.Replicates), splits+len(p.Splits), cells+len(p.Series)
@@ -58,22 +65,23 @@ func (ix *index) condition(p *partIndex, local int32) int32 {
 	return p.conditionIDs[local]
 }
 
-func (ix *index) split(p *partIndex, local int32) int32 {
+func (ix *index) split(p *partIndex, local, file int32) int32 {
 	if p.splitIDs[local] < 0 {
 		split := p.Splits[local]
 		if p.replicateIDs[split.Replicate] < 0 {
 			replicate := p.Replicates[split.Replicate]
 			replicate.Condition = ix.condition(p, replicate.Condition)
+			replicate.Label = ix.spelling.of(mapping.Replicate, replicate.Label, file)
 			p.replicateIDs[split.Replicate] = ix.batch.Replicates.Add(replicate)
 		}
-		split.Replicate = p.replicateIDs[split.Replicate]
+		split.Replicate, split.Label = p.replicateIDs[split.Replicate], ix.spelling.of(mapping.Split, split.Label, file)
 		p.splitIDs[local] = ix.batch.Splits.Add(split)
 	}
 	return p.splitIDs[local]
 }
 
-func (ix *index) cell(p *partIndex, cell record.Cell) int32 {
-	cell.Condition = ix.condition(p, cell.Condition)
+func (ix *index) cell(p *partIndex, cell record.Cell, file int32) int32 {
+	cell.Condition, cell.Model = ix.condition(p, cell.Condition), ix.spelling.ofModel(cell.Model, file)
 	return ix.batch.Cells.Add(cell)
 }
 

@@ -57,7 +57,7 @@ func joinCases(ctx context.Context, in Input, ix *index, blocks []*block) (resul
 	}
 	all, err := buildAll(ctx, rows, metrics, ix.batch)
 	rows.release()
-	result.Conflict = rows.conflict
+	result.Conflict, result.Merges = rows.conflict, rows.merges
 	for i := 0; i < len(all) && err == nil; i++ {
 		result.Conflict = cmp.Or(result.Conflict, all[i].conflict)
 	}

@@ -2,8 +2,10 @@ package build
 
 import (
 	"cmp"
+	"slices"
 
 	"ceteris/store/input/internal/field"
+	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
 	"ceteris/store/input/parse"
 	"ceteris/store/record"
@@ -14,17 +16,17 @@ func joinScores(ix *index, blocks []*block) {
 	var counts []int
 	total := 0
 	for _, b := range blocks {
-		p, values := b.from, b.from.Binding.Values
+		p := b.from
 		total += len(b.Scores)
 		for i := range b.Scores {
 			row := &b.Scores[i]
 			if p.seriesIDs[row.Series] < 0 {
-				series := p.Series[int(row.Series)/len(values)]
-				name := cmp.Or(series.Name, record.MetricName(values[int(row.Series)%len(values)].Name))
-				p.seriesIDs[row.Series] = ix.seriesOf(name, ix.cell(p, series.Cell))
+				series := p.Series[int(row.Series)/len(p.Metrics)]
+				name := cmp.Or(series.Name, p.Metrics[int(row.Series)%len(p.Metrics)])
+				p.seriesIDs[row.Series] = ix.seriesOf(name, ix.cell(p, series.Cell, b.File))
 				counts = append(counts, make([]int, len(ix.batch.Series)-len(counts))...)
 			}
-			row.Series, row.Split = p.seriesIDs[row.Series], ix.split(p, row.Split)
+			row.Series, row.Split = p.seriesIDs[row.Series], ix.split(p, row.Split, b.File)
 			counts[row.Series]++
 		}
 	}
@@ -39,6 +41,32 @@ func joinScores(ix *index, blocks []*block) {
 		}
 		blocks[i] = nil
 	}
+}
+
+// joinScoreless takes each row of a table with no scores as a failed fit, for the metric that it names,
+// or else for each of the call's, or else for each of the benchmark's.
+func joinScoreless(ix *index, blocks []*block) error {
+	all := slices.Clone(ix.metrics.Rows)
+	if len(all) == 0 {
+		all = list.SortedKeys(ix.scope.Known.Directions)
+	}
+	for _, b := range blocks {
+		for _, row := range b.Scores {
+			of, names := b.from.Series[row.Series], all
+			if of.Name != "" {
+				names = []string{of.Name}
+			}
+			if len(names) == 0 {
+				return b.from.Binding.NoScores
+			}
+			failed := newScore(ix.split(b.from, row.Split, b.File), provenanceID{}, row.Value, record.Place{File: b.File, Line: row.Line})
+			for _, name := range names {
+				id := ix.seriesOf(name, ix.cell(b.from, of.Cell, b.File))
+				ix.batch.Series[id].Scores = append(ix.batch.Series[id].Scores, failed)
+			}
+		}
+	}
+	return nil
 }
 
 func newScore(split int32, p provenanceID, value float64, place record.Place) record.Score {

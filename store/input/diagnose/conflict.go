@@ -18,10 +18,11 @@ import (
 	"ceteris/store/record"
 )
 
-// Explain turns a conflict into a question. Nearly always, a column that tells the two rows apart has
+// explain turns a conflict into a question. Nearly always, a column that tells the two rows apart has
 // been given no role. Rows are kept without such columns, so it reads them again from tasks: the
 // price falls only on a call that fails.
-func Explain(c *build.Conflict, batch *record.Batch, tasks parse.Tasks) remedy.Question {
+// It also names the columns that tell them apart.
+func explain(c *build.Conflict, batch *record.Batch, tasks parse.Tasks) (q remedy.Question, columns []string) {
 	subject := batch.Describe(c.Model, c.Split)
 	if c.CaseID != "" {
 		subject = "case " + c.CaseID + " of " + subject
@@ -40,9 +41,10 @@ func Explain(c *build.Conflict, batch *record.Batch, tasks parse.Tasks) remedy.Q
 	}
 	suspects, err := findSuspects(c, batch, tasks)
 	if err != nil {
-		return remedy.Question{Seen: remedy.Textf("%s", seen)}
+		return remedy.Question{Seen: remedy.Textf("%s", seen)}, nil
 	}
-	return adviseOn(seen, suspects, c, batch)
+	columns = list.Each(list.Keep(suspects, (*suspect).tellsApart), func(s *suspect) string { return s.name })
+	return adviseOn(seen, suspects, c, batch), columns
 }
 
 // suspect is a column with no part in the key.
@@ -129,7 +131,7 @@ func (w *witness) Add() error {
 func (w *witness) side() int {
 	places := w.conflict.Places
 	side := slices.Index(places[:], w.at.Place)
-	if side < 0 || !w.hasKeyOfConflict() {
+	if side < 0 || len(w.at.Binding.Melted) > 0 && !w.hasKeyOfConflict() {
 		return -1
 	}
 	if w.found++; places[0] == places[1] {

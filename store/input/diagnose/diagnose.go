@@ -1,100 +1,96 @@
-// Package diagnose looks at what was read for signs that it was not meant so. It is the one home of
-// the questions that a file raises, and it only judges: other stages have done all the reading.
+// Package diagnose is the one home of the questions that files raise. It only judges: the other
+// stages have done all the reading, and a check is a few lines of policy on what they found.
+//
+// A check must be silent on clean files, since one that cries wolf teaches users to override them
+// all. To add one, write a function that returns doubts, list it below, and give it a row in the tests.
 package diagnose
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
 
-	"ceteris/store/input/binding"
-	"ceteris/store/input/build"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
 	"ceteris/store/input/parse"
-	"ceteris/store/input/table"
+	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
-// Facts is what the other stages found.
-type Facts struct {
-	Scope  *mapping.Scope
-	Tables []Table
-	Files  []File // by index in the batch
-	build.Result
+// A check finds one kind of doubt.
+type check func(*Facts) []doubt
+
+// ofHeaders need no batch, so they are asked even beside a fault, which they may have caused.
+var ofHeaders = []check{severalBenchmarks, readOtherwiseBefore, parentRuns, trainingColumns}
+
+var ofRows = []check{
+	unfinishedFits, trainingRows, trainingSplits, mergedFolds, unnamedReplicates, summaryRows,
+	tornValues, mergedScores, scorelessRows, renamedScores, impossibleValues, unknownDirections,
+	misspeltClasses, paddingClasses, classesAsProbabilities,
 }
 
-// Table is what was read through one binding.
-type Table struct {
-	Binding *binding.Binding
-	Files   int
-	Rows    int64
-	Tallies []parse.Tally
+// doubt is a question before it is known whether the user has answered it.
+type doubt struct {
+	remedy.Question
+	column string // that it is about, if any
+	// The answer "it is as written" accepts the subjects, under the rules of the table in doubt.
+	subjects  []string
+	rules     *mapping.Rules
+	asWritten string // what that means here
 }
 
-// File is one input.
-type File struct {
-	Binding *binding.Binding // nil if it is empty
-	Remarks table.Remarks
-}
+// mostOfAKind keeps a fault in each of 10,000 files from making as many questions.
+const mostOfAKind = 10
 
-// Check returns the first fault.
-func Check(f *Facts) error {
-	return cmp.Or(checkSpellings(f), checkLabels(f), checkPositives(f), checkPredictedClasses(f), checkTotals(f),
-		checkDirections(f))
-}
-
-// fact is a score, a prediction or a membership.
-type fact struct {
-	model record.Model
-	split int32
-	place record.Place
-}
-
-// firstPlace is where the first fact that passes a test was read.
-func (f *Facts) firstPlace(passes func(fact) bool) (first record.Place) {
-	see := func(x fact) {
-		if (first.Line == 0 || parse.ComparePlaces(x.place, first) < 0) && passes(x) {
-			first = x.place
+// open runs some checks, and returns the doubts that have no answer yet, each once.
+func open(f *Facts, checks []check) (doubts []doubt) {
+	for _, check := range checks {
+		var asked record.Table[string]
+		for _, d := range check(f) {
+			subjects := list.Keep(d.subjects, func(subject string) bool { return !d.rules.Accepts(subject) })
+			if d.subjects != nil && subjects == nil {
+				continue
+			}
+			if subjects != nil {
+				d.Answers = append(d.Answers, remedy.Means("as written: "+d.asWritten, list.Each(subjects, remedy.AsWritten.Is)...))
+			}
+			if n := len(asked.Rows); n < mostOfAKind && int(asked.Add(fmt.Sprint(d.Answers))) == n {
+				doubts = append(doubts, d)
+			}
 		}
 	}
-	b := f.Batch
-	for _, series := range b.Series {
-		for _, s := range series.Scores {
-			see(fact{b.Cells.Rows[series.Cell].Model, s.Split, s.Place})
+	return doubts
+}
+
+func questions(doubts []doubt) remedy.Questions {
+	return list.Each(doubts, func(d doubt) remedy.Question { return d.Question })
+}
+
+// Check returns nil if the batch may be stored, and else a fault or all the remedy.Questions. It reads
+// tasks only to explain a conflict.
+func Check(f *Facts, tasks parse.Tasks) error {
+	if f.Conflict == nil {
+		if err := cmp.Or(checkSpellings(f), checkPositives(f)); err != nil {
+			return BesideFault(f, err)
 		}
 	}
-	for _, p := range b.Predictions {
-		see(fact{b.Cells.Rows[p.Cell].Model, p.Split, p.Place})
+	doubts := open(f, slices.Concat(ofHeaders, ofRows))
+	if f.Conflict != nil {
+		q, columns := explain(f.Conflict, f.Batch, tasks)
+		if !slices.ContainsFunc(doubts, func(d doubt) bool { return slices.Contains(columns, d.column) }) {
+			doubts = append(doubts, doubt{Question: q})
+		}
 	}
-	for _, m := range b.Memberships {
-		see(fact{m.Model, m.Split, m.Place})
+	if doubts == nil {
+		return nil
 	}
-	return first
+	return questions(doubts)
 }
 
-func (f *Facts) bindingAt(p record.Place) *binding.Binding { return f.Files[p.File].Binding }
-
-// label is a fact's label for a key role.
-func (f *Facts) label(x fact, role string) string {
-	switch split := f.Batch.Splits.Rows[x.split]; role {
-	case mapping.Split:
-		return split.Label
-	case mapping.Replicate:
-		return f.Batch.Replicates.Rows[split.Replicate].Label
-	case mapping.Family:
-		return x.model.Family
-	case mapping.Strategy:
-		return x.model.Strategy
+// BesideFault adds to a fault the questions that the headers raise.
+func BesideFault(f *Facts, fault error) error {
+	if doubts := open(f, ofHeaders); doubts != nil {
+		return remedy.Errorf("%s\n\n%s", fault, questions(doubts))
 	}
-	return x.model.NoiseBlock
-}
-
-// labels lists the distinct labels of a key role.
-func (f *Facts) labels(role string) []string {
-	switch role {
-	case mapping.Split:
-		return list.Union(list.Each(f.Batch.Splits.Rows, func(s record.Split) string { return s.Label }))
-	case mapping.Replicate:
-		return list.Union(list.Each(f.Batch.Replicates.Rows, func(r record.Replicate) string { return r.Label }))
-	}
-	return list.Union(list.Each(f.Batch.Cells.Rows, func(c record.Cell) string { return f.label(fact{model: c.Model}, role) }))
+	return fault
 }

@@ -8,10 +8,10 @@ import (
 	"cmp"
 	"embed"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -41,6 +41,7 @@ type Mapping struct {
 	Hold       []string `toml:"hold,omitempty"`
 	DropColumn []string `toml:"drop-column,omitempty"`
 	Optional   []string `toml:"optional,omitempty"`
+	AsWritten  []string `toml:"as-written,omitempty"`
 
 	// Metric is what to compute from predictions. Empty but not nil, it stores them unscored.
 	Metric         []string  `toml:"metric,omitzero"`
@@ -112,40 +113,16 @@ func Parse(name string, data []byte) (Mapping, error) {
 	return m, nil
 }
 
-// With adds top to m. Where both speak of one role, column or direction, top wins.
-func (m Mapping) With(top Mapping) Mapping {
-	before := func(rule string) string { name, _, _ := strings.Cut(rule, "="); return RoleNamed(name) }
-	after := func(rule string) string { _, name, _ := strings.Cut(rule, "="); return record.Name(name) }
-	roles := list.Each(slices.Concat(top.Map, top.Set), before)
-	columns := list.Each(slices.Concat(top.Condition, top.Hold, top.DropColumn), record.Name)
-	columns = append(columns, list.Each(top.Map, after)...)
-	directions := list.Each(slices.Concat(top.LowerIsBetter, top.HigherIsBetter), record.MetricName)
+// Write writes m as a mapping file that will stand in the given folder.
+func (m Mapping) Write(w io.Writer, folder string) error {
+	m.Lookup = list.Each(m.Lookup, func(path string) string {
+		fromFolder, _ := filepath.Rel(absolute(folder), absolute(path)) // there is none to another drive
+		return filepath.ToSlash(cmp.Or(fromFolder, absolute(path)))
+	})
+	return toml.NewEncoder(w).Encode(m)
+}
 
-	metrics := list.Union(m.Metric, top.Metric)
-	if metrics == nil && (m.Metric != nil || top.Metric != nil) {
-		metrics = []string{}
-	}
-	return Mapping{
-		Encoding:       cmp.Or(top.Encoding, m.Encoding),
-		Sheet:          cmp.Or(top.Sheet, m.Sheet),
-		RowNames:       cmp.Or(top.RowNames, m.RowNames),
-		Set:            list.Union(list.Without(m.Set, before, list.Each(top.Set, before)), top.Set),
-		Capture:        list.Union(m.Capture, top.Capture),
-		Melt:           list.Union(m.Melt, top.Melt),
-		Lookup:         list.Union(m.Lookup, top.Lookup),
-		Relabel:        list.Union(m.Relabel, top.Relabel),
-		Where:          list.Union(m.Where, top.Where),
-		Failed:         list.Union(m.Failed, top.Failed),
-		Map:            list.Union(list.Without(list.Without(m.Map, before, roles), after, columns), top.Map),
-		Fallback:       list.Union(list.Without(m.Fallback, before, list.Each(top.Fallback, before)), top.Fallback),
-		Condition:      list.Union(list.Without(m.Condition, record.Name, columns), top.Condition),
-		Hold:           list.Union(list.Without(m.Hold, record.Name, columns), top.Hold),
-		DropColumn:     list.Union(list.Without(m.DropColumn, record.Name, columns), top.DropColumn),
-		Optional:       list.Union(m.Optional, top.Optional),
-		Metric:         metrics,
-		Horizon:        list.Union(m.Horizon, top.Horizon),
-		Positive:       cmp.Or(top.Positive, m.Positive),
-		LowerIsBetter:  list.Union(list.Without(m.LowerIsBetter, record.MetricName, directions), top.LowerIsBetter),
-		HigherIsBetter: list.Union(list.Without(m.HigherIsBetter, record.MetricName, directions), top.HigherIsBetter),
-	}
+func absolute(path string) string {
+	whole, _ := filepath.Abs(path) // with no working folder, the path is as good as it gets
+	return cmp.Or(whole, path)
 }

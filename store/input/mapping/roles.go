@@ -29,8 +29,12 @@ const (
 // ConditionColumn is a factor without being declared one.
 const ConditionColumn = "condition"
 
-// PathColumn stands for the file's path.
-const PathColumn = "@path"
+// Columns that every table has without holding them.
+const (
+	PathColumn = "@path" // the file's path
+	RowColumn  = "@row"  // the number of the row within its file, from 1
+	LineColumn = "@line" // the path and the line, as in results.csv:9
+)
 
 // Sets of roles.
 var (

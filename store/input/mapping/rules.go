@@ -1,15 +1,12 @@
 package mapping
 
 import (
-	"bytes"
 	"errors"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
 
 	"ceteris/stats/metric"
-	"ceteris/store/input/internal/field"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/remedy"
 	"ceteris/store/record"
@@ -34,7 +31,8 @@ type Rules struct {
 	Metrics  []string // nil if the mapping does not say
 	Positive string
 
-	optional []string // folded
+	optional  []string // folded
+	asWritten []string // as subjectOf spells them
 }
 
 // Rule is one setting, which names one column.
@@ -72,25 +70,46 @@ type Lookup struct {
 // IsOptional reports whether a file may lack the named column.
 func (r *Rules) IsOptional(name string) bool { return slices.Contains(r.optional, record.Name(name)) }
 
+// What can be said to be as written, beside a COLUMN and a COLUMN=LABEL.
+const (
+	Everything = "*"
+	LastLine   = "@last-line" // which has no newline
+	Scoreless  = "@scoreless" // a JSON file with keys and no scores
+	Folders    = "@folders"   // of several benchmarks
+)
+
+// Accepts reports whether the user has said that something is as written.
+func (r *Rules) Accepts(subject string) bool {
+	return slices.Contains(r.asWritten, Everything) || slices.Contains(r.asWritten, subjectOf(subject))
+}
+
+func subjectOf(text string) string {
+	if column, label, found := strings.Cut(text, "="); found {
+		return record.Name(column) + "=" + record.Label(label)
+	}
+	return record.Name(text)
+}
+
 // Compile parses m, and has load read the lookup tables that it names.
 func Compile(m Mapping, load func(path, encoding string) (*Lookup, error)) (*Rules, error) {
 	p := &parser{err: m.Options().Check()}
 	r := &Rules{
-		Source:   m,
-		Set:      parseAll(remedy.Set, m.Set, func(s remedy.Setting) Pair { return p.pair(s, "COLUMN=TEXT") }),
-		Capture:  parseAll(remedy.Capture, m.Capture, p.capture),
-		Melt:     parseAll(remedy.Melt, m.Melt, p.melt),
-		Relabel:  parseAll(remedy.Relabel, m.Relabel, p.relabel),
-		Where:    parseAll(remedy.Where, m.Where, p.test),
-		Failed:   parseAll(remedy.Failed, m.Failed, p.test),
-		Roles:    parseAll(remedy.Map, m.Map, p.role),
-		Fallback: parseAll(remedy.Fallback, m.Fallback, p.role),
-		Factors:  parseAll(remedy.Condition, m.Condition, p.column),
-		Held:     parseAll(remedy.Hold, m.Hold, p.column),
-		Dropped:  parseAll(remedy.DropColumn, m.DropColumn, p.column),
-		Metrics:  p.metrics(m.Metric, m.Horizon),
-		Positive: record.Label(m.Positive),
-		optional: list.Each(m.Optional, record.Name),
+		Source:    m,
+		Set:       parseAll(remedy.Set, m.Set, func(s remedy.Setting) Pair { return p.pair(s, "COLUMN=TEXT") }),
+		Capture:   parseAll(remedy.Capture, m.Capture, p.capture),
+		Melt:      parseAll(remedy.Melt, m.Melt, p.melt),
+		Relabel:   parseAll(remedy.Relabel, m.Relabel, p.relabel),
+		Where:     parseAll(remedy.Where, m.Where, p.test),
+		Failed:    parseAll(remedy.Failed, m.Failed, p.test),
+		Roles:     parseAll(remedy.Map, m.Map, p.role),
+		Fallback:  parseAll(remedy.Fallback, m.Fallback, p.role),
+		Factors:   parseAll(remedy.Condition, m.Condition, p.column),
+		Held:      parseAll(remedy.Hold, m.Hold, p.column),
+		Dropped:   parseAll(remedy.DropColumn, m.DropColumn, p.column),
+		Metrics:   p.metrics(m.Metric, m.Horizon),
+		Positive:  record.Label(m.Positive),
+		asWritten: list.Each(m.AsWritten, subjectOf),
+		optional:  list.Each(m.Optional, record.Name),
 	}
 	if p.err != nil {
 		return nil, p.err
@@ -169,14 +188,11 @@ func (p *parser) capture(s remedy.Setting) Pattern {
 }
 
 func (p *parser) relabel(s remedy.Setting) Relabel {
-	column, change, _ := strings.Cut(s.Value, ":")
-	at := strings.LastIndexByte(change, '=')
-	if column = record.Label(column); at < 0 || column == "" {
+	change, ok := record.ParseRelabel(s.Value)
+	if !ok {
 		p.fail("%s: write it as %s COLUMN:OLD=NEW", s, s.Key)
-		return Relabel{}
 	}
-	from, to := record.Label(change[:at]), record.Label(change[at+1:])
-	return Relabel{Rule: Rule{Setting: s, Column: column}, From: from, To: to}
+	return Relabel{Rule: Rule{Setting: s, Column: change.Column}, From: change.Old, To: change.New}
 }
 
 func (p *parser) test(s remedy.Setting) Test {
@@ -208,37 +224,4 @@ func whatWasMeant(role, column string) remedy.Text {
 			remedy.Map.Is(Value+"="+column), remedy.Set.Is(Metric+"="+role))
 	}
 	return remedy.Textf("the roles are %s, prediction_CLASS and survival_TIME", strings.Join(allRoles, ", "))
-}
-
-// Test is COLUMN=TEXT or COLUMN!=TEXT.
-type Test struct {
-	Rule
-	Negated bool
-
-	text []byte
-	// A loose test ignores case and a number's spelling: a failure that it missed would count as a result.
-	loose  bool
-	number float64 // NaN unless the test is loose and its text is a number
-}
-
-func newTest(r Rule, text string, negated bool) Test {
-	t := Test{Rule: r, Negated: negated, text: []byte(text), loose: r.Setting.Key == remedy.Failed, number: math.NaN()}
-	if x, ok := record.Number(text); ok && t.loose {
-		t.number = x
-	}
-	return t
-}
-
-// Equal reports whether a field is the test's text.
-func (t *Test) Equal(text []byte) bool {
-	switch text = field.Tidy(text); {
-	case len(t.text) == 0:
-		return field.IsMissing(text)
-	case !math.IsNaN(t.number):
-		x, ok := field.Number(field.WithPoint(text))
-		return ok && x == t.number
-	case t.loose:
-		return bytes.EqualFold(text, t.text)
-	}
-	return bytes.Equal(text, t.text)
 }

@@ -72,6 +72,15 @@ func (s *Scope) Metric(name string) record.Metric {
 	return record.Metric{Name: name, Better: cmp.Or(declared, s.Direction(name)), Declared: declared != ""}
 }
 
+// WasSetByAmendment reports a factor that files from before an amendment lack.
+func (s *Scope) WasSetByAmendment(factor string) bool {
+	return slices.ContainsFunc(s.Known.Amendments, func(a record.Amendment) bool {
+		return slices.ContainsFunc(a.Changes, func(c record.Change) bool {
+			return c.Kind == record.SetFactor && record.Name(c.Column) == record.Name(factor)
+		})
+	})
+}
+
 // IsHeld reports whether compared cells must agree on a column.
 func (s *Scope) IsHeld(folded string) bool {
 	return slices.Contains(s.Held, folded) || slices.Contains(s.Known.Held, folded)

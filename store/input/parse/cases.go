@@ -29,6 +29,9 @@ func (c *collector) unit() (u Unit, err error) {
 	if u.Series, err = c.series.Find(c.fields); err != nil {
 		return u, err
 	}
+	for _, col := range c.b.Strays {
+		u.Strays = append(u.Strays, string(field.Tidy(c.fields[col.Slot])))
+	}
 	u.Provenance, err = c.provenances.Find(c.fields)
 	return u, err
 }
@@ -70,7 +73,7 @@ func (c *collector) addCase() error {
 		block.jumps = append(block.jumps, jump{row: row, line: line})
 	}
 	if block.Units, block.Cases = append(block.Units, u), append(block.Cases, id); len(block.Cases) == BlockRows {
-		c.EndChunk()
+		return c.endBlock()
 	}
 	return nil
 }

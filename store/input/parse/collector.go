@@ -2,6 +2,7 @@ package parse
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -17,7 +18,9 @@ import (
 
 // Collect reads every row.
 func Collect(tasks Tasks) ([]*Part, error) {
-	collectors, err := Scan(tasks, newCollector)
+	var used usage
+	collectors, err := Scan(tasks, func(at *Cursor) *collector { return newCollector(at, &used) })
+	err = cmp.Or(used.check(), err)
 	return list.Each(collectors, (*collector).part), err
 }
 
@@ -41,11 +44,14 @@ type collector struct {
 	open   Block // being filled
 	blocks []*Block
 	rows   int64
+	used   *usage
 }
 
-func newCollector(at *Cursor) *collector {
+func newCollector(at *Cursor, used *usage) *collector {
 	b := at.Binding
-	c := &collector{at: at, b: b, fields: at.Row.Fields, marks: map[int32]*DecimalMarks{}, attributes: newAttributes(b)}
+	c := &collector{
+		at: at, b: b, fields: at.Row.Fields, used: used, marks: map[int32]*DecimalMarks{}, attributes: newAttributes(b),
+	}
 	models, context := b.ColumnsOf(mapping.ModelRoles...), slices.Concat(b.ColumnsOf(mapping.ContextRoles...), b.Held)
 	splits, names := b.ColumnsOf(mapping.Replicate, mapping.Split), b.ColumnsOf(mapping.Metric, mapping.Membership)
 	c.conditions = field.NewMemo(at.Condition, binding.Slots(b.Factors))
@@ -53,7 +59,7 @@ func newCollector(at *Cursor) *collector {
 	c.splits = field.NewMemo(c.split, binding.Slots(b.Factors, splits))
 	c.series = field.NewMemo(c.seriesOfRow, binding.Slots(b.Factors, models, names))
 	c.provenances = field.NewMemo(at.provenance, binding.Slots(context))
-	c.cases.units = field.NewMemo(c.unit, binding.Slots(b.Factors, splits, models, names, context))
+	c.cases.units = field.NewMemo(c.unit, binding.Slots(b.Factors, splits, models, names, context, b.Strays))
 	c.cases.isLabel = list.Each(b.ValueNames, func(role string) bool { return role == metric.Cluster || role == mapping.Metric })
 	c.cases.columns = b.Roles[mapping.Case]
 	if b.Kind != binding.Memberships {
@@ -63,10 +69,13 @@ func newCollector(at *Cursor) *collector {
 }
 
 func (c *collector) part() *Part {
+	metrics := list.Each(c.b.Values, func(col binding.Column) string {
+		return record.MetricName(c.b.Renamed(c.at.Row, mapping.Metric, record.MetricName(col.Name)))
+	})
 	return &Part{
 		Binding: c.b, Rows: c.rows, Blocks: c.blocks,
 		Conditions: c.conditions.Values, Replicates: c.replicates.Values, Splits: c.splits.Values,
-		Series: c.series.Values, Provenances: c.provenances.Values,
+		Series: c.series.Values, Metrics: metrics, Provenances: c.provenances.Values,
 		Units: c.cases.units.Values, CaseIDs: c.cases.ids, Texts: c.cases.texts,
 		Attributes: c.attributes.found(), Tallies: c.tallies.all, Marks: c.marks, Matched: c.b.Matched(c.at.Row),
 	}
@@ -111,8 +120,14 @@ func (c *collector) Add() error {
 
 func (c *collector) EndChunk() {
 	if len(c.open.Scores) > 0 || len(c.open.Cases) > 0 {
+		c.used.add(&c.open)
 		c.blocks = append(c.blocks, c.open.take(c.at.chunk, c.at.Place.File))
 	}
+}
+
+func (c *collector) endBlock() error {
+	c.EndChunk()
+	return c.used.check()
 }
 
 func (c *collector) addScores() error {
@@ -147,7 +162,9 @@ func (c *collector) addScores() error {
 			score.Provenance = provenance
 		}
 		if c.open.Scores = append(c.open.Scores, score); len(c.open.Scores) == BlockRows {
-			c.EndChunk()
+			if err := c.endBlock(); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

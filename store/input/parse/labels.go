@@ -59,11 +59,11 @@ func (c *Cursor) appendKey(label []byte, role string, columns []binding.Column) 
 func (c *Cursor) Key(role, absent string) (string, error) {
 	columns := c.Binding.Roles[role]
 	if len(columns) == 0 {
-		return absent, nil
+		return c.Binding.Renamed(c.Row, role, absent), nil
 	}
 	var buffer [64]byte
 	label, err := c.appendKey(buffer[:0], role, columns)
-	return string(label), err
+	return c.Binding.Renamed(c.Row, role, string(label)), err
 }
 
 // Condition is the row's condition.
@@ -100,6 +100,7 @@ func (c *Cursor) Model() (m record.Model, err error) {
 	if m.NoiseBlock = absent.NoiseBlock; c.Binding.Has(mapping.NoiseBlock) {
 		m.NoiseBlock, err = c.noiseBlock()
 	}
+	m.NoiseBlock = c.Binding.Renamed(c.Row, mapping.NoiseBlock, m.NoiseBlock)
 	return m, err
 }
 

@@ -23,6 +23,7 @@ type Part struct {
 	Replicates  []record.Replicate
 	Splits      []record.Split
 	Series      []Series
+	Metrics     []string // of the columns of scores, where no column names the metric
 	Provenances []Provenance
 
 	// For tables of cases.
@@ -49,7 +50,10 @@ type Provenance struct {
 }
 
 // Unit is all of a case's row but the case and its values.
-type Unit struct{ Split, Series, Provenance int32 }
+type Unit struct {
+	Split, Series, Provenance int32
+	Strays                    []string // by the binding's
+}
 
 // DecimalMarks is the first lines of a file on which a number had a point, and a comma.
 type DecimalMarks struct{ Point, Comma int32 }

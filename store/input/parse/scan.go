@@ -6,6 +6,7 @@ import (
 	"math"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -21,10 +22,11 @@ func Workers() int { return min(runtime.GOMAXPROCS(0), 6) }
 
 // Task is one chunk of a file.
 type Task struct {
-	Chunk   table.Chunk
-	File    int32 // its index in the batch
-	Path    string
-	Binding *binding.Binding
+	Chunk      table.Chunk
+	File       int32 // its index in the batch
+	Path       string
+	Binding    *binding.Binding
+	Partitions []string // the fields for those of the binding's header
 
 	number int
 }
@@ -39,7 +41,8 @@ type Cursor struct {
 	Place   record.Place
 	FileRow int64 // counts rows as they were before melting
 
-	chunk int
+	chunk     int
+	rowInFile int64 // right only if one worker reads the whole file
 }
 
 // Sink takes the reshaped rows of one cursor.
@@ -78,8 +81,8 @@ func (e *Earliest) Before(number int) error {
 func Scan[S Sink](tasks Tasks, newSink func(*Cursor) S) ([]S, error) {
 	var failure Earliest
 	var running sync.WaitGroup
-	queue, workers := make(chan Task, Workers()), make([]worker[S], Workers())
-	for i := range workers {
+	queue, workers := make(chan Task, Workers()), make([]worker[S], Workers()+1)
+	for i := range Workers() {
 		running.Go(func() {
 			for t := range queue {
 				if failure.Before(t.number) == nil {
@@ -94,7 +97,11 @@ func Scan[S Sink](tasks Tasks, newSink func(*Cursor) S) ([]S, error) {
 		if failure.Set(number, err); failure.Before(math.MaxInt) != nil {
 			break
 		}
-		queue <- t
+		if t.Binding.RowSlot >= 0 { // rows can be numbered only in order, so the last worker is this goroutine
+			failure.Set(number, workers[len(workers)-1].run(t, newSink))
+		} else {
+			queue <- t
+		}
 		number++
 	}
 	close(queue)
@@ -133,13 +140,26 @@ func (w *worker[S]) run(t Task, newSink func(*Cursor) S) error {
 }
 
 func (p pipeline) run(t Task) error {
-	at := p.at
+	at, b, fields := p.at, t.Binding, p.at.Row.Fields
+	if at.Place.File != t.File {
+		at.rowInFile = 0
+	}
 	at.chunk, at.Place.File = t.number, t.File
-	at.Row.Fields[t.Binding.PathSlot] = []byte(strings.ToValidUTF8(filepath.ToSlash(t.Path), "\ufffd"))
+	fields[b.PathSlot] = []byte(PathLabel(t.Path))
+	for i, label := range t.Partitions {
+		fields[len(b.Header.Columns)+i] = []byte(label)
+	}
 	var rowErr error
-	err := t.Chunk(at.Row.Fields, func(line int) error {
+	err := t.Chunk(fields, func(line int) error {
 		at.Place.Line = int32(line)
 		at.FileRow++
+		if b.RowSlot >= 0 {
+			at.rowInFile++
+			fields[b.RowSlot] = strconv.AppendInt(fields[b.RowSlot][:0], at.rowInFile, 10)
+		}
+		if b.LineSlot >= 0 {
+			fields[b.LineSlot] = append(fields[b.LineSlot][:0], LineLabel(t.Path, line)...)
+		}
 		rowErr = p.push()
 		return rowErr
 	})
@@ -152,3 +172,9 @@ func (p pipeline) run(t Task) error {
 	}
 	return nil
 }
+
+// PathLabel is a file's field in mapping.PathColumn.
+func PathLabel(path string) string { return strings.ToValidUTF8(filepath.ToSlash(path), "\ufffd") }
+
+// LineLabel is a row's field in mapping.LineColumn.
+func LineLabel(path string, line int) string { return PathLabel(path) + ":" + strconv.Itoa(line) }

@@ -110,8 +110,9 @@ var errExpansion = fmt.Errorf("the file expands more than %d-fold, which is the 
 
 // Faults of a whole file that a caller may want to pass over.
 var (
-	ErrEmpty    = errors.New("the file is empty")
-	ErrDatabase = errors.New("this is a SQLite database, not a table of results; to gather warehouses, use ceteris merge")
+	ErrEmpty      = errors.New("the file is empty")
+	ErrWhichSheet = errors.New("the workbook has several tables")
+	ErrDatabase   = errors.New("this is a SQLite database, not a table of results; to gather warehouses, use ceteris merge")
 )
 
 var (

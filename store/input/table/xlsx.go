@@ -128,8 +128,8 @@ func chooseSheet(book *excelize.File, wanted string) (name string, notes []strin
 		}
 	}
 	if len(tables) != 1 {
-		return "", nil, remedy.Errorf("the workbook has the sheets %s; say which to read with %s",
-			record.List(names, 20), remedy.Sheet.Is("NAME"))
+		return "", nil, remedy.Errorf("%s, or none; its sheets are %s. Say which to read with %s",
+			ErrWhichSheet, record.List(names, 20), remedy.Sheet.Is("NAME"))
 	}
 	return tables[0], []string{fmt.Sprintf("read the sheet %s, the only one with a table of numbers", tables[0])}, nil
 }

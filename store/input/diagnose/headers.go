@@ -1,0 +1,144 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"ceteris/stats/metric"
+	"ceteris/store/input/binding"
+	"ceteris/store/input/internal/list"
+	"ceteris/store/input/mapping"
+	"ceteris/store/input/remedy"
+	"ceteris/store/record"
+)
+
+// severalBenchmarks doubts that exported benchmarks, which were kept apart, are now meant as one.
+func severalBenchmarks(f *Facts) []doubt {
+	if len(f.Exports) < 2 {
+		return nil
+	}
+	d := doubt{rules: f.Given, subjects: []string{mapping.Folders}, asWritten: "they are one benchmark"}
+	d.Seen = remedy.Textf("%s each hold an exported benchmark, and their results would be pooled", record.List(f.Exports, 5))
+	d.offer("one benchmark, with the folder as a factor",
+		remedy.Capture.Is(`@path=(?P<source>[^/]+)/[^/]+$`), remedy.Condition.Is("source"))
+	d.Remark = remedy.Textf("To keep them as they were, ingest each folder by itself, with its own %s.", remedy.Benchmark)
+	if slices.ContainsFunc(f.Given.Capture, func(p mapping.Pattern) bool { return p.Column == mapping.PathColumn }) {
+		return nil
+	}
+	return []doubt{d}
+}
+
+// readOtherwiseBefore doubts a column whose part is not what an earlier run gave it. Under the same
+// header any change counts; under another, only a key that is now left without a column.
+func readOtherwiseBefore(f *Facts) (doubts []doubt) {
+	for _, t := range f.Tables {
+		b, now := t.Binding, t.Binding.PartsByName()
+		for _, col := range slices.Concat(b.Columns, b.Melted) {
+			e, found := lastToRead(t.Earlier, col.Folded)
+			before, part := e.Parts[col.Folded], now[col.Folded]
+			switch {
+			case !found, part == before:
+			case e.SameHeader && (part != "" || !holdsResults(before)):
+				d := doubtIn(b, "run %d read column %s as %s, and these flags read it as %s",
+					e.Run, col.Name, before, cmp.Or(part, "nothing"))
+				d.column, d.subjects, d.asWritten = col.Name, []string{col.Name + "=" + cmp.Or(part, "unused")}, "read it the new way"
+				d.offer("read the files by the given flags alone", remedy.Afresh.Is(""))
+				d.Remark = remedy.Textf("To read it as before, leave out the flag that changes it.")
+				doubts = append(doubts, d)
+			case part == "" && mapping.IsKey(before) && !b.Has(before):
+				d := doubtIn(b, "run %d read column %s as the %s, and here it has no role", e.Run, col.Name, before)
+				d.column, d.subjects, d.asWritten = col.Name, []string{col.Name + "=unused"}, "here it is not"
+				d.offer("it is the "+before+" here too", remedy.Map.Is(before+"="+col.Name))
+				doubts = append(doubts, d)
+			}
+		}
+	}
+	return doubts
+}
+
+// lastToRead finds the run that speaks for a column: the one with the same header, or else the last that gave it a part.
+func lastToRead(earlier []Earlier, folded string) (e Earlier, found bool) {
+	at := slices.IndexFunc(earlier, func(e Earlier) bool { return e.SameHeader })
+	if at < 0 {
+		at = slices.IndexFunc(earlier, func(e Earlier) bool { return e.Parts[folded] != "" })
+	}
+	if at < 0 {
+		return e, false
+	}
+	return earlier[at], earlier[at].Parts[folded] != ""
+}
+
+// holdsResults is true of the parts that a later call may well leave out, to take another column's scores.
+func holdsResults(part string) bool {
+	return part == binding.PartMetric || part == binding.PartMelted || part == mapping.Value
+}
+
+// parentRuns doubts an MLflow export with nested runs. A parent may hold the mean of its children's
+// folds, or the one result that its children were tuning for.
+func parentRuns(f *Facts) (doubts []doubt) {
+	const nesting words = "tags_mlflow_parentrunid mlflow_parentrunid parent_run_id"
+	for _, t := range f.Tables {
+		b := t.Binding
+		for _, col := range b.Others {
+			isFiltered := slices.ContainsFunc(b.Rules.Where, func(t mapping.Test) bool { return record.Name(t.Column) == col.Folded })
+			if nesting.has(col.Name) && !isFiltered {
+				d := doubtIn(b, "column %s shows that some runs are the parents of others", col.Name)
+				d.column, d.subjects, d.asWritten = col.Name, []string{col.Name}, "both are results"
+				d.offer("only the children are results", f.filter(col.Name, "!=")...)
+				d.offer("only the runs with no parent are", f.filter(col.Name, "=")...)
+				doubts = append(doubts, d)
+			}
+		}
+	}
+	return doubts
+}
+
+// trainingColumns doubts a metric that was taken by its name, beside a held-out one: in the logs of
+// Keras and others, the plain name is the score on the training data.
+func trainingColumns(f *Facts) (doubts []doubt) {
+	for _, t := range f.Tables {
+		b := t.Binding
+		if b.Kind != binding.Scores || b.Has(mapping.Value) {
+			continue
+		}
+		var plain, heldOut []string
+		var settings []remedy.Setting
+		for _, col := range b.Values {
+			name, twin := col.Name, heldOutTwin(col, b.Columns)
+			if twin != "" && !b.Rules.Accepts(name) {
+				plain, heldOut, name = append(plain, name), append(heldOut, twin), twin
+			}
+			if settings = append(settings, remedy.Map.Is(mapping.Value+"="+name)); !f.Scope.IsMetric(name) {
+				settings = append(settings, direction(f.Scope.Direction(record.MetricName(col.Name)), name))
+			}
+		}
+		if plain != nil {
+			d := doubtIn(b, "beside %s, %s may be on the training data", record.List(heldOut, 5), record.List(plain, 5))
+			d.subjects, d.asWritten = plain, record.List(plain, 5)+" is on held-out data"
+			d.offer("take the held-out scores", list.Union(settings)...)
+			doubts = append(doubts, d)
+		}
+	}
+	return doubts
+}
+
+// heldOutTwin finds the column whose name is that of col with a word such as val before or after it.
+func heldOutTwin(col binding.Column, among []binding.Column) string {
+	for _, other := range among {
+		folded := strings.ReplaceAll(other.Folded, "/", "_")
+		before, leads := strings.CutSuffix(folded, "_"+col.Folded)
+		after, follows := strings.CutPrefix(folded, col.Folded+"_")
+		if leads && heldOutWords.has(before) || follows && heldOutWords.has(after) {
+			return other.Name
+		}
+	}
+	return ""
+}
+
+func direction(better metric.Direction, name string) remedy.Setting {
+	if better == metric.Lower {
+		return remedy.LowerIsBetter.Is(name)
+	}
+	return remedy.HigherIsBetter.Is(name)
+}

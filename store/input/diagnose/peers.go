@@ -1,0 +1,155 @@
+package diagnose
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"ceteris/store/input/binding"
+	"ceteris/store/input/internal/list"
+	"ceteris/store/input/mapping"
+	"ceteris/store/input/parse"
+	"ceteris/store/record"
+)
+
+// peerGroup is a score, and the results whose keys differ from its key in one label alone.
+type peerGroup struct {
+	value  float64 // NaN if the fit failed
+	place  record.Place
+	peers  []float64
+	before int // how many of them were read earlier
+	after  int
+}
+
+type peerGroups []peerGroup
+
+// mostGroups is enough of a label's scores to judge it by.
+const mostGroups = 200
+
+// peersOf gathers the first scores that have a label, each with its peers. Those with a label in apart are no peers.
+func (f *Facts) peersOf(role string, s sighting, apart []string) (groups peerGroups) {
+	type key struct {
+		metric, condition int32
+		labels            [5]string
+	}
+	b, columns := f.Batch, f.bindingAt(s.place).Roles[role]
+	position := slices.IndexFunc(columns, func(c binding.Column) bool { return c.Name == s.column })
+	// each visits every score, with its label in the column and the rest of its key.
+	each := func(visit func(label string, rest key, score record.Score)) {
+		for _, series := range b.Series {
+			cell := b.Cells.Rows[series.Cell]
+			for _, score := range series.Scores {
+				x, rest, label := fact{model: cell.Model, split: score.Split}, key{metric: series.Metric, condition: cell.Condition}, ""
+				for i, other := range mapping.KeyRoles[:len(rest.labels)] {
+					if rest.labels[i] = f.label(x, other); other == role {
+						label, rest.labels[i] = takePart(rest.labels[i], position, len(columns))
+					}
+				}
+				visit(label, rest, score)
+			}
+		}
+	}
+	index := map[key]int{}
+	each(func(label string, rest key, score record.Score) {
+		if label == s.label && len(groups) < mostGroups {
+			g := peerGroup{value: score.Value, place: score.Place}
+			if score.Status != record.Result {
+				g.value = math.NaN()
+			}
+			index[rest], groups = len(groups), append(groups, g)
+		}
+	})
+	each(func(label string, rest key, score record.Score) {
+		if i, found := index[rest]; found && score.Status == record.Result && !slices.Contains(apart, label) {
+			g := &groups[i]
+			g.peers = append(g.peers, score.Value)
+			if order := parse.ComparePlaces(score.Place, g.place); order < 0 {
+				g.before++
+			} else if order > 0 {
+				g.after++
+			}
+		}
+	})
+	return groups
+}
+
+// takePart takes one of the n parts out of a label that joins them.
+func takePart(label string, position, n int) (part, rest string) {
+	if n == 1 {
+		return label, ""
+	}
+	parts := strings.SplitN(label, "/", n)
+	if position >= len(parts) {
+		return "", label
+	}
+	part = parts[position]
+	return part, strings.Join(slices.Delete(parts, position, position+1), "/")
+}
+
+// atAnEnd reports whether the scores have peers, and none stands in the midst of its own.
+func (groups peerGroups) atAnEnd() bool {
+	return slices.ContainsFunc(groups, func(g peerGroup) bool { return g.peers != nil }) &&
+		!slices.ContainsFunc(groups, func(g peerGroup) bool { return g.before > 0 && g.after > 0 })
+}
+
+// evidence is 0 unless every score is one statistic of its peers, to the digits written. Then it is about how
+// many powers of ten stand against that being chance.
+func (groups peerGroups) evidence(statistics []statistic) (best float64) {
+	groups = list.Keep(groups, func(g peerGroup) bool { return len(g.peers) > 1 && !math.IsNaN(g.value) })
+	unit, peerUnit := 1.0, 1.0
+	for _, g := range groups {
+		unit, peerUnit = min(unit, lastDigit(g.value)), min(peerUnit, slices.Min(list.Each(g.peers, lastDigit)))
+	}
+	for _, of := range statistics {
+		decades := 0.0
+		for _, g := range groups {
+			// The statistic may be of the peers before they were rounded.
+			tolerance := (unit+peerUnit)/2 + 1e-9*math.Abs(g.value)
+			if decades += max(1e-3, math.Log10((slices.Max(g.peers)-slices.Min(g.peers))/(2*tolerance))); math.Abs(of(g.peers)-g.value) > tolerance {
+				decades = 0
+				break
+			}
+		}
+		best = max(best, decades)
+	}
+	return best
+}
+
+// lastDigit is the place value of the last digit that x needs, and at most 1.
+func lastDigit(x float64) float64 {
+	_, decimals, _ := strings.Cut(strconv.FormatFloat(x, 'f', -1, 64), ".")
+	return math.Pow10(-len(decimals))
+}
+
+type statistic func([]float64) float64
+
+func mean(x []float64) float64 { return stat.Mean(x, nil) }
+
+func median(x []float64) float64 {
+	x = slices.Sorted(slices.Values(x))
+	return (x[(len(x)-1)/2] + x[len(x)/2]) / 2
+}
+
+// statisticsFor lists what a row with that label could hold.
+func statisticsFor(label string) []statistic {
+	switch found := wordsIn(label); {
+	case slices.ContainsFunc(found, spreadWords.has), slices.ContainsFunc(found, words("standard").has):
+		return []statistic{
+			func(x []float64) float64 { return stat.StdDev(x, nil) },
+			func(x []float64) float64 { return stat.PopStdDev(x, nil) },
+			func(x []float64) float64 { return stat.Variance(x, nil) },
+			func(x []float64) float64 { return stat.StdErr(stat.StdDev(x, nil), float64(len(x))) },
+		}
+	case slices.ContainsFunc(found, extremeWords.has):
+		return []statistic{floats.Min, floats.Max}
+	case slices.ContainsFunc(found, words("median").has):
+		return []statistic{median}
+	case slices.ContainsFunc(found, words("sum total totals subtotal").has):
+		return []statistic{mean, floats.Sum}
+	}
+	return []statistic{mean}
+}

@@ -1,0 +1,132 @@
+package diagnose
+
+import (
+	"slices"
+	"strings"
+
+	"ceteris/store/input/binding"
+	"ceteris/store/input/internal/list"
+	"ceteris/store/input/mapping"
+	"ceteris/store/input/remedy"
+	"ceteris/store/record"
+)
+
+// What programs call the parts of a data set.
+const (
+	trainingWords words = "train training train_set training_set cv_train in_sample insample apparent resubstitution"
+	testWords     words = "test testing test_set holdout hold_out held_out heldout out_of_sample assessment"
+	tuningWords   words = "val valid validation validation_set cv_val dev"
+	heldOutWords        = testWords + " " + tuningWords + " eval"
+
+	// subsetColumns may say train on every row. In another column, such as tuned_on, that is no fault.
+	subsetColumns words = `split role set subset part partition phase stage sample data_split eval_set eval_split
+		evaluated_on scored_on`
+)
+
+// trainingRows doubts rows that a column with no role says are of training data, or of two kinds of held-out data.
+func trainingRows(f *Facts) (doubts []doubt) {
+	for _, t := range f.Tables {
+		for _, tally := range t.Tallies {
+			isTraining, name := trainingWords.has, strings.TrimPrefix(tally.Column.Folded, "is_")
+			heldOut := sightingsIn(tally, heldOutWords.has)
+			switch {
+			case len(tally.Labels) > fewLabels:
+				continue
+			case trainingWords.has(name):
+				isTraining, heldOut = trueWords.has, sightingsIn(tally, falseWords.has)
+			case testWords.has(name):
+				isTraining, heldOut = falseWords.has, sightingsIn(tally, trueWords.has)
+			case heldOut != nil:
+				isTraining = (trainingWords + " analysis fit").has
+			case !subsetColumns.has(name):
+				continue
+			}
+			training := sightingsIn(tally, isTraining)
+			if heldOut != nil || subsetColumns.has(name) || name != tally.Column.Folded {
+				doubts = append(doubts, f.doubtSubsets(training, heldOut, len(tally.Labels))...)
+			}
+		}
+	}
+	return doubts
+}
+
+// trainingSplits is trainingRows for the labels of the splits.
+func trainingSplits(f *Facts) []doubt {
+	find := func(passes func(string) bool) []sighting {
+		return list.Keep(f.sightings(mapping.Split, passes), func(s sighting) bool {
+			return f.bindingAt(s.place).Kind != binding.Memberships
+		})
+	}
+	training := find(func(label string) bool {
+		return slices.ContainsFunc(wordsIn(label), trainingWords.has) && !slices.ContainsFunc(wordsIn(label), heldOutWords.has)
+	})
+	return f.doubtSubsets(training, find(heldOutWords.has), len(f.labels(mapping.Split)))
+}
+
+// doubtSubsets is given the labels of a column that say training and held out, and how many it has in all.
+func (f *Facts) doubtSubsets(training, heldOut []sighting, labels int) []doubt {
+	var d doubt
+	having := func(w words) []sighting { return list.Keep(heldOut, func(s sighting) bool { return w.has(s.label) }) }
+	tuning, test := f.unaccepted(having(tuningWords)), having(testWords)
+	switch open := f.unaccepted(training); {
+	case open != nil:
+		if test == nil {
+			tuning = nil
+		}
+		d = f.doubtOn(slices.Concat(open, tuning), "all rows are results on held-out data",
+			"column %s says %s, and only results on held-out data can be compared", open[0].column, record.List(labelsOf(open), 5))
+		if heldOut == nil && len(training) < labels {
+			d.offer("leave those rows out", f.leavingOut(open)...)
+		}
+	case tuning != nil && test != nil:
+		d = f.doubtOn(tuning, "they belong together", "column %s says %s on some rows and %s on others, which would be averaged",
+			tuning[0].column, tuning[0].label, test[0].label)
+	default:
+		return nil
+	}
+	for _, s := range heldOut {
+		d.offer("keep only these rows", f.filter(s.column, "="+s.label)...)
+	}
+	return []doubt{d}
+}
+
+// mergedFolds doubts predictions that are scored together though a column such as fold tells them apart.
+func mergedFolds(f *Facts) (doubts []doubt) {
+	for _, m := range f.Merges {
+		if words(trainingWords + " " + heldOutWords).has(m.Labels[0]) {
+			continue // trainingRows asks
+		}
+		d := f.doubtAt(m.Place, "column %s has no role, so cases with %[1]s %.60q and %.60q would be scored as one test set",
+			m.Column, m.Labels[0], m.Labels[1])
+		d.column, d.subjects, d.asWritten = m.Column, []string{m.Column}, "score them together"
+		joining := func(role string) []remedy.Setting {
+			columns := append(binding.Names(f.bindingAt(m.Place).Roles[role]), m.Column)
+			return list.Each(columns, func(column string) remedy.Setting { return remedy.Map.Is(role + "=" + column) })
+		}
+		d.offer("a fold or a repeat on the same data", joining(mapping.Split)...)
+		d.offer("an independent data set", joining(mapping.Replicate)...)
+		doubts = append(doubts, d)
+	}
+	return doubts
+}
+
+// unnamedReplicates doubts scores that are taken as one data set though a column names several.
+func unnamedReplicates(f *Facts) (doubts []doubt) {
+	const dataSets words = "dataset data_set dataset_id dataset_name datasetid cohort"
+	for _, t := range f.Tables {
+		for _, tally := range t.Tallies {
+			b, name := t.Binding, tally.Column.Name
+			if f.Conflict != nil || b.Kind != binding.Scores || b.Has(mapping.Replicate) || !dataSets.has(name) ||
+				len(tally.Labels) < 2 || heldOutWords.has(tally.Labels[0].Label) || trainingWords.has(tally.Labels[0].Label) {
+				continue
+			}
+			d := f.doubtAt(tally.Labels[1].Place, "column %s has no role, so %.60q and %.60q would be taken as one data set",
+				name, tally.Labels[0].Label, tally.Labels[1].Label)
+			d.column, d.subjects, d.asWritten = name, []string{name}, "they are one"
+			d.offer("independent data sets", remedy.Map.Is(mapping.Replicate+"="+name))
+			d.offer("settings, never to be pooled", remedy.Condition.Is(name))
+			doubts = append(doubts, d)
+		}
+	}
+	return doubts
+}

@@ -1,0 +1,92 @@
+package diagnose
+
+import (
+	"strings"
+
+	"ceteris/store/input/binding"
+	"ceteris/store/input/internal/field"
+	"ceteris/store/input/internal/list"
+	"ceteris/store/input/parse"
+	"ceteris/store/input/remedy"
+	"ceteris/store/record"
+)
+
+// What programs write of how a fit ended.
+const (
+	finishedWords words = `ok okay success successful succeeded finished complete completed done converged pass passed
+		terminated early_stopped`
+	failedWords words = `fail failed failure error errored exception timeout timed_out time_out timedout crash crashed killed
+		cancelled canceled aborted diverged oom out_of_memory memout pruned preempted interrupted node_fail not_converged`
+	// These and the next could as well be the name of an activity, or of a library's option.
+	pendingWords  words = "running pending waiting queued scheduled started in_progress unfinished incomplete"
+	everydayWords words = "error failure exception crash pruned"
+
+	trueWords  words = "true t yes y 1 1_0"
+	falseWords words = "false f no n 0 0_0"
+)
+
+// Names of columns, after any is_ or has_.
+const (
+	successFlags words = "converged success succeeded successful ok finished completed"
+	failureFlags words = "failed failure error errored timeout timed_out timedout crashed killed diverged oom"
+	exitCodes    words = "exit_code exitcode exit_status return_code returncode convergence"
+	errorTexts   words = "error errors err error_message error_msg exception traceback failure failure_reason fail_reason"
+	remarkTexts  words = "status state info message msg note notes comment reason result"
+)
+
+// fewLabels is the most that a column has if it is to be judged by its words alone.
+const fewLabels = 8
+
+// unfinishedFits doubts the numbers on rows that say that their fit failed, or has not ended.
+func unfinishedFits(f *Facts) (doubts []doubt) {
+	for _, t := range f.Tables {
+		for _, tally := range t.Tallies {
+			found := f.unaccepted(sightingsIn(tally, saysUnfinished(tally, t.Binding.Kind)))
+			if found == nil {
+				continue
+			}
+			d := f.doubtOn(found, "the numbers are results", "column %s says %s on rows that have a number",
+				tally.Column.Name, record.List(labelsOf(found), 5))
+			d.offer("they are failed fits", list.Each(list.Each(found, sighting.subject), remedy.Failed.Is)...)
+			if len(found) < len(tally.Labels) {
+				d.offer("leave those rows out", f.leavingOut(found)...)
+			}
+			doubts = append(doubts, d)
+		}
+	}
+	return doubts
+}
+
+// saysUnfinished returns the test for a column's labels.
+func saysUnfinished(t parse.Tally, kind binding.Kind) func(string) bool {
+	name := strings.TrimPrefix(strings.TrimPrefix(t.Column.Folded, "is_"), "has_")
+	lastWord := name[strings.LastIndexByte(name, '_')+1:]
+	isBlank := func(label string) bool { return field.IsMissing([]byte(label)) || strings.EqualFold(label, "none") }
+	isFlag := sightingsIn(t, func(l string) bool { return !trueWords.has(l) && !falseWords.has(l) && !isBlank(l) }) == nil
+	// Of a case, success and error say whether the answer was right.
+	ofFits := kind == binding.Scores || words("converged failed timeout timed_out crashed").has(name)
+	someFinished := sightingsIn(t, func(l string) bool { return finishedWords.has(l) }) != nil
+	few := len(t.Labels) <= fewLabels
+	switch {
+	case isFlag && ofFits && successFlags.has(name):
+		return falseWords.has
+	case isFlag && ofFits && failureFlags.has(name):
+		return trueWords.has
+	case exitCodes.has(name):
+		return func(l string) bool { x, ok := record.Number(l); return ok && x != 0 }
+	case errorTexts.has(name) && ofFits:
+		return func(l string) bool {
+			_, isNumber := field.Score([]byte(l))
+			return !isNumber && !falseWords.has(l) && !finishedWords.has(l) && len(wordsIn(l)) > 0 && l != "character(0)"
+		}
+	case someFinished && (lastWord == "status" || lastWord == "state" && few):
+		return func(l string) bool { return !finishedWords.has(l) && !isBlank(l) }
+	case remarkTexts.has(lastWord):
+		return func(l string) bool {
+			return failedWords.has(l) || pendingWords.has(l) || len(wordsIn(l)) > 0 && failedWords.has(wordsIn(l)[0])
+		}
+	}
+	return func(l string) bool {
+		return few && (failedWords.has(l) && (someFinished || !everydayWords.has(l)) || someFinished && pendingWords.has(l))
+	}
+}

@@ -1,0 +1,87 @@
+package diagnose
+
+import (
+	"slices"
+	"strings"
+
+	"ceteris/store/input/mapping"
+	"ceteris/store/record"
+)
+
+// The words of rows that sum up others.
+const (
+	centreWords words = "mean average avg median sum total totals subtotal overall"
+	countWords  words = "rank ranks ranking win wins loss losses tie ties draws count"
+	// These name data sets and models too, so only the values can tell.
+	spreadWords  words = "std stdev stddev sd se sem stderr deviation var variance"
+	extremeWords words = "min minimum max maximum best worst"
+	fillerWords  words = "all grand standard dev error of no number n the macro weighted"
+)
+
+// summaryRows doubts labels that sum up the others of their role. A word alone proves nothing, since a
+// data set may be called std: the rows must also stand at an end, or hold a statistic of their peers.
+func summaryRows(f *Facts) (doubts []doubt) {
+	for _, role := range []string{mapping.Replicate, mapping.Split, mapping.Family, mapping.Strategy} {
+		named := f.sightings(role, isSummaryWord)
+		var found, beside []sighting
+		for _, s := range named {
+			switch rows := f.peersOf(role, s, labelsOf(named)); {
+			case rows.evidence(statisticsFor(s.label)) > 0, f.standsAsSummary(role, s, rows, len(named)):
+				found = append(found, s)
+			case rows.atAnEnd():
+				beside = append(beside, s)
+			}
+		}
+		if found == nil {
+			found = f.unnamedSummaries(role)
+		} else {
+			found = append(found, beside...)
+		}
+		if found = f.unaccepted(found); found != nil {
+			d := f.doubtOn(found, "each is a "+role, "in column %s, %s looks like a summary of the other rows, not a %s",
+				found[0].column, record.List(labelsOf(found), 5), role)
+			d.offer("leave those rows out", f.leavingOut(found)...)
+			doubts = append(doubts, d)
+		}
+	}
+	return doubts
+}
+
+func isSummaryWord(label string) bool {
+	const telling = centreWords + " " + countWords + " " + spreadWords + " " + extremeWords + " all"
+	found := wordsIn(label)
+	return slices.ContainsFunc(found, telling.has) && !strings.ContainsAny(label, "0123456789") &&
+		!slices.ContainsFunc(found, func(word string) bool { return !telling.has(word) && !fillerWords.has(word) })
+}
+
+// standsAsSummary judges by the place of a label's rows. A model may well be called mean, and come last.
+func (f *Facts) standsAsSummary(role string, s sighting, rows peerGroups, named int) bool {
+	says := func(w words) bool { return slices.ContainsFunc(wordsIn(s.label), w.has) }
+	if role == mapping.Family || role == mapping.Strategy {
+		elsewhere := func(g peerGroup) bool { return g.place != s.place }
+		return says("total totals subtotal overall average rank wins") && rows.atAnEnd() && !slices.ContainsFunc(rows, elsewhere)
+	}
+	hasPeers := slices.ContainsFunc(rows, func(g peerGroup) bool { return g.peers != nil })
+	return says(centreWords+" "+countWords) && (rows.atAnEnd() || !hasPeers && named < len(f.labels(role)))
+}
+
+// unnamedSummaries finds a last label, in any language, whose values are too close to the means of the rows
+// above for chance, and those after it. Only small tables are made by hand.
+func (f *Facts) unnamedSummaries(role string) []sighting {
+	const mostLabels, mostLast, decades = 200, 3, 3
+	labels := f.labels(role)
+	if role != mapping.Replicate && role != mapping.Split || len(labels) > mostLabels || len(f.Batch.Splits.Rows) > 10*mostLabels {
+		return nil
+	}
+	for first := max(3, len(labels)-mostLast); first < len(labels); first++ {
+		last := f.sightings(role, func(label string) bool {
+			return slices.Contains(labels[first:], label) && !strings.ContainsAny(label, "0123456789")
+		})
+		if len(last) == len(labels)-first {
+			if rows := f.peersOf(role, last[0], labels[first:]); rows.atAnEnd() && rows.evidence([]statistic{mean}) >= decades {
+				return last
+			}
+		}
+	}
+	return nil
+}

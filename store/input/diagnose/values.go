@@ -1,0 +1,146 @@
+package diagnose
+
+import (
+	"slices"
+
+	"ceteris/stats/metric"
+	"ceteris/store/input/binding"
+	"ceteris/store/input/internal/field"
+	"ceteris/store/input/mapping"
+	"ceteris/store/input/remedy"
+	"ceteris/store/record"
+)
+
+// renamedScores doubts scores from a column named as one metric, which another column names otherwise.
+func renamedScores(f *Facts) (doubts []doubt) {
+	for _, series := range f.Batch.Series {
+		at, name := series.Scores[0].Place, f.Batch.Metrics[series.Metric].Name
+		b := f.bindingAt(at)
+		if b.Kind != binding.Scores || !b.Has(mapping.Metric) || len(doubts) > 0 {
+			continue
+		}
+		value, names := b.Values[0].Name, b.Roles[mapping.Metric][0]
+		isOwn := names.Slot < len(b.Header.Columns) && names.Folded == mapping.Metric // as opposed to one that a rule chose
+		if isOwn && value != mapping.Value && name != record.MetricName(value) && f.Scope.IsMetric(value) &&
+			!b.Rules.Accepts(names.Name) {
+			d := f.doubtAt(at, "the score in column %s would be stored as %s, since column %s says so", value, name, names.Name)
+			d.column, d.subjects, d.asWritten = names.Name, []string{names.Name}, "that column names the metric"
+			d.offer("they are "+value, remedy.DropColumn.Is(names.Name))
+			doubts = append(doubts, d)
+		}
+	}
+	return doubts
+}
+
+// unknownDirections asks which way is better for each metric that has no known name.
+func unknownDirections(f *Facts) (doubts []doubt) {
+	for i, m := range f.Batch.Metrics {
+		if m.Better == "" && len(doubts) < mostOfAKind {
+			first := slices.IndexFunc(f.Batch.Series, func(s record.Series) bool { return int(s.Metric) == i })
+			d := f.doubtAt(f.Batch.Series[first].Scores[0].Place, "which way is better for the metric %s?", m.Name)
+			d.offer("it is a loss", remedy.LowerIsBetter.Is(m.Name))
+			d.offer("it is a gain", remedy.HigherIsBetter.Is(m.Name))
+			doubts = append(doubts, d)
+		}
+	}
+	return doubts
+}
+
+// extent is the lowest and the highest of a metric's results.
+type extent struct {
+	n               int
+	lowest, highest record.Score
+}
+
+func extents(b *record.Batch) []extent {
+	all := make([]extent, len(b.Metrics))
+	for _, series := range b.Series {
+		e := &all[series.Metric]
+		for _, s := range series.Scores {
+			if s.Status != record.Result {
+				continue
+			}
+			if e.n++; e.n == 1 || s.Value < e.lowest.Value {
+				e.lowest = s
+			}
+			if e.n == 1 || s.Value > e.highest.Value {
+				e.highest = s
+			}
+		}
+	}
+	return all
+}
+
+// impossibleValues doubts a metric that was known by its name, and whose values it cannot have. They
+// may be negated, or a code for a failure, or the column may be a setting that shares the name.
+func impossibleValues(f *Facts) (doubts []doubt) {
+	for i, e := range extents(f.Batch) {
+		m := f.Batch.Metrics[i]
+		traits, isNew := metric.TraitsOf(m.Name), f.Scope.Known.Directions[m.Name] == ""
+		if e.n == 0 || m.Computed || traits.Better == "" || f.Scope.Declared[m.Name] != "" {
+			continue
+		}
+		var d doubt
+		lowest, highest := e.lowest.Value, e.highest.Value
+		// A loss counts as negated by its name, or by a tool's habit. If the user named it, they know.
+		byHabit := slices.Contains(f.bindingAt(e.highest.Place).Rules.Source.HigherIsBetter, mapping.EveryMetric)
+		isNegated := m.Better == metric.Higher && (traits.High <= 0 || traits.Better == metric.Lower && byHabit)
+		isLoss := m.Better == metric.Lower && traits.Better == metric.Lower
+		switch outside := outOfBounds(traits, e, isNew); {
+		case isLoss && highest <= 0 && lowest < -slack && (isNew || traits.Low == 0):
+			d = f.doubtAt(e.lowest.Place, "no %s is above 0, yet lower is taken as better", m.Name)
+			d.asWritten = "lower is better"
+			if isNew {
+				d.offer("the values were negated", remedy.HigherIsBetter.Is(m.Name))
+			}
+		case isNegated && lowest >= 0 && highest > slack:
+			d = f.doubtAt(e.highest.Place, "no %s is below 0, yet it is taken as a negated loss, of which higher is better", m.Name)
+			d.asWritten = "higher is better"
+			if f.Scope.Known.Directions[m.Name] != metric.Higher {
+				d.offer("it is a plain loss", remedy.LowerIsBetter.Is(m.Name))
+			}
+		case m.Better == traits.Better && outside != nil:
+			d = f.doubtBounds(m.Name, *outside, lowest == highest && e.n > 1)
+		default:
+			continue
+		}
+		d.subjects = []string{m.Name}
+		doubts = append(doubts, d)
+	}
+	return doubts
+}
+
+// slack is how far rounding may carry a score past its bound.
+const slack = 1e-6
+
+// outOfBounds returns a score that the metric cannot have, or nil. Values up to 100 may be percentages,
+// unless a new metric has only one of them, over and over.
+func outOfBounds(t metric.Traits, e extent, isNew bool) *record.Score {
+	low, high := t.Low, t.High
+	if high > 0 && high < 100 && e.highest.Value > high+slack && (e.lowest.Value != e.highest.Value || e.n == 1 || !isNew) {
+		low, high = 100*low, 100
+	}
+	switch {
+	case e.highest.Value > high+slack:
+		return &e.highest
+	case e.lowest.Value < low-slack:
+		return &e.lowest
+	}
+	return nil
+}
+
+func (f *Facts) doubtBounds(name string, s record.Score, constant bool) doubt {
+	b, value := f.bindingAt(s.Place), field.FormatNumber(s.Value)
+	d := f.doubtAt(s.Place, "%s is %s, which that metric cannot be", name, value)
+	d.asWritten = "it is that metric, on a scale of its own"
+	if !constant {
+		d.offer("that value stands for a failed fit", remedy.Failed.Is(mapping.Value+"="+value))
+	}
+	at := slices.IndexFunc(b.Values, func(c binding.Column) bool { return record.MetricName(c.Name) == name })
+	if at >= 0 && !b.Has(mapping.Value) && len(b.Values) > 1 {
+		d.column = b.Values[at].Name
+		d.offer("the column is a setting", remedy.Condition.Is(d.column))
+		d.offer("do not store it", remedy.DropColumn.Is(d.column))
+	}
+	return d
+}

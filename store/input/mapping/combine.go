@@ -1,0 +1,141 @@
+package mapping
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"ceteris/store/input/internal/field"
+	"ceteris/store/input/internal/list"
+	"ceteris/store/input/remedy"
+	"ceteris/store/record"
+)
+
+// With adds top to m. Where both speak of one role, column or direction, top wins.
+func (m Mapping) With(top Mapping) Mapping {
+	before := func(rule string) string { name, _, _ := strings.Cut(rule, "="); return RoleNamed(name) }
+	after := func(rule string) string { _, name, _ := strings.Cut(rule, "="); return record.Name(name) }
+	roles := list.Each(slices.Concat(top.Map, top.Set), before)
+	columns := list.Each(slices.Concat(top.Condition, top.Hold, top.DropColumn), record.Name)
+	columns = append(columns, list.Each(top.Map, after)...)
+	directions := list.Each(slices.Concat(top.LowerIsBetter, top.HigherIsBetter), record.MetricName)
+
+	metrics := list.Union(m.Metric, top.Metric)
+	if metrics == nil && (m.Metric != nil || top.Metric != nil) {
+		metrics = []string{}
+	}
+	return Mapping{
+		Encoding:       cmp.Or(top.Encoding, m.Encoding),
+		Sheet:          cmp.Or(top.Sheet, m.Sheet),
+		RowNames:       cmp.Or(top.RowNames, m.RowNames),
+		Set:            list.Union(list.Without(m.Set, before, list.Each(top.Set, before)), top.Set),
+		Capture:        list.Union(m.Capture, top.Capture),
+		Melt:           list.Union(m.Melt, top.Melt),
+		Lookup:         list.Union(m.Lookup, top.Lookup),
+		Relabel:        list.Union(m.Relabel, top.Relabel),
+		Where:          list.Union(m.Where, top.Where),
+		Failed:         list.Union(m.Failed, top.Failed),
+		Map:            list.Union(list.Without(list.Without(m.Map, before, roles), after, columns), top.Map),
+		Fallback:       list.Union(list.Without(m.Fallback, before, list.Each(top.Fallback, before)), top.Fallback),
+		Condition:      list.Union(list.Without(m.Condition, record.Name, columns), top.Condition),
+		Hold:           list.Union(list.Without(m.Hold, record.Name, columns), top.Hold),
+		DropColumn:     list.Union(list.Without(m.DropColumn, record.Name, columns), top.DropColumn),
+		Optional:       list.Union(m.Optional, top.Optional),
+		AsWritten:      list.Union(m.AsWritten, top.AsWritten),
+		Metric:         metrics,
+		Horizon:        list.Union(m.Horizon, top.Horizon),
+		Positive:       cmp.Or(top.Positive, m.Positive),
+		LowerIsBetter:  list.Union(list.Without(m.LowerIsBetter, record.MetricName, directions), top.LowerIsBetter),
+		HigherIsBetter: list.Union(list.Without(m.HigherIsBetter, record.MetricName, directions), top.HigherIsBetter),
+	}
+}
+
+// Revised is With for an earlier run's mapping. What top says of a step replaces what m says, since
+// the two were not written to work together.
+func (m Mapping) Revised(top Mapping) Mapping {
+	if top.Melt != nil {
+		m.Melt = nil
+	}
+	if top.Lookup != nil {
+		m.Lookup = nil
+	}
+	if top.Metric != nil {
+		m.Metric, m.Horizon = nil, nil
+	}
+	if top.Horizon != nil {
+		m.Horizon = nil
+	}
+	made := slices.Concat(list.Each(top.Set, columnOf), slices.Concat(list.Each(top.Capture, columnsMade)...))
+	m.Capture = list.Keep(m.Capture, func(capture string) bool {
+		return !slices.ContainsFunc(columnsMade(capture), func(name string) bool { return slices.Contains(made, name) })
+	})
+	return m.With(top)
+}
+
+// columnOf is the folded name in COLUMN=TEXT.
+func columnOf(rule string) string {
+	name, _, _ := strings.Cut(rule, "=")
+	return record.Name(name)
+}
+
+func columnsMade(capture string) []string {
+	_, expression, _ := strings.Cut(capture, "=")
+	pattern, err := regexp.Compile(expression)
+	if err != nil {
+		return nil // Compile reports it
+	}
+	return list.Each(list.Keep(pattern.SubexpNames(), func(name string) bool { return name != "" }), record.Name)
+}
+
+// Lasting is the part of m that holds for later files with the same header. Left out are what describes
+// one file, what the benchmark keeps by other means, and the settings in unsuited.
+func (m Mapping) Lasting(unsuited []remedy.Setting) Mapping {
+	m.Encoding, m.RowNames, m.Set = "", "", nil
+	m.Condition, m.Hold, m.LowerIsBetter = nil, nil, nil
+	m.HigherIsBetter = list.Keep(m.HigherIsBetter, func(name string) bool { return name == EveryMetric })
+	// A filter that belongs to a tool's layout is no choice of the user's.
+	m.Where = list.Keep(m.Where, func(test string) bool { return slices.Contains(builtInFilters(), test) })
+	m.AsWritten = list.Keep(m.AsWritten, func(subject string) bool { return subject != LastLine && subject != Everything })
+	m.Lookup = list.Each(m.Lookup, absolute)
+	for _, l := range m.lists() {
+		*l.values = list.Keep(*l.values, func(value string) bool { return !slices.Contains(unsuited, l.key.Is(value)) })
+	}
+	return m
+}
+
+var builtInFilters = sync.OnceValue(func() (tests []string) {
+	for _, name := range BuiltIn() {
+		m, _ := Load(name) // the tests load each
+		tests = append(tests, m.Where...)
+	}
+	return tests
+})
+
+type keyedList struct {
+	key    remedy.Key
+	values *[]string
+}
+
+// lists gives the settings that repeat, other than Metric, for which nil and empty differ.
+func (m *Mapping) lists() []keyedList {
+	return []keyedList{
+		{remedy.Set, &m.Set}, {remedy.Capture, &m.Capture}, {remedy.Melt, &m.Melt}, {remedy.Lookup, &m.Lookup},
+		{remedy.Relabel, &m.Relabel}, {remedy.Where, &m.Where}, {remedy.Failed, &m.Failed}, {remedy.Map, &m.Map},
+		{remedy.Fallback, &m.Fallback}, {remedy.Condition, &m.Condition}, {remedy.Hold, &m.Hold},
+		{remedy.DropColumn, &m.DropColumn}, {remedy.Optional, &m.Optional}, {remedy.AsWritten, &m.AsWritten},
+		{remedy.LowerIsBetter, &m.LowerIsBetter}, {remedy.HigherIsBetter, &m.HigherIsBetter},
+	}
+}
+
+// Settings lists all that m says.
+func (m Mapping) Settings() (all []remedy.Setting) {
+	for _, l := range append(m.lists(), keyedList{remedy.Metric, &m.Metric}) {
+		all = append(all, list.Each(*l.values, l.key.Is)...)
+	}
+	all = append(all, list.Each(list.Each(m.Horizon, field.FormatNumber), remedy.Horizon.Is)...)
+	all = append(all, remedy.Positive.Is(m.Positive), remedy.Encoding.Is(m.Encoding), remedy.Sheet.Is(m.Sheet),
+		remedy.RowNames.Is(m.RowNames))
+	return list.Keep(all, func(s remedy.Setting) bool { return s.Value != "" })
+}

@@ -1,0 +1,139 @@
+package input
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"ceteris/store/input/binding"
+	"ceteris/store/input/diagnose"
+	"ceteris/store/input/internal/list"
+	"ceteris/store/input/mapping"
+	"ceteris/store/input/remedy"
+	"ceteris/store/input/table"
+	"ceteris/store/record"
+)
+
+// reading is how a run read one header, as the warehouse keeps it in record.Reading.Rules.
+type reading struct {
+	Kind    Kind              `toml:"kind"`
+	Rules   Mapping           `toml:"rules"`
+	Columns map[string]string `toml:"columns"` // the part of each that had one, by folded name
+
+	run int64
+}
+
+// memory is how earlier runs read their files.
+type memory struct {
+	readings map[string]reading // the last for each header
+	lookups  []fs.FileInfo      // that they name
+	used     map[*mapping.Rules]recalled
+}
+
+// recalled is what some rules owe to an earlier run.
+type recalled struct {
+	run      int64
+	settings []remedy.Setting
+}
+
+func newMemory(request Request) memory {
+	m := memory{readings: map[string]reading{}, used: map[*mapping.Rules]recalled{}}
+	for _, stored := range slices.Backward(request.Known.Readings) {
+		earlier := reading{run: stored.Run}
+		_, superseded := m.readings[stored.Header]
+		if request.Afresh || superseded || toml.Unmarshal([]byte(stored.Rules), &earlier) != nil {
+			continue
+		}
+		m.readings[stored.Header] = earlier
+		for _, path := range earlier.Rules.Lookup {
+			if info, err := os.Stat(path); err == nil {
+				m.lookups = append(m.lookups, info)
+			}
+		}
+	}
+	return m
+}
+
+// headerKey is the same for headers that differ only in order, in spelling or in row names.
+func headerKey(names []string) string {
+	folded := list.Keep(list.Each(names, record.Name), func(name string) bool { return name != "" })
+	slices.Sort(folded)
+	return strings.Join(folded, ",")
+}
+
+// open reads a file's header. Of a workbook's several tables it takes the one that an earlier run took.
+func (r *reader) open(file *table.File, s *source) (table.Reader, error) {
+	options := s.rules.Source.Options()
+	rows, err := table.Open(file, options)
+	for _, key := range list.SortedKeys(r.memory.readings) {
+		if options.Sheet = r.memory.readings[key].Rules.Sheet; errors.Is(err, table.ErrWhichSheet) && options.Sheet != "" {
+			if sheet, err := table.Open(file, options); err == nil && headerKey(sheet.Header().Columns) == key {
+				return sheet, nil
+			}
+		}
+	}
+	return rows, err
+}
+
+// rulesFor adds to a file's rules those of the last run that read its header. A file with a mapping
+// of its own needs no others.
+func (r *reader) rulesFor(s *source, header binding.Header) (*mapping.Rules, error) {
+	earlier, given := r.memory.readings[headerKey(header.Names())], s.rules.Source
+	revised := earlier.Rules.Revised(given)
+	added := list.Keep(revised.Settings(), func(s remedy.Setting) bool { return !slices.Contains(given.Settings(), s) })
+	if s.sidecar != "" || added == nil {
+		return s.rules, nil
+	}
+	rules, err := mapping.Compile(revised, r.loadLookup)
+	r.memory.used[rules] = recalled{run: earlier.run, settings: added}
+	return rules, err
+}
+
+// explain adds to an error the rules that the user did not give.
+func (m memory) explain(err error) error {
+	if err == nil || errors.Is(err, context.Canceled) || len(m.used) == 0 {
+		return err
+	}
+	last := slices.MaxFunc(slices.Collect(maps.Values(m.used)), func(a, b recalled) int { return cmp.Compare(a.run, b.run) })
+	return remedy.Errorf("%s\nThe rules of run %d were in force (%s); %s reads without them.", err, last.run, last.settings, remedy.Afresh)
+}
+
+func (r *reader) hasSidecar(b *binding.Binding) bool {
+	_, isRecalled := r.memory.used[b.Rules]
+	return b.Rules != r.given && !isRecalled
+}
+
+// earlier lists how earlier runs read tables like b, the latest first.
+func (r *reader) earlier(b *binding.Binding) (found []diagnose.Earlier) {
+	own := headerKey(b.Header.Names())
+	for key, e := range r.memory.readings {
+		if !r.hasSidecar(b) && (key == own || e.Kind == b.Kind) {
+			found = append(found, diagnose.Earlier{Run: e.run, Header: key, SameHeader: key == own, Parts: e.Columns})
+		}
+	}
+	slices.SortFunc(found, func(a, b diagnose.Earlier) int {
+		return cmp.Or(cmp.Compare(b.Run, a.Run), cmp.Compare(a.Header, b.Header))
+	})
+	return found
+}
+
+// readings is what later calls should remember of this one.
+func (r *reader) readings(tables []diagnose.Table) (all []record.Reading) {
+	for _, t := range tables {
+		b := t.Binding
+		if r.hasSidecar(b) || t.Rows == 0 {
+			continue
+		}
+		unsuited := list.Each(b.Missed, func(m binding.Miss) remedy.Setting { return m.Setting })
+		text, _ := toml.Marshal(reading{Kind: b.Kind, Rules: b.Rules.Source.Lasting(unsuited), Columns: b.PartsByName()}) // all of it is text
+		all = append(all, record.Reading{Header: headerKey(b.Header.Names()), Rules: string(text)})
+	}
+	return list.Union(all)
+}

@@ -1,0 +1,145 @@
+package input
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"ceteris/store/input/internal/list"
+	"ceteris/store/input/mapping"
+	"ceteris/store/input/remedy"
+)
+
+// pasted adds an answer to a mapping.
+func pasted(t *testing.T, m Mapping, answer remedy.Answer) Mapping {
+	for _, s := range answer.Settings {
+		form := "%s = [%q]"
+		if s.Key == remedy.RowNames {
+			form = "%s = %q"
+		}
+		more, err := mapping.Parse("answer", fmt.Appendf(nil, form, s.Key, s.Value))
+		if err != nil {
+			t.Fatal(err)
+		}
+		// On a command line, two flags for one role add up.
+		roles := list.Union(m.Map, more.Map)
+		m = m.With(more)
+		m.Map = roles
+	}
+	return m
+}
+
+// Each file raises one question, which has the answer named. Every answer that it offers is then run.
+func TestQuestionsAndTheirAnswers(t *testing.T) {
+	const (
+		cases = "strategy,case,truth,prediction\n"
+		wide  = `map = ["replicate=data"]; melt = ['^(?P<strategy>a|b)$']; set = ["metric=mse"]`
+	)
+	for _, c := range []struct{ name, text, mapping, answer string }{
+		{"status", "replicate,mse,status\n1,0.2,ok\n2,0,TIMEOUT\n3,1,DNF\n", "", "--failed status=TIMEOUT --failed status=DNF"},
+		{"a status half answered", "replicate,mse,State\n1,2,COMPLETE\n2,1,FAIL\n3,1,RUNNING\n", `failed = ["state=fail"]`, "--failed State=RUNNING"},
+		{"a status under any name", "replicate,mse,how\n1,0.2,\n2,0,timed out\n", "", "--failed 'how=timed out'"},
+		{"one job's status", "replicate,mse,job_status\n1,0.2,CANCELLED by 7\n", "", "--as-written 'job_status=CANCELLED by 7'"},
+		{"a flag of success", "replicate,mse,converged\n1,0.2,TRUE\n2,9,FALSE\n", "", "--failed converged=FALSE"},
+		{"a flag of failure", "replicate,mse,timed_out\n1,0.2,0\n2,9,1\n", "", "--failed timed_out=1"},
+		{"an exit code", "replicate,mse,exit_code\n1,0.2,0\n2,9,137\n", "", "--failed exit_code=137"},
+		{"an error's text", "replicate,mse,error\n1,0.2,\n2,9,singular matrix\n", "", "--where 'error!=singular matrix'"},
+		{"a status beside predictions", "split,case,loss,status\n1,a,1,done\n2,a,1,killed\n", "", "--failed status=killed"},
+
+		{"training rows", "replicate,mse,part\n1,0.2,test\n2,0.1,Train\n", "", "--where part=test"},
+		{"training rows only", "replicate,mse,phase\n1,0.2,train\n", "", "--as-written phase=train"},
+		{"a flag of training", "case,loss,is_train\na,1,True\nb,2,False\n", "", "--where is_train=False"},
+		{"three subsets", "case,loss,set\na,1,val\nb,1,test\nc,1,train\n", "", "--where set=val"},
+		{"two held-out sets", "split,mse\nval,1\ntest,1\n", "", "--where split=test"},
+		{"a training split", "set,fold,mse\ntest,1,1\nTrain,1,0\n", `map = ["split=set", "split=fold"]`, "--where set=test"},
+		{"an apparent split", "split,mse\nBootstrap1,1\nApparent,0\n", "", "--where 'split!=Apparent'"},
+		{"a split that is not the split", "split,fold,case,loss\ntrain,1,a,1\ntest,1,b,1\n", `map = ["split=fold"]`, "--where split=test"},
+		{"training columns", "loss,auc,val_loss\n1,0.5,2\n", "", "--map value=val_loss"},
+		{"training columns of other tools", "Accuracy,eval/accuracy\n0.9,0.7\n", "", "--higher-is-better eval/accuracy"},
+
+		{"merged folds", "repeat,fold,case,loss\n1,1,a,1\n1,2,b,1\n", `map = ["split=repeat"]`, "--map split=repeat --map split=fold"},
+		{"merged resamples", "Resample,case,loss\nx,a,1\ny,b,1\n", "", "--map split=Resample"},
+		{"merged data sets", "dataset,split,mse\nx,1,1\ny,2,1\n", "", "--map replicate=dataset"},
+
+		{"a mean", "split,mse\n1,1\n2,2\nMean,7\n", "", "--where 'split!=Mean'"},
+		{"a mean in the midst", "replicate,mse\nlung,1\nmean,2\nwine,3\n", "", "--where 'replicate!=mean'"},
+		{"a mean for each model", "family,fold,mse\na,1,1\na,2,2\na,avg,1.5\nb,1,1\nb,2,4\nb,avg,2.5\n", "", "--where 'fold!=avg'"},
+		{"a mean and a spread", "fold,mse\n0,1\n1,2\nMean,1.5\nStd,0.5\n", "", "--where 'fold!=Mean' --where 'fold!=Std'"},
+		{"a spread alone", "replicate,mse\na,1.1\nsd,1\nb,2.1\nc,3.1\n", "", "--where 'replicate!=sd'"},
+		{"a mean of joined splits", "rep,fold,mse\n1,1,1\n1,2,3\n1,mean,2\n2,1,1\n", `map = ["split=rep", "split=fold"]`, "--where 'fold!=mean'"},
+		{"ranks", "data,a,b\nx,1,2\ny,3,4\nAvg. rank,1,2\nWins,2,0\n", wide, "--where 'data!=Avg. rank' --where 'data!=Wins'"},
+		{"a mean in German", "data,a,b\nx,0.112,0.5\ny,0.341,0.7\nz,0.207,0.933\nMittelwert,0.22,0.711\n", wide, "--where 'data!=Mittelwert'"},
+		{"a total", "family,mse\na,1\nb,1\nTotal,5\n", "", "--where 'family!=Total'"},
+
+		{"a torn value", "replicate,mse\n1,0.2412\n2,0.3112\n3,0.2", "", "--where '@line!=stdin:4'"},
+		{"a torn label", "mse,replicate,strategy\n1,1,early\n2,2,ea", "", "--as-written @last-line"},
+		{"row names or a stray tab", "replicate\tmse\tseconds\n1\t0.5\t6.5\t\n2\t0.7\t8.5\t\n", "", "--row-names no"},
+		{"a metric named twice", "metric,acc\nauc,0.2\n", `map = ["value=acc"]`, "--drop-column metric"},
+		{"an unknown metric", "metric,value\nregret,1\n", "", "--lower-is-better regret"},
+		{"a negated loss", "replicate,mae\n1,-0.2\n2,0\n", "", "--higher-is-better mae"},
+		{"a loss that was not negated", "replicate,neg_mse\n1,0.2\n", "", "--lower-is-better neg_mse"},
+		{"a setting named like a metric", "replicate,mse,precision\n1,1,32\n2,2,32\n", "", "--condition precision"},
+		{"a code for a failure", "replicate,auc\n1,0.7\n2,-1\n", "", "--failed value=-1"},
+		{"a value beyond a percentage", "replicate,accuracy\n1,70\n2,999\n", "", "--failed value=999"},
+
+		{"a misspelt class", cases + "a,1,yes,Yes\na,2,no,no\n", `metric = ["accuracy"]`, "--relabel prediction:Yes=yes"},
+		{"padding", cases + "a,1,-100.0,0\na,2,1,1\n", `metric = ["accuracy"]`, "--where 'truth!=-100'"},
+		{"padding in words", cases + "a,1,<pad>,x\na,2,x,x\n", `metric = ["accuracy"]`, "--where 'truth!=<pad>'"},
+		{"classes for probabilities", cases + "a,1,1,1\na,2,0,1\nb,1,1,0.7\nb,2,0,0\n", `metric = ["roc_auc"]`, "--where 'strategy!=a'"},
+		{"classes coded otherwise", cases + "a,1,2,2\na,2,1,1\n", `metric = ["auc"]; positive = "2"`, "--as-written prediction=default/a"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			_, _, err := readText(t, c.text, c.mapping)
+			var asked remedy.Questions
+			if wantError(t, err, c.answer); !errors.As(err, &asked) || len(asked) != 1 {
+				t.Fatalf("want one question, got %v", err)
+			}
+			for _, answer := range asked[0].Answers {
+				request := Request{Paths: []string{"-"}, Stdin: strings.NewReader(c.text), Mapping: pasted(t, mappingOf(t, c.mapping), answer)}
+				if _, _, err := Read(t.Context(), request); err != nil {
+					t.Errorf("%v: %v", answer, err)
+				}
+			}
+		})
+	}
+}
+
+func TestSoundFilesRaiseNoQuestion(t *testing.T) {
+	for _, c := range [][2]string{
+		{"replicate,mse,tuned_on,train\n1,0.2,train,1\n", ""},
+		{"replicate,mse,status\n1,0.2,ok\n2,NA,failed\n", ""},
+		{"replicate,mse,status\n1,0.2,ok\n2,0,failed\n", `failed = ["status!=ok"]`},
+		{"replicate,mse,handle_unknown,timeout,disease,state\n1,0.2,error,3600,heart failure,TX\n2,1,ignore,1,none,NY\n", ""},
+		{"case,loss,activity,success,status,fold_change\na,1,running,0,dead,2\nb,1,walking,1,alive,3\n", ""},
+		{"replicate,mse,train_mse,mse_cv\n1,0.2,0.1,0.3\n", ""},
+		{"replicate,mse\nlung,0.3\nstd,0.19\nALL,0.5\nveteran,0.2\n", ""},
+		{"replicate,mse\ngbsg,0.24\nlung,0.31\nstd,0.19\n", ""},
+		{"replicate,mse\niris,0.2\nsonar,0.3\nadult,0.25\nwine,0.25\n", ""},
+		{"strategy,mse\nknn,1\nmice,2\nmean,4\n", ""},
+		{"split,mse\ntrain/test split,1\n", ""},
+		{"replicate,accuracy,kappa,r2,nll\n1,76,-0.2,-3,-1\n2,81.5,0.4,0.5,2\n", ""},
+		{"accuracy\n76\n", ""},
+		{"replicate,mse\n1,0.24\n2,0.31\n3,0.2", ""},
+		{"replicate,mse,seconds\n1,0.24,1.2345\n2,0.31,2", ""},
+		{"replicate,case,truth,prediction\n1,1,a,A\n2,1,A,b\n", `metric = []`},
+		{"case,truth,prediction\n1,-1,1\n2,1,1\n", `metric = ["accuracy"]`},
+		{"split,case,truth,prediction\n1,a,1,1\n2,b,0,0.2\n", `metric = ["brier"]`},
+		{"seed,split,case,loss\n7,1,a,1\n8,2,b,1\n", ""},
+	} {
+		if _, s, err := readText(t, c[0], c[1]); err != nil || len(s.Notes) > 1 {
+			t.Errorf("%q: got %+v, %v", c[0], s, err)
+		}
+	}
+}
+
+func TestAllQuestionsComeAtOnce(t *testing.T) {
+	_, _, err := readText(t, "replicate,loss,val_loss,part,status,seed\n1,1,1,test,ok,1\n1,2,1,test,ok,2\n2,1,1,train,timeout,1\nMean,1,1,test,ok,1\n", "")
+	wantError(t, err, "5 questions", "--map value=val_loss", "--failed status=timeout", "--where part=test", "replicate!=Mean", "--map split=seed")
+
+	// The training rows are the conflict's cause, so it is no question of its own.
+	_, _, err = readText(t, "replicate,mse,part\n1,1,test\n1,0,train\n", "")
+	if asked := (remedy.Questions{}); !errors.As(err, &asked) || len(asked) != 1 {
+		t.Errorf("got %v", err)
+	}
+}
