@@ -32,7 +32,7 @@ func ingestCommand() *cli.Command {
 			listFlag("", "metric", "compute the metric `NAME` from predictions"),
 			listFlag("", "where", "read only rows with `COLUMN=TEXT`, or COLUMN!=TEXT"),
 			switchFlag("", "afresh", "leave aside how earlier runs read files with the same header"),
-			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "with --dry-run, write the rules to `FILE` as a mapping"},
+			&cli.StringFlag{Name: "save-mapping", Aliases: []string{"o"}, Usage: "with --dry-run, write the rules to `FILE` as a mapping"},
 		}, changeFlags(), readingFlags(), warehouseFlags("default")),
 		Action: ingest,
 	}
@@ -67,10 +67,10 @@ func ingest(c *cli.Context) error {
 	if !c.Args().Present() {
 		return record.Usagef("name the files or folders to ingest, or - for standard input")
 	}
-	if c.IsSet("output") && !c.Bool("dry-run") {
+	if c.IsSet("save-mapping") && !c.Bool("dry-run") {
 		return record.Usagef("-o writes the rules as a mapping file, and needs --dry-run; name the warehouse with --db")
-	} else if c.IsSet("output") {
-		if err := guardOutput(c, c.String("output")); err != nil {
+	} else if c.IsSet("save-mapping") {
+		if err := guardOutput(c, c.String("save-mapping")); err != nil {
 			return err
 		}
 	}
@@ -105,8 +105,8 @@ func ingest(c *cli.Context) error {
 	}
 	fmt.Fprintf(changeLog(c), "  %s\n", describeDesign(batch))
 	printRun(c, run)
-	if c.IsSet("output") {
-		return writeMapping(c, c.String("output"), summary.Mapping)
+	if c.IsSet("save-mapping") {
+		return writeMapping(c, c.String("save-mapping"), summary.Mapping)
 	}
 	return nil
 }

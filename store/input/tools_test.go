@@ -48,6 +48,11 @@ func TestBuiltInMappings(t *testing.T) {
 		{"tidymodels-repeated", "", expected{48, 0, "1:Repeat1/Fold1:engine_linear rmse=3.2225569"}},
 		{"tidymodels-bootstraps", "", expected{24, 0, "1:Bootstrap1:engine_linear rmse=3.698476"}},
 		{"tidymodels-tune-grid", `map = ["strategy=tree_depth"]`, expected{18, 0, "1:Fold1:1 rmse=6.025218"}},
+		{"tidymodels-last-fit", "", expected{2, 0, "1:1 rmse=2.641144"}},
+		{"tidymodels-forest", `capture = ['wflow_id=^(?P<strategy>[^_]+(?:_\d+)?)_(?P<family>.+)$']`,
+			expected{8, 0, "1:Fold1:rand_forest:engine rmse=3.2852231"}},
+		{"optuna-trials", `set = ["metric=mse"]`, expected{5, 3, "1:1:2 mse=marked"}},
+		{"mlflow-nested", `where = ["tags.mlflow.parentRunId!="]`, expected{4, 1, "1:1:tree mse=blank"}},
 		{"mlflow-runs", `map = ["replicate=params.seed"]`, expected{24, 2, "3:1:tree:early mse=marked"}},
 		{"mlflow-retried", `map = ["replicate=params.seed"]`, expected{24, 0, "3:1:tree:early mse=14.633537"}},
 	} {
@@ -71,10 +76,18 @@ func TestToolsTraps(t *testing.T) {
 	_, err = readExport(t, "tidymodels-summarized", "")
 	wantError(t, err, "has no column .estimate")
 
-	// These two follow the tools' documented layouts.
+	_, err = readExport(t, "mlflow-nested", "")
+	wantError(t, err, "some runs are the parents of others", "--where 'tags.mlflow.parentRunId!='")
+	_, _, err = Read(t.Context(), Request{
+		Paths: []string{"testdata/tools/optuna-trials.csv"}, Mapping: mappingOf(t, `set = ["metric=mse"]; map = ["strategy=number"]`),
+	})
+	wantError(t, err, "--failed state=PRUNED")
+
+	// These follow the tools' documented layouts.
 	for tool, c := range map[string][2]string{
-		"amlb":   {"task,framework,constraint,fold,result,metric,logloss\nadult,TPOT,1h,0,-0.3,neg_logloss,0.3\n", "constraint=1h:adult:0:TPOT logloss=0.3"},
-		"mlflow": {"Run ID,Status,family,r2\na,FINISHED,tree,'-0.24\nb,FAILED,linear,0.5\n", "1:1:linear r2=marked; 1:1:tree r2=-0.24"},
+		"amlb":    {"task,framework,constraint,fold,result,metric,logloss\nadult,TPOT,1h,0,-0.3,neg_logloss,0.3\n", "constraint=1h:adult:0:TPOT logloss=0.3"},
+		"pycaret": {"Fold,Accuracy,Prec.,TT (Sec)\n0,0.8,0.7,1\nMean,0.8,0.7,1\nStd,0,0,0\n", "1:0 accuracy=0.8; 1:0 prec.=0.7"},
+		"mlflow":  {"Run ID,Status,family,r2\na,FINISHED,tree,'-0.24\nb,FAILED,linear,0.5\n", "1:1:linear r2=marked; 1:1:tree r2=-0.24"},
 	} {
 		b, _, err := readFiles(t, files{"a.csv": c[0]}, Request{MappingFiles: []string{tool}})
 		if err != nil {
@@ -104,5 +117,39 @@ func TestPublishedResults(t *testing.T) {
 			t.Fatal(err)
 		}
 		c.check(t, b)
+	}
+}
+
+// The files were written by the programs themselves; see testdata/writers/README.md.
+func TestEveryWritersDefaultsGiveOneStudy(t *testing.T) {
+	read := func(name, toml string) ([]string, error) {
+		b, _, err := Read(t.Context(), Request{Paths: []string{"testdata/writers/" + name}, Mapping: mappingOf(t, toml)})
+		if err != nil {
+			return nil, err
+		}
+		return scoresOf(b), nil
+	}
+	want, _ := read("polars.csv", "")
+	if len(want) != 12 || !slices.Contains(want, "3:1:single mse=1e-05") || !slices.Contains(want, "2:1:late mse=blank") {
+		t.Fatalf("the plain file gives %q", want)
+	}
+	for name := range strings.FieldsSeq(`pandas.csv pandas.json pandas-printed.txt pandas-indexed.xlsx pandas-partitioned
+		pandas-wide.csv pandas-wide.xlsx polars.json polars.xlsx duckdb-partitioned r-table.txt r-csv2.csv r-tabs.tsv
+		r-jsonlite.json libreoffice/formulas.xlsx libreoffice/pandas.xlsx libreoffice/pandas-wide.csv`) {
+		toml := ""
+		if strings.Contains(name, "wide") {
+			toml = `melt = ['^(?P<metric>\w+)\.(?P<strategy>\w+)$']`
+		}
+		if got, err := read(name, toml); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, %v", name, got, err)
+		}
+	}
+	for name, cause := range map[string]string{
+		"formulas.xlsx": "no stored result", "formulas-as-zeros.xlsx": "no stored result",
+		"polars.arrow": "Feather", "r.rds": "readRDS", "r.RData": "workspace",
+		"r.arff": "ARFF", "libreoffice/polars.xls": ".xls",
+	} {
+		_, err := read(name, "")
+		wantError(t, err, cause)
 	}
 }

@@ -152,7 +152,7 @@ func (r *roleResolver) checkPredictions() error {
 	default:
 		return remedy.Questions{{
 			Where: b.Path, Answers: r.scoreAnswers(),
-			Seen:  remedy.Textf("there is a row for each case, but no prediction, score or role. Its columns are %s", b.list()),
+			Seen: remedy.Textf("there is a row for each case, but no prediction, score or role. Its columns are %s", b.list()),
 			Remark: remedy.Textf("  For a score of each case: %s or %s\n  For predictions: %s\n"+
 				"  For the cases of each split: %s\n  If %s is no observation, say what it is: %s, or %s",
 				remedy.HigherIsBetter.Is("COLUMN"), remedy.LowerIsBetter.Is("COLUMN"),

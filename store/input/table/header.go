@@ -88,17 +88,16 @@ func stackedNames(rows []sampleRow) (names []string, used int) {
 		return append(columnNames(row.cells), make([]string, max(0, width-len(row.cells)))...)
 	}
 	upper, lower := padded(rows[0]), padded(rows[1])
-	// pandas names the index on a third row, and above those names puts the names of the two levels, or nothing.
+	// pandas names the index on a third row, under the names of the two levels.
 	index := padded(rows[2])[:rows[2].filled]
-	if n := len(index); len(rows) == 3 || n > width-2 || rows[2].words < n || slices.Contains(index, "") ||
-		(upper[n-1] == "") != (lower[n-1] == "") || upper[n-1] != "" && !hasRepeats(upper) && !hasRepeats(lower) {
+	if n := len(index); len(rows) == 3 || n > width-2 || rows[2].words < n || slices.Contains(index, "") {
 		index = nil
 	}
 	isMissing := func(name string) bool { return name != "" && field.IsMissing([]byte(name)) }
 	if index == nil && (rows[1].words < rows[1].filled || slices.ContainsFunc(lower, isMissing)) {
 		return nil, 0
 	}
-	spans := slices.Contains(upper[1:], "") && !hasRepeats(upper) // a group's name stands over its first column only
+	spans := slices.Contains(upper[max(1, len(index)):], "") && !hasRepeats(upper) // a group's name stands over its first column only
 	if !(hasRepeats(upper) && (hasRepeats(lower) || lower[0] == "" || index != nil) || spans && hasRepeats(lower)) {
 		return nil, 0
 	}

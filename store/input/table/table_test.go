@@ -138,6 +138,7 @@ func TestHeadersOfTwoRows(t *testing.T) {
 	for _, header := range []string{
 		",a,a,b,b\n,x,y,x,y\nid,,,,\n",            // pandas, with an index
 		"model,a,a,b,b\nmetric,x,y,x,y\nid,,,,\n", // and named levels
+		",a,a,b,b\nmetric,x,y,x,y\nid,,,,\n",      // as pivot leaves them
 		"id,a,a,b,b\n,x,y,x,y\n",                  // and no index
 		",a,,b,\nid,x,y,x,y\n",                    // merged cells, saved as text
 		"Results,,,,\n\nid,a,,b,\n,x,y,x,y\n",
