@@ -119,6 +119,7 @@ func TestSoundFilesRaiseNoQuestion(t *testing.T) {
 		{"strategy,mse\nknn,1\nmice,2\nmean,4\n", ""},
 		{"split,mse\ntrain/test split,1\n", ""},
 		{"replicate,accuracy,kappa,r2,nll\n1,76,-0.2,-3,-1\n2,81.5,0.4,0.5,2\n", ""},
+		{"replicate,mse\n1,0.4\n2,-0.02\n", ""},
 		{"accuracy\n76\n", ""},
 		{"replicate,mse\n1,0.24\n2,0.31\n3,0.2", ""},
 		{"replicate,mse,seconds\n1,0.24,1.2345\n2,0.31,2", ""},

@@ -11,9 +11,10 @@ import (
 // bindings are by the path of a file.
 func AskOutdated(labels []record.Outdated, bindings map[string]*binding.Binding) remedy.Questions {
 	return list.Each(labels, func(o record.Outdated) remedy.Question {
+		seen := remedy.Textf("%s", (&record.OutdatedError{Labels: []record.Outdated{o}}).Error())
 		if o.Kind == record.SetFactor {
 			return remedy.Question{
-				Where: o.File, Seen: remedy.Textf("there is no column %s, but run %d %s", o.Column, o.Run, o.Change.String()),
+				Seen: seen,
 				Answers: []remedy.Answer{
 					remedy.Means("these results are like the earlier ones", remedy.Set.Is(o.Column+"="+o.New)),
 					remedy.Means("as written: the factor does not apply to them", remedy.Set.Is(o.Column+"=")),
@@ -26,7 +27,7 @@ func AskOutdated(labels []record.Outdated, bindings map[string]*binding.Binding)
 			column = b.Roles[column][0].Name
 		}
 		return remedy.Question{
-			Where: o.File, Seen: remedy.Textf("it still has %s %s, but run %d %s", o.Column, o.Old, o.Run, o.Change.String()),
+			Seen: seen,
 			Answers: []remedy.Answer{
 				remedy.Means("amend these results too", remedy.Relabel.Is(column+":"+o.Old+"="+o.New)),
 				remedy.Means("as written: here it is another label", remedy.Relabel.Is(column+":"+o.Old+"="+o.Old)),

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"math"
 	"slices"
 
 	"ceteris/stats/metric"
@@ -123,10 +124,16 @@ func outOfBounds(t metric.Traits, e extent, isNew bool) *record.Score {
 	switch {
 	case e.highest.Value > high+slack:
 		return &e.highest
-	case e.lowest.Value < low-slack:
+	case e.lowest.Value < low-slack && !isOvershoot(e.lowest.Value, low, e.highest.Value):
 		return &e.lowest
 	}
 	return nil
+}
+
+// isOvershoot is true of a value a little under its bound, as a correction for bias can leave an
+// estimate. A code for a failure is a whole number, and a negated score is as large as the others.
+func isOvershoot(x, bound, highest float64) bool {
+	return x != math.Trunc(x) && bound-x < (highest-bound)/2
 }
 
 func (f *Facts) doubtBounds(name string, s record.Score, constant bool) doubt {
