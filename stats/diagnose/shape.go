@@ -7,6 +7,8 @@ import (
 	"ceteris/stats"
 )
 
+const grubbsLevel = 0.005
+
 // Influential finds the one difference that drives the mean: the two-sided test of Grubbs
 // rejects it at 0.005, and removing it moves the mean by over a quarter of a standard error. On
 // coarse values it must still be rejected when moved one step toward the others, with the variance
@@ -24,11 +26,16 @@ func Influential(x []float64) (index int, found bool) {
 	if math.Abs(x[index]-all.Mean)/(n-1) <= 0.25*all.StdError {
 		return 0, false
 	}
+	// Student's tail is heavier than the normal one, which is cheap, and clears nearly every row.
+	g := math.Abs(x[index]-all.Mean) / all.StdError // Grubbs's G, times √n
+	if t := g * math.Sqrt((n-2)/((n-1)*(n-1)-g*g)); n*math.Erfc(t/math.Sqrt2) > grubbsLevel {
+		return 0, false
+	}
 	others := slices.Concat(x[:index], x[index+1:])
 	distance, spread := math.Abs(x[index]-stats.Mean(others)), stats.SD(others)
 	rejected := func(step float64) bool {
 		t := (distance - step) / math.Hypot(spread, step/math.Sqrt(12)) * math.Sqrt((n-1)/n)
-		return 2*n*stats.T{Mean: t, StdError: 1, DF: n - 2}.PAbove(0) < 0.005
+		return 2*n*stats.T{Mean: t, StdError: 1, DF: n - 2}.PAbove(0) < grubbsLevel
 	}
 	// The step costs a sort, so it is found only when it can matter.
 	if !rejected(0) {
@@ -54,17 +61,10 @@ func Skewed(x []float64) bool {
 	}
 	n := float64(len(x))
 	standardError := math.Sqrt(6 * n * (n - 1) / ((n - 2) * (n + 1) * (n + 3)))
-	limit, sd := max(3*standardError, 0.1*math.Sqrt(n)), stats.SD(x)
-	return math.Abs(skewness(x, sd)) > limit && math.Abs(skewness(x, math.Hypot(sd, differenceStep(x)))) > limit
-}
-
-// skewness returns G₁ = n/((n−1)(n−2))·Σ((x−mean)/sd)³.
-func skewness(x []float64, sd float64) float64 {
-	n, mean := float64(len(x)), stats.Mean(x)
-	var cubes float64
-	for _, v := range x {
-		z := (v - mean) / sd
-		cubes += z * z * z
+	skew, limit := math.Abs(stats.Skewness(x)), max(3*standardError, 0.1*math.Sqrt(n))
+	if !(skew > limit) {
+		return false
 	}
-	return cubes * n / ((n - 1) * (n - 2))
+	sd := stats.SD(x)
+	return skew*math.Pow(sd/math.Hypot(sd, differenceStep(x)), 3) > limit
 }

@@ -46,7 +46,7 @@ func TestInfluentialFollowsGrubbs(t *testing.T) {
 
 func TestSkewed(t *testing.T) {
 	x := []float64{0.01, 0.02, 0.01, 0.03, 0.02, 0.01, 0.04, 0.02, 0.01, 0.06, 0.15, 0.4}
-	if got := skewness(x, stats.SD(x)); math.Abs(got-2.8424922515142748) > 1e-12 { // scipy.stats.skew(bias=False)
+	if got := stats.Skewness(x); math.Abs(got-2.8424922515142748) > 1e-12 { // scipy.stats.skew(bias=False)
 		t.Errorf("the skewness is %v", got)
 	}
 	for _, scale := range []float64{1, -1, 1e200, 1e-200} {
