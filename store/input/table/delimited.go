@@ -56,7 +56,7 @@ func openDelimited(t *text, rowNames string) (Reader, error) {
 		return nil, err
 	}
 	d := &delimited{text: t, separator: best.separator, columns: header.names, filler: newFiller(header.names)}
-	d.remarks.Notes, d.decimalComma = header.notes, best.hasDecimalCommas(header.last)
+	d.remarks.Notes, d.decimalComma = header.notes, best.hasDecimalCommas(header)
 	if named, err := best.hasRowNames(data, header, rowNames); err != nil {
 		return nil, err
 	} else if named {

@@ -68,8 +68,9 @@ func openParquet(file *File) (_ Reader, err error) {
 	for _, group := range f.Metadata().RowGroups {
 		t.total += min(max(group.NumRows, 0), maxLine)
 		for _, chunk := range group.Columns {
-			decoded += min(max(chunk.MetaData.TotalUncompressedSize, 0), math.MaxInt32)
-			values += min(max(chunk.MetaData.NumValues, 0), math.MaxInt32)
+			about := &chunk.MetaData
+			decoded += min(max(about.TotalUncompressedSize, about.SizeStatistics.UnencodedByteArrayDataBytes, 0), 1<<40)
+			values += min(max(about.NumValues, 0), math.MaxInt32)
 		}
 	}
 	t.room.Store(max(freeExpansion, maxExpansion*size))

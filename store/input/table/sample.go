@@ -92,24 +92,28 @@ var numberPatterns = sync.OnceValues(func() (comma, thousands *regexp.Regexp) {
 	return regexp.MustCompile(`^[-+]?\d+,\d+([eE][-+]?\d+)? ?%?$`), regexp.MustCompile(`^[-+]?[1-9]\d{0,2},\d{3}$`)
 })
 
-// hasDecimalCommas is true between semicolons. Elsewhere some number must have a comma that cannot
-// be grouping thousands, and none a point.
-func (s sample) hasDecimalCommas(header int) (found bool) {
-	if s.separator == ';' {
-		return true
-	}
-	for _, row := range s.rows[header+1:] {
-		for _, cell := range row.cells {
-			if cell = bytes.TrimSpace(cell); isFraction(cell) {
-				return false
+// hasDecimalCommas is true between semicolons. Elsewhere some number must have a comma that cannot be
+// grouping thousands; and since 64,32 may be a list, it must be a score, or no number may have a point.
+func (s sample) hasDecimalCommas(h header) bool {
+	var someComma, somePoint bool
+	for _, row := range s.rows[h.last+1:] {
+		for i, cell := range row.cells {
+			cell = bytes.TrimSpace(cell)
+			if somePoint = somePoint || isFraction(cell); bytes.IndexByte(cell, ',') < 0 {
+				continue
 			}
-			if !found && bytes.IndexByte(cell, ',') > 0 {
-				comma, thousands := numberPatterns()
-				found = comma.Match(cell) && !thousands.Match(cell)
+			if comma, thousands := numberPatterns(); comma.Match(cell) && !thousands.Match(cell) {
+				if someComma = true; len(row.cells) == len(h.names) && isScore(h.names[i]) {
+					return true
+				}
 			}
 		}
 	}
-	return found
+	return s.separator == ';' || someComma && !somePoint
+}
+
+func isScore(column string) bool {
+	return metric.DirectionOf(column) != "" || slices.Contains([]string{"value", metric.Prediction}, record.Name(column))
 }
 
 func isFraction(cell []byte) bool {
@@ -146,8 +150,8 @@ func (s sample) hasRowNames(data []byte, h header, told string) (bool, error) {
 // scoresInPlace counts the columns that are named like scores and hold fractions, if so many fields come first.
 func scoresInPlace(names []string, rows []sampleRow, shift int) (n int) {
 	for i, name := range names {
-		isScore := metric.DirectionOf(name) != "" || slices.Contains([]string{"value", metric.Prediction}, record.Name(name))
-		if isScore && slices.ContainsFunc(rows, func(row sampleRow) bool { return isFraction(field.WithPoint(row.cells[i+shift])) }) {
+		hasFraction := func(row sampleRow) bool { return isFraction(field.WithPoint(row.cells[i+shift])) }
+		if isScore(name) && slices.ContainsFunc(rows, hasFraction) {
 			n++
 		}
 	}

@@ -166,7 +166,7 @@ func NotANumber(column string, field []byte, advice remedy.Text) error {
 	switch {
 	case groupedDigits().MatchString(text):
 		advice = remedy.Textf("write numbers with no thousands separator and with a decimal point " +
-			"(a decimal comma is read where no number has a point, and it cannot be grouping thousands)")
+			"(a decimal comma is read between semicolons, or where the first rows leave no doubt)")
 	case withSpread().MatchString(text):
 		advice = remedy.Textf("it is a summary, and a comparison needs the result of each replicate, in a row of its own")
 	case strings.HasPrefix(text, "["):
