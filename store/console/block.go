@@ -47,7 +47,7 @@ func (o *outline) readScores(b *block) (*blockScores, error) {
 	if s.frame == nil {
 		s.frame = o.readFrame(c)
 	}
-	stored := o.snapshot.Scores(b.metric, slices.DeleteFunc(slices.Clone(ids), func(id int32) bool { return id == 0 }))
+	stored := c.shelf.scores(o.snapshot, b.metric)
 	if err := o.snapshot.Err(); err != nil {
 		return nil, err
 	}
@@ -78,7 +78,8 @@ func (o *outline) readScores(b *block) (*blockScores, error) {
 }
 
 func (o *outline) readFrame(c *condition) *frame {
-	parts, splits := o.snapshot.Splits(c.ID)
+	stored := c.shelf.splits(o.snapshot)[c.ID]
+	parts, splits := stored.Replicates, stored.Splits
 	slices.SortFunc(parts, func(a, b store.Replicate) int { return record.Compare(a.Label, b.Label) })
 	f := &frame{positions: make(map[int32]int32, len(splits))}
 	f.splits.keys, f.replicateOf = make([]key, 0, len(splits)), make([]int32, 0, len(splits))

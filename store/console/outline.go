@@ -14,7 +14,8 @@ type outline struct {
 	snapshot *store.Snapshot
 
 	blocks    []*block
-	blockKeys listing // benchmark, metric, condition
+	blockKeys listing  // benchmark, metric, condition
+	lastCells *listing // most conditions have the same cells, and so share their indexes
 	// uniform marks the labels that all rows share, which are not worth looking up.
 	uniform [parts][len(key{})]bool
 	// scans counts the passes that the statement has begun. A single pass never comes back to a
@@ -34,6 +35,7 @@ type block struct {
 type condition struct {
 	store.Condition
 	design *design
+	shelf  *shelf
 	cells  *cells
 	frame  *frame // kept along with the scores
 }
@@ -47,8 +49,8 @@ type design struct {
 
 // cells lists a condition's cells in label order.
 type cells struct {
-	listing         // family, strategy, noise block
-	ids     []int32 // 0 for a cell that was never run
+	*listing         // family, strategy, noise block
+	ids      []int32 // 0 for a cell that was never run
 }
 
 func readOutline(snapshot *store.Snapshot, plannedSplits PlannedSplits) (*outline, error) {
@@ -63,9 +65,11 @@ func readOutline(snapshot *store.Snapshot, plannedSplits PlannedSplits) (*outlin
 			return nil, err
 		}
 		slices.SortFunc(study.Metrics, func(a, b store.Metric) int { return record.Compare(a.Name, b.Name) })
+		shelfOf := shelve(study.Conditions)
 		slices.SortFunc(study.Conditions, func(a, b store.Condition) int { return a.Factors.Compare(b.Factors) })
 		for _, stored := range study.Conditions {
-			c, name := &condition{Condition: stored, design: d}, o.label(stored.Factors.String())
+			c := &condition{Condition: stored, design: d, shelf: shelfOf[stored.ID]}
+			name := o.label(stored.Factors.String())
 			for _, m := range study.Metrics {
 				b := &block{key: key{o.label(benchmark), o.label(m.Name), name}, metric: m.ID, condition: c}
 				o.blocks, o.blockKeys.keys = append(o.blocks, b), append(o.blockKeys.keys, b.key)
@@ -95,14 +99,24 @@ func designOf(study *store.Study) *design {
 }
 
 func (o *outline) cellsOf(c *condition) *cells {
-	if c.cells == nil {
-		all := c.withGaps()
-		slices.SortFunc(all, func(a, b store.Cell) int { return a.Compare(b.Model) })
-		c.cells = &cells{listing{keys: make([]key, len(all))}, make([]int32, len(all))}
+	if c.cells != nil {
+		return c.cells
+	}
+	all := c.withGaps()
+	slices.SortFunc(all, func(a, b store.Cell) int { return a.Compare(b.Model) })
+	same := func(k key, cell store.Cell) bool {
+		return k[familySlot].text == cell.Family && k[strategySlot].text == cell.Strategy &&
+			k[noiseSlot].text == cell.NoiseBlock
+	}
+	if o.lastCells == nil || !slices.EqualFunc(o.lastCells.keys, all, same) {
+		o.lastCells = &listing{keys: make([]key, len(all))}
 		for i, cell := range all {
-			c.cells.keys[i] = key{o.label(cell.Family), o.label(cell.Strategy), o.label(cell.NoiseBlock)}
-			c.cells.ids[i] = cell.ID
+			o.lastCells.keys[i] = key{o.label(cell.Family), o.label(cell.Strategy), o.label(cell.NoiseBlock)}
 		}
+	}
+	c.cells = &cells{o.lastCells, make([]int32, len(all))}
+	for i, cell := range all {
+		c.cells.ids[i] = cell.ID
 	}
 	return c.cells
 }

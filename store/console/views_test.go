@@ -138,6 +138,16 @@ func TestPackedViewsGiveTheStoredViewsRows(t *testing.T) {
 	f.agree("SELECT "+all+" FROM @scores", false)
 }
 
+func TestManyConditionsAreReadTogether(t *testing.T) {
+	var scores []string
+	for i := range 12 * shelves {
+		scores = append(scores, fmt.Sprint(i*37%(3*shelves), " ", i%5, " 1 f a none ", []string{"mse ", "auc "}[i%2], i))
+	}
+	f := open(t).store(scores...)
+	f.agree("SELECT condition, metric, replicate, value FROM @scores ORDER BY 1, 2, 3", true)
+	f.agree("SELECT a.value, b.value FROM @scores a JOIN @scores b USING (condition)", false)
+}
+
 func TestAnyOrderOfLabelsIsKept(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	f := openRagged(t, random)
