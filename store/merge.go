@@ -50,8 +50,9 @@ type merger struct {
 	results    []Merged
 	retracted  [][]string // uids, by source
 	plans      []arrivingPlan
-	amendments []Run // standing
 	changes    changesByUID
+	standing   map[string]bool // by uid, the amendments that stand here or are arriving
+	distinct   []Run           // the first of each set of equal ones, since every job may have been amended alike
 	hasOrphans bool
 	changed    bool
 }
@@ -66,9 +67,11 @@ func (w *Warehouse) merge(
 ) ([]Merged, error) {
 	m := &merger{call: call, results: make([]Merged, n), retracted: make([][]string, n)}
 	err := w.write(ctx, func(t *tx) error {
-		m.tx, m.amendments = t, t.amendments("")
+		m.tx, m.changes, m.standing = t, changesByUID{}, map[string]bool{}
 		m.backlog = packBacklog{tx: t, scores: map[span][]record.Score{}}
-		m.changes = changesByUID{}.add(m.amendments...)
+		for _, a := range t.amendments("") {
+			m.noteAmendment(a)
+		}
 		for i := range n {
 			s, err := source(i)
 			if err == nil {
@@ -109,7 +112,8 @@ func (m *merger) take(source *mergeSource, merged *Merged) error {
 		merged.add(w.run.Changes)
 		splits = append(splits, w.splitsWithCases()...)
 		if r.run.Command == commandAmend {
-			merged.Amendments, m.amendments = merged.Amendments+1, append(m.amendments, w.run)
+			merged.Amendments++
+			m.noteAmendment(w.run)
 		}
 	}
 	m.storeOverlaps(splits)

@@ -28,23 +28,28 @@ func (m *merger) reconcileAmendments(source *mergeSource, arriving, seen []repla
 	}
 	for _, r := range arriving {
 		if r.run.Command == commandAmend {
-			fresh = append(fresh, r.run)
+			fresh, m.standing[r.run.UID] = append(fresh, r.run), true
 		}
 	}
 	if len(m.changes) == 0 {
 		return nil
 	}
-	applies := func(uid string) bool { // and has not been retracted here
-		has := func(r Run) bool { return r.UID == uid }
-		return slices.ContainsFunc(fresh, has) || slices.ContainsFunc(m.amendments, has)
-	}
-	if err := m.amendStored(source, seen, fresh, applies); err != nil {
+	if err := m.amendStored(source, seen, fresh); err != nil {
 		return err
 	}
-	return m.amendArriving(source, arriving, applies)
+	return m.amendArriving(source, arriving)
 }
 
-func (m *merger) amendStored(source *mergeSource, seen []replay, fresh []Run, applies func(string) bool) error {
+// noteAmendment takes one that stands here.
+func (m *merger) noteAmendment(a Run) {
+	m.changes[a.UID], m.standing[a.UID] = a.Amendment, true
+	isAlike := func(b Run) bool { return a.Benchmark == b.Benchmark && slices.Equal(a.Amendment, b.Amendment) }
+	if !slices.ContainsFunc(m.distinct, isAlike) {
+		m.distinct = append(m.distinct, a)
+	}
+}
+
+func (m *merger) amendStored(source *mergeSource, seen []replay, fresh []Run) error {
 	var benchmarks record.Table[string]
 	due := map[string][]string{} // by run, the amendments that it has there but not here
 	for _, r := range seen {
@@ -55,7 +60,7 @@ func (m *merger) amendStored(source *mergeSource, seen []replay, fresh []Run, ap
 			`SELECT coalesce(o.amendments, '') FROM run LEFT JOIN run_original o ON o.run = run.id
 			WHERE uid = ? AND retracted_at IS NULL`, r.run.UID)
 		for _, uid := range r.amendments {
-			if len(here) > 0 && applies(uid) && !slices.Contains(strings.Fields(here[0]), uid) {
+			if len(here) > 0 && m.standing[uid] && !slices.Contains(strings.Fields(here[0]), uid) {
 				due[r.run.UID] = append(due[r.run.UID], uid)
 				benchmarks.Add(r.run.Benchmark)
 			}
@@ -87,11 +92,11 @@ func (m *merger) amendStored(source *mergeSource, seen []replay, fresh []Run, ap
 	})
 }
 
-func (m *merger) amendArriving(source *mergeSource, arriving []replay, applies func(string) bool) (err error) {
-	unknown := slices.DeleteFunc(slices.Clone(m.amendments), func(a Run) bool { return source.ids[a.UID] != 0 })
+func (m *merger) amendArriving(source *mergeSource, arriving []replay) (err error) {
+	unknown := slices.DeleteFunc(slices.Clone(m.distinct), func(a Run) bool { return source.ids[a.UID] != 0 })
 	lists, differs := make([][]string, len(arriving)), false
 	for i, r := range arriving {
-		standing := slices.DeleteFunc(slices.Clone(r.amendments), func(uid string) bool { return !applies(uid) })
+		standing := slices.DeleteFunc(slices.Clone(r.amendments), func(uid string) bool { return !m.standing[uid] })
 		if lists[i], err = m.extended(r, standing, unknown, "there", "here"); err != nil {
 			return err
 		}
