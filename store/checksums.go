@@ -126,6 +126,9 @@ func (t *tx) rowGroups(tb *table, keys []int64) map[int64][]byte {
 func (t *tx) visitGroups(tb *table, keys []int64, packs map[int64][]byte, visit func(*codec.Row)) {
 	found := slices.Sorted(maps.Keys(packs))
 	for _, key := range found {
+		if _, wanted := slices.BinarySearch(keys, key); keys != nil && !wanted {
+			t.fail(damagef("an index gave rows of table %s that were not asked for", tb.name))
+		}
 		t.expect(tb, key, codec.SumRows(packs[key]))
 	}
 	if keys == nil {
@@ -247,8 +250,12 @@ func (t *tx) reading(mode readMode, body func()) {
 	t.mode, t.cache = before, newCache()
 }
 
-// rewrite lets change delete and update rows freely. It first checks all that it will have to sum again.
+// rewrite lets change delete and update rows freely. It first checks all that it will have to sum again,
+// and the indexes by which SQLite will find the rows.
 func (t *tx) rewrite(change func(*history) error) (err error) {
+	if faults := t.structuralFaults(); len(faults) > 0 {
+		return damage(faults[0])
+	}
 	var h *history
 	t.reading(fromRows, func() {
 		h = t.history()

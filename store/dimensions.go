@@ -19,18 +19,18 @@ func (w *writer) checkFactors() error {
 			return failure(err, GiveFactor, name)
 		}
 	}
-	isFirst := !value[bool](w.tx, `SELECT true FROM condition WHERE benchmark = ? LIMIT 1`, w.benchmark)
+	stored := w.loadConditionIDs(w.benchmark)
 	for _, condition := range w.batch.Conditions {
-		if !isFirst && value[int32](w.tx, conditionTable.findID(), w.benchmark, condition.String()) != 0 {
+		if stored[conditionKey{w.benchmark, condition.String()}] != 0 {
 			continue
 		}
 		known := w.factorValues()
 		for _, f := range condition {
 			likeness := record.Factor{Name: f.Name, Value: record.Likeness(f.Value)}
-			if stored, alike := known[likeness]; alike && stored != f.Value {
+			if other, alike := known[likeness]; alike && other != f.Value {
 				err := fmt.Errorf("%s: %s=%s looks like %[2]s=%[4]s, which is stored, but would be another condition",
-					record.List(paths(w.batch.Files), 2), f.Name, f.Value, stored)
-				return failure(err, RelabelLookalike, f.Name, f.Value, stored)
+					record.List(paths(w.batch.Files), 2), f.Name, f.Value, other)
+				return failure(err, RelabelLookalike, f.Name, f.Value, other)
 			}
 			known[likeness] = f.Value
 		}
@@ -64,44 +64,65 @@ func (w *writer) factorValues() map[record.Factor]string {
 
 // storeDimensions finds or makes the id of each condition, replicate, split and cell.
 func (w *writer) storeDimensions() error {
-	b := w.batch
-	var firstNewCondition int32
-	w.conditions, firstNewCondition = w.children(conditionTable, 0, len(b.Conditions), nil,
-		func(i int) (int32, []any) { return w.benchmark, []any{b.Conditions[i].String()} })
+	b, known := w.batch, w.cache.ids
+	firstNewCondition := w.storeConditions()
+	w.loadChildIDs(w.conditions, firstNewCondition)
+	isOld := func(replicate int32) bool {
+		return w.conditions[b.Replicates.Rows[replicate].Condition] < firstNewCondition
+	}
+
+	// Numbering in label order lets reports read scores without sorting them.
+	w.replicates, w.firstNewReplicate = children[record.Replicate]{
+		table: replicateTable, known: known.replicates,
+		keys:   edited(b.Replicates.Rows, func(r *record.Replicate) { r.Condition = w.conditions[r.Condition] }),
+		order:  func(r, s record.Replicate) int { return byParent(r.Condition, s.Condition, r.Label, s.Label) },
+		values: func(row []any, r record.Replicate) []any { return append(row, int64(r.Condition), r.Label) },
+		isKept: func(i int) bool { return isOld(int32(i)) },
+	}.find(w.tx)
+	w.splits, w.firstNewSplit = children[record.Split]{
+		table: splitTable, known: known.splits,
+		keys:   edited(b.Splits.Rows, func(s *record.Split) { s.Replicate = w.replicates[s.Replicate] }),
+		order:  func(r, s record.Split) int { return byParent(r.Replicate, s.Replicate, r.Label, s.Label) },
+		values: func(row []any, s record.Split) []any { return append(row, int64(s.Replicate), s.Label) },
+		isKept: func(i int) bool { return isOld(b.Splits.Rows[i].Replicate) },
+	}.find(w.tx)
+	w.cells, w.firstNewCell = children[record.Cell]{
+		table: cellTable, known: known.cells,
+		keys:  edited(b.Cells.Rows, func(c *record.Cell) { c.Condition = w.conditions[c.Condition] }),
+		order: func(c, d record.Cell) int { return cmp.Compare(c.Condition, d.Condition) },
+		values: func(row []any, c record.Cell) []any {
+			return append(row, int64(c.Condition), c.Family, c.Strategy, c.NoiseBlock)
+		},
+	}.find(w.tx)
+	return w.packNewSplits(firstNewCondition)
+}
+
+func byParent(parent, otherParent int32, label, otherLabel string) int {
+	if parent != otherParent {
+		return cmp.Compare(parent, otherParent)
+	}
+	return record.Compare(label, otherLabel)
+}
+
+func (w *writer) storeConditions() (firstNew int32) {
+	keys := make([]conditionKey, len(w.batch.Conditions))
+	for i, condition := range w.batch.Conditions {
+		keys[i] = conditionKey{w.benchmark, condition.String()}
+	}
+	w.conditions, firstNew = children[conditionKey]{
+		table: conditionTable, known: w.loadConditionIDs(w.benchmark), keys: keys,
+		values: func(row []any, c conditionKey) []any { return append(row, c.benchmark, c.label) },
+	}.find(w.tx)
 	factors := w.into(factorTable)
-	for i, condition := range b.Conditions {
+	for i, condition := range w.batch.Conditions {
 		for _, f := range condition {
-			if w.conditions[i] >= firstNewCondition {
+			if w.conditions[i] >= firstNew {
 				factors.add(w.conditions[i], f.Name, f.Value)
 			}
 		}
 	}
 	factors.flush()
-
-	// Numbering in label order lets reports read scores without sorting them.
-	replicates, splits, cells := b.Replicates.Rows, b.Splits.Rows, b.Cells.Rows
-	w.replicates, w.firstNewReplicate = w.children(replicateTable, firstNewCondition, len(replicates),
-		func(i, j int) int {
-			if order := cmp.Compare(replicates[i].Condition, replicates[j].Condition); order != 0 {
-				return order
-			}
-			return record.Compare(replicates[i].Label, replicates[j].Label)
-		},
-		func(i int) (int32, []any) { return w.conditions[replicates[i].Condition], []any{replicates[i].Label} })
-	w.splits, w.firstNewSplit = w.children(splitTable, w.firstNewReplicate, len(splits),
-		func(i, j int) int {
-			if order := cmp.Compare(w.replicates[splits[i].Replicate], w.replicates[splits[j].Replicate]); order != 0 {
-				return order
-			}
-			return record.Compare(splits[i].Label, splits[j].Label)
-		},
-		func(i int) (int32, []any) { return w.replicates[splits[i].Replicate], []any{splits[i].Label} })
-	w.cells, w.firstNewCell = w.children(cellTable, firstNewCondition, len(cells),
-		func(i, j int) int { return cmp.Compare(cells[i].Condition, cells[j].Condition) },
-		func(i int) (int32, []any) {
-			return w.conditions[cells[i].Condition], []any{cells[i].Family, cells[i].Strategy, cells[i].NoiseBlock}
-		})
-	return w.packNewSplits(firstNewCondition)
+	return firstNew
 }
 
 // packNewSplits also checks that none of them puts validation scores beside test scores, which the
@@ -114,7 +135,7 @@ func (w *writer) packNewSplits(firstNewCondition int32) error {
 			continue
 		}
 		if int(w.splits[i]-w.firstNewSplit) >= len(added) {
-			return damage("the index of splits has an id that their table lacks")
+			return damage("the table of splits has lost some rows")
 		}
 		replicate := b.Replicates.Rows[split.Replicate]
 		row := splitRow{
@@ -135,36 +156,4 @@ func (w *writer) packNewSplits(firstNewCondition int32) error {
 	}
 	w.packSplits(added, firstNewCondition)
 	return nil
-}
-
-// children finds or makes the ids of n rows of a table, each a parent's id and some labels. The ids
-// that it makes start at firstNew. Parents from firstNewParent on, unless that is 0, have no children yet.
-func (t *tx) children(
-	tb *table, firstNewParent int32, n int, order func(i, j int) int, row func(i int) (int32, []any),
-) (ids []int32, firstNew int32) {
-	indexes := make([]int, n)
-	for i := range indexes {
-		indexes[i] = i
-	}
-	if order != nil {
-		slices.SortFunc(indexes, order)
-	}
-	find, insert := tb.findID(), t.into(tb)
-	ids, firstNew = make([]int32, n), t.nextID(tb)
-	next := firstNew
-	var values []any
-	for _, i := range indexes {
-		parent, labels := row(i)
-		values = append(append(values[:0], int64(next), int64(parent)), labels...)
-		if firstNew > 1 && (firstNewParent == 0 || parent < firstNewParent) {
-			ids[i] = t.foundID(find, values[1:]...)
-		}
-		if ids[i] == 0 {
-			insert.add(values...)
-			ids[i] = next
-			next++
-		}
-	}
-	insert.flush()
-	return ids, firstNew
 }

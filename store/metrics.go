@@ -59,8 +59,17 @@ func (t *tx) metricsOf(benchmark int32) (all []Metric) {
 // storeMetrics records each metric's direction. A direction that the user declared stands until
 // its run is retracted, or overridden by another that is declared.
 func (w *writer) storeMetrics() error {
+	stored := map[string]int32{}
+	w.checked(metricTable, keysOf(metricTable, w.benchmark), func(r *codec.Row) {
+		id, _ := r.ID(), r.ID()
+		stored[r.Text()] = id
+	})
 	for _, m := range w.batch.Metrics {
-		id := w.intern(metricTable, w.benchmark, m.Name)
+		id := stored[m.Name]
+		if id == 0 {
+			id = w.nextID(metricTable)
+			w.addRow(metricTable, id, w.benchmark, m.Name)
+		}
 		w.metrics = append(w.metrics, id)
 		given := w.directions(id)
 		at, _ := slices.BinarySearchFunc(given, direction{run: w.run.ID}, byRun)

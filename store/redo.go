@@ -35,6 +35,10 @@ func (h *history) redo(gone []int64, replays []replay) (keepers []Run, err error
 	h.storeOverlaps(splits)
 	touched = append(touched, h.sharedSpans(ids)...)
 	h.checkNeighbours(touched, ids)
+	const strays = `SELECT count(*) <> (SELECT total(added + replaced) FROM run WHERE retracted_at IS NULL) FROM score`
+	if value[bool](h.tx, strays) {
+		h.fail(damage("some scores belong to no run"))
+	}
 	for _, s := range touched {
 		h.repack(s.span)
 	}

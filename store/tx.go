@@ -36,6 +36,7 @@ type tx struct {
 type cache struct {
 	benchmarks  map[string]int32 // nil until read
 	runs        []Run            // without their files; nil until read
+	ids         *labelIDs
 	roles       map[int32]map[string][]string
 	directions  map[int32][]direction
 	spellings   map[int32]map[record.Factor]string
@@ -46,6 +47,7 @@ type cache struct {
 
 func newCache() cache {
 	return cache{
+		ids:   newLabelIDs(),
 		roles: map[int32]map[string][]string{}, directions: map[int32][]direction{},
 		spellings: map[int32]map[record.Factor]string{}, evidence: map[int32]record.Evidence{},
 		digests: map[int32]record.Digest{}, definitions: map[int32]record.Definition{},

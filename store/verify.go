@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"ceteris/migrations"
 	"ceteris/store/record"
@@ -73,9 +74,28 @@ func (v *verifier) stages(checks ...func()) bool {
 	return !slices.ContainsFunc(checks, func(check func()) bool { return !v.stage(check) })
 }
 
-func (v *verifier) file() {
-	v.report("the file is corrupt", slices.DeleteFunc(rows[string](v.tx, `PRAGMA integrity_check`),
-		func(line string) bool { return line == "ok" }))
+func (v *verifier) file() { v.report("the file is corrupt", v.structuralFaults()) }
+
+// ownTables selects the names of the tables that are not a user's.
+func ownTables() string {
+	names := []string{scoreTable.name, "row_checksum", "row_pack", "score_bundle", "write_permit", "goose_db_version"}
+	for _, tb := range summedTables {
+		names = append(names, tb.name)
+	}
+	return `SELECT name FROM sqlite_schema WHERE type = 'table' AND name IN ('` + strings.Join(names, `', '`) + `')`
+}
+
+// structuralFaults checks pages and indexes. It leaves out users' tables, which may need functions that are not here.
+func (t *tx) structuralFaults() (faults []string) {
+	if value[bool](t, `SELECT true FROM sqlite_schema
+		WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name NOT IN (`+ownTables()+`)`) {
+		for _, name := range rows[string](t, ownTables()) {
+			faults = append(faults, rows[string](t, `PRAGMA integrity_check(`+name+`)`)...)
+		}
+	} else {
+		faults = rows[string](t, `PRAGMA integrity_check`)
+	}
+	return slices.DeleteFunc(faults, func(line string) bool { return line == "ok" })
 }
 
 type schemaObject struct{ Type, Name, SQL string }
@@ -154,7 +174,7 @@ func (v *verifier) derivedSums() {
 // relationChecks each select a description of the rows that break a rule.
 var relationChecks = []struct{ what, query string }{
 	{"rows refer to rows that are missing",
-		`SELECT DISTINCT "table" || ' to ' || parent FROM pragma_foreign_key_check`},
+		`SELECT DISTINCT "table" || ' to ' || parent FROM (` + ownTables() + `) t, pragma_foreign_key_check(t.name)`},
 	{"a retracted run still has facts",
 		`SELECT 'run ' || id FROM run WHERE retracted_at NOT NULL AND id IN (SELECT run FROM run_series
 			UNION SELECT run FROM score_echo UNION SELECT run FROM prediction UNION SELECT run FROM prediction_echo

@@ -83,6 +83,8 @@ func TestUsersObjectsSurviveTheUpgrade(t *testing.T) {
 		CREATE VIEW "Row_Pack" AS SELECT 7 AS n;
 		CREATE TABLE run_original (n); INSERT INTO run_original VALUES (8);
 		CREATE TABLE log (run);
+		CREATE TABLE odd (x REFERENCES nowhere, y CHECK (y > 0));
+		PRAGMA ignore_check_constraints = on; INSERT INTO odd VALUES (1, 0);
 		CREATE TRIGGER logging AFTER INSERT ON run BEGIN INSERT INTO log VALUES (new.id); END;
 		CREATE TRIGGER ignoring INSTEAD OF DELETE ON mine BEGIN SELECT 1; END;
 		CREATE INDEX by_note ON run (note)`)

@@ -138,7 +138,7 @@ func (e *exporter) table(kind input.Kind, replicate int32, columns []column, map
 		shape += fmt.Sprintf(" %q %d", c.name, c.kind)
 	}
 	if e.byShape[shape] == nil {
-		mapping.Condition = e.Factors
+		mapping.Condition, mapping.AsWritten = e.Factors, []string{"*"} // its questions have been answered
 		e.yieldToFactors(columns, &mapping)
 		e.byShape[shape] = &table{kind: kind, columns: columns, mapping: mapping}
 		e.tables = append(e.tables, e.byShape[shape])
