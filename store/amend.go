@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,7 +29,7 @@ func (w *Warehouse) Amend(ctx context.Context, call Call, asked []record.Change)
 		}
 		run := w.newRun(call, commandAmend)
 		result.Run, result.Plan = run, InForce(t.plans(run.Benchmark))
-		if run.Amendment, err = t.resolveChanges(run.Benchmark, asked); err != nil {
+		if run.Amendment, err = t.resolveChanges(call, asked); err != nil {
 			return err
 		}
 		if len(run.Amendment) == 0 {
@@ -58,9 +59,12 @@ func (w *Warehouse) Amend(ctx context.Context, call Call, asked []record.Change)
 }
 
 // resolveChanges checks what was asked against what is stored, and leaves out what has been done already.
-func (t *tx) resolveChanges(benchmark string, asked []record.Change) (changes []record.Change, err error) {
-	id := t.benchmarkID(benchmark)
+func (t *tx) resolveChanges(call Call, asked []record.Change) (changes []record.Change, err error) {
+	id := t.benchmarkID(call.Benchmark)
 	for _, c := range asked {
+		if call.RoleOf != nil && c.Kind != record.SetFactor && !t.isStoredColumn(id, c.Column) {
+			c.Column = cmp.Or(call.RoleOf(t.readings(id), c.Column), c.Column)
+		}
 		if c, err = t.resolveColumn(id, c); err != nil {
 			return nil, err
 		}
@@ -74,7 +78,7 @@ func (t *tx) resolveChanges(benchmark string, asked []record.Change) (changes []
 			changes = append(changes, c)
 		}
 	}
-	earlier, standing := t.amendments(benchmark), t.standingRuns(id)
+	earlier, standing := t.amendments(call.Benchmark), t.standingRuns(id)
 	last := len(earlier) - 1
 	if last >= 0 && earlier[last].ID == slices.Max(standing) && slices.Equal(earlier[last].Amendment, changes) {
 		return nil, nil // repeating a swap must not undo it
@@ -118,6 +122,11 @@ var absentLabels = map[string]string{
 
 // unamendable are the columns that ingest reads as part of a result, and not as a label.
 var unamendable = []string{record.RoleMetric, "value", "case", "cases", "role", "blocks", "implementation", "n_test"}
+
+func (t *tx) isStoredColumn(benchmark int32, column string) bool {
+	stored := slices.Concat(record.Roles, t.columns(benchmark, roleFactor), t.columns(benchmark, roleAttribute))
+	return slices.ContainsFunc(stored, func(name string) bool { return record.Name(name) == record.Name(column) })
+}
 
 // resolveColumn finds what a change's column is, and spells the change as the warehouse does.
 func (t *tx) resolveColumn(benchmark int32, c record.Change) (record.Change, error) {

@@ -17,6 +17,8 @@ type Call struct {
 	Replace   bool  // differing results override stored ones
 	DryRun    bool  // count the changes, and keep none
 	Scope     Scope // for Merge
+	// RoleOf, if set, lets Amend take the name of a file's column for the role that it had.
+	RoleOf func(readings []record.Reading, column string) string
 	// Progress, if set, is told how many of the scores and predictions are written. At the end, both are 0.
 	Progress func(done, total int64)
 }

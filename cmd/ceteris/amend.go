@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"ceteris/store"
+	"ceteris/store/input"
 	"ceteris/store/record"
 )
 
@@ -22,7 +23,7 @@ func amendCommand() *cli.Command {
 		UsageText: "ceteris amend --relabel strategy:Late=late\n" +
 			"ceteris amend --set n=200",
 		Flags: slices.Concat([]cli.Flag{
-			listFlag("", "relabel", "mend a label of a role, factor or attribute, as `COLUMN:OLD=NEW`"),
+			listFlag("", "relabel", "mend a label, as `COLUMN:OLD=NEW`"),
 			listFlag("", "set", "give results a factor that was constant until now, as `FACTOR=VALUE`"),
 			dryRunFlag(), textFlag("", "note", "keep `TEXT` with the run"),
 		}, warehouseFlags("the only one")),
@@ -35,9 +36,11 @@ func amend(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	call := readCall(c, benchmarkName(c))
+	call.RoleOf = input.RoleOfColumn
 	var result store.Amended
 	err = changeWarehouse(c, false, func(ctx context.Context, w *store.Warehouse) (err error) {
-		result, err = w.Amend(ctx, readCall(c, benchmarkName(c)), changes)
+		result, err = w.Amend(ctx, call, changes)
 		return err
 	})
 	if err != nil {

@@ -113,6 +113,15 @@ func TestAmendRefusesWhatItCannotDo(t *testing.T) {
 	}
 }
 
+func TestAmendTakesAFilesColumnForItsRole(t *testing.T) {
+	t.Parallel()
+	s := newStudy(t).add(crossing("arm=a,typo", "seed=1", "batch=x", "mse=1"),
+		line("--map strategy=arm --map replicate=seed --map replicate=batch")...)
+	s.ok(line("amend --relabel Arm:typo=b")...)
+	s.hasStrategies("a=1 b=1")
+	s.exits(exitUsage, line("amend --relabel seed:1=2"), "name its role") // it gave only a part of the label
+}
+
 func TestAMetricCanBeRenamed(t *testing.T) {
 	t.Parallel()
 	s := newStudy(t).add(crossing("replicate=1", "gain=2"), "--higher-is-better", "gain").
