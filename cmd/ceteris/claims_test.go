@@ -58,8 +58,8 @@ func sizes(rows []row) (all []float64) {
 
 // named selects by a name such as "f1/s2 with noise z1", whose labels say their roles.
 func named(rows []row, name string) []row {
-	if pair := regexp.MustCompile(` − (f\d)`).FindStringSubmatch(name); pair != nil {
-		rows, name = having(rows, "versus="+pair[1]), strings.Replace(name, pair[0], "", 1)
+	if pair := regexp.MustCompile(`(\S+) − (\S+)`).FindStringSubmatch(name); pair != nil {
+		rows, name = pairing(rows, pair[1], pair[2]), strings.Replace(name, pair[0], "", 1)
 	}
 	for _, label := range regexp.MustCompile(`\b(?:[fsz]\d|base|n=\d)\b`).FindAllString(name, -1) {
 		role := map[byte]string{'f': "family=", 's': "strategy=", 'b': "strategy=", 'z': "noise_block="}[label[0]]
@@ -68,12 +68,28 @@ func named(rows []row, name string) []row {
 	return rows
 }
 
+func pairing(rows []row, first, second string) []row {
+	return those(rows, func(r row) bool { return r["first"] == first && r["second"] == second })
+}
+
+func levelsOf(rows []row, fields ...string) (levels []string) {
+	for _, r := range rows {
+		for _, field := range fields {
+			levels = append(levels, r[field])
+		}
+	}
+	slices.Sort(levels)
+	return slices.Compact(levels)
+}
+
 func listed(text string) []string { return regexp.MustCompile(`, | and `).Split(text, -1) }
 
 const (
-	quoted    = `(\S+)(?: \[(\S+), (\S+)\])?( .*)?`
-	changed   = `(?:Apparently )?([Bb]etter|Worse) (?:than base|with noise) in `
-	byHowMuch = `, by (\S+) \[(\S+), (\S+)\](.*)`
+	quoted     = `(\S+)(?: \[(\S+), (\S+)\])?( .*)?`
+	changed    = `(?:Apparently )?([Bb]etter|Worse) (?:than base|than the best candidate|with noise) in `
+	somewhere  = `(At n=\d|In every condition), `
+	ofSettings = `(?:Of (\d+) settings, )?`
+	byHowMuch  = `, by (\S+) \[(\S+), (\S+)\](.*)`
 )
 
 func isUndecided(r row) bool { return !slices.Contains(line("better worse differs"), r["verdict"]) }
@@ -118,14 +134,13 @@ func (c *claims) where(text string) {
 					c.demand(len(having(c.about, role+"="+r[role])) > 0)
 				}
 			}
-		} else if level, confined := strings.CutPrefix(clause, "all at "); confined {
-			c.demand(len(having(c.about, level)) == len(c.about))
-		} else if m := regexp.MustCompile(`^in (\d+) of \d+ strategies$`).FindStringSubmatch(clause); m != nil {
-			levels := map[string]bool{}
-			for _, r := range c.about {
-				levels[r["strategy"]] = true
-			}
-			c.demand(m[1] == strconv.Itoa(len(levels)))
+		} else if levels, confined := strings.CutPrefix(clause, "all at n="); confined {
+			c.demand(levels == strings.Join(levelsOf(c.about, "n"), " or "))
+		} else if level, alone := strings.CutPrefix(clause, "all with "); alone {
+			c.demand(len(named(c.about, level)) == len(c.about))
+			c.shares(level, c.about, c.rows)
+		} else if m := regexp.MustCompile(`^spread over (\d+) of \d+ (\w+)ies$`).FindStringSubmatch(clause); m != nil {
+			c.demand(m[1] == strconv.Itoa(len(levelsOf(c.about, m[2]+"y"))))
 		} else if clause != "" {
 			c.shares(strings.TrimPrefix(clause, "with "), c.about, c.rows)
 		}
@@ -134,6 +149,12 @@ func (c *claims) where(text string) {
 
 func (c *claims) withheld() []row {
 	return having(withCaveat(c.rows, "copied_replicates"), "verdict=not_tested")
+}
+
+// estimated is the rows whose estimates a summary may quote.
+func (c *claims) estimated() []row {
+	withheld := levelsOf(c.withheld(), "estimate")
+	return those(c.rows, func(r row) bool { return r["estimate"] != "" && !slices.Contains(withheld, r["estimate"]) })
 }
 
 // undecided demands that the counts are right, and cover every row without a difference.
@@ -155,9 +176,9 @@ func (c *claims) inside() []row {
 
 // gap demands a verdict for the pair, and that the family said to fare better does.
 func (c *claims) gap(ahead, behind string, m []string) {
-	rows, sign := having(named(c.about, m[3]), "family="+ahead, "versus="+behind), c.better
+	rows, sign := pairing(named(c.about, m[3]), ahead, behind), c.better
 	if len(rows) == 0 {
-		rows, sign = having(named(c.about, m[3]), "family="+behind, "versus="+ahead), -sign
+		rows, sign = pairing(named(c.about, m[3]), behind, ahead), -sign
 	}
 	if c.demand(len(rows) == 1); len(rows) == 1 {
 		low, high := sign*rows[0].number("conf_low"), sign*rows[0].number("conf_high")
@@ -168,117 +189,61 @@ func (c *claims) gap(ahead, behind string, m []string) {
 	}
 }
 
+// places demands, of "most for f1 in 3; least for f2 in 1", that each level's pairs have verdicts that put it there
+// in so many settings. sign is that of the effect of which there is most.
+func (c *claims) places(count, text string, sign float64) {
+	settings := map[string][]row{}
+	for _, r := range c.rows {
+		key := r["n"] + r["strategy"] + r["noise_block"]
+		if strings.HasPrefix(r["first"], "n=") {
+			key += r["family"]
+		}
+		settings[key] = append(settings[key], r)
+	}
+	c.demand(cmp.Or(count, "1") == strconv.Itoa(len(settings)))
+	exceeds := func(pairs []row, level string, sign float64) int {
+		return len(those(having(pairs, "verdict=differs"), func(r row) bool {
+			return r["first"] == level && sign*r.number("estimate") > 0 || r["second"] == level && sign*r.number("estimate") < 0
+		}))
+	}
+	for clause := range strings.SplitSeq(text, "; ") {
+		place, names, _ := strings.Cut(strings.Replace(clause, " favourable", "", 1), " for ")
+		for _, item := range slices.DeleteFunc(listed(names), func(s string) bool { return strings.HasSuffix(s, " more") }) {
+			level, claimed, _ := strings.Cut(item, " in ")
+			found := 0
+			for _, pairs := range settings {
+				levels := levelsOf(pairs, "first", "second")
+				first := func(level string) bool { return exceeds(pairs, level, sign) == len(levels)-1 }
+				if slices.Contains(levels, level) && map[string]bool{
+					"most": first(level), "least": exceeds(pairs, level, -sign) == len(levels)-1,
+					"next most": exceeds(pairs, level, sign) == len(levels)-2 && slices.ContainsFunc(levels, first),
+				}[place] {
+					found++
+				}
+			}
+			c.demand(cmp.Or(claimed, "1") == strconv.Itoa(found))
+		}
+	}
+}
+
+// rankings is that of "At n=1", or every one.
+func (c *claims) rankings(condition string) (each [][]row) {
+	for _, n := range levelsOf(named(c.ranks, condition), "n") {
+		each = append(each, having(c.ranks, "n="+n))
+	}
+	return each
+}
+
 func (c *claims) mayBeBest(condition, count, names string) {
-	rows := having(named(c.ranks, condition), "may_be_best=true")
-	c.counts(count, rows)
-	for _, name := range listed(names) {
-		c.demand(strings.HasSuffix(name, " more") || len(named(rows, name)) == 1)
+	for _, ranking := range c.rankings(condition) {
+		rows := having(ranking, "may_be_best=true")
+		c.counts(count, rows)
+		for _, name := range listed(names) {
+			c.demand(name == "" || strings.HasSuffix(name, " more") || len(named(rows, name)) == 1)
+		}
 	}
 }
 
 func (c *claims) unjudged(rows []row) bool {
 	return rows[0].number("replicates") < 2 || rows[0]["p_value"] == "" && len(withCaveat(rows, "copied_replicates")) > 0
-}
-
-// sentenceKinds has a check for every sentence that a summary can have.
-var sentenceKinds = map[string]func(c *claims, m []string){
-	changed + `(\d+) of (\d+) \w+, by (\S+) to ([\d.]+)(?:: (.*))?`: func(c *claims, m []string) {
-		c.side(m[0], m[1], m[2])
-		c.reads(m[3], slices.Min(sizes(c.about)))
-		c.reads(m[4], slices.Max(sizes(c.about)))
-		c.where(m[5])
-	},
-	changed + `(1) of (\d+) \w+: ` + quoted: func(c *claims, m []string) {
-		c.side(m[0], m[1], m[2])
-		c.quotes(m[3:])
-	},
-	`Largest (gain|loss): ` + quoted: func(c *claims, m []string) {
-		c.demand(c.about[0].number("estimate")*c.better > 0 == (m[0] == "gain"))
-		c.quotes(m[1:])
-	},
-	`Averaged over n \(.*\)`:                     func(c *claims, _ []string) { c.rows = having(c.topic, "summary=average") },
-	`Slope per unit of n`:                        func(c *claims, _ []string) { c.rows = having(c.topic, "summary=trend") },
-	`A trend is shown in (\d+) of (\d+) slopes?`: func(c *claims, m []string) { c.side("differs", m[0], m[1]) },
-	`Steepest: ` + quoted:                        func(c *claims, m []string) { c.quotes(m) },
-	`The sign changes between levels in (\d+) of \d+ averages?`: func(c *claims, m []string) {
-		c.counts(m[0], having(c.rows, "consistency=sign_changes"))
-	},
-	`No gain is shown`: func(c *claims, _ []string) { c.counts("0", having(c.rows, "verdict=better")) },
-	`The rest: (.*)`:   func(c *claims, m []string) { c.undecided(m[0]) },
-	`No (?:gain or loss|difference|trend) is shown in (\d+) \w+: (.*)`: func(c *claims, m []string) {
-		c.counts(m[0], those(c.rows, isUndecided))
-		c.counts(m[0], c.rows)
-		c.undecided(m[1])
-		c.about = those(c.rows, func(r row) bool {
-			return r["estimate"] != "" &&
-				!slices.ContainsFunc(c.withheld(), func(w row) bool { return w["estimate"] == r["estimate"] })
-		})
-	},
-	`The estimate is ` + quoted: func(c *claims, m []string) {
-		c.counts("1", c.about)
-		c.reads(m[0], c.about[0].number("estimate"))
-	},
-	`The estimates are (\S+)(?: to (\S+))?`: func(c *claims, m []string) {
-		var all []float64
-		for _, r := range c.about {
-			all = append(all, r.number("estimate"))
-		}
-		c.reads(m[0], slices.Min(all))
-		c.reads(cmp.Or(m[1], m[0]), slices.Max(all))
-	},
-	`Against a margin of 0.01, not set in advance: (.*)`: func(c *claims, m []string) {
-		for _, item := range listed(m[0]) {
-			count, word, _ := strings.Cut(item, " ")
-			verdict := strings.NewReplacer("beyond it", "exceeds_margin", "-", "_", " ", "_").Replace(word)
-			c.counts(count, having(c.rows, "margin_verdict="+verdict))
-		}
-	},
-	`Any harm stays inside it throughout for (.*)`: func(c *claims, m []string) {
-		for _, name := range listed(m[0]) {
-			c.demand(strings.HasSuffix(name, " more") || len(named(c.inside(), name)) == len(named(c.rows, name)))
-		}
-	},
-	`It stays inside in some rows for (.*)`:           func(c *claims, m []string) { c.shares(m[0], c.inside(), c.rows) },
-	`It differs in (\d+) of (\d+) (?:pair|average)s?`: func(c *claims, m []string) { c.side("differs", m[0], m[1]) },
-	`Widest gap: .* more favourable for (\w+) than for (\w+)` + byHowMuch: func(c *claims, m []string) {
-		c.gap(m[0], m[1], m[2:])
-	},
-	`Widest gap: noise costs (\w+) more than (\w+)` + byHowMuch: func(c *claims, m []string) {
-		c.gap(m[1], m[0], m[2:])
-	},
-	`At (n=\d), only (\S+) may be best`:             func(c *claims, m []string) { c.mayBeBest(m[0], "1", m[1]) },
-	`At (n=\d), (\d+) of the \d+ may be best: (.*)`: func(c *claims, m []string) { c.mayBeBest(m[0], m[1], m[2]) },
-	`At (n=\d), none of the (\d+) is ruled out`: func(c *claims, m []string) {
-		c.counts(m[1], having(named(c.ranks, m[0]), "may_be_best=true"))
-	},
-	`At (n=\d), (?:the answer is withheld|none can.*)`: func(c *claims, m []string) {
-		c.demand(c.unjudged(named(c.ranks, m[0])))
-	},
-	`Of \d+ conditions, these may be best: (.*)`: func(c *claims, m []string) {
-		rows := those(having(c.ranks, "may_be_best=true"), func(r row) bool { return !c.unjudged([]row{r}) })
-		for _, item := range listed(m[0]) {
-			if name, count, found := strings.Cut(item, " in "); found {
-				c.counts(count, named(rows, name))
-			}
-		}
-	},
-	`It is withheld or not tested in (\d+) of \d+ conditions`: func(c *claims, m []string) {
-		c.counts(m[0], those(named(c.ranks, "f1/base"), func(r row) bool { return c.unjudged([]row{r}) }))
-	},
-	`(Withheld for|Tested only .* doubt) (\w+)(?: was accepted)?: (\d+) of (\d+) \w+`: func(c *claims, m []string) {
-		c.counts(m[2], withCaveat(c.all, m[1]))
-		c.counts(m[3], c.all)
-		doubted := withCaveat(c.all, m[1])
-		allUntested := len(having(doubted, "verdict=not_tested")) == len(doubted)
-		c.demand(allUntested == (m[0] == "Withheld for"))
-	},
-	`Incomplete replicates were dropped from (\d+) of \d+ estimates?`: func(c *claims, m []string) {
-		c.counts(m[0], those(c.all, func(r row) bool { return r.number("dropped") > 0 }))
-	},
-	`Caveats in the tables: (.*)`: func(c *claims, m []string) {
-		for _, item := range listed(m[0]) {
-			code, count, _ := strings.Cut(strings.TrimSuffix(item, ")"), " (")
-			c.counts(count, withCaveat(c.all, code))
-		}
-	},
 }

@@ -35,10 +35,13 @@ func chartIn(t *testing.T, page, name string) string {
 	return svg
 }
 
+const decomposition = "decompose --family forest --strategy early --versus linear --baseline block_a"
+
 func TestEveryCommandDrawsItsChartsInAColumnWithAllConditions(t *testing.T) {
 	s := exampleStudy(t)
 	for _, command := range []string{
 		"contrast --baseline block_a", "penalty", "interaction --baseline block_a", "rank", "cells",
+		decomposition,
 	} {
 		for _, kind := range present.ChartKinds {
 			asked := command + " --chart " + string(kind)
@@ -136,13 +139,16 @@ func TestBoldCellsAreThoseThatMayBeBest(t *testing.T) {
 	}
 }
 
-func TestWideTablesAndFiguresCompileInTwoColumns(t *testing.T) {
+func TestTablesAndFiguresCompileInTwoColumns(t *testing.T) {
 	pdflatex := needTool(t, "pdflatex")
 	many := newStudy(t).add(crossing("replicate="+upTo(5), "family="+upTo(3), "strategy=base,"+upTo(14)).scored(1))
 	for s, baseline := range map[study]string{exampleStudy(t): "block_a", awkwardStudy(t): "base", many: "base"} {
 		contrast := "contrast --baseline " + baseline
 		paper := `\documentclass[twocolumn]{article}\usepackage{booktabs,graphicx}\begin{document}`
-		for i, command := range []string{contrast + " --wide family", contrast + " --wide strategy", "cells --wide family"} {
+		for i, command := range []string{
+			contrast + " --wide family", contrast + " --wide strategy", "cells --wide family",
+			contrast, contrast + " --margin 0.1", "cells", "rank",
+		} {
 			label := "tab:" + strconv.Itoa(i)
 			table := s.ok(append(line(command+" --format latex --label "+label), "--caption", "Gains & 5% more")...)
 			contains(t, table, `\caption{Gains \& 5\% more} \label{`+label+`}`)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -9,36 +10,80 @@ import (
 	"testing"
 )
 
+// askedStudy is a study with the flags of its report, of which rank takes some too.
+type askedStudy struct {
+	study
+	report, rank []string
+}
+
+// unitsOf is for studies whose units differ between conditions.
+func unitsOf(r row) string { return map[bool]string{true: "cm", false: "kg"}[r.is("n=1")] }
+
 // randomStudy has effects of every sign and size, and now and then a gap, a tie or a seed that never changed.
-func randomStudy(t *testing.T, seed int) (s study, flags []string) {
+// It is asked in each of the ways that change a summary's words.
+func randomStudy(t *testing.T, seed int) askedStudy {
 	random := seeded(seed)
-	labels := func(prefix string, most int) string {
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	way := line("plain relative best-of across on-failure case metrics units plain")[seed%9]
+	labels := func(prefix string, least, most int) string {
 		if seed%10 == 0 {
-			most = 1
+			most = least
 		}
-		return prefix + strings.ReplaceAll(upTo(1+random.IntN(most)), ",", ","+prefix)
+		return prefix + strings.ReplaceAll(upTo(least+random.IntN(most-least+1)), ",", ","+prefix)
 	}
-	design := crossing("n="+labels("", 6), "family="+labels("f", 4), "strategy=base,"+labels("s", []int{3, 3, 9}[seed%3]),
-		"noise_block=none,"+labels("z", 2), "replicate="+upTo([]int{1, 4, 12, 12, 25}[random.IntN(5)]))
+	least := func(ways ...string) int { return map[bool]int{true: 2, false: 1}[slices.Contains(ways, way)] }
+	conditions := labels("", least("across", "units"), 5)
+	sample, flaw := "replicate="+upTo([]int{1, 4, 12, 12, 25}[random.IntN(5)]), pick("", "", "", "gap", "tie", "copy")
+	metrics := []string{pick("mse", "r2")}
+	a := askedStudy{report: line("report --baseline base"), rank: line("--drop-incomplete replicates")}
+	switch way {
+	case "relative":
+		a.report, metrics = append(a.report, "--relative"), line("mse")
+	case "best-of":
+		a.report = line("report --best-of base --best-of s1")
+	case "across":
+		a.report = append(a.report, "--across", "n")
+	case "on-failure":
+		a.rank, flaw = line("--on-failure value=0.1"), "gap"
+	case "case":
+		a.report, a.rank = append(a.report, "--unit", "case"), nil
+		sample, flaw, metrics = "case="+upTo(32), "", line("loss")
+	case "metrics":
+		metrics = line("mse r2")
+	}
+	scores := crossing("n="+conditions, "family="+labels("f", 1, []int{3, 3, 3, 6}[seed%4]),
+		"strategy=base,"+labels("s", least("best-of"), []int{3, 3, 9, 2}[seed%4]), "noise_block=none,"+labels("z", 1, 2), sample)
 	effects, spread := map[string]float64{}, []float64{0, 0.3, 2}[random.IntN(3)]
-	flaw := []string{"", "", "", "gap", "tie", "copy"}[random.IntN(6)]
-	scores := design.with([]string{"mse", "r2"}[seed%2], func(r row) any {
-		cell := r["n"] + r["family"] + r["strategy"] + r["noise_block"]
-		if _, drawn := effects[cell]; !drawn {
-			effects[cell] = spread * random.NormFloat64()
-		}
-		switch flawed := r.is("n=1", "family=f1", "noise_block=none"); {
-		case flawed && flaw == "gap" && r.is("strategy=s1", "replicate=2"):
-			return ""
-		case flawed && flaw == "copy" && r.is("strategy=s1"):
-			return math.Pi / 7
-		case flawed && flaw == "tie":
-			return math.Sqrt(r.number("replicate")+0.5) / 100
-		}
-		return (10 + effects[cell] + random.NormFloat64()/2) / 100
-	})
-	flags = line([]string{"", "--margin 0.01", "--adjust none", "--accept copied_replicates"}[random.IntN(4)])
-	return newStudy(t).add(scores, "--condition", "n"), append(flags, "--drop-incomplete", "replicates")
+	for _, metric := range metrics {
+		scores = scores.with(metric, func(r row) any {
+			cell := metric + r["n"] + r["family"] + r["strategy"] + r["noise_block"]
+			if _, drawn := effects[cell]; !drawn {
+				effects[cell] = spread * random.NormFloat64()
+			}
+			switch flawed := r.is("n=1", "family=f1", "noise_block=none"); {
+			case flawed && flaw == "gap" && r.is("strategy=s1", "replicate=2"):
+				return ""
+			case flawed && flaw == "copy" && r.is("strategy=s1"):
+				return math.Pi / 7
+			case flawed && flaw == "tie":
+				return math.Sqrt(r.number("replicate")+0.5) / 100
+			}
+			return (10 + effects[cell] + random.NormFloat64()/2) / 100
+		})
+	}
+	if way == "units" {
+		scores = scores.with("units", func(r row) any { return unitsOf(r) })
+	} else if conditions != "1" && way != "across" {
+		a.report = append(a.report, line(pick("", "--average n", map[bool]string{true: "--trend n"}[way != "best-of" && way != "relative"]))...)
+	}
+	switch extra := line(pick("", "--margin 0.01", "--adjust none", "--accept copied_replicates")); {
+	case !slices.Contains(extra, "--margin"):
+		a.rank = append(a.rank, extra...)
+	case len(metrics) == 1 && way != "units":
+		a.report = append(a.report, extra...)
+	}
+	a.study, a.report = newStudy(t).add(scores, "--condition", "n"), append(a.report, a.rank...)
+	return a
 }
 
 var comparisonUnder = map[string]string{
@@ -46,41 +91,61 @@ var comparisonUnder = map[string]string{
 	"Does the cost": "penalty interaction",
 }
 
+// asSummarised restates rows as a summary reads them: in percent, if they have that, and with a pair's levels named.
+func asSummarised(rows []row, acrossN bool) []row {
+	for _, r := range rows {
+		if r["relative"] != "" {
+			r["estimate"], r["conf_low"], r["conf_high"] = r["relative"], r["relative_low"], r["relative_high"]
+		}
+		r["units"], r["first"], r["second"] = unitsOf(r), r["family"], r["versus"]
+		if acrossN && r["versus"] != "" {
+			r["first"], r["second"], r["n"] = "n="+r["n"], "n="+r["versus"], ""
+		}
+	}
+	return rows
+}
+
+var (
+	summaryItem = regexp.MustCompile(`(?m)^- (?:(mse|r2): )?(.*)\.$`)
+	thousands   = regexp.MustCompile(`(\d),(\d)`)
+	percentSign = regexp.MustCompile(`(\d)%`)
+)
+
 func TestEverySentenceOfASummaryIsBorneOutByTheRows(t *testing.T) {
+	t.Parallel()
 	patterns, seen := map[string]*regexp.Regexp{}, map[string]bool{}
 	for kind := range sentenceKinds {
 		patterns[kind] = regexp.MustCompile("^" + kind + "$")
 	}
-	for seed := range 60 {
-		s, flags := randomStudy(t, seed)
-		report := append(line("report --baseline base"), flags...)
-		if len(named(s.rows("cells"), "n=2")) > 0 {
-			report = append(report, line([]string{"", "--average n", "--trend n"}[seed/3%3])...)
-		}
-		all := s.rows(report...)
-		c := &claims{T: t, all: having(all, "summary="), better: float64(seed%2*2 - 1)}
-		if i := slices.Index(flags, "--margin"); i >= 0 {
-			flags = flags[i+2:]
-		}
-		c.ranks = s.rows(append([]string{"rank"}, flags...)...)
-		text := strings.ReplaceAll(s.ok(append(report, "--digits", "6")...), "\n  ", " ")
-		text = regexp.MustCompile(`(\d),(\d)`).ReplaceAllString(text, "$1$2")
+	for seed := range 90 {
+		a := randomStudy(t, seed)
+		asCSV := a.exits(exitDone, append(a.report, "--format", "csv"))
+		all := asSummarised(parseRows(t, asCSV.stdout), slices.Contains(a.report, "--across"))
+		ranks := a.rows(append([]string{"rank"}, a.rank...)...)
+		c := &claims{T: t, all: having(all, "summary=")}
+		text := strings.ReplaceAll(a.ok(append(a.report, "--digits", "6")...), "\n  ", " ")
+		text = percentSign.ReplaceAllString(thousands.ReplaceAllString(text, "$1$2"), "$1")
 		for _, part := range strings.Split(text, "▸ ")[1:] {
-			ofRows := regexp.MustCompile(`(?m)^- (Averaged|Slope).*`).ReplaceAllString(part, "")
+			var topic []row
 			for start, comparison := range comparisonUnder {
-				if !strings.HasPrefix(part, start) {
-					continue
-				}
-				c.topic = having(all, "comparison="+comparison)
-				c.rows = having(c.topic, "summary=")
-				for verdict, words := range map[string]string{"better": "etter ", "worse": "Worse ", "differs": "It differs"} {
-					c.sentence = fmt.Sprintf("seed %d: whether any row is %s in %s", seed, verdict, part)
-					c.demand(strings.Contains(ofRows, words) == (len(having(c.rows, "verdict="+verdict)) > 0))
+				if strings.HasPrefix(part, start) {
+					topic = having(all, "comparison="+comparison)
 				}
 			}
-			for _, item := range regexp.MustCompile(`(?m)^- (.*)\.$`).FindAllStringSubmatch(part, -1) {
-				for sentence := range strings.SplitSeq(item[1], ". ") {
-					c.sentence = fmt.Sprintf("seed %d: %s", seed, sentence)
+			ofRows := regexp.MustCompile(`(?m)^- (\w+: )?(Averaged|Slope).*`).ReplaceAllString(part, "")
+			for verdict, words := range map[string]string{"better": "etter ", "worse": "Worse ", "differs": "It differs"} {
+				c.sentence = fmt.Sprintf("seed %d: whether any row is %s in %s", seed, verdict, part)
+				c.demand(topic == nil || strings.Contains(ofRows, words) == (len(having(topic, "summary=", "verdict="+verdict)) > 0))
+			}
+			for _, item := range summaryItem.FindAllStringSubmatch(part, -1) {
+				if topic == nil && strings.Contains(asCSV.stderr, item[2]+".\n") {
+					continue // a note on how it was asked, which every format repeats
+				}
+				metric := cmp.Or(item[1], all[0]["metric"])
+				c.topic, c.ranks = having(topic, "metric="+metric), having(ranks, "metric="+metric)
+				c.rows, c.better = having(c.topic, "summary="), map[bool]float64{true: 1, false: -1}[metric == "r2"]
+				for sentence := range strings.SplitSeq(item[2], ". ") {
+					c.sentence = fmt.Sprintf("seed %d, %v: %s", seed, a.report, sentence)
 					matched := false
 					for kind, pattern := range patterns {
 						if m := pattern.FindStringSubmatch(sentence); m != nil {
@@ -88,8 +153,8 @@ func TestEverySentenceOfASummaryIsBorneOutByTheRows(t *testing.T) {
 							matched, seen[kind] = true, true
 						}
 					}
-					if c.demand(matched); strings.HasPrefix(sentence, "Withheld") {
-						break // the doubt's own footnote follows
+					if c.demand(matched); strings.HasPrefix(sentence, "Withheld") || strings.HasPrefix(sentence, "Not tested") {
+						break // the caveat's own footnote follows
 					}
 				}
 			}
@@ -100,6 +165,19 @@ func TestEverySentenceOfASummaryIsBorneOutByTheRows(t *testing.T) {
 			t.Errorf("no study had the sentence %s", kind)
 		}
 	}
+}
+
+func TestSummariesOfPublishedStudiesGiveTheirMainResults(t *testing.T) {
+	t.Parallel()
+	kuhn, li := newStudy(t), newStudy(t)
+	kuhn.ok(append([]string{"ingest", realFile(t, "kuhn-noise.csv")}, line("--map replicate=seed --map family=model "+
+		"--map noise_block=extra_vars --map value=RMSE --condition training_size")...)...)
+	contains(t, kuhn.ok("report"), "noise costs most for SVM (radial) in 10", "least for glmnet")
+	li.ok(append([]string{"ingest", realFile(t, "li-omics-blocks.csv")}, line(
+		"--melt ^(?P<metric>ibrier|cindex)_(?P<family>.+)$ --map strategy=comb --map replicate=dat --map split=cvind")...)...)
+	contains(t, li.ok(line("report --drop-incomplete splits --best-of rna --best-of mirna --best-of methy "+
+		"--best-of mutation --best-of cnv")...),
+		"cindex: No gain is shown in any of the 5 families", "ibrier: No gain is shown in any of the 5 families")
 }
 
 func TestATerminalGetsTheSummaryAndAFileGetsAll(t *testing.T) {

@@ -12,6 +12,7 @@ type Axis struct {
 	Below, Above string  // what lies towards each end, such as "better"
 	Zero         bool    // show and mark zero
 	Margin       float64 // if positive, show and mark it on both sides of zero
+	Note         string  // what a reader who has only the chart must know
 
 	low, high float64
 	spanned   bool
@@ -64,7 +65,7 @@ type tick struct {
 	label string
 }
 
-// ticks are at most limit multiples of 1, 2 or 5 times a power of ten.
+// ticks are at most limit multiples of 1, 2 or 5 times a power of ten, unless that leaves one, which gives no scale.
 func (s scale) ticks(limit int) []tick {
 	rough := (s.high - s.low) / float64(limit)
 	power := int(math.Floor(math.Log10(rough)))
@@ -87,6 +88,10 @@ func (s scale) ticks(limit int) []tick {
 			label = withMinus(strconv.FormatFloat(value, 'f', -power, 64))
 		}
 		ticks = append(ticks, tick{value, label})
+	}
+	const alwaysEnough = 6 // a step is then under half of the range
+	if len(ticks) < 2 && limit < alwaysEnough {
+		return s.ticks(limit + 1)
 	}
 	return ticks
 }
@@ -114,16 +119,14 @@ func (s scale) spaced(ticks []tick) []tick {
 	return kept
 }
 
-// fittingTicks are evenly spaced, and as many as can be labelled.
+// fittingTicks are the most that can all be labelled. Failing that, they are the roundest of which two can be.
 func (s scale) fittingTicks() (ticks []tick) {
-	for limit := 8; limit >= 2; limit-- {
+	for _, limit := range []int{20, 8, 7, 6, 5, 4, 3, 2} {
 		all := s.ticks(limit)
-		kept := s.spaced(all)
-		if len(kept) < 2 && len(ticks) >= 2 {
-			break
+		if kept := s.spaced(all); len(kept) >= 2 || len(ticks) == 0 {
+			ticks = kept
 		}
-		ticks = kept
-		if len(all) < 2 || s.at(all[1].value)-s.at(all[0].value) > regular.width(all[0].label)+8 {
+		if limit <= 8 && len(all) > 1 && s.at(all[1].value)-s.at(all[0].value) > regular.width(all[0].label)+8 {
 			break
 		}
 	}

@@ -116,8 +116,7 @@ func Draw(plots []Plot, f Format, size Size) (Image, error) {
 // fit is nil if the plots cannot be read at the size.
 func fit(plots []Plot, f Format, size Size) *sheet {
 	if size.Width == 0 {
-		column := onPage(plots, f, ColumnWidth)
-		if column != nil && column.zoom >= zooms[1] && !column.shortened && column.size().Height <= PageHeight+1 {
+		if column := onPage(plots, f, ColumnWidth); column != nil && column.atEase() {
 			return column
 		}
 		return onPage(plots, f, PageWidth)
@@ -138,6 +137,11 @@ func fit(plots []Plot, f Format, size Size) *sheet {
 		}
 	}
 	return nil
+}
+
+// atEase reports whether a sheet fits a page without small type, narrow panels or shortened labels.
+func (s *sheet) atEase() bool {
+	return s.zoom >= zooms[1] && s.narrowest == roomyPanel && !s.shortened && s.size().Height <= PageHeight+1
 }
 
 // onPage squeezes plots into a page's height, if they exceed it and that leaves them legible.

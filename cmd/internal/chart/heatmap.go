@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"strings"
 )
 
 // Heatmap colours a table's values. Blue is always the better side. Its scale is centred on zero if its axis shows
@@ -117,7 +118,8 @@ func (h Heatmap) headings(s *sheet, lefts []float64, width float64) {
 	names, level, height := make([][]string, len(h.Columns)), true, 0.0
 	for j, column := range h.Columns {
 		names[j] = s.wrap(regular, column.Name, width-2, math.MaxInt8)
-		level = level && len(names[j]) <= linesPerLabel && regular.widest(wordsOf(s.spell(column.Name))) <= width-2
+		unbroken := slices.Equal(wordsOf(strings.Join(names[j], " ")), wordsOf(s.spell(column.Name)))
+		level = level && len(names[j]) <= linesPerLabel && unbroken
 		height = max(height, lineHeight*float64(len(names[j])))
 	}
 	if !level {
@@ -178,4 +180,5 @@ func (h Heatmap) colourBar(s *sheet, from, to float64) {
 	reach := min(middle-edge, s.right-middle)
 	s.paragraph(regular, ink, h.Axis.Label, middle-reach, middle+reach)
 	s.paragraph(regular, grey, h.Axis.sides(), middle-reach, middle+reach)
+	s.note(h.Axis)
 }

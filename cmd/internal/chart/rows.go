@@ -146,6 +146,18 @@ func (s *sheet) axisTitle(a Axis, from float64) {
 	}
 	s.paragraph(regular, ink, a.Label, from, s.right)
 	s.paragraph(regular, grey, a.sides(), from, s.right)
+	s.note(a)
+}
+
+// note closes a plot. It is never shortened.
+func (s *sheet) note(a Axis) {
+	for i, line := range s.wrap(regular, a.Note, s.right-edge, math.MaxInt) {
+		if i == 0 {
+			s.y += 3
+		}
+		s.text(regular, grey, edge, s.y+lineHeight/2, alignLeft, line)
+		s.y += lineHeight
+	}
 }
 
 // gather collects something of every row of every panel.

@@ -29,7 +29,7 @@ type Point struct {
 }
 
 // Positive values of X that span more than this ratio get a logarithmic axis.
-const logarithmicRatio = 30
+const logarithmicRatio = 10
 
 const mostTickedValues = 12
 
@@ -79,7 +79,7 @@ func (t Trend) draw(s *sheet) {
 			for _, line := range panel.Rows {
 				// Series are set a little apart, so that their intervals do not hide each other.
 				n := float64(len(t.Series))
-				shift := (float64(line.Series) - (n-1)/2) * min(2.5, 9/n)
+				shift := (float64(line.Series) - (n-1)/2) * min(2.5, 6/n)
 				t.drawLine(s, line, func(value float64) float64 { return x.at(axis.place(value)) + shift }, y, taken)
 			}
 		}
@@ -93,6 +93,7 @@ func (t Trend) draw(s *sheet) {
 		s.upright(colour, edge+lineHeight*(float64(i)+0.5), (top+s.y-lineHeight)/2, alignCentre, line)
 	}
 	s.paragraph(regular, ink, t.X+axis.remark, left, s.right)
+	s.note(t.Y)
 }
 
 // factorAxis has a tick at each value that was run or, if those are many, at round ones.

@@ -13,7 +13,7 @@ import (
 )
 
 // The sentences of a summary are made from verdicts alone. They count rows, say which, and quote the largest.
-// None compares two rows: only an interaction's own verdict does that.
+// None compares two rows: only an interaction's own verdicts do that.
 
 const namesListed = 4
 
@@ -31,6 +31,13 @@ func someOf(items []string) string {
 		items = append(slices.Clone(items[:namesListed]), whole(len(items)-namesListed)+" more")
 	}
 	return inWords(items)
+}
+
+// howOften is "a in 5 and b in 2", with the commonest first.
+func howOften(names []string) string {
+	runs := groupBy(names, func(name string) string { return name })
+	slices.SortStableFunc(runs, func(a, b []string) int { return len(b) - len(a) })
+	return someOf(mapped(runs, func(run []string) string { return run[0] + " in " + whole(len(run)) }))
 }
 
 func share(some, all int, noun string) string { return whole(some) + " of " + record.Count(all, noun) }
@@ -77,7 +84,9 @@ func (p plotted) changes(than, noun string) []string {
 		sentences = append(sentences, text+": "+p.quote(largest)+".")
 	}
 	if p.kind == string(query.Contrast) && len(sentences) == 1 && !p.has(chart.Better) {
-		sentences[0] = "No gain is shown. " + sentences[0]
+		held := p.across.Other()
+		count := len(distinct(p.rows, func(d *datum) string { return held.Of(d.Model) }))
+		sentences[0] = "No gain is shown" + either(count > 1, " in any of the "+record.Count(count, string(held)), "") + ". " + sentences[0]
 	}
 	last := max(0, len(sentences)-1)
 	return append(sentences[:last], joined(" ", append(sentences[last:], p.undecided(noun, "gain or loss")...)...))
@@ -85,7 +94,7 @@ func (p plotted) changes(than, noun string) []string {
 
 // quote is a row's estimate and interval, and which row it is.
 func (p plotted) quote(d *datum) string {
-	return joined(" ", p.reading(d), p.ratio(d), whichRow(p.roles, d))
+	return joined(" ", p.reading(d), whichRow(p.roles, d))
 }
 
 // whichRow is "for svm/early at n=100".
@@ -94,7 +103,7 @@ func whichRow(roles []role[*datum], d *datum) string {
 	return joined(" ", either(model == "", "", "for "+model), either(d.condition == "", "", "at "+d.condition))
 }
 
-// where says which levels of each role some rows have, and any level of a factor that they are confined to.
+// where says which levels of each role some rows have, and any few levels of a factor that they are confined to.
 func (p plotted) where(rows []*datum) string {
 	if len(rows) == len(p.rows) {
 		return ""
@@ -108,12 +117,13 @@ func (p plotted) where(rows []*datum) string {
 		runs := groupBy(rows, r.of)
 		slices.SortStableFunc(runs, func(a, b []*datum) int { return len(b) - len(a) })
 		switch {
-		case len(runs) == len(totals):
-			everywhere = append(everywhere, when(len(totals) > 1, r.head)...)
+		case len(totals) == 1:
+		case len(runs) == len(totals) && (r.head != string(p.across) || len(runs) > namesListed+1):
+			everywhere = append(everywhere, r.head)
 		case len(runs) > namesListed+1 && len(runs[0]) <= 2*len(runs[namesListed]): // none stands out
-			clauses = append(clauses, "in "+share(len(runs), len(totals), r.head))
+			clauses = append(clauses, "spread over "+share(len(runs), len(totals), r.head))
 		default:
-			clauses = append(clauses, "with "+someOf(mapped(runs, func(run []*datum) string {
+			clauses = append(clauses, either(len(runs) == 1, "all with ", "with ")+someOf(mapped(runs, func(run []*datum) string {
 				return fmt.Sprintf("%s (%s of %s)", name([]role[*datum]{r}, run[0]), whole(len(run)), whole(totals[r.of(run[0])]))
 			})))
 		}
@@ -121,9 +131,9 @@ func (p plotted) where(rows []*datum) string {
 	clauses = append(clauses, when(len(everywhere) > 0, "some in every "+inWords(everywhere))...)
 	for _, factor := range p.factors {
 		level := func(d *datum) string { return d.Condition.Value(factor) }
-		_, fixed := shared(p.rows, level)
-		if value, confined := shared(rows, level); confined && !fixed && value != "" {
-			clauses = append(clauses, "all at "+factor+"="+value)
+		values := slices.SortedFunc(slices.Values(distinct(rows, level)), record.Compare)
+		if len(values) < len(distinct(p.rows, level)) && len(values) <= namesListed && !slices.Contains(values, "") {
+			clauses = append(clauses, "all at "+factor+"="+strings.Join(values, " or "))
 		}
 	}
 	return strings.Join(clauses, "; ")
@@ -141,6 +151,9 @@ func (p plotted) undecided(noun, difference string) []string {
 		return when(rest > 0, "The rest: "+inWords(counts)+".")
 	}
 	text := fmt.Sprintf("No %s is shown in %s: %s.", difference, record.Count(rest, noun), inWords(counts))
+	if !p.has(chart.Inconclusive) && !p.has(chart.Identical) {
+		text = "There is no verdict: " + inWords(counts) + "."
+	}
 	switch rows := filtered(p.rows, func(d *datum) bool { return d.standing != chart.Withheld && finite(d.value) }); {
 	case len(rows) == 1:
 		text += " The estimate is " + p.quote(rows[0]) + "."
@@ -180,59 +193,6 @@ func (p plotted) margins(phrase string) string {
 		either(len(sometimes) == 0, "", "It stays inside in some rows for "+someOf(sometimes)+"."))
 }
 
-// gaps answers whether a contrast or a penalty differs between the levels of an axis.
-func (p plotted) gaps(c *query.Comparisons, noun string) []string {
-	rows := p.those(chart.Differs)
-	if len(rows) == 0 {
-		return p.undecided(noun, "difference")
-	}
-	text := "It differs in " + share(len(rows), len(p.rows), noun) + "."
-	// A rank test's verdict can lie on the other side of zero from the mean.
-	rows = filtered(rows, func(d *datum) bool { return !(d.row.Pseudomedian*d.value < 0) })
-	if len(rows) > 0 {
-		text += " Widest gap: " + p.gap(c, slices.MaxFunc(rows, bySize)) + "."
-	}
-	return []string{joined(" ", append([]string{text}, p.undecided(noun, "difference")...)...)}
-}
-
-// gap words one pair, with the side that fares better first.
-func (p plotted) gap(c *query.Comparisons, d *datum) string {
-	ahead := levelName(c.Across, c.Across.Level(d.Model, d.row.Condition))
-	behind := levelName(c.Across, d.row.Versus)
-	if p.gain(d) < 0 {
-		ahead, behind = behind, ahead
-	}
-	size, low, high := d.value, d.low, d.high
-	if size < 0 {
-		size, low, high = -size, -high, -low
-	}
-	roles := modelRoles([]*datum{d}, func(d *datum) record.Model { return d.Model })
-	claim := "the change is more favourable for " + ahead + " than for " + behind
-	if c.Kind == query.PenaltyInteraction && isRole(c.Across) {
-		claim = "noise costs " + behind + " more than " + ahead
-	} else if c.Kind == query.PenaltyInteraction {
-		claim = "the cost is higher for " + behind + " than for " + ahead
-	}
-	return joined(", ", claim, joined(" ", "by", p.format.plain(size), p.format.bounds(low, high)),
-		whichRow(without(roles, axisName(c.Across)), d))
-}
-
-// overallAnswer stands in for the pairs where a report leaves them out.
-func overallAnswer(c *query.Comparisons, tests []*query.OverallTest) string {
-	counts := map[query.Verdict]int{}
-	for _, t := range tests {
-		counts[t.Verdict]++
-	}
-	among := "among the " + whole(tests[0].Levels) + " " + plural(c.Across)
-	text := fmt.Sprintf("It differs %s in %s.", among, share(counts[query.Differs], len(tests), "overall test"))
-	if counts[query.Differs] == 1 && len(tests) == 1 {
-		text = "The overall test shows that it differs " + among + "."
-	} else if counts[query.Differs] == 0 {
-		text = fmt.Sprintf("No difference %s is shown in %s.", among, record.Count(len(tests), "overall test"))
-	}
-	return text + either(counts[query.NotTested] == 0, "", " "+whole(counts[query.NotTested])+" could not be made.")
-}
-
 // joinedAnswer answers for rows that join others: averages, with what they hide, or slopes.
 func (p plotted) joinedAnswer(c *query.Comparisons, than string) []string {
 	if p.rows[0].row.Summary == query.Trend {
@@ -253,42 +213,6 @@ func (p plotted) joinedAnswer(c *query.Comparisons, than string) []string {
 }
 
 func bySize(a, b *datum) int { return cmp.Compare(math.Abs(a.value), math.Abs(b.value)) }
-
-// contenders says who may be best in rankings that share a metric: in each, or if they are many, how often.
-func contenders(of query.Axis, rankings []*query.Ranking) []string {
-	roles := rankedRoles(of, standingsOf(rankings...))
-	inRunning := func(k *query.Ranking) []string {
-		rows := filtered(standingsOf(k), func(s standing) bool { return s.standing() == chart.MayBeBest })
-		return mapped(rows, func(s standing) string { return shortName(roles, s) })
-	}
-	judged := func(k *query.Ranking) bool { return k.Replicates > 1 && len(k.Withheld()) == 0 }
-	if len(rankings) <= namesListed {
-		return mapped(rankings, func(k *query.Ranking) string {
-			names, size := inRunning(k), whole(len(k.Entries))
-			text := whole(len(names)) + " of the " + size + " may be best: " + someOf(names)
-			switch {
-			case len(k.Withheld()) > 0:
-				text = "the answer is withheld"
-			case !judged(k):
-				text = "none can be ruled out without several complete replicates"
-			case len(names) == len(k.Entries):
-				text = "none of the " + size + " is ruled out"
-			case len(names) == 1:
-				text = "only " + names[0] + " may be best"
-			}
-			return capitalised(either(len(k.Condition) == 0, "", "at "+k.Condition.String()+", ") + text + ".")
-		})
-	}
-	tested := filtered(rankings, judged)
-	runs := groupBy(slices.Concat(mapped(tested, inRunning)...), func(name string) string { return name })
-	slices.SortStableFunc(runs, func(a, b []string) int { return len(b) - len(a) })
-	counts := mapped(runs, func(run []string) string { return run[0] + " in " + whole(len(run)) })
-	return slices.Concat(
-		when(len(tested) > 0,
-			fmt.Sprintf("Of %s, these may be best: %s.", record.Count(len(tested), "condition"), someOf(counts))),
-		when(len(tested) < len(rankings),
-			"It is withheld or not tested in "+share(len(rankings)-len(tested), len(rankings), "condition")+"."))
-}
 
 // capitalised is for text that begins with a word or a number of our own, never with a label.
 func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

@@ -56,12 +56,15 @@ func cellTable(cells []*cell, factors []string, style Style) render.Table {
 	return t
 }
 
+const unpairedMeans = "Some means lack replicates that others have, so their order can mislead."
+
+func hasGaps(c *cell) bool { return c.Failed+c.Missing > 0 }
+
 // cellRemarks warns where means rest on different replicates, since their order can be the reverse of a contrast's.
 func cellRemarks(cells []*cell) []string {
 	_, judgedAlike := shared(cells, func(c *cell) bool { return c.Judged })
 	return slices.Concat(
-		when(slices.ContainsFunc(cells, func(c *cell) bool { return c.Failed+c.Missing > 0 }),
-			"Some means lack replicates that others have, so their order can mislead. A contrast pairs them."),
+		when(slices.ContainsFunc(cells, hasGaps), unpairedMeans+" A contrast pairs them."),
 		when(!judgedAlike, "Who may be best is not judged in a condition that the audit refuses or a doubt touches."))
 }
 

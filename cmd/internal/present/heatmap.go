@@ -5,28 +5,49 @@ import (
 	"slices"
 
 	"ceteris/cmd/internal/chart"
+	"ceteris/query"
 )
 
 const mostColumns = 32
 
-// heatmapRoles deals the conditions and roles between rows and columns, for the most compact map. It favours
-// conditions as the columns.
+// Past this many factors, a heat map keeps each condition whole.
+const mostFactorsDealt = 3
+
+// conditionRoles is a role for each factor, so that a grid of conditions can be drawn as one.
+func (p plotted) conditionRoles() []role[*datum] {
+	if len(p.factors) == 0 || len(p.factors) > mostFactorsDealt {
+		return []role[*datum]{conditionRole}
+	}
+	return mapped(p.factors, func(factor string) role[*datum] {
+		return role[*datum]{factor, func(d *datum) string { return levelName(query.Axis(factor), d.Condition.Value(factor)) }}
+	})
+}
+
+// heatmapRoles deals the factors and roles between rows and columns, for the most compact map. It favours
+// conditions as the columns, and a factor that does not vary always heads those.
 func (p plotted) heatmapRoles() (rows, columns []role[*datum]) {
 	const columnCost, favour = 2.2, 0.7 // a column takes the room of so many rows
-	all := slices.Concat([]role[*datum]{conditionRole}, p.roles)
-	least := math.Inf(1)
+	conditions := p.conditionRoles()
+	all, least, constant := slices.Concat(conditions, p.roles), math.Inf(1), 0
+	for i, r := range conditions {
+		if levels(p.rows, r) == 1 {
+			constant |= 1 << i
+		}
+	}
 	for subset := range 1 << len(all) {
+		if subset&constant != constant {
+			continue
+		}
 		var sides [2][]role[*datum]
 		for i, r := range all {
 			sides[subset>>i&1] = append(sides[subset>>i&1], r)
 		}
 		across := levels(p.rows, sides[1]...)
 		cost := float64(levels(p.rows, sides[0]...)) + columnCost*float64(across)
-		if subset == 1 {
+		if subset == 1<<len(conditions)-1 {
 			cost *= favour
 		}
-		// A lone condition heads the columns.
-		if cost < least && across <= mostColumns && (subset&1 == 1 || levels(p.rows, conditionRole) > 1) {
+		if cost < least && across <= mostColumns {
 			least, rows, columns = cost, sides[0], sides[1]
 		}
 	}

@@ -1,13 +1,11 @@
 package present
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"ceteris/cmd/internal/chart"
 	"ceteris/query"
-	"ceteris/store/record"
 )
 
 // What can be read in one panel, or told apart in one chart.
@@ -55,6 +53,10 @@ func (p plotted) forest() drawer {
 	axis := p.intervalAxis()
 	axis.Label = joined(", with a ", axis.Label, p.interval)
 	return func(rows []*datum) chart.Plot {
+		axis := axis
+		if slices.ContainsFunc(rows, func(d *datum) bool { return d.standing == chart.Inconclusive && d.low*d.high > 0 }) {
+			axis.Note = joined(" ", "Verdicts are adjusted, and intervals are not.", axis.Note)
+		}
 		return chart.Forest{Axis: axis, Panels: panelsOf(p.with(rows), func(d *datum, l chart.Label) chart.Interval {
 			return chart.Interval{Label: l, Estimate: d.value, Low: d.low, High: d.high, Standing: d.standing}
 		})}
@@ -74,7 +76,7 @@ func (p plotted) spread(boxes bool) drawer {
 		s := chart.Sample{Label: l, Values: d.values, Mean: d.value, Standing: d.standing}
 		if e := d.row; e != nil {
 			s.Named = mapped(e.Flagged, func(i int) chart.Named {
-				return chart.Named{Name: e.Labels[i], Value: e.Differences[i]}
+				return chart.Named{Name: e.Labels[i], Value: d.values[i]}
 			})
 		}
 		return s
@@ -86,7 +88,9 @@ func (p plotted) spread(boxes bool) drawer {
 
 // meansAxis spans the two means of each comparison.
 func (p plotted) meansAxis() chart.Axis {
+	note := p.axis.Note
 	p.axis = scoreAxis("paired means", p.higherIsBetter)
+	p.axis.Note = note
 	if query.Kind(p.kind).Between() {
 		p.axis.Label, p.axis.Zero = "the two differences compared", true
 	}
@@ -134,94 +138,4 @@ func (p plotted) profile() (chart.Plot, bool) {
 		plot.Panels = append(plot.Panels, chart.Panel[chart.Means]{Title: rows[0].condition, Rows: means})
 	}
 	return plot, true
-}
-
-// trend is a plot against something numeric.
-type trend struct {
-	chart.Trend
-	mixed bool // lines that look alike differ in other factors
-}
-
-// factorTrends plots the values against each numeric factor.
-func (p plotted) factorTrends() (trends []trend) {
-	for _, factor := range filtered(p.factors, func(factor string) bool { return factor != "replicate" }) {
-		x := role[*datum]{factor, func(d *datum) string { return d.Condition.Value(factor) }}
-		others := role[*datum]{conditionRole.head, func(d *datum) string {
-			return record.Condition(filtered(d.Condition, func(f record.Factor) bool { return f.Name != factor })).String()
-		}}
-		trends = append(trends, p.trend(x, p.roles, others)...)
-	}
-	return trends
-}
-
-// noiseTrends plots the values against the noise level, if that is a number.
-func (p plotted) noiseTrends() []trend {
-	x := role[*datum]{"noise level", func(d *datum) string {
-		return either(d.NoiseBlock == record.NoNoise, "0", d.NoiseBlock)
-	}}
-	roles := without(p.roles, noiseBlock)
-	slices.Reverse(roles) // a panel to a strategy, a line to a family
-	return p.trend(x, roles, conditionRole)
-}
-
-// trend has a line for each model and each value of others. There is none unless x is numeric and varies along one.
-func (p plotted) trend(x role[*datum], roles []role[*datum], others role[*datum]) []trend {
-	p.rows = filtered(p.rows, func(d *datum) bool { return x.of(d) != "" })
-	if slices.ContainsFunc(p.rows, func(d *datum) bool { _, numeric := record.Number(x.of(d)); return !numeric }) {
-		return nil
-	}
-	all := append(slices.Clip(roles), others)
-	lines := groupBy(p.rows, func(d *datum) string { return name(all, d) })
-	if len(lines) == len(p.rows) {
-		return nil
-	}
-	heads := mapped(lines, func(rows []*datum) *datum { return rows[0] })
-	panelRoles, seriesRoles, mixed := trendFacets(heads, roles, others)
-	series := distinct(heads, func(d *datum) string { return name(seriesRoles, d) })
-	if len(series) > mostSeries {
-		return nil
-	}
-	t := chart.Trend{
-		X: x.head, Y: p.intervalAxis(), Series: series, Thin: len(p.rows) > pointsWithBars,
-		Few: "from " + whole(fewReplicates) + " replicates or fewer",
-	}
-	lineOf := func(rows []*datum) chart.Line {
-		points := mapped(rows, func(d *datum) chart.Point {
-			position, _ := record.Number(x.of(d))
-			return chart.Point{
-				X: position, Y: d.value, Low: d.low, High: d.high, Few: d.few, Withheld: d.standing == chart.Withheld,
-			}
-		})
-		slices.SortStableFunc(points, func(a, b chart.Point) int { return cmp.Compare(a.X, b.X) })
-		return chart.Line{Series: slices.Index(series, name(seriesRoles, rows[0])), Points: points}
-	}
-	title := func(rows []*datum) string { return name(panelRoles, rows[0]) }
-	for _, own := range groupBy(lines, title) {
-		t.Panels = append(t.Panels, chart.Panel[chart.Line]{Title: title(own[0]), Rows: mapped(own, lineOf)})
-		t.Thin = t.Thin || len(own) > max(len(series), linesPerPanel)
-	}
-	return []trend{{t, mixed}}
-}
-
-// trendFacets tells lines apart by colour as far as that goes, and then by panel. Past that, those that differ only
-// in others look alike.
-func trendFacets(
-	lines []*datum, roles []role[*datum], others role[*datum],
-) (panels, series []role[*datum], mixed bool) {
-	first, rest := roles[:min(1, len(roles))], roles[min(1, len(roles)):]
-	if len(rest) == 0 {
-		first, rest = nil, roles
-	}
-	with := func(roles []role[*datum]) []role[*datum] { return append(slices.Clip(roles), others) }
-	switch {
-	case levels(lines, with(first)...) <= conditionsAsPanel && levels(lines, rest...) > 1:
-		return with(first), rest, false
-	case levels(lines, with(rest)...) <= chart.Colours:
-		return first, with(rest), false
-	case levels(lines, others) == 1:
-		return first, rest, false
-	case first == nil && levels(lines, rest...) <= conditionsAsPanel:
-		return rest, when(levels(lines, others) <= chart.Colours, others), levels(lines, others) > chart.Colours
-	}
-	return first, rest, true
 }

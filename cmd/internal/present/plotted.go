@@ -1,14 +1,11 @@
 package present
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"ceteris/cmd/internal/chart"
 	"ceteris/query"
-	"ceteris/stats/metric"
 	"ceteris/store/record"
 )
 
@@ -46,7 +43,7 @@ type plotted struct {
 	margin         string     // what the axis's margin is
 	reference      string     // what a comparison subtracts
 	across         query.Axis // what a comparison varies
-	relative       bool       // comparisons have percentages
+	along          query.Axis // what a slope was asked along
 }
 
 func (p plotted) with(rows []*datum) plotted {
@@ -81,12 +78,6 @@ func (p plotted) reading(d *datum) string {
 	return joined(" ", p.number(d.value), p.format.interval(d.low, d.high))
 }
 
-// ratio is "(−12.3%)", if relative effects were asked for.
-func (p plotted) ratio(d *datum) string {
-	percent := d.row.Relative.Percent
-	return either(p.relative && finite(percent), "("+format(digits(-1).plain).signed(percent)+"%)", "")
-}
-
 var conditionRole = role[*datum]{"condition", func(d *datum) string { return d.condition }}
 
 // dataOf makes a datum of each row, labelled by the table's own roles.
@@ -105,106 +96,6 @@ func dataOf[T any](rows []T, roles []role[T], fill func(T) datum) ([]*datum, []r
 		own[i] = role[*datum]{r.head, func(d *datum) string { return d.labels[i] }}
 	}
 	return data, own
-}
-
-var standings = map[query.Verdict]chart.Standing{
-	query.Better: chart.Better, query.Worse: chart.Worse, query.Differs: chart.Differs,
-	query.Inconclusive: chart.Inconclusive, query.Identical: chart.Identical, query.NotTested: chart.NotTested,
-}
-
-func standingOf(e *estimate) chart.Standing {
-	if len(e.Withheld()) > 0 {
-		return chart.Withheld
-	}
-	return standings[e.Verdict]
-}
-
-const pairRole = "pair"
-
-// plotted is a view's estimates. If it has an id, they link to the rows that it begins the anchors of.
-func (v view) plotted(id string) plotted {
-	roles := v.roles
-	if len(only(roles, "first")) > 0 {
-		pair := role[*estimate]{pairRole, func(e *estimate) string { return pairName(v.of.Across, e) }}
-		roles = append(without(without(roles, "first"), "second"), pair)
-	}
-	p := plotted{
-		kind: string(v.of.Kind), quantity: v.quantity(), factors: v.factors, across: v.of.Across, format: v.digits(),
-		axis:           chart.Axis{Label: v.subtraction, Below: v.below, Above: v.above, Zero: true, Margin: v.margin()},
-		higherIsBetter: v.rows[0].Better == metric.Higher, reference: v.reference, relative: v.of.Relative,
-	}
-	if v.below == "" {
-		p.axis.Below, p.axis.Above = "favours the first", "favours the second"
-		if p.higherIsBetter {
-			p.axis.Below, p.axis.Above = p.axis.Above, p.axis.Below
-		}
-	}
-	if slices.ContainsFunc(v.rows, func(e *estimate) bool { return !math.IsNaN(e.ConfLow) }) {
-		method, _ := shared(v.rows, func(e *estimate) query.Method { return e.Method })
-		p.interval = methodPhrase(cmp.Or(method, v.of.Method), v.of.Confidence)
-	}
-	if v.margin() > 0 {
-		p.margin = v.marginPhrase()
-	}
-	// A factor whose levels are compared names the pair, and no longer the condition.
-	compared := either(v.of.Kind.Between() && !isRole(v.of.Across), string(v.of.Across), "")
-	p.factors = filtered(p.factors, func(factor string) bool { return factor != compared })
-	p.rows, p.roles = dataOf(v.rows, roles, func(e *estimate) datum {
-		g := e.Group
-		if compared != "" {
-			g.Condition = filtered(g.Condition, func(f record.Factor) bool { return f.Name != compared })
-		}
-		return datum{
-			Group: g, Model: e.Model, row: e, value: e.Estimate, low: e.ConfLow, high: e.ConfHigh,
-			standing: standingOf(e), values: e.Differences,
-			few: cmp.Or(e.Sample.Size, len(e.Differences), e.Replicates) <= fewReplicates,
-		}
-	})
-	for i := 0; id != "" && i < len(p.rows); i++ {
-		p.rows[i].anchor = rowAnchor(id, i)
-	}
-	return p
-}
-
-func pairName(across query.Axis, e *estimate) string {
-	return levelName(across, across.Level(e.Model, e.Condition)) + " − " + levelName(across, e.Versus)
-}
-
-// levelName says what a level is of, unless it names a model.
-func levelName(axis query.Axis, level string) string {
-	switch {
-	case isRole(axis):
-		return level
-	case axis == query.NoiseBlocks:
-		return either(level == record.NoNoise, "no noise", "noise "+level)
-	}
-	return either(level == "", "no "+string(axis), string(axis)+"="+level)
-}
-
-const averageLevel = "average"
-
-// withAverages adds the averages to a view's rows, as one more level of what they are over.
-func (v view) withAverages() view {
-	v.rows = slices.Clip(v.rows)
-	for _, average := range filtered(v.summaries, func(e *estimate) bool { return e.Summary == query.Average }) {
-		e := *average
-		for _, over := range v.of.Averaged {
-			if over.Axis.Level(e.Model, e.Condition) != "" {
-				continue
-			}
-			switch over.Axis {
-			case query.Families:
-				e.Family = averageLevel
-			case query.NoiseBlocks:
-				e.NoiseBlock = averageLevel
-			default:
-				factor := record.Factor{Name: string(over.Axis), Value: averageLevel}
-				e.Condition = record.NewCondition(append(slices.Clip(e.Condition), factor)...)
-			}
-		}
-		v.rows = append(v.rows, &e)
-	}
-	return v
 }
 
 func rowAnchor(id string, row int) string { return fmt.Sprintf("%s-%d", id, row+1) }

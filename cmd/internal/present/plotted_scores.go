@@ -26,6 +26,9 @@ func plottedCells(cells []*cell, factors []string, style Style) plotted {
 		axis: scoreAxis("mean", higher), higherIsBetter: higher, format: cellFormat(cells, style),
 		interval: "Monte Carlo standard error on each side",
 	}
+	if slices.ContainsFunc(cells, hasGaps) {
+		p.axis.Note = unpairedMeans
+	}
 	p.rows, p.roles = dataOf(cells, modelRoles(cells, cellModel), func(c *cell) datum {
 		return datum{
 			Group: c.Group, Model: c.Model, value: c.Mean, low: c.Mean - c.MCSE, high: c.Mean + c.MCSE,

@@ -239,13 +239,14 @@ func (t topic) baseline() string {
 
 // question is what a comparison answers.
 func (t topic) question() string {
+	across := either(isRole(t.Across) || t.Across == query.NoiseBlocks, "the ", "") + axisName(t.Across)
 	switch t.Kind {
 	case query.Interaction:
-		return fmt.Sprintf("Does the change from %s depend on the %s?", t.baseline(), axisName(t.Across))
+		return fmt.Sprintf("Does the change from %s depend on %s?", t.baseline(), across)
 	case query.Penalty:
 		return "What does a block of pure noise cost?"
 	case query.PenaltyInteraction:
-		return fmt.Sprintf("Does the cost of noise depend on the %s?", axisName(t.Across))
+		return fmt.Sprintf("Does the cost of noise depend on %s?", across)
 	}
 	return fmt.Sprintf("With the %s held fixed, does another %s beat %s?", other(t.Across), t.Across, t.baseline())
 }

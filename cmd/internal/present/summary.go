@@ -31,14 +31,14 @@ func (r report) summary() []render.Block {
 		}
 		answer(r.rankingQuestion(), sentences)
 	}
-	answer("What was withheld, dropped or accepted?", r.reservations())
+	answer("What was withheld, dropped, accepted or assumed?", append(r.reservations(), sentences(r.Context)...))
 	// A study of noise with a single strategy is complete without contrasts.
 	_, oneStrategy := shared(r.Cells.Rows, func(c cell) string { return c.Strategy })
 	if r.Contrasts == nil && (r.Penalties == nil || !oneStrategy) {
 		blocks = append(blocks, render.Paragraph("There are no contrasts. To get them, add --baseline with the "+
 			"strategy that the others should beat, or --across family --baseline with a family."))
 	}
-	return append(blocks, remarkBlocks(r.Context)...)
+	return append(blocks, selectionBlocks(r.Context)...)
 }
 
 // rankingQuestion says so if the ranking leaves noise out, since what noise harms most can be best without it.
@@ -50,23 +50,23 @@ func (r report) rankingQuestion() string {
 	return "Which model may be best?"
 }
 
-// onMetric makes one item of a metric's sentences, if the report has several metrics.
-func (r report) onMetric(metric string, sentences []string) []string {
-	if len(r.metrics) == 1 {
-		return sentences
-	}
-	return []string{metric + ": " + strings.Join(sentences, " ")}
+// onMetric heads each item with its metric, if the report has several.
+func (r report) onMetric(metric string, items []string) []string {
+	return mapped(items, func(item string) string { return either(len(r.metrics) > 1, metric+": ", "") + item })
 }
 
 // answers are a topic's sentences. Rows in different units get their own, as their sizes cannot be compared.
 func (r report) answers(t topic) (items []string) {
 	c, than := t.Comparisons, "with noise"
 	if c.Kind == query.Contrast {
-		than = "than " + t.baseline()
+		than = "than " + either(len(c.BestOf) > 0, "the best candidate", t.baseline())
 	}
 	for _, v := range t.views {
 		var sentences []string
 		parts := v.plotted("").byUnits()
+		inUnits := func(p plotted) string {
+			return either(len(parts) > 1, "In "+cmp.Or(p.group().Units, "no stated units")+".", "")
+		}
 		for _, p := range parts {
 			own := p.changes(than, "comparison")
 			if c.Kind.Between() {
@@ -75,14 +75,14 @@ func (r report) answers(t topic) (items []string) {
 				own = append(own, p.margins(v.marginPhrase()))
 			}
 			if len(parts) > 1 {
-				own = []string{"In " + cmp.Or(p.group().Units, "no stated units") + ". " + strings.Join(own, " ")}
+				own = []string{inUnits(p) + " " + strings.Join(own, " ")}
 			}
 			sentences = append(sentences, own...)
 		}
 		for _, part := range v.summaryViews() {
 			for _, p := range part.plotted("").byUnits() {
-				lead := capitalised(v.joining(part.rows[0])) + ". "
-				sentences = append(sentences, lead+strings.Join(p.joinedAnswer(c, than), " "))
+				lead := capitalised(v.joining(part.rows[0])) + "."
+				sentences = append(sentences, joined(" ", lead, inUnits(p), strings.Join(p.joinedAnswer(c, than), " ")))
 			}
 		}
 		items = append(items, r.onMetric(v.rows[0].Metric, sentences)...)
@@ -123,6 +123,11 @@ func (r report) extent() string {
 	return text
 }
 
+// tooLittleToTest is the caveats that leave a row without a verdict, and whose notes say what would give one.
+var tooLittleToTest = []infer.Code{
+	infer.SingleReplicate, infer.FewCases, infer.FewClusters, infer.FewSeeds, infer.ClustersDiffer, infer.CannotReject,
+}
+
 // reservations counts, over all the estimates, each thing that a reader of the answers alone would miss.
 func (r report) reservations() []string {
 	var rows []*estimate
@@ -145,6 +150,7 @@ func (r report) reservations() []string {
 				return c.Code == first.Code && c.Doubt == first.Doubt
 			})
 		}
+		untested := func(e *estimate) bool { return carries(e) && e.Verdict == query.NotTested }
 		which := either(slices.ContainsFunc(rows, carries), count(carries), "the ranking")
 		switch {
 		case first.Withholds():
@@ -152,14 +158,14 @@ func (r report) reservations() []string {
 			items = append(items, fmt.Sprintf("Withheld for %s: %s. %s", first.Code, which, why))
 		case first.Accepted:
 			items = append(items, fmt.Sprintf("Tested only because the doubt %s was accepted: %s.", first.Code, which))
+		case slices.Contains(tooLittleToTest, first.Code) && slices.ContainsFunc(rows, untested):
+			items = append(items, fmt.Sprintf("Not tested for %s: %s. %s", first.Code, count(untested), footnotes(same[:1])[0]))
 		case first.Code != infer.DroppedFits && first.Code != infer.SubstitutedFits:
 			lesser = append(lesser, fmt.Sprintf("%s (%s)", first.Code, whole(len(filtered(rows, carries)))))
 		}
 	}
-	dropped := func(e *estimate) bool { return e.Drop.Count > 0 }
-	substituted := func(e *estimate) bool { return e.Substituted > 0 }
 	return slices.Concat(items,
-		when(slices.ContainsFunc(rows, dropped), fmt.Sprintf("Incomplete %s were dropped from %s.", r.Drop, count(dropped))),
-		when(slices.ContainsFunc(rows, substituted), "Failed fits were given a fallback's score in "+count(substituted)+"."),
+		when(slices.ContainsFunc(rows, wasDropped), fmt.Sprintf("Incomplete %s were dropped from %s.", r.Drop, count(wasDropped))),
+		when(slices.ContainsFunc(rows, wasSubstituted), "Failed fits were given a fallback's score in "+count(wasSubstituted)+"."),
 		when(len(lesser) > 0, "Caveats in the tables: "+inWords(lesser)+"."))
 }

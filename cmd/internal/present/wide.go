@@ -32,12 +32,21 @@ func Widen(d *render.Document, result any, name string, style Style) error {
 	case *query.Comparisons:
 		context = r.Context
 		for _, v := range viewsOf(r, style) {
-			p := v.withAverages().plotted("")
-			if add(p, v.wideEstimates(p)); v.hasMargin() {
+			all := v.withAverages()
+			p := all.inOwnUnits()
+			add(p, v.wideEstimates(p))
+			if all.hasPercentages() {
+				percentages := all.plotted("")
+				add(percentages, v.widePercentages(percentages))
+			}
+			if v.hasMargin() {
 				add(p, v.wideMargins())
 			}
-			for _, part := range v.summaryViews() {
-				blocks = append(blocks, when[render.Block](part.rows[0].Summary == query.Trend, part.estimates())...)
+			if len(r.BestOf) > 0 {
+				add(p, v.wideBest())
+			}
+			for _, slopes := range v.slopeViews() {
+				blocks = append(blocks, slopes.estimates())
 			}
 		}
 	case *query.Cells:
@@ -57,6 +66,11 @@ func Widen(d *render.Document, result any, name string, style Style) error {
 		return err
 	}
 	*d = *fragment(context, nil, render.Flatten(blocks), func() []render.Block { return blocks })
+	for _, block := range blocks { // CSV has no place for a table's key
+		t := block.(render.Table)
+		d.Remarks = append(d.Remarks, nonEmpty(slices.Concat([]string{t.Subtitle}, t.Remarks, when(t.Bold != "", "* "+t.Bold))...)...)
+	}
+	d.Remarks = distinct(d.Remarks, func(remark string) string { return remark })
 	return nil
 }
 
@@ -66,6 +80,7 @@ type wide struct {
 	text         func(*datum) string
 	notes        func(*datum) []string // optional
 	terse        bool                  // notes do not say which columns they are about
+	unitless     bool
 }
 
 var marks = []struct {
@@ -93,17 +108,37 @@ func (p plotted) markKey() []string {
 	return when(len(keys) > 0, strings.Join(keys, "; ")+".")
 }
 
+// marked is a cell of estimates.
+func (p plotted) marked(d *datum) string {
+	return joined(" ", p.format.plain(d.value), p.format.bounds(d.low, d.high), markOf(d))
+}
+
 func (v view) wideEstimates(p plotted) wide {
 	long := v.estimates()
 	notes, terse := v.wideNotes(p.rows)
-	long.Remarks = append(long.Remarks, when(terse,
+	remarks := slices.Concat(p.markKey(), nonEmpty(v.partsKey()), long.Remarks)
+	for _, part := range filtered(v.summaryViews(), func(part view) bool { return part.rows[0].Summary == query.Average }) {
+		remarks = append(remarks, joined(" ", averageLevel+": "+v.joining(part.rows[0])+".", part.adjustment()))
+	}
+	remarks = append(remarks, when(terse,
 		"A note holds for one or more of its row's estimates. Without --wide, the table says which, and why.")...)
 	return wide{
-		Table: render.Table{Title: long.Title, Subtitle: long.Subtitle, Remarks: append(p.markKey(), long.Remarks...)},
-		text: func(d *datum) string {
-			return joined(" ", p.format.plain(d.value), p.format.bounds(d.low, d.high), p.ratio(d), markOf(d))
-		},
-		notes: notes, terse: terse,
+		Table: render.Table{Title: long.Title, Subtitle: long.Subtitle, Remarks: remarks},
+		text:  p.marked, notes: notes, terse: terse,
+	}
+}
+
+func (v view) widePercentages(p plotted) wide {
+	return wide{
+		Table: render.Table{Title: joined(", ", p.quantity, p.interval), Subtitle: v.assumption() + ".", Remarks: p.markKey()},
+		text:  p.marked, unitless: true,
+	}
+}
+
+func (v view) wideBest() wide {
+	return wide{
+		Table: render.Table{Title: v.rows[0].Metric + ": the candidate with the best mean, which is subtracted"},
+		text:  func(d *datum) string { return d.row.Baseline }, unitless: true,
 	}
 }
 
@@ -125,8 +160,8 @@ func (v view) wideNotes(rows []*datum) (notes func(*datum) []string, terse bool)
 
 func (v view) wideMargins() wide {
 	return wide{
-		Table: render.Table{Title: v.rows[0].Metric + ": the same differences against " + v.marginPhrase()},
-		text:  func(d *datum) string { return verdictCell(d.row.Margin.Verdict).Text },
+		Table: render.Table{Title: v.rows[0].Metric + ": the same differences against " + v.marginPhrase(), Subtitle: v.assumption() + "."},
+		text:  func(d *datum) string { return verdictCell(d.row.Margin.Verdict).Text }, unitless: true,
 	}
 }
 
@@ -197,7 +232,7 @@ func (w wide) table(p plotted, name string) (render.Table, error) {
 	if i := slices.Index(heads, averageLevel); i >= 0 {
 		heads = append(slices.Delete(heads, i, i+1), averageLevel)
 	}
-	if _, same := shared(p.rows, func(d *datum) string { return d.Units }); !same {
+	if _, same := shared(p.rows, func(d *datum) string { return d.Units }); !same && !w.unitless {
 		text := w.text
 		w.text = func(d *datum) string { return joined(" ", text(d), d.Units) }
 	}

@@ -42,11 +42,12 @@ func withinFloats(blocks []Block, o Options) []Block {
 // floats sets a table for someone's paper, cut into floats that each fit a page.
 func (p *latexPage) floats(t Table) {
 	notes, marks := t.footnotes()
-	environment, points, bands := "table", float64(fragmentPoints), []Table{t}
-	if t.Keys > 0 && fits(t, columnPoints) {
-		points = columnPoints
+	// A table* spans both of two columns, and is a plain table where there is one.
+	environment, points, bands := "table*", float64(fragmentPoints), []Table{t}
+	if newLaTeXGrid(output{}, t, marks, columnPoints).roomy {
+		environment, points = "table", columnPoints
 	} else if t.Keys > 0 {
-		environment, bands = "table*", bandsOf(t)
+		bands = bandsOf(t)
 	}
 	heading, remarks := p.captionOf(t)
 	open := func(g latexGrid) {
@@ -115,15 +116,15 @@ func (p *latexPage) captionOf(t Table) (heading string, remarks []string) {
 	return heading + "\\smallskip\n", remarks
 }
 
-func fits(t Table, points float64) bool {
+func fitsPage(t Table) bool {
 	_, marks := t.footnotes()
-	return newLaTeXGrid(output{}, t, marks, points).legible
+	return newLaTeXGrid(output{}, t, marks, fragmentPoints).legible
 }
 
 // bandsOf makes a wide table fit a page: by putting each interval under its estimate, and then by dealing
 // its columns evenly over as few tables as will hold them.
 func bandsOf(t Table) []Table {
-	if fits(t, fragmentPoints) {
+	if fitsPage(t) {
 		return []Table{t}
 	}
 	t.Rows = mapped(t.Rows, func(row Row) Row { return stacked(row, t.Keys) })
@@ -134,7 +135,7 @@ func bandsOf(t Table) []Table {
 		for i := range count {
 			bands = append(bands, t.band(t.Keys+i*values/count, t.Keys+(i+1)*values/count))
 		}
-		if count >= values || !slices.ContainsFunc(bands, func(b Table) bool { return !fits(b, fragmentPoints) }) {
+		if count >= values || !slices.ContainsFunc(bands, func(b Table) bool { return !fitsPage(b) }) {
 			return bands
 		}
 	}

@@ -18,6 +18,7 @@ type latexGrid struct {
 	span    float64   // the same for a group's heading
 	marked  int       // the column that carries a row's footnote marks
 	legible bool      // it fits, and not in the smallest type
+	roomy   bool      // it fits with no label wrapped, in type no smaller than a footnote's
 }
 
 const (
@@ -72,7 +73,7 @@ func newLaTeXGrid(out output, t Table, marks [][]int, points float64) latexGrid 
 		g.size = fmt.Sprintf(`%s\setlength{\tabcolsep}{%gpt}`, size.command, size.padding)
 		g.span = (points - 2*size.padding*float64(len(widths)-1)) / size.em
 		if needed <= g.span || (size.wraps || isProse) && least <= g.span {
-			g.legible = i < len(latexSizes)-1
+			g.legible, g.roomy = i < len(latexSizes)-1, needed <= g.span && !size.wraps
 			break
 		}
 	}

@@ -79,13 +79,13 @@ func (p *markdownPage) table(t Table) {
 		p.block(caption)
 	}
 	p.gap()
-	notes, marks := t.footnotes()
+	t, notes, marks := t.plainFootnotes()
 	grid := openMarkdownGrid(p.out, t)
 	for i, row := range t.Rows {
 		if t.opensGroup(i) {
 			p.out.put("| **" + escapeMarkdown(row.Group) + "** " + strings.Repeat("| ", len(t.Columns)-1) + "|\n")
 		}
-		grid.line(row.Cells, superscripts(marks[i]))
+		grid.line(row.Cells, marks[i])
 	}
 	for i, note := range notes {
 		p.block(superscripts([]int{i + 1}) + " " + escapeMarkdown(note))

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -109,7 +110,7 @@ func (p *textPage) table(t Table) {
 		}
 	}
 	p.gap()
-	notes, marks := t.footnotes()
+	t, notes, marks := t.plainFootnotes()
 	t.Rows = mapped(t.Rows, starred)
 	grid := openTextGrid(p.out, t)
 	for i, row := range t.Rows {
@@ -119,7 +120,7 @@ func (p *textPage) table(t Table) {
 			}
 			p.out.put(Safe(row.Group) + "\n")
 		}
-		grid.line(row.Cells, superscripts(marks[i]))
+		grid.line(row.Cells, marks[i])
 	}
 	remarks := t.remarks("*")
 	if len(notes)+len(remarks) > 0 {
@@ -131,6 +132,20 @@ func (p *textPage) table(t Table) {
 	for _, remark := range remarks {
 		p.wrap("", remark)
 	}
+}
+
+// plainFootnotes gives the marks that end each row. A wide table's follow the row's name instead, since at its end
+// they would seem to be about the last column.
+func (t Table) plainFootnotes() (marked Table, notes, marks []string) {
+	notes, numbers := t.footnotes()
+	marks, t.Rows = mapped(numbers, superscripts), slices.Clone(t.Rows)
+	for i, mark := range marks {
+		if t.Keys > 0 && mark != "" {
+			t.Rows[i].Cells, marks[i] = slices.Clone(t.Rows[i].Cells), ""
+			t.Rows[i].Cells[t.Keys-1].Text += " " + mark
+		}
+	}
+	return t, notes, marks
 }
 
 func starred(row Row) Row {
