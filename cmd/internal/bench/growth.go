@@ -57,13 +57,15 @@ var growth = []growing{
 		"amend-relabel amend --relabel family:svm=svr", "amend-set amend --set site=a",
 	}},
 	{"`verify --repair`", untuned, reads, []string{"repair verify --repair"}},
-	{"scoring 100,000 cases, each metric", oneTestSet(classes, ""), creates, []string{
+	{"`ingest`, 100,000 cases, each option", oneTestSet(classes, ""), creates, []string{
 		"classes ingest INPUT --metric f1 --metric f1_macro --metric mcc --metric average_precision",
+		"row-number ingest INPUT --metric auc --drop-column case --map case=@row",
+		"save-mapping ingest INPUT --metric auc --dry-run --save-mapping rules.toml",
 	}},
-	{"scoring 100,000 cases, each metric", oneTestSet(survival, ""), creates, []string{
+	{"`ingest`, 100,000 cases, each option", oneTestSet(survival, ""), creates, []string{
 		"survival ingest INPUT --metric uno_c --horizon 2 --metric ibrier",
 	}},
-	{"scoring 100,000 cases, each metric", oneTestSet(marks, ""), creates, []string{
+	{"`ingest`, 100,000 cases, each option", oneTestSet(marks, ""), creates, []string{
 		"marks ingest INPUT --higher-is-better correct",
 	}},
 	{"`--unit case` on those", oneTestSet(classes, "--metric mcc --metric average_precision"), reads, []string{
