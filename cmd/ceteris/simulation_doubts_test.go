@@ -172,7 +172,9 @@ func TestSimulatedFaultsAreWithheld(t *testing.T) {
 			"copied_replicates", [3]float64{95, 95, 70}},
 		"best of two": {func(_ *rand.Rand, cells *[4][]float64, i int) float64 { return max(cells[1][i], cells[2][i]) },
 			"oracle_baseline", [3]float64{99, 99, 99}},
-		"two zeros": {func(_ *rand.Rand, cells *[4][]float64, i int) float64 { return cells[0][i] * float64(min(1, i/2)) },
+		"two zeros": {func(_ *rand.Rand, cells *[4][]float64, i int) float64 {
+			return cells[0][i] * float64(min(1, i/2))
+		},
 			"repeated_value", [3]float64{99, 99, 99}},
 		"six typical scores": {func(_ *rand.Rand, cells *[4][]float64, i int) float64 { return cells[0][max(5, i)] },
 			"repeated_value", [3]float64{99, 50, 0}},
@@ -191,7 +193,8 @@ func TestSimulatedFaultsAreWithheld(t *testing.T) {
 			for i, decimals := range []int{7, 4, 3} {
 				rows := scoreStudies{"auc", decimals, 20, normalScores(0.75, 0.03), plant}.rows(t, simulationSize(200))
 				var hits, others rate
-				hits.countStudies(rows, "study", func(r row) bool { return r["family"] == "0" && withheldBy(c.code)(r) })
+				withheld := withheldBy(c.code)
+				hits.countStudies(rows, "study", func(r row) bool { return r["family"] == "0" && withheld(r) })
 				others.countStudies(rows, "study", func(r row) bool { return r["family"] != "0" && withheldBy("")(r) })
 				hits.expect(t, fmt.Sprintf("%s at %d decimals", c.code, decimals), c.least[i], 100)
 				others.expect(t, "in other families", 0, 1)
@@ -234,7 +237,8 @@ func TestSimulatedTestSets(t *testing.T) {
 					}
 					for _, i := range r.Perm(c.pool)[:20] {
 						for _, strategy := range []string{"single", "integrated"} {
-							text = fmt.Appendf(text, "%d,%d,%d,%v,%s,%.4f\n", study, set, i, outcomes[i], strategy, r.Float64())
+							text = fmt.Appendf(text, "%d,%d,%d,%v,%s,%.4f\n",
+								study, set, i, outcomes[i], strategy, r.Float64())
 						}
 					}
 				}
@@ -248,5 +252,23 @@ func TestSimulatedTestSets(t *testing.T) {
 			withheld.countRows(s, ask, withheldBy(code))
 			withheld.expect(t, code, c.low, c.high)
 		})
+	}
+}
+
+// Seeds of a model answer the same questions, and find the same ones hard.
+func TestScoresOfCasesTellSeedsFromFreshDraws(t *testing.T) {
+	t.Parallel()
+	for persistence, verdict := range map[float64]string{0: "inconclusive", 1: "not_tested"} {
+		r, text := rand.New(rand.NewPCG(1, 2)), []byte("replicate,strategy,case,correct\n")
+		for question := range 100 {
+			ease := persistence * r.NormFloat64()
+			for i := range 10 {
+				text = fmt.Appendf(text, "%d,%s,%d,%v\n", i/2, line("single integrated")[i%2], question, ease > r.NormFloat64())
+			}
+		}
+		s := newStudy(t)
+		s.ok("ingest", s.file("answers.csv", string(text)), "--higher-is-better", "correct")
+		s.gives(line(contrastWithSingle), want{"verdict": verdict})
+		contains(t, s.ok(line(contrastWithSingle)...), "All replicates share", "--unit case")
 	}
 }

@@ -153,7 +153,8 @@ func TestSimulatedTablesOfNoise(t *testing.T) {
 		t.Run(fmt.Sprint(c.shape, c.replicates), func(t *testing.T) {
 			t.Parallel()
 			var adjusted, plain, unguarded rate
-			pairedLosses(36, c.replicates, shapes[c.shape], everywhere(0)).run(t, simulationSize(c.studies), func(s study) {
+			noise := pairedLosses(36, c.replicates, shapes[c.shape], everywhere(0))
+			noise.run(t, simulationSize(c.studies), func(s study) {
 				rows := s.rows(line(contrastWithSingle)...)
 				adjusted.countStudies(rows, "metric", showsDifference)
 				unguarded.countStudies(rows, "metric", func(r row) bool { return r.number("p_holm") < 0.05 })
@@ -217,9 +218,11 @@ func TestSimulatedSingleRows(t *testing.T) {
 		for _, replicates := range []int{10, 100} {
 			t.Run(fmt.Sprint(shape, replicates), func(t *testing.T) {
 				t.Parallel()
-				covered, nonInferior := map[string]*rate{"t": {}, "bootstrap": {}}, map[string]*rate{"t": {}, "bootstrap": {}}
+				flagsOf := map[string]string{"t": "", "bootstrap": " --method bootstrap --resamples 999"}
+				covered := map[string]*rate{"t": {}, "bootstrap": {}}
+				nonInferior := map[string]*rate{"t": {}, "bootstrap": {}}
 				pairedLosses(50, replicates, shapes[shape], everywhere(1)).run(t, simulationSize(200), func(s study) {
-					for method, flags := range map[string]string{"t": "", "bootstrap": " --method bootstrap --resamples 999"} {
+					for method, flags := range flagsOf {
 						for _, r := range s.rows(s.withMargins(contrastWithSingle + " --adjust none" + flags)...) {
 							covered[method].add(covers(1)(r))
 							nonInferior[method].add(showsNoHarm(r))

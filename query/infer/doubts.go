@@ -3,6 +3,7 @@ package infer
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"ceteris/query/audit"
 	"ceteris/query/contrast"
@@ -73,15 +74,15 @@ func (e *Engine) cellSigns(p part, column *audit.Column) (all []Caveat) {
 	}
 	saysCopied := func(c Caveat) bool { return c.Code == CopiedReplicates }
 	if isCopy && !slices.ContainsFunc(ofDesign(e, subject{parts: []part{p}}), saysCopied) {
-		all = doubt(CopiedReplicates, "%s scores the same on %s, as if its seed had not changed. Give each its own seed.",
-			column.Model, p.nameCopies(copied))
+		all = doubt(CopiedReplicates,
+			"%s scores the same on %s, as if its seed had not changed. Give each its own seed.", column.Model, p.nameCopies(copied))
 	}
 	if isRepeat {
 		all = append(all, repeatedValue(column.Model, repeat))
 	}
 	if mean, found := e.belowChance(p.condition, column); found {
 		all = append(all, doubt(BelowChance,
-			"%s scores %.2f, clearly below chance, as if its risk or its class were reversed. Mend that, and ingest with %s.",
+			"%s scores %.2f, below chance, as if its risk or class were reversed. Mend that, and ingest with %s.",
 			column.Model, mean, setting.Replace)...)
 	}
 	return all
@@ -158,7 +159,8 @@ func mixedScale(e *Engine, s subject) []Caveat {
 		return nil
 	}
 	columns := columnsOf(s.parts)
-	seen := fmt.Sprintf("%s has fractions where %s has percentages", columns[fractions].Model, columns[percentages].Model)
+	seen := fmt.Sprintf("%s has fractions where %s has percentages",
+		columns[fractions].Model, columns[percentages].Model)
 	if fractions == percentages {
 		seen = fmt.Sprintf("%s has both fractions and percentages", columns[fractions].Model)
 	} else if len(s.parts) > 1 && s.parts[0].condition != s.parts[len(s.parts)-1].condition {
@@ -171,7 +173,8 @@ func mixedScale(e *Engine, s subject) []Caveat {
 func (e *Engine) designSigns(c *condition) (all []Caveat) {
 	study := e.studyOf(c)
 	if copied, found := study.CopiedThroughout(); found {
-		all = doubt(CopiedReplicates, "Every cell scores the same on %s, as if the seed had not changed. Give each its own seed.",
+		all = doubt(CopiedReplicates,
+			"Every cell scores the same on %s, as if the seed had not changed. Give each its own seed.",
 			c.nameCopies(copied))
 	}
 	if c.facts() == nil {
@@ -179,8 +182,8 @@ func (e *Engine) designSigns(c *condition) (all []Caveat) {
 	}
 	sets := c.testSets()
 	if e.Method == CorrectedT && diagnose.SameTestCases(sets) {
-		all = append(all, doubt(SameTestCases, "Every split has the same test cases, so these are seeds and not folds, "+
-			"and their spread leaves out the luck of the test set. With predictions stored, use %s.", byCase)...)
+		all = append(all, doubt(SameTestCases, "Every split has the same test cases, so these are seeds and not "+
+			"folds: their spread leaves out the luck of the test set. With predictions stored, use %s.", byCase)...)
 	}
 	if sharing, found := diagnose.SharedCases(sets, study.Starts, c.casesOf); found {
 		all = append(all, Caveat{Code: SharedCases, Doubt: sharing.Kind.Withholds(), Note: c.describeSharing(sharing)})
@@ -201,7 +204,7 @@ func (c *condition) casesOf(split int) diagnose.Cases {
 			continue
 		}
 		for _, column := range source.Columns(stored.Data) {
-			if column.Name == metric.Loss {
+			if column.Name == metric.Loss || strings.HasPrefix(column.Name, metric.ScorePrefix) {
 				cases.Losses = column.Values
 			}
 		}
@@ -216,15 +219,18 @@ func (c *condition) describeSharing(s diagnose.Sharing) setting.Text {
 		setting.Method.To(string(CorrectedT)))
 	if diagnose.SameTestCases(c.testSets()) {
 		pair = "All replicates"
-		ifSplits = setting.Textf("If they are seeds on one data set, ingest their predictions as splits and use %s. "+
-			"If each trains on fresh data and is scored on one large test set, the design is sound.", byCase)
+		ifSplits = setting.Textf("If they are seeds on one data set, ingest their predictions as splits and use %s.", byCase)
+		if s.Kind.Withholds() {
+			ifSplits = setting.Textf("%s But it is sound to train each on fresh data and score all on one large test set.",
+				ifSplits)
+		}
 	}
 	seen := map[diagnose.SharingKind]string{
 		diagnose.SameOutcomes: "share test cases, with the same outcomes.",
 		diagnose.SharedIDs:    "share test cases.",
 		diagnose.EqualFingerprints: "have the same fingerprint of cases. " +
 			"Fresh draws that reuse row numbers would explain that: put the outcomes in the fingerprint too.",
-		diagnose.FixedPattern: "share case ids and classes, as fresh draws also do if their classes are laid out in a fixed pattern.",
+		diagnose.FixedPattern: "share case ids and classes, as fresh draws also do if their classes follow a pattern.",
 		diagnose.RowNumbers:   "share case ids, as fresh draws also do if they reuse row numbers.",
 	}
 	return setting.Textf("%s %s %s", pair, seen[s.Kind], ifSplits)

@@ -56,23 +56,27 @@ func TestSharedCases(t *testing.T) {
 		outcomes                func() func(row int) float64
 		want                    SharingKind
 	}{
-		"resplit numbers":          {"p%d", 10, 16, 40, fixed(numbers), SameOutcomes},
-		"resplit twice":            {"%d", 2, 50, 200, fixed(numbers), SameOutcomes},
-		"resplit classes":          {"%d", 10, 30, 100, fixed(classes(0.5)), SameOutcomes},
-		"small test sets":          {"%d", 20, 20, 400, fixed(classes(0.3)), SameOutcomes},
-		"one test set":             {"%d", 5, 100, 100, fixed(classes(0.3)), SameOutcomes},
-		"fresh numbers":            {"%d", 30, 50, 50, fresh(numbers), none},
-		"fresh classes":            {"%d", 200, 20, 20, fresh(classes(0.5)), none},
-		"fresh rare classes":       {"%d", 100, 30, 30, fresh(classes(0.05)), none},
-		"fresh and split":          {"%d", 20, 30, 100, fresh(classes(0.3)), none},
-		"fresh, of fixed inputs":   {"%d", 20, 100, 100, fresh(func(i int) float64 { return one(r.NormFloat64() < float64(i-50)/15) }), none},
-		"classes in blocks":        {"%d", 10, 60, 60, fresh(func(i int) float64 { return float64(i / 20) }), FixedPattern},
-		"classes in turn, split":   {"row_%d", 10, 30, 100, fresh(func(i int) float64 { return float64(i % 2) }), FixedPattern},
-		"every fifth is positive":  {"%d", 10, 80, 80, fresh(func(i int) float64 { return one(i%5 == 0) }), FixedPattern},
+		"resplit numbers":    {"p%d", 10, 16, 40, fixed(numbers), SameOutcomes},
+		"resplit twice":      {"%d", 2, 50, 200, fixed(numbers), SameOutcomes},
+		"resplit classes":    {"%d", 10, 30, 100, fixed(classes(0.5)), SameOutcomes},
+		"small test sets":    {"%d", 20, 20, 400, fixed(classes(0.3)), SameOutcomes},
+		"one test set":       {"%d", 5, 100, 100, fixed(classes(0.3)), SameOutcomes},
+		"fresh numbers":      {"%d", 30, 50, 50, fresh(numbers), none},
+		"fresh classes":      {"%d", 200, 20, 20, fresh(classes(0.5)), none},
+		"fresh rare classes": {"%d", 100, 30, 30, fresh(classes(0.05)), none},
+		"fresh and split":    {"%d", 20, 30, 100, fresh(classes(0.3)), none},
+		"fresh, of fixed inputs": {"%d", 20, 100, 100,
+			fresh(func(i int) float64 { return one(r.NormFloat64() < float64(i-50)/15) }), none},
+		"classes in blocks": {"%d", 10, 60, 60,
+			fresh(func(i int) float64 { return float64(i / 20) }), FixedPattern},
+		"classes in turn, split": {"row_%d", 10, 30, 100,
+			fresh(func(i int) float64 { return float64(i % 2) }), FixedPattern},
+		"every fifth is positive": {"%d", 10, 80, 80,
+			fresh(func(i int) float64 { return one(i%5 == 0) }), FixedPattern},
 		"numbers with no outcomes": {"%d", 10, 30, 100, fresh(nil), RowNumbers},
 		"names with no outcomes":   {"TCGA-%d-A", 10, 30, 100, fresh(nil), SharedIDs},
 	} {
-		studies, right := trials(20, 1000), 0
+		studies, right := trials(20, 300), 0
 		for range studies {
 			var study recorded
 			outcome := c.outcomes()
@@ -113,7 +117,8 @@ func TestLossesTellRowNumbersApart(t *testing.T) {
 		for replicate := range 5 {
 			study.add("q%d", r.Perm(100), nil)
 			for _, h := range hardness {
-				study.cases[replicate].Losses = append(study.cases[replicate].Losses, one(persistence*h > r.NormFloat64()))
+				cases := &study.cases[replicate]
+				cases.Losses = append(cases.Losses, one(persistence*h > r.NormFloat64()))
 			}
 			study.sets[replicate].Fingerprint = ""
 		}

@@ -69,9 +69,9 @@ func (s Study) BelowChanceOn(cell int, outcomes []metric.Column) (mean float64, 
 func (s Study) beyondChance(cell int, unit, p float64) bool {
 	peers, useless := s.peers(cell), 0
 	for _, peer := range peers {
-		if meanOf(peer) < 0.65*unit {
+		if meanOf(peer) < 0.56*unit {
 			useless++
 		}
 	}
-	return p*float64(1+2*useless*len(s.Cells)/max(1, len(peers))) < 0.002
+	return p*float64(1+4*useless*len(s.Cells)/max(1, len(peers))) < 0.002
 }

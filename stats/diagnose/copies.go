@@ -18,10 +18,13 @@ type Copy struct {
 // that often however many digits it has.
 const tableChance = 0.05
 
+// fineDigits is how many digits it takes to tell a count out of a small test set from any other number.
+const fineDigits = 6
+
 // Copies finds replicates that repeat in one cell, on scores too fine for chance and unlike a reference model's.
 //
 // If each of n replicates matches a given other with chance t, and d are distinct, then k or more repeat with chance
-// at most C(n−1, k)·(d·t)ᵏ.
+// at most C(n−1, k)·(d·t)ᵏ, and some g are all the same with chance at most C(n, g)·tᵍ⁻¹.
 func (s Study) Copies(cell int) (Copy, bool) {
 	scores := s.Cells[cell]
 	t := newTally(s.replicates())
@@ -35,21 +38,28 @@ func (s Study) Copies(cell int) (Copy, bool) {
 	cause := s.describeCell(cell, groups)
 	var found Copy
 	var logChance float64
+	oneGroupShows := false
 	for _, g := range groups {
 		if g.count == 1 {
 			continue
 		}
-		chance := float64(len(groups)) * cause.matchChance(s.of(scores, int(g.first)))
-		if !(chance < 0.5) {
-			continue
+		match := cause.matchChance(s.of(scores, int(g.first)))
+		shows := match < tableChance/2 && s.isUnlikelyGroup(g, match, coincidence)
+		if chance := float64(len(groups)) * match; chance < 0.5 || shows {
+			if found.Count == 0 || shows && !oneGroupShows {
+				found.A, found.B = int(g.first), int(g.second)
+			}
+			found.Count += int(g.count) - 1
+			logChance += float64(g.count-1) * math.Log(chance)
 		}
-		if found.Count == 0 {
-			found.A, found.B = int(g.first), int(g.second)
-		}
-		found.Count += int(g.count) - 1
-		logChance += float64(g.count-1) * math.Log(chance)
+		oneGroupShows = oneGroupShows || shows
 	}
-	return found, logChoose(s.replicates()-1, found.Count)+logChance < math.Log(coincidence)
+	return found, oneGroupShows || logChoose(s.replicates()-1, found.Count)+logChance < math.Log(coincidence)
+}
+
+// isUnlikelyGroup weighs the ways to choose so many replicates by the chance that they all match.
+func (s Study) isUnlikelyGroup(g group, match, level float64) bool {
+	return logChoose(s.replicates(), int(g.count))+float64(g.count-1)*math.Log(match) < math.Log(level)
 }
 
 // addKeys adds each replicate's scores to its key.
@@ -62,8 +72,8 @@ func (s Study) addKeys(keys []uint64, scores []float64) {
 	}
 }
 
-// mayHoldCopies clears most cells of rounded scores cheaply: it tries the bound with the least chance of a match that
-// their digits and range allow.
+// mayHoldCopies clears most cells of rounded scores cheaply: it tries the bounds with the least chance of a match
+// that their digits and range allow.
 func (s Study) mayHoldCopies(scores []float64, groups []group) bool {
 	if len(scores) > s.replicates() || len(groups) < 4 {
 		return true
@@ -73,9 +83,15 @@ func (s Study) mayHoldCopies(scores []float64, groups []group) bool {
 		few[i] = scores[groups[i].first]
 	}
 	ends := endsOf(scores)
-	chance := float64(len(groups)) * precisionOf(few[:]).step / (ends[1].Value - ends[0].Value)
-	repeats := s.replicates() - len(groups)
-	return logChoose(s.replicates()-1, repeats)+float64(repeats)*math.Log(chance) < math.Log(coincidence)
+	match := precisionOf(few[:]).step / (ends[1].Value - ends[0].Value)
+	repeats, largest := s.replicates()-len(groups), groups[0]
+	for _, g := range groups {
+		if g.count > largest.count {
+			largest = g
+		}
+	}
+	logChance := logChoose(s.replicates()-1, repeats) + float64(repeats)*math.Log(float64(len(groups))*match)
+	return logChance < math.Log(coincidence) || match < tableChance/2 && s.isUnlikelyGroup(largest, match, coincidence)
 }
 
 func logChoose(n, k int) float64 {
@@ -113,6 +129,8 @@ func (s Study) describeCell(cell int, groups []group) cellScale {
 	c.others = distinct(varying...)
 	if c.single = len(values) == 1; c.single {
 		c.spread, c.step = stats.Median(spreads), scoreStep(pooled)
+	} else if c.written.digits >= fineDigits && c.traits.Basis == metric.Numbers {
+		c.spread, c.step = spreadOf(ordered(own)), scoreStep(pooled)
 	} else {
 		c.spread, c.step = spreadOf(ordered(own)), smallestGap(pooled)
 	}
@@ -162,8 +180,12 @@ func (c cellScale) tieChance(v float64) float64 {
 		return max(fine, 0.001) // a time, for one, moves in the steps of a clock
 	case irrational && c.written.digits == mostDigits && !counted:
 		return fine
-	case irrational && c.written.digits >= 6 && c.single && basis != metric.Classes && basis != unknownBasis:
+	case irrational && c.written.digits >= fineDigits && c.single && basis != metric.Classes && basis != unknownBasis:
 		return max(fine, 0.001)
+	case irrational && c.written.digits >= fineDigits && basis == metric.Numbers:
+		return coarse
+	case irrational && c.written.digits >= fineDigits && basis == metric.Order: // a count of pairs, out of q or more
+		return min(1, 1/(r.loosely().denominator()*spread))
 	case basis == metric.Numbers:
 		return max(coarse, 0.02)
 	}

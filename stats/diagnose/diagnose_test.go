@@ -108,10 +108,11 @@ func TestCopiedThroughout(t *testing.T) {
 	}{
 		"one copy": {1, []float64{0.241937, 0.310482, 0.192756, 0.310482},
 			[]float64{0.213504, 0.264871, 0.170293, 0.264871}, Copy{1, 3, 1}},
-		"a seed never set":    {1, times(2, 0.2419372), times(2, 0.2135046), Copy{0, 1, 1}},
-		"two decimals":        {1, times(20, 0.81), times(20, 0.87), Copy{0, 1, 19}},
-		"with the same gap":   {2, times(2, 0.241937, gap), times(2, 0.213504, 0.264871), Copy{0, 1, 1}},
-		"many coarse folds":   {5, times(2, 0.71, 0.78, 0.83, 0.66, 0.74), times(2, 0.79, 0.77, 0.92, 0.69, 0.86), Copy{0, 1, 1}},
+		"a seed never set":  {1, times(2, 0.2419372), times(2, 0.2135046), Copy{0, 1, 1}},
+		"two decimals":      {1, times(20, 0.81), times(20, 0.87), Copy{0, 1, 19}},
+		"with the same gap": {2, times(2, 0.241937, gap), times(2, 0.213504, 0.264871), Copy{0, 1, 1}},
+		"many coarse folds": {5, times(2, 0.71, 0.78, 0.83, 0.66, 0.74),
+			times(2, 0.79, 0.77, 0.92, 0.69, 0.86), Copy{0, 1, 1}},
 		"one cell differs":    {1, times(2, 0.241937), []float64{0.213504, 0.213505}, Copy{}},
 		"thirtieths":          {1, times(2, 25.0/30), times(2, 23.0/30), Copy{}},
 		"rounded percentages": {1, times(2, 83.33333), times(2, 76.66667), Copy{}},
@@ -194,7 +195,8 @@ func TestBelowChance(t *testing.T) {
 func TestBelowChanceOnOneTestSet(t *testing.T) {
 	for cases, want := range map[int]bool{40: false, 200: true} {
 		classes := []metric.Column{{Name: metric.Truth, Values: times(cases/2, 0, 1)}}
-		survival := []metric.Column{{Name: metric.Time, Values: times(cases, 3)}, {Name: metric.Event, Values: classes[0].Values}}
+		survival := []metric.Column{{Name: metric.Time, Values: times(cases, 3)},
+			{Name: metric.Event, Values: classes[0].Values}}
 		for _, outcomes := range [][]metric.Column{classes, survival} {
 			if _, found := studyOf("auc", 3, []float64{0.33, 0.32, 0.33}).BelowChanceOn(0, outcomes); found != want {
 				t.Errorf("on %d cases with %d columns: got %v", cases, len(outcomes), found)
@@ -259,7 +261,8 @@ func TestOracle(t *testing.T) {
 }
 
 func TestAwkwardValuesAreSafe(t *testing.T) {
-	awkward := []float64{0, math.Copysign(0, -1), 1, 100, -1, 0.5, 0.2431877, 5e-324, 1e-300, math.MaxFloat64, -1e300, gap}
+	awkward := []float64{0, math.Copysign(0, -1), 1, 100, -1, 0.5, 0.2431877, 5e-324, 1e-300,
+		math.MaxFloat64, -1e300, gap}
 	r := seeded()
 	for range 3000 {
 		kinds := draw(1+r.IntN(3), func() float64 { return awkward[r.IntN(len(awkward))] })

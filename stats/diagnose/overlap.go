@@ -181,7 +181,8 @@ func numbered(sets ...dataSet) []row {
 		}
 	}
 	slices.SortFunc(rows, func(a, b row) int {
-		return cmp.Or(cmp.Compare(a.prefix, b.prefix), cmp.Compare(a.number, b.number), cmp.Compare(a.outcome, b.outcome))
+		return cmp.Or(
+			cmp.Compare(a.prefix, b.prefix), cmp.Compare(a.number, b.number), cmp.Compare(a.outcome, b.outcome))
 	})
 	return rows
 }

@@ -93,7 +93,8 @@ func (s Study) standsApart(cell int, end Repeat) bool {
 	others := distinct(without(scores, end.Value))
 	step := scoreStep(others)
 	if exact && gap > 1e-3*math.Abs(stats.Median(others)) {
-		if nearest := precisionOf(others).round(gap); gap > 30*step || gap > 1e5*nearest.step() && !nearest.isCounted() {
+		nearest := precisionOf(others).round(gap)
+		if gap > 30*step || gap > 1e5*nearest.step() && !nearest.isCounted() {
 			return true
 		}
 	}
@@ -214,13 +215,13 @@ func (s Study) spikes(cell int, r Repeat) bool {
 	if min(size, others[0]) < 3.5*step && (size < 100*step || others[nearest-1] < 10.5*step && lambda > 2) {
 		return false // a peak that is only a few steps wide
 	}
-	if s.Metric.traits.Basis != metric.Numbers {
+	if s.Metric.traits.Basis != metric.Numbers || others[0] < 3.5*step {
 		// Scores that often tie have favourite values, whatever their digits.
-		var ties float64
+		var ties []float64
 		for _, x := range append(s.peers(cell), without(scores, r.Value)) {
-			ties = max(ties, tieShare(ordered(slices.Clone(x[:min(len(x), sampled)]))))
+			ties = append(ties, tieShare(ordered(slices.Clone(x[:min(len(x), sampled)]))))
 		}
-		lambda = max(lambda, min(1.5, min(tableChance, 2*ties)*float64(len(scores))))
+		lambda = max(lambda, min(1.5, min(2*tableChance, 6*meanOf(ties))*float64(len(scores))))
 	}
 	steps := float64(len(others)+r.Count) / lambda
 	return lambda < float64(r.Count) && steps*mathext.GammaIncReg(float64(r.Count), lambda) < 10*coincidence

@@ -69,7 +69,7 @@ func scoreStep(scores []float64) float64 {
 	few := scores[:min(len(scores), 16)]
 	written := precisionOf(few)
 	isRoot := func(v float64) bool { return written.round(v).squared().isRatio() && !written.round(v).isRatio() }
-	if len(few) > 1 && written.digits == mostDigits && len(slices.DeleteFunc(slices.Clone(few), isRoot)) <= len(few)/2 {
+	if roots := len(few) - len(slices.DeleteFunc(slices.Clone(few), isRoot)); roots > 1 && 2*roots >= len(few) {
 		return smallestGap(scores) // like MCC: its digits say nothing
 	}
 	return min(smallestGap(scores), fractionStep(few))

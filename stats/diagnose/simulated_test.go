@@ -153,12 +153,16 @@ var cleanScores = []scores{
 	{"30 cases", "mcc", []int{3, unrounded}, classified(30, 0.8, mcc)},
 	{"MCC on 50 cases", "score", []int{6, unrounded}, classified(50, 0.85, mcc)},
 	{"counts", "mistakes", []int{0}, classified(40, 0.9, mistakes)},
-	{"70 whole errors", "mae", []int{4, unrounded}, classified(70, 0.7, accuracy)},
-	{"70 whole errors", "rmse", []int{4, unrounded},
+	{"70 whole errors", "mae", []int{4, 7, unrounded}, classified(70, 0.7, accuracy)},
+	{"1,300 whole errors", "mae", []int{6}, func(r *rand.Rand, models int, _ float64) []float64 {
+		return draw(models, func() float64 { return math.Round(900+20*r.NormFloat64()) / 1300 })
+	}},
+	{"70 whole errors", "rmse", []int{4, 7, unrounded},
 		classified(70, 0.7, func(t table) float64 { return math.Sqrt(accuracy(t)) })},
 	{"percent on 70 cases", "error_rate", []int{1},
 		classified(70, 0.98, func(t table) float64 { return 100 - 100*accuracy(t) })},
 	{"20 cases", "auc", []int{2, 4, unrounded}, auc(20, 1.5)},
+	{"80 cases", "auc", []int{7}, auc(80, 2.5)},
 	{"20 cases, useless", "auc", []int{3}, auc(20, 0)},
 	{"60 cases, useless", "auc", []int{3}, auc(60, 0)},
 	{"useless and biased", "cindex", []int{4}, normal(0.475, 0.03)},
@@ -307,6 +311,7 @@ func TestDoubtsFindPlantedFaults(t *testing.T) {
 			copy(s.of(s.Cells[0], r), a)
 		}
 	}
+	stuck := func(count int) func(Study) { return func(s Study) { fill(s.Cells[1][0], count)(s) } }
 	imputeMean := func(s Study) { fill(meanOf(s.Cells[1][6:]), 6)(s) }
 
 	loss, high, coarse := normal(0.3, 0.03), normal(0.78, 0.03), classified(100, 0.8, accuracy)
@@ -330,12 +335,15 @@ func TestDoubtsFindPlantedFaults(t *testing.T) {
 		{"copied", reseed(5, 1), design{20, 1, 2}, scores{"5 seeds in one cell", "mse", []int{4, 7, u}, loss}},
 		{"copied", reseed(5, 1), design{20, 1, 2}, scores{"5 seeds in one cell", "auc", []int{4, 7, u}, high}},
 		{"copied", reseed(11, 1), design{12, 1, 2}, scores{"one copy in one cell", "mse", []int{u}, loss}},
+		{"copied", stuck(4), design{12, 1, 2}, scores{"4 alike in one cell", "mse", []int{6, 7, u}, loss}},
+		{"copied", stuck(6), design{12, 1, 2}, scores{"6 alike in one cell", "auc", []int{7, u}, high}},
 		{"copied", reseed(19, 4), design{20, 1, 4}, scores{"one copy", "mse", []int{4, u}, loss}},
 		{"copied", reseed(1, 3), design{10, 1, 3}, scores{"every cell", "accuracy", []int{3}, high}},
 		{"copied", reseed(5, 4), design{20, 1, 4}, scores{"5 seeds", "auc", []int{3, 4}, high}},
 		{"repeated", fill(0, 2), design{8, 1, 2}, scores{"2 zeros", "auc", []int{2, 4, u}, high}},
 		{"repeated", fill(0, 5), design{20, 1, 2}, scores{"5 zeros", "accuracy", []int{2}, coarse}},
-		{"repeated", fill(0, 3), design{20, 1, 2}, scores{"3 zeros", "accuracy", []int{2}, classified(20, 0.8, accuracy)}},
+		{"repeated", fill(0, 3), design{20, 1, 2},
+			scores{"3 zeros", "accuracy", []int{2}, classified(20, 0.8, accuracy)}},
 		{"repeated", fill(0, 15), design{20, 1, 2}, scores{"15 zeros", "auc", []int{3, u}, high}},
 		{"repeated", fill(0, 5), design{10, 5, 2}, scores{"a replicate of zeros", "auc", []int{3}, high}},
 		{"repeated", fill(0, 3), design{20, 1, 2}, scores{"3 zeros", "mse", []int{3, u}, loss}},

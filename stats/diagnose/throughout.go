@@ -3,6 +3,8 @@ package diagnose
 import (
 	"math"
 	"slices"
+
+	"ceteris/stats/metric"
 )
 
 // studyCoincidence is the chance below which a pattern that spans cells is taken to have a cause. A study has
@@ -38,8 +40,7 @@ func (s Study) CopiedThroughout() (Copy, bool) {
 		if match*kinds*(kinds-1)/2 > 0.1 {
 			continue
 		}
-		// The expected number of groups this large: the ways to choose one, times its chance.
-		if logChoose(n, int(g.count))+float64(g.count-1)*math.Log(match) < math.Log(studyCoincidence) {
+		if s.isUnlikelyGroup(g, match, studyCoincidence) {
 			return Copy{int(g.first), int(g.second), n - len(groups)}, true
 		}
 	}
@@ -58,12 +59,17 @@ func (s Study) tieChances(groups []group) ([]float64, precision) {
 	if s.Metric.traits.Basis == unknownBasis && len(groups) > 1 && written.digits < mostDigits {
 		step = smallestGap(pooled) // they may be rounded roots of counts
 	}
+	// Ratios of counts have no common step, and tie more often than their gaps suggest.
+	var least float64
+	ranks := s.Metric.traits.Basis == metric.Order
+	if s.Metric.traits.ZeroIsDegenerate || ranks && s.Metric.fewCases(pooled) {
+		least = tableChance
+	} else if ranks {
+		least = 0.001
+	}
 	chances := make([]float64, len(samples))
 	for c, sample := range samples {
-		chances[c] = tieChance(slices.Clone(sample), step)
-		if s.Metric.traits.ZeroIsDegenerate { // ratios with no common step
-			chances[c] = max(chances[c], tableChance)
-		}
+		chances[c] = max(least, tieChance(slices.Clone(sample), step))
 		for _, earlier := range samples[max(0, c-3):c] {
 			differences := make([]float64, len(sample))
 			for i, v := range sample {
@@ -108,7 +114,7 @@ func (s Study) matchChance(replicate int, chances []float64, written precision) 
 		for _, v := range s.of(scores, replicate) {
 			if !math.IsNaN(v) && !atBound(v) && !counted[v] && !s.Metric.isChance(v, written) {
 				counted[v], plain = true, plain && len(counted) < 2 && s.Metric.isPlain(v, written)
-				chance *= chances[c]
+				chance *= min(1, max(chances[c], 3*written.round(v).step()/math.Abs(v))) // losses crowd toward 0
 			}
 		}
 	}
