@@ -58,22 +58,22 @@ func newMatrix(g *grid.Grid, drop Unit) *Matrix {
 // Column finds a model's column.
 func (m *Matrix) Column(model record.Model) *Column { return &m.Columns[m.Index(model)] }
 
-// Rivals gives the observed scores, by split, of each other strategy that was read in a column's family and noise block.
-func (m *Matrix) Rivals(of *Column) [][]float64 {
-	rivals := make([][]float64, 0, 4)
+// Rivals gives each other strategy that was read in a column's family and noise block, and its observed scores.
+func (m *Matrix) Rivals(of *Column) (strategies []string, rivals [][]float64) {
+	strategies, rivals = make([]string, 0, 4), make([][]float64, 0, 4)
 	for list, cells := range [][]*grid.Cell{m.Cells, m.Beside} {
 		i, _ := slices.BinarySearchFunc(cells, of.Family, func(c *grid.Cell, family string) int { return record.Compare(c.Family, family) })
 		for ; i < len(cells) && cells[i].Family == of.Family; i++ {
 			switch c := cells[i]; {
 			case c.NoiseBlock != of.NoiseBlock || c.Strategy == of.Strategy:
 			case list == 0:
-				rivals = append(rivals, m.Columns[i].Observed)
+				strategies, rivals = append(strategies, c.Strategy), append(rivals, m.Columns[i].Observed)
 			default:
-				rivals = append(rivals, m.Dense(c))
+				strategies, rivals = append(strategies, c.Strategy), append(rivals, m.Dense(c))
 			}
 		}
 	}
-	return rivals
+	return strategies, rivals
 }
 
 // CasesOf says how well some columns show that they were evaluated on the same cases.

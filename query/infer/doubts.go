@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"ceteris/query/audit"
-	"ceteris/query/contrast"
 	"ceteris/query/setting"
 	"ceteris/stats/diagnose"
 	"ceteris/stats/metric"
@@ -119,21 +118,8 @@ func (e *Engine) belowChance(c *condition, column *audit.Column) (mean float64, 
 
 // oracleBaseline compares the baseline with every other strategy of its family, selected or not.
 func (e *Engine) oracleBaseline(c *condition, baseline *audit.Column) []Caveat {
-	isRival := func(m record.Model) bool {
-		return m.Strategy != baseline.Strategy && contrast.Strategies.With(m, baseline.Strategy) == baseline.Model
-	}
-	var rivals [][]float64
-	var names, picked []string
-	for i := range c.Columns {
-		if column := &c.Columns[i]; isRival(column.Model) {
-			rivals, names = append(rivals, column.Observed), append(names, column.Strategy)
-		}
-	}
-	for _, cell := range c.Beside {
-		if isRival(cell.Model) {
-			rivals, names = append(rivals, c.Dense(cell)), append(names, cell.Strategy)
-		}
-	}
+	var picked []string
+	names, rivals := c.Rivals(baseline)
 	for _, i := range e.studyOf(c).Oracle(baseline.Index, rivals) {
 		picked = append(picked, names[i])
 	}
