@@ -9,12 +9,16 @@ import (
 )
 
 // links pairs the indexes of one of a batch's tables with the warehouse's ids. 0 is unrecorded in both.
-type links struct{ ids, indexes map[int32]int32 }
+type links struct {
+	ids     []int32 // by index; 0 until linked
+	indexes map[int32]int32
+}
 
 func (l *links) link(index, id int32) {
-	if l.ids == nil {
-		l.ids, l.indexes = map[int32]int32{}, map[int32]int32{}
+	if l.indexes == nil {
+		l.indexes = map[int32]int32{}
 	}
+	l.ids = append(l.ids, make([]int32, max(0, int(index)+1-len(l.ids)))...)
 	l.ids[index], l.indexes[id] = id, index
 }
 
@@ -23,12 +27,10 @@ func (l *links) id(index int32, store func() int32) int32 {
 	if index == 0 {
 		return 0
 	}
-	id, linked := l.ids[index]
-	if !linked {
-		id = store()
-		l.link(index, id)
+	if int(index) >= len(l.ids) || l.ids[index] == 0 {
+		l.link(index, store())
 	}
-	return id
+	return l.ids[index]
 }
 
 // index gives the batch's index for an id, loading the row on first use.

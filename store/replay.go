@@ -190,6 +190,9 @@ func (r *reader) sources(run int64) map[codec.Fit]codec.Source {
 	sources := map[codec.Fit]codec.Source{}
 	for _, series := range r.batch.Series {
 		for _, s := range series.Scores {
+			if r.stored.err != nil {
+				return sources
+			}
 			stored := codec.Fit{Cell: r.cells.ids[series.Cell], Split: r.splits.ids[s.Split]}
 			sources[codec.Fit{
 				Cell: series.Cell, Split: s.Split,
