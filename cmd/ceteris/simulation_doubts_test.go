@@ -18,7 +18,8 @@ type drawnScores [6][4][]float64
 // scoreKind draws the scores of four equally good strategies on one test set.
 type scoreKind func(r *rand.Rand) [4]float64
 
-func normalScores(mean, sd float64) scoreKind {
+func normalScores(mean float64) scoreKind {
+	const sd = 0.03
 	return func(r *rand.Rand) (scores [4]float64) {
 		level := mean + sd*r.NormFloat64()
 		for i := range scores {
@@ -117,8 +118,8 @@ func withheldBy(code string) func(row) bool {
 func TestSimulatedCleanScoresRaiseNoDoubt(t *testing.T) {
 	majority := func(_ *rand.Rand, s *drawnScores) { s[0][0] = slices.Repeat([]float64{43.0 / 70}, len(s[0][0])) }
 	for name, c := range map[string]scoreStudies{
-		"mse, 7 decimals":                  {"mse", 7, 20, normalScores(0.3, 0.03), nil},
-		"mse, 2 decimals":                  {"mse", 2, 20, normalScores(0.3, 0.03), nil},
+		"mse, 7 decimals":                  {"mse", 7, 20, normalScores(0.3), nil},
+		"mse, 2 decimals":                  {"mse", 2, 20, normalScores(0.3), nil},
 		"accuracy on 20 cases":             {"accuracy", 2, 20, caseScores(20, 1.7, accuracyOfRisks), nil},
 		"accuracy, often perfect":          {"accuracy", 3, 5, caseScores(30, 3.5, accuracyOfRisks), nil},
 		"accuracy beside a majority class": {"accuracy", 4, 10, caseScores(70, 1.7, accuracyOfRisks), majority},
@@ -153,7 +154,7 @@ func TestSimulatedHonestPicks(t *testing.T) {
 	}
 	for replicates, most := range map[int]float64{5: 3.2, 10: 0.1} {
 		var alarms rate
-		rows := scoreStudies{"mse", 7, replicates, normalScores(0.3, 0.03), pick}.rows(t, simulationSize(1000))
+		rows := scoreStudies{"mse", 7, replicates, normalScores(0.3), pick}.rows(t, simulationSize(1000))
 		alarms.countStudies(rows, "study", withheldBy("oracle_baseline"))
 		alarms.expect(t, fmt.Sprint(replicates, " replicates"), 0, most)
 	}
@@ -191,7 +192,7 @@ func TestSimulatedFaultsAreWithheld(t *testing.T) {
 				}
 			}
 			for i, decimals := range []int{7, 4, 3} {
-				rows := scoreStudies{"auc", decimals, 20, normalScores(0.75, 0.03), plant}.rows(t, simulationSize(200))
+				rows := scoreStudies{"auc", decimals, 20, normalScores(0.75), plant}.rows(t, simulationSize(200))
 				var hits, others rate
 				withheld := withheldBy(c.code)
 				hits.countStudies(rows, "study", func(r row) bool { return r["family"] == "0" && withheld(r) })
