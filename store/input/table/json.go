@@ -106,6 +106,7 @@ func openJSON(t *text, reopen func() (*text, error)) (Reader, error) {
 type jsonSurvey struct {
 	jsonScanner
 	keys    jsonKeys
+	shape   rowShape
 	inArray bool
 	rows    int
 
@@ -126,10 +127,8 @@ func (s *jsonSurvey) wholeRows(data []byte, ended bool) (int, error) {
 		case s.at == len(data):
 			return max(done, len(bytes.TrimSuffix(data, []byte{'\r'}))), nil // its LF may follow
 		case c == '{':
-			s.name, s.last = s.name[:0], -1
-			s.attempt++
 			start := s.at
-			if err := s.object(1, true); errors.Is(err, errUnfinished) && !ended {
+			if err := s.row(); errors.Is(err, errUnfinished) && !ended {
 				return done, nil
 			} else if err != nil {
 				return 0, err
@@ -145,6 +144,15 @@ func (s *jsonSurvey) wholeRows(data []byte, ended bool) (int, error) {
 			return 0, fmt.Errorf("%w; %s", s.unexpected("an object"), byRows)
 		}
 	}
+}
+
+func (s *jsonSurvey) row() error {
+	if s.shape.read(&s.jsonScanner, nil) {
+		return nil
+	}
+	s.last = -1
+	s.attempt++
+	return s.shape.learn(&s.jsonScanner)
 }
 
 func (s *jsonSurvey) note(name, value []byte) error {
@@ -164,7 +172,7 @@ func (s *jsonSurvey) note(name, value []byte) error {
 	if s.seen[s.last] == s.attempt {
 		return fmt.Errorf("the key %.60q occurs twice in one object; keep one", name)
 	}
-	s.seen[s.last] = s.attempt
+	s.seen[s.last], s.shape.columns = s.attempt, append(s.shape.columns, s.last)
 	return nil
 }
 
@@ -198,12 +206,13 @@ func (j *jsonTable) Next() (Chunk, error) {
 
 func (j *jsonTable) parse(data []byte, line int) Chunk {
 	return func(row [][]byte, visit func(int) error) error {
+		var shape rowShape
 		last, counted := -1, 0
 		s := &jsonScanner{data: data, field: func(name, value []byte) error {
 			if last = j.keys.find(name, last); last < 0 {
 				return errChanged
 			}
-			row[last] = value
+			row[last], shape.columns = value, append(shape.columns, last)
 			return nil
 		}}
 		for {
@@ -213,12 +222,13 @@ func (j *jsonTable) parse(data []byte, line int) Chunk {
 			}
 			s.at += gap
 			line, counted = line+countLines(data[counted:s.at]), s.at
-			clear(row[:len(j.keys.names)])
-			s.name, last = s.name[:0], -1
-			if err := s.object(1, true); err != nil {
-				return errChanged
+			if !shape.read(s, row) {
+				clear(row[:len(j.keys.names)])
+				if last = -1; shape.learn(s) != nil {
+					return errChanged
+				}
 			}
-			if last < 0 {
+			if len(shape.columns) == 0 {
 				continue
 			}
 			if err := visit(line); err != nil {

@@ -18,6 +18,7 @@ type jsonScanner struct {
 	at    int
 	name  []byte // of the member being read: its key, after those of the objects around it and a dot
 	field func(name, value []byte) error
+	spans []span // of the values passed to field
 }
 
 // peek skips white space and returns the next byte, or 0 at the end.
@@ -87,12 +88,14 @@ func (s *jsonScanner) key() ([]byte, error) {
 
 func (s *jsonScanner) value(depth int, emit bool) (err error) {
 	var value []byte
-	switch s.peek() {
+	first := s.peek()
+	start := s.at
+	switch first {
 	case '{':
 		s.name = append(s.name, '.')
 		return s.object(depth+1, emit)
 	case '[': // a list is one field, as written
-		start, name := s.at, len(s.name)
+		name := len(s.name)
 		err = s.items(']', depth+1, func() error { s.name = s.name[:name]; return s.value(depth+1, false) })
 		value, s.name = s.data[start:s.at], s.name[:name]
 	case '"':
@@ -103,6 +106,7 @@ func (s *jsonScanner) value(depth int, emit bool) (err error) {
 	if err != nil || !emit {
 		return err
 	}
+	s.spans = append(s.spans, span{start, s.at})
 	return s.field(s.name, value)
 }
 

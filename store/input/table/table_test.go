@@ -182,12 +182,13 @@ func TestEachCellOfASheetHasItsOwnType(t *testing.T) {
 
 func TestFields(t *testing.T) {
 	for data, want := range map[string]string{
-		"\"a\"\t\"b\"\n\"r1\"\tx\t1\n\"r2\"\ty\t2\n":     "|a|b\nr1|x|1\nr2|y|2", // R's write.table
-		"a\tmse\tb\n1\tx\t0.5\t\n2\ty\t0.7\t\n":          "|a|mse|b\n1|x|0.5|\n2|y|0.7|",
-		"a\tmse\n1\t0.5\t\n2\t0.7\t\n":                   "a|mse\n1|0.5\n2|0.7",
-		`{"a":{"0":1,"7":null},"b":{"0":"x","7":"y"}}`:   "|a|b\n0|1|x\n7||y",
-		`{"0":{"a":1,"b":"x"},"7":{"a":2,"b":"y"}}`:      "|a|b\n0|1|x\n7|2|y",
-		`{"train":{"mse":1},"test":{"mse":2}}`:           "train.mse|test.mse\n1|2",
+		"\"a\"\t\"b\"\n\"r1\"\tx\t1\n\"r2\"\ty\t2\n":   "|a|b\nr1|x|1\nr2|y|2", // R's write.table
+		"a\tmse\tb\n1\tx\t0.5\t\n2\ty\t0.7\t\n":        "|a|mse|b\n1|x|0.5|\n2|y|0.7|",
+		"a\tmse\n1\t0.5\t\n2\t0.7\t\n":                 "a|mse\n1|0.5\n2|0.7",
+		`{"a":{"0":1,"7":null},"b":{"0":"x","7":"y"}}`: "|a|b\n0|1|x\n7||y",
+		`{"0":{"a":1,"b":"x"},"7":{"a":2,"b":"y"}}`:    "|a|b\n0|1|x\n7|2|y",
+		`{"train":{"mse":1},"test":{"mse":2}}`:         "train.mse|test.mse\n1|2",
+		`{"a":1,"b":{"c":"x"}} {"a":"y","b":{"c":null}} {"a":2,"b":{"d":3}} {"a":{"e":4},"b":{"d":5}} {"a":6} {"a":[7]} {"a":8,"b":9}`: "a|b.c|b.d|a.e|b\n1|x|||\ny||||\n2||3||\n||5|4|\n6||||\n[7]||||\n8||||9",
 		"a;b\nx, y;0,5\n":                                "a|b\nx, y|0,5",
 		"a\tb\n{\"k\": 1}\t2\n":                          "a|b\n{\"k\": 1}|2",
 		"a,b\n'=1+1,'-0.24\n'x,''@y\n":                   "a|b\n=1+1|-0.24\n'x|'@y",
