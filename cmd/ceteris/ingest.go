@@ -32,7 +32,9 @@ func ingestCommand() *cli.Command {
 			listFlag("", "metric", "compute the metric `NAME` from predictions"),
 			listFlag("", "where", "read only rows with `COLUMN=TEXT`, or COLUMN!=TEXT"),
 			switchFlag("", "afresh", "leave aside how earlier runs read files with the same header"),
-			&cli.StringFlag{Name: "save-mapping", Aliases: []string{"o"}, Usage: "with --dry-run, write the rules to `FILE` as a mapping"},
+			&cli.StringFlag{
+				Name: "save-mapping", Aliases: []string{"o"}, Usage: "with --dry-run, write the rules to `FILE` as a mapping",
+			},
 		}, changeFlags(), readingFlags(), warehouseFlags("default")),
 		Action: ingest,
 	}
@@ -52,7 +54,10 @@ func changeFlags() []cli.Flag {
 }
 
 func readCall(c *cli.Context, benchmark string) store.Call {
-	return store.Call{Benchmark: benchmark, Arguments: commandLine(c), Note: c.String("note"), Replace: c.Bool("replace"), DryRun: c.Bool("dry-run")}
+	return store.Call{
+		Benchmark: benchmark, Arguments: commandLine(c), Note: c.String("note"), Replace: c.Bool("replace"),
+		DryRun: c.Bool("dry-run"),
+	}
 }
 
 // changeLog is where a command says what it changed. On a dry run that is the result.
@@ -148,7 +153,10 @@ func describeDesign(b *record.Batch) string {
 		families.Add(cell.Family)
 		strategies.Add(cell.Strategy)
 	}
-	parts := []string{record.Count(len(b.Conditions), "condition"), record.Count(len(b.Replicates.Rows), "replicate"), record.Count(len(b.Splits.Rows), "split")}
+	parts := []string{
+		record.Count(len(b.Conditions), "condition"), record.Count(len(b.Replicates.Rows), "replicate"),
+		record.Count(len(b.Splits.Rows), "split"),
+	}
 	if len(b.Cells.Rows) > 0 {
 		parts = append(parts, record.Count(len(families.Rows), "family"), record.Count(len(strategies.Rows), "strategy"))
 	}
@@ -177,8 +185,10 @@ func describeChanges(changes store.Changes) string {
 		n          int64
 		noun, rest string
 	}{
-		{changes.Added, "new score", ""}, {changes.Replaced, "score", " replaced"}, {changes.Failed, "failed fit", " among them"},
-		{changes.Predictions, "prediction", ""}, {changes.Memberships, "membership", ""}, {changes.Unchanged, "score", " already there"},
+		{changes.Added, "new score", ""}, {changes.Replaced, "score", " replaced"},
+		{changes.Failed, "failed fit", " among them"},
+		{changes.Predictions, "prediction", ""}, {changes.Memberships, "membership", ""},
+		{changes.Unchanged, "score", " already there"},
 	} {
 		if part.n > 0 {
 			parts = append(parts, record.Count(part.n, part.noun)+part.rest)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -165,4 +166,19 @@ func TestExportedBenchmarksAreNotPooled(t *testing.T) {
 	s.ok("export", folder)
 	asks(t, nil, []string{"ingest", folder}, "would be pooled", "its own --benchmark")
 	newStudy(t).ok("ingest", filepath.Join(folder, "third")) // what was answered once is not asked again
+}
+
+func TestTheLineThatConvertsAFormatWorks(t *testing.T) {
+	needTool(t, "Rscript")
+	for _, name := range []string{"r.rds", "r.RData", "r.arff"} {
+		s := newStudy(t)
+		path := s.file(name, readFile(t, filepath.Join("..", "..", "store", "input", "testdata", "writers", name)))
+		_, suggestion, _ := strings.Cut(s.exits(exitFailed, []string{"ingest", path}).stderr, "convert it with\n")
+		convert := exec.Command(needTool(t, "sh"), "-c", suggestion)
+		convert.Dir = s.dir
+		if output, err := convert.CombinedOutput(); err != nil {
+			t.Fatalf("%s: %v\n%s", suggestion, err, output)
+		}
+		s.tells([]string{"ingest", filepath.Join(s.dir, "results.csv")}, "12 new scores, 1 failed fit")
+	}
 }

@@ -29,6 +29,12 @@ func TestBenchmarkRemembersHowItWasRead(t *testing.T) {
 
 func TestAnotherReadingOfAColumnIsAskedAbout(t *testing.T) {
 	asks(t, firstOfTwo, ingesting("forgotten-flag/second.csv", "--map family=noise"), "run 1 read column noise as noise_block")
+	const header = "family,case,truth,prediction\n"
+	ofYes := func(s study) {
+		s.ok("ingest", s.file("a.csv", header+"a,1,yes,0.7\n"), "--metric", "brier", "--positive", "yes")
+	}
+	ofNo := []string{"ingest", newStudy(t).file("b.csv", header+"b,2,no,0.7\n"), "--metric", "brier", "--positive", "no"}
+	asks(t, ofYes, ofNo, "as prediction of yes")
 	wider := newStudy(t).file("wider.csv", "replicate,strategy,noise,mse,seconds\n1,late,z,0.2,3\n")
 	asks(t, firstOfTwo, []string{"ingest", wider}, "here it has no role", "--map noise_block=noise")
 }

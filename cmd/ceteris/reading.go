@@ -24,7 +24,8 @@ type readingOption struct {
 func readingOptions(r *input.Request) []readingOption {
 	m := &r.Mapping
 	return []readingOption{
-		{"map", &m.Map, "give a column a role, as `ROLE=COLUMN`: replicate, split, family, strategy, noise_block, metric, value, case, truth, prediction, cluster and others"},
+		{"map", &m.Map, "give a column a role, as `ROLE=COLUMN`: replicate, split, family, strategy, noise_block, " +
+			"metric, value, case, truth, prediction, cluster and others"},
 		{"condition", &m.Condition, "make `COLUMN` a factor, whose values are never pooled"},
 		{"lower-is-better", &m.LowerIsBetter, "the direction of the metric `NAME`, if it is not a known one"},
 		{"higher-is-better", &m.HigherIsBetter, "the direction of the metric `NAME`, if it is not a known one"},
@@ -41,7 +42,8 @@ func readingOptions(r *input.Request) []readingOption {
 		{"as-written", &m.AsWritten, "answer that `WHAT` a question doubts is as written"},
 		{"positive", &m.Positive, "the class, `LABEL`, whose probability a bare prediction gives"},
 		{"horizon", &m.Horizon, "the `TIME` up to which uno_c counts events"},
-		{"mapping", &r.MappingFiles, "take these flags from a TOML `FILE`, or for a tool's export: " + strings.Join(mapping.BuiltIn(), ", ")},
+		{"mapping", &r.MappingFiles, "take these flags from a TOML `FILE`, or for a tool's export: " +
+			strings.Join(mapping.BuiltIn(), ", ")},
 		{"encoding", &m.Encoding, "the `NAME` of the encoding of text that is not UTF-8, such as windows-1252"},
 		{"sheet", &m.Sheet, "the `NAME` of the sheet to read, if a workbook has several tables"},
 		{"row-names", &m.RowNames, "`yes` or no: whether each line starts with a row name that the header lacks"},

@@ -101,8 +101,11 @@ func (m memory) explain(err error) error {
 	if err == nil || errors.Is(err, context.Canceled) || len(m.used) == 0 {
 		return err
 	}
-	last := slices.MaxFunc(slices.Collect(maps.Values(m.used)), func(a, b recalled) int { return cmp.Compare(a.run, b.run) })
-	return remedy.Errorf("%s\nThe rules of run %d were in force (%s); %s reads without them.", err, last.run, last.settings, remedy.Afresh)
+	last := slices.MaxFunc(slices.Collect(maps.Values(m.used)), func(a, b recalled) int {
+		return cmp.Compare(a.run, b.run)
+	})
+	return remedy.Errorf("%s\nThe rules of run %d were in force (%s); %s reads without them.", err, last.run,
+		last.settings, remedy.Afresh)
 }
 
 func (r *reader) hasSidecar(b *binding.Binding) bool {
@@ -132,7 +135,8 @@ func (r *reader) readings(tables []diagnose.Table) (all []record.Reading) {
 			continue
 		}
 		unsuited := list.Each(b.Missed, func(m binding.Miss) remedy.Setting { return m.Setting })
-		text, _ := toml.Marshal(reading{Kind: b.Kind, Rules: b.Rules.Source.Lasting(unsuited), Columns: b.PartsByName()}) // all of it is text
+		// Every field has a form in TOML, so this cannot fail.
+		text, _ := toml.Marshal(reading{Kind: b.Kind, Rules: b.Rules.Source.Lasting(unsuited), Columns: b.PartsByName()})
 		all = append(all, record.Reading{Header: headerKey(b.Header.Names()), Rules: string(text)})
 	}
 	return list.Union(all)

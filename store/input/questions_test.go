@@ -3,6 +3,8 @@ package input
 import (
 	"errors"
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -142,5 +144,29 @@ func TestAllQuestionsComeAtOnce(t *testing.T) {
 	_, _, err = readText(t, "replicate,mse,part\n1,1,test\n1,0,train\n", "")
 	if asked := (remedy.Questions{}); !errors.As(err, &asked) || len(asked) != 1 {
 		t.Errorf("got %v", err)
+	}
+}
+
+// Small tables with few digits and no final newline are where chance can most look like a fault.
+func TestFalseAlarmsAreRare(t *testing.T) {
+	const studies = 2000
+	random, alarms := rand.New(rand.NewPCG(9, 10)), 0
+	names := strings.Fields("iris wine adult sonar lung gbsg std veteran ALL breast colon glass")
+	for range studies {
+		random.Shuffle(len(names), func(i, j int) { names[i], names[j] = names[j], names[i] })
+		text, scale := "replicate,strategy,mse", math.Pow10(2+random.IntN(5))
+		for _, name := range names[:4+random.IntN(8)] {
+			level := 0.1 + 0.4*random.Float64()
+			for _, strategy := range []string{"single", "late"} {
+				text += fmt.Sprintf("\n%s,%s,%v", name, strategy, math.Round((level+0.02*random.NormFloat64())*scale)/scale)
+			}
+		}
+		if _, _, err := readText(t, text, ""); err != nil {
+			alarms++
+			t.Log(err)
+		}
+	}
+	if t.Logf("%d of %d", alarms, studies); alarms > studies/50 {
+		t.Error("too many")
 	}
 }

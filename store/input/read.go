@@ -83,7 +83,9 @@ func (r *reader) read(ctx context.Context) (*record.Batch, *Summary, error) {
 	if r.request.Progress != nil {
 		r.request.Progress(0, 0)
 	}
-	facts := &diagnose.Facts{Scope: r.scope, Tables: r.tables(parts), Files: r.seen, Exports: r.finder.exports, Given: r.given}
+	facts := &diagnose.Facts{
+		Scope: r.scope, Tables: r.tables(parts), Files: r.seen, Exports: r.finder.exports, Given: r.given,
+	}
 	if err == nil {
 		if err = cmp.Or(r.checkRulesApplied(), r.checkSomeRows(parts)); err != nil {
 			return nil, nil, err

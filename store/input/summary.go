@@ -68,7 +68,9 @@ func (n *notes) lines() (lines []remedy.Text) {
 }
 
 func (r *reader) summary(facts *diagnose.Facts, parts []*parse.Part) *Summary {
-	s := &Summary{Notes: slices.Concat(r.notes.lines(), idleRules(r.request.Mapping, r.bindings, parts)), Filters: r.filters}
+	s := &Summary{
+		Notes: slices.Concat(r.notes.lines(), idleRules(r.request.Mapping, r.bindings, parts)), Filters: r.filters,
+	}
 	s.bindings = map[string]*binding.Binding{}
 	for i, file := range facts.Files {
 		s.bindings[r.files[i].Path] = file.Binding

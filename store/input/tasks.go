@@ -78,7 +78,8 @@ func (r *reader) cut(s *source, send func(t parse.Task, read int64) error) (size
 }
 
 func (r *reader) cutRows(s *source, rows table.Reader, send func(parse.Task) error) (seen diagnose.File, err error) {
-	header, task := binding.Header{Header: rows.Header(), Path: s.path}, parse.Task{File: int32(len(r.files)), Path: s.path}
+	header := binding.Header{Header: rows.Header(), Path: s.path}
+	task := parse.Task{File: int32(len(r.files)), Path: s.path}
 	header.Partitions, task.Partitions = partitions(s.path, header.Columns)
 	if seen.Binding, err = r.bind(s, header); err != nil {
 		return seen, err

@@ -64,7 +64,8 @@ func (r *roleResolver) noScores() error {
 			roles(mapping.Value), remedy.LowerIsBetter.Is("COLUMN"), remedy.HigherIsBetter.Is("COLUMN")),
 		remedy.Textf("For a column of scores for each model: %s %s",
 			remedy.Melt.Is("^(?P<family>NAME|NAME)$"), remedy.Set.Is("metric=NAME")),
-		remedy.Textf("For predictions: %s %s", roles(mapping.Case, metric.Truth, metric.Prediction), remedy.Metric.Is("NAME")),
+		remedy.Textf("For predictions: %s %s", roles(mapping.Case, metric.Truth, metric.Prediction),
+			remedy.Metric.Is("NAME")),
 		remedy.Textf("For the cases of each split: %s", roles(mapping.Case, mapping.Membership)),
 		remedy.Textf("For a tool's export: %s %s", remedy.Mapping, strings.Join(mapping.BuiltIn(), "|")),
 	})
@@ -152,7 +153,8 @@ func (r *roleResolver) checkPredictions() error {
 	default:
 		return remedy.Questions{{
 			Where: b.Path, Answers: r.scoreAnswers(),
-			Seen: remedy.Textf("there is a row for each case, but no prediction, score or role. Its columns are %s", b.list()),
+			Seen: remedy.Textf("there is a row for each case, but no prediction, score or role. Its columns are %s",
+				b.list()),
 			Remark: remedy.Textf("  For a score of each case: %s or %s\n  For predictions: %s\n"+
 				"  For the cases of each split: %s\n  If %s is no observation, say what it is: %s, or %s",
 				remedy.HigherIsBetter.Is("COLUMN"), remedy.LowerIsBetter.Is("COLUMN"),

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"ceteris/stats/metric"
 	"ceteris/store/input/mapping"
 )
 
@@ -91,6 +92,9 @@ func (b *Binding) PartsByName() map[string]string {
 		if part := strings.Join(b.Parts[col.Slot], ", "); part != "" && part != PartDropped && part != PartUnnamed {
 			parts[col.Folded] = part
 		}
+	}
+	if b.Has(metric.Prediction) && b.Rules.Positive != "" {
+		parts[b.Roles[metric.Prediction][0].Folded] += " of " + b.Rules.Positive
 	}
 	return parts
 }

@@ -68,7 +68,10 @@ type Miss struct {
 
 func newFrame(h Header, r *mapping.Rules) Frame {
 	n := len(h.Columns) + len(h.Partitions)
-	f := Frame{Header: h, Path: h.Path, Rules: r, DecimalComma: h.DecimalComma, PathSlot: n, RowSlot: -1, LineSlot: -1, width: n + 1}
+	f := Frame{
+		Header: h, Path: h.Path, Rules: r, DecimalComma: h.DecimalComma, PathSlot: n, RowSlot: -1, LineSlot: -1,
+		width: n + 1,
+	}
 	for slot, name := range h.Names() {
 		c := Column{Name: cmp.Or(name, "column_"+strconv.Itoa(slot+1)), Slot: slot, Unnamed: isUnnamed(name, slot)}
 		c.Folded = record.Name(c.Name)
@@ -178,7 +181,9 @@ func (f *Frame) newSlot() int {
 // add makes a column of each name, for a setting. It takes the place of a partition.
 func (f *Frame) add(by remedy.Setting, names ...string) (slots []int, err error) {
 	for _, name := range names {
-		f.Columns = slices.DeleteFunc(f.Columns, func(c Column) bool { return f.isPartition(c) && c.Folded == record.Name(name) })
+		f.Columns = slices.DeleteFunc(f.Columns, func(c Column) bool {
+			return f.isPartition(c) && c.Folded == record.Name(name)
+		})
 		if i, err := f.find(name); i >= 0 || err != nil {
 			return nil, remedy.Usagef("%s: %s already has a column %s; give the new one another name, and a role with %s",
 				by, f.Path, name, remedy.Map)

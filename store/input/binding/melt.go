@@ -17,7 +17,8 @@ func (f *Frame) melt(scope *mapping.Scope) error {
 		before, had := len(labels), f.list()
 		f.Columns = slices.DeleteFunc(f.Columns, func(c Column) bool {
 			found := groups(p, c.Name, names)
-			if found == nil && f.Rules.IsOptional(p.Column) && slices.Equal(names, []string{mapping.Metric}) && scope.IsMetric(c.Name) {
+			if found == nil && f.Rules.IsOptional(p.Column) && slices.Equal(names, []string{mapping.Metric}) &&
+				scope.IsMetric(c.Name) {
 				found = [][]byte{[]byte(c.Name)} // such a pattern only adds to the columns that are metrics by name
 			}
 			if found == nil || c.Unnamed || f.isPartition(c) || labelling[c.Folded] {

@@ -214,7 +214,8 @@ func (r *roleResolver) findAttributes() {
 		switch role := mapping.RoleNamed(col.Folded); {
 		case col.Unnamed:
 			r.take(col, PartUnnamed)
-		case mapping.IsKey(role), slices.Contains(mapping.TrackedRoles, role), role == mapping.Metric, role == mapping.Value:
+		case mapping.IsKey(role), slices.Contains(mapping.TrackedRoles, role),
+			role == mapping.Metric, role == mapping.Value:
 			r.take(col, PartDropped) // as an attribute it would pass for the role, which another column has
 		default:
 			r.b.Attributes = append(r.b.Attributes, col)

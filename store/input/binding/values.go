@@ -32,7 +32,8 @@ func (r *roleResolver) findScores() error {
 	if !mapped && !melted && !b.Has(mapping.Metric) {
 		b.Values = r.namedLikeMetrics()
 	}
-	if len(b.Values) == 0 && b.Header.Sparse && !melted && len(b.ColumnsOf(mapping.KeyRoles...)) > 0 && !r.couldHave(mapping.Value) {
+	if len(b.Values) == 0 && b.Header.Sparse && !melted && len(b.ColumnsOf(mapping.KeyRoles...)) > 0 &&
+		!r.couldHave(mapping.Value) {
 		b.NoScores, b.Values = r.noScores(), []Column{{Slot: b.newSlot()}}
 		return r.byName(mapping.Metric)
 	}

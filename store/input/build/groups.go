@@ -110,7 +110,9 @@ func (c *caseRows) translate(ix *index) (err error) {
 	for _, b := range c.blocks {
 		p := b.from
 		if locals[p] == nil {
-			locals[p] = &localIDs{groups: unset(len(p.Units)), cases: caseIDs.Absorb(&p.CaseIDs), texts: texts.Absorb(&p.Texts)}
+			locals[p] = &localIDs{
+				groups: unset(len(p.Units)), cases: caseIDs.Absorb(&p.CaseIDs), texts: texts.Absorb(&p.Texts),
+			}
 		}
 		local := locals[p]
 		for row, u := range b.Units {
@@ -152,14 +154,17 @@ func newGroup(ix *index, p *partIndex, u parse.Unit, at record.Place) group {
 
 // join takes more rows into a group.
 func (c *caseRows) join(batch *record.Batch, g *group, more group) error {
-	if a, b := g.binding, more.binding; !slices.Equal(a.ValueNames, b.ValueNames) || a.Rules.Positive != b.Rules.Positive {
+	if a, b := g.binding, more.binding; !slices.Equal(a.ValueNames, b.ValueNames) ||
+		a.Rules.Positive != b.Rules.Positive {
 		return fmt.Errorf("%s and %s both hold predictions of %s, but not in the same columns; keep one",
 			batch.Locate(g.place), batch.Locate(more.place), batch.Describe(g.model, g.split))
 	}
 	for i, col := range g.binding.Strays {
 		isNew := !slices.ContainsFunc(c.merges, func(m Merge) bool { return m.Column == col.Name })
 		if more.binding == g.binding && more.strays[i] != g.strays[i] && isNew {
-			c.merges = append(c.merges, Merge{Column: col.Name, Labels: [2]string{g.strays[i], more.strays[i]}, Place: more.place})
+			c.merges = append(c.merges, Merge{
+				Column: col.Name, Labels: [2]string{g.strays[i], more.strays[i]}, Place: more.place,
+			})
 		}
 	}
 	merged, differs := batch.Reconcile(newScore(0, g.provenance, 0, g.place), newScore(0, more.provenance, 0, g.place))

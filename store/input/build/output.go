@@ -46,7 +46,8 @@ func outputOf(g *group, sample metric.Sample, metrics []string, status record.St
 		case !mapping.IsPrediction(col.Name) || out.Truths == nil:
 		case col.Labels != nil:
 			out.Predicted = col.Labels
-		case slices.ContainsFunc(col.Values, func(x float64) bool { return x != 0 && x != 1 && !slices.Contains(truths, x) }):
+		case slices.ContainsFunc(col.Values,
+			func(x float64) bool { return x != 0 && x != 1 && !slices.Contains(truths, x) }):
 			out.Graded = true
 		case col.Name == metric.Prediction:
 			out.Predicted = list.Each(distinct(col.Values), field.FormatNumber)

@@ -65,7 +65,8 @@ func joinCases(ctx context.Context, in Input, ix *index, blocks []*block) (resul
 		g, made := &rows.groups[i], &all[i]
 		if g.role != "" {
 			ix.batch.Memberships = append(ix.batch.Memberships, record.Membership{
-				Split: g.split, Model: g.model, Role: g.role, Cases: made.evidence.Cases, Size: made.evidence.NTest, Place: g.place,
+				Split: g.split, Model: g.model, Role: g.role, Cases: made.evidence.Cases, Size: made.evidence.NTest,
+				Place: g.place,
 			})
 			continue
 		}

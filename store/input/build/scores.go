@@ -37,7 +37,8 @@ func joinScores(ix *index, blocks []*block) {
 	for i, b := range blocks {
 		for _, row := range b.Scores {
 			series, place := &ix.batch.Series[row.Series], record.Place{File: b.File, Line: row.Line}
-			series.Scores = append(series.Scores, newScore(row.Split, ix.provenance(b.from, row.Provenance), row.Value, place))
+			series.Scores = append(series.Scores,
+				newScore(row.Split, ix.provenance(b.from, row.Provenance), row.Value, place))
 		}
 		blocks[i] = nil
 	}
@@ -59,7 +60,8 @@ func joinScoreless(ix *index, blocks []*block) error {
 			if len(names) == 0 {
 				return b.from.Binding.NoScores
 			}
-			failed := newScore(ix.split(b.from, row.Split, b.File), provenanceID{}, row.Value, record.Place{File: b.File, Line: row.Line})
+			failed := newScore(ix.split(b.from, row.Split, b.File), provenanceID{}, row.Value,
+				record.Place{File: b.File, Line: row.Line})
 			for _, name := range names {
 				id := ix.seriesOf(name, ix.cell(b.from, of.Cell, b.File))
 				ix.batch.Series[id].Scores = append(ix.batch.Series[id].Scores, failed)

@@ -55,7 +55,8 @@ func mergedScores(f *Facts) (doubts []doubt) {
 		b := file.Binding
 		results := binding.Names(b.Melted)
 		for k, col := range b.Values {
-			if b.Kind == binding.Scores || k >= b.Outcomes && b.ValueNames[k] != metric.Cluster && b.ValueNames[k] != mapping.Metric {
+			if b.Kind == binding.Scores ||
+				k >= b.Outcomes && b.ValueNames[k] != metric.Cluster && b.ValueNames[k] != mapping.Metric {
 				results = append(results, col.Name)
 			}
 		}

@@ -64,24 +64,29 @@ func misspeltClasses(f *Facts) (doubts []doubt) {
 
 // paddingClasses doubts a true class that no model predicts, and that frameworks use to mean "no label".
 func paddingClasses(f *Facts) (doubts []doubt) {
-	const padding words = "_100 _1 _99 _999 _9999 255 999 pad <pad> [pad] ignore unlabeled unlabelled" // folded: _ is a minus
+	// Folded: _ is a minus.
+	const padding words = "_100 _1 _99 _999 _9999 255 999 pad <pad> [pad] ignore unlabeled unlabelled"
 	classes := f.trueClasses()
 	for _, label := range list.Keep(classes, padding.has) {
 		x, isNumber := record.Number(label)
 		follows := isNumber && x > 0 && slices.Contains(classes, field.FormatNumber(x-1)) // one of hundreds of classes
-		isSign := label == "-1" && len(classes) < 3                                       // two classes may be coded as -1 and 1
+		// Two classes may be coded as -1 and 1.
+		isSign := label == "-1" && len(classes) < 3
 		if isSign || follows ||
 			slices.ContainsFunc(f.Outputs, func(o build.Output) bool { return slices.Contains(o.Predicted, label) }) {
 			continue
 		}
-		at := slices.IndexFunc(f.Outputs, func(o build.Output) bool { return o.Metrics != nil && slices.Contains(o.Truths, label) })
+		at := slices.IndexFunc(f.Outputs, func(o build.Output) bool {
+			return o.Metrics != nil && slices.Contains(o.Truths, label)
+		})
 		if at < 0 || f.bindingAt(f.Outputs[at].Place).Has(metric.ClassPrefix+label) {
 			continue
 		}
 		place := f.Outputs[at].Place
 		found := []sighting{{label: label, column: f.bindingAt(place).Roles[metric.Truth][0].Name, place: place}}
-		d := f.doubtOn(found, "it is a class", "some cases have the truth %s, which no model predicts, and which often means "+
-			"that a case has no label; each would count as a miss", label)
+		d := f.doubtOn(found, "it is a class",
+			"some cases have the truth %s, which no model predicts, and which often means "+
+				"that a case has no label; each would count as a miss", label)
 		d.offer("leave those cases out", f.leavingOut(found)...)
 		doubts = append(doubts, d)
 	}
@@ -113,7 +118,8 @@ func classesAsProbabilities(f *Facts) (doubts []doubt) {
 				d.offer("leave that model out", f.filter(columns[0].Name, "!="+label)...)
 			}
 		}
-		d.Remark = remedy.Textf("Or write its probabilities, or score classes: %s in place of %s.", remedy.Metric.Is("accuracy"), name)
+		d.Remark = remedy.Textf("Or write its probabilities, or score classes: %s in place of %s.",
+			remedy.Metric.Is("accuracy"), name)
 		doubts = append(doubts, d)
 	}
 	return doubts

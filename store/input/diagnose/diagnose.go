@@ -52,7 +52,8 @@ func open(f *Facts, checks []check) (doubts []doubt) {
 				continue
 			}
 			if subjects != nil {
-				d.Answers = append(d.Answers, remedy.Means("as written: "+d.asWritten, list.Each(subjects, remedy.AsWritten.Is)...))
+				d.Answers = append(d.Answers,
+					remedy.Means("as written: "+d.asWritten, list.Each(subjects, remedy.AsWritten.Is)...))
 			}
 			if n := len(asked.Rows); n < mostOfAKind && int(asked.Add(fmt.Sprint(d.Answers))) == n {
 				doubts = append(doubts, d)

@@ -191,7 +191,9 @@ func (d *doubt) offer(meaning string, settings ...remedy.Setting) {
 // filter is the setting that tests a column, and what it needs to suit the tables that lack it.
 func (f *Facts) filter(column, test string) []remedy.Setting {
 	lacks := func(t Table) bool {
-		return !slices.ContainsFunc(t.Binding.Columns, func(c binding.Column) bool { return c.Folded == record.Name(column) })
+		return !slices.ContainsFunc(t.Binding.Columns, func(c binding.Column) bool {
+			return c.Folded == record.Name(column)
+		})
 	}
 	if slices.ContainsFunc(f.Tables, lacks) {
 		return []remedy.Setting{remedy.Where.Is(column + test), remedy.Optional.Is(column)}

@@ -19,7 +19,8 @@ func severalBenchmarks(f *Facts) []doubt {
 		return nil
 	}
 	d := doubt{rules: f.Given, subjects: []string{mapping.Folders}, asWritten: "they are one benchmark"}
-	d.Seen = remedy.Textf("%s each hold an exported benchmark, and their results would be pooled", record.List(f.Exports, 5))
+	d.Seen = remedy.Textf("%s each hold an exported benchmark, and their results would be pooled",
+		record.List(f.Exports, 5))
 	d.offer("one benchmark, with the folder as a factor",
 		remedy.Capture.Is(`@path=(?P<source>[^/]+)/[^/]+$`), remedy.Condition.Is("source"))
 	d.Remark = remedy.Textf("To keep them as they were, ingest each folder by itself, with its own %s.", remedy.Benchmark)
@@ -42,7 +43,8 @@ func readOtherwiseBefore(f *Facts) (doubts []doubt) {
 			case e.SameHeader && (part != "" || !holdsResults(before)):
 				d := doubtIn(b, "run %d read column %s as %s, and these flags read it as %s",
 					e.Run, col.Name, before, cmp.Or(part, "nothing"))
-				d.column, d.subjects, d.asWritten = col.Name, []string{col.Name + "=" + cmp.Or(part, "unused")}, "read it the new way"
+				d.column, d.asWritten = col.Name, "read it the new way"
+				d.subjects = []string{col.Name + "=" + cmp.Or(part, "unused")}
 				d.offer("read the files by the given flags alone", remedy.Afresh.Is(""))
 				d.Remark = remedy.Textf("To read it as before, leave out the flag that changes it.")
 				doubts = append(doubts, d)
@@ -57,7 +59,8 @@ func readOtherwiseBefore(f *Facts) (doubts []doubt) {
 	return doubts
 }
 
-// lastToRead finds the run that speaks for a column: the one with the same header, or else the last that gave it a part.
+// lastToRead finds the run that speaks for a column: the one with the same header, or else the last
+// that gave it a part.
 func lastToRead(earlier []Earlier, folded string) (e Earlier, found bool) {
 	at := slices.IndexFunc(earlier, func(e Earlier) bool { return e.SameHeader })
 	if at < 0 {
@@ -81,7 +84,9 @@ func parentRuns(f *Facts) (doubts []doubt) {
 	for _, t := range f.Tables {
 		b := t.Binding
 		for _, col := range b.Others {
-			isFiltered := slices.ContainsFunc(b.Rules.Where, func(t mapping.Test) bool { return record.Name(t.Column) == col.Folded })
+			isFiltered := slices.ContainsFunc(b.Rules.Where, func(t mapping.Test) bool {
+				return record.Name(t.Column) == col.Folded
+			})
 			if nesting.has(col.Name) && !isFiltered {
 				d := doubtIn(b, "column %s shows that some runs are the parents of others", col.Name)
 				d.column, d.subjects, d.asWritten = col.Name, []string{col.Name}, "both are results"

@@ -43,7 +43,8 @@ func (f *Facts) peersOf(role string, s sighting, apart []string) (groups peerGro
 		for _, series := range b.Series {
 			cell := b.Cells.Rows[series.Cell]
 			for _, score := range series.Scores {
-				x, rest, label := fact{model: cell.Model, split: score.Split}, key{metric: series.Metric, condition: cell.Condition}, ""
+				x := fact{model: cell.Model, split: score.Split}
+				rest, label := key{metric: series.Metric, condition: cell.Condition}, ""
 				for i, other := range mapping.KeyRoles[:len(rest.labels)] {
 					if rest.labels[i] = f.label(x, other); other == role {
 						label, rest.labels[i] = takePart(rest.labels[i], position, len(columns))
@@ -109,7 +110,8 @@ func (groups peerGroups) evidence(statistics []statistic) (best float64) {
 		for _, g := range groups {
 			// The statistic may be of the peers before they were rounded.
 			tolerance := (unit+peerUnit)/2 + 1e-9*math.Abs(g.value)
-			if decades += max(1e-3, math.Log10((slices.Max(g.peers)-slices.Min(g.peers))/(2*tolerance))); math.Abs(of(g.peers)-g.value) > tolerance {
+			decades += max(1e-3, math.Log10((slices.Max(g.peers)-slices.Min(g.peers))/(2*tolerance)))
+			if math.Abs(of(g.peers)-g.value) > tolerance {
 				decades = 0
 				break
 			}

@@ -58,7 +58,8 @@ func trainingSplits(f *Facts) []doubt {
 		})
 	}
 	training := find(func(label string) bool {
-		return slices.ContainsFunc(wordsIn(label), trainingWords.has) && !slices.ContainsFunc(wordsIn(label), heldOutWords.has)
+		return slices.ContainsFunc(wordsIn(label), trainingWords.has) &&
+			!slices.ContainsFunc(wordsIn(label), heldOutWords.has)
 	})
 	return f.doubtSubsets(training, find(heldOutWords.has), len(f.labels(mapping.Split)))
 }
@@ -74,12 +75,14 @@ func (f *Facts) doubtSubsets(training, heldOut []sighting, labels int) []doubt {
 			tuning = nil
 		}
 		d = f.doubtOn(slices.Concat(open, tuning), "all rows are results on held-out data",
-			"column %s says %s, and only results on held-out data can be compared", open[0].column, record.List(labelsOf(open), 5))
+			"column %s says %s, and only results on held-out data can be compared",
+			open[0].column, record.List(labelsOf(open), 5))
 		if heldOut == nil && len(training) < labels {
 			d.offer("leave those rows out", f.leavingOut(open)...)
 		}
 	case tuning != nil && test != nil:
-		d = f.doubtOn(tuning, "they belong together", "column %s says %s on some rows and %s on others, which would be averaged",
+		d = f.doubtOn(tuning, "they belong together",
+			"column %s says %s on some rows and %s on others, which would be averaged",
 			tuning[0].column, tuning[0].label, test[0].label)
 	default:
 		return nil
@@ -93,7 +96,7 @@ func (f *Facts) doubtSubsets(training, heldOut []sighting, labels int) []doubt {
 // mergedFolds doubts predictions that are scored together though a column such as fold tells them apart.
 func mergedFolds(f *Facts) (doubts []doubt) {
 	for _, m := range f.Merges {
-		if words(trainingWords + " " + heldOutWords).has(m.Labels[0]) {
+		if (trainingWords + " " + heldOutWords).has(m.Labels[0]) {
 			continue // trainingRows asks
 		}
 		d := f.doubtAt(m.Place, "column %s has no role, so cases with %[1]s %.60q and %.60q would be scored as one test set",

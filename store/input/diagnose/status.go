@@ -15,8 +15,9 @@ import (
 const (
 	finishedWords words = `ok okay success successful succeeded finished complete completed done converged pass passed
 		terminated early_stopped`
-	failedWords words = `fail failed failure error errored exception timeout timed_out time_out timedout crash crashed killed
-		cancelled canceled aborted diverged oom out_of_memory memout pruned preempted interrupted node_fail not_converged`
+	failedWords words = `fail failed failure error errored exception timeout timed_out time_out timedout crash crashed
+		killed cancelled canceled aborted diverged oom out_of_memory memout pruned preempted interrupted node_fail
+		not_converged`
 	// These and the next could as well be the name of an activity, or of a library's option.
 	pendingWords  words = "running pending waiting queued scheduled started in_progress unfinished incomplete"
 	everydayWords words = "error failure exception crash pruned"
@@ -65,7 +66,7 @@ func saysUnfinished(t parse.Tally, kind binding.Kind) func(string) bool {
 	isFlag := sightingsIn(t, func(l string) bool { return !trueWords.has(l) && !falseWords.has(l) && !isBlank(l) }) == nil
 	// Of a case, success and error say whether the answer was right.
 	ofFits := kind == binding.Scores || words("converged failed timeout timed_out crashed").has(name)
-	someFinished := sightingsIn(t, func(l string) bool { return finishedWords.has(l) }) != nil
+	someFinished := sightingsIn(t, finishedWords.has) != nil
 	few := len(t.Labels) <= fewLabels
 	switch {
 	case isFlag && ofFits && successFlags.has(name):

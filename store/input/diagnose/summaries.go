@@ -59,7 +59,8 @@ func (f *Facts) standsAsSummary(role string, s sighting, rows peerGroups, named 
 	says := func(w words) bool { return slices.ContainsFunc(wordsIn(s.label), w.has) }
 	if role == mapping.Family || role == mapping.Strategy {
 		elsewhere := func(g peerGroup) bool { return g.place != s.place }
-		return says("total totals subtotal overall average rank wins") && rows.atAnEnd() && !slices.ContainsFunc(rows, elsewhere)
+		return says("total totals subtotal overall average rank wins") && rows.atAnEnd() &&
+			!slices.ContainsFunc(rows, elsewhere)
 	}
 	hasPeers := slices.ContainsFunc(rows, func(g peerGroup) bool { return g.peers != nil })
 	return says(centreWords+" "+countWords) && (rows.atAnEnd() || !hasPeers && named < len(f.labels(role)))
@@ -70,7 +71,8 @@ func (f *Facts) standsAsSummary(role string, s sighting, rows peerGroups, named 
 func (f *Facts) unnamedSummaries(role string) []sighting {
 	const mostLabels, mostLast, decades = 200, 3, 3
 	labels := f.labels(role)
-	if role != mapping.Replicate && role != mapping.Split || len(labels) > mostLabels || len(f.Batch.Splits.Rows) > 10*mostLabels {
+	if role != mapping.Replicate && role != mapping.Split || len(labels) > mostLabels ||
+		len(f.Batch.Splits.Rows) > 10*mostLabels {
 		return nil
 	}
 	for first := max(3, len(labels)-mostLast); first < len(labels); first++ {
@@ -78,7 +80,8 @@ func (f *Facts) unnamedSummaries(role string) []sighting {
 			return slices.Contains(labels[first:], label) && !strings.ContainsAny(label, "0123456789")
 		})
 		if len(last) == len(labels)-first {
-			if rows := f.peersOf(role, last[0], labels[first:]); rows.atAnEnd() && rows.evidence([]statistic{mean}) >= decades {
+			if rows := f.peersOf(role, last[0], labels[first:]); rows.atAnEnd() &&
+				rows.evidence([]statistic{mean}) >= decades {
 				return last
 			}
 		}

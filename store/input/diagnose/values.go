@@ -24,7 +24,8 @@ func renamedScores(f *Facts) (doubts []doubt) {
 		isOwn := names.Slot < len(b.Header.Columns) && names.Folded == mapping.Metric // as opposed to one that a rule chose
 		if isOwn && value != mapping.Value && name != record.MetricName(value) && f.Scope.IsMetric(value) &&
 			!b.Rules.Accepts(names.Name) {
-			d := f.doubtAt(at, "the score in column %s would be stored as %s, since column %s says so", value, name, names.Name)
+			d := f.doubtAt(at, "the score in column %s would be stored as %s, since column %s says so", value, name,
+				names.Name)
 			d.column, d.subjects, d.asWritten = names.Name, []string{names.Name}, "that column names the metric"
 			d.offer("they are "+value, remedy.DropColumn.Is(names.Name))
 			doubts = append(doubts, d)
@@ -95,7 +96,8 @@ func impossibleValues(f *Facts) (doubts []doubt) {
 				d.offer("the values were negated", remedy.HigherIsBetter.Is(m.Name))
 			}
 		case isNegated && lowest >= 0 && highest > slack:
-			d = f.doubtAt(e.highest.Place, "no %s is below 0, yet it is taken as a negated loss, of which higher is better", m.Name)
+			d = f.doubtAt(e.highest.Place, "no %s is below 0, yet it is taken as a negated loss, of which higher is better",
+				m.Name)
 			d.asWritten = "higher is better"
 			if f.Scope.Known.Directions[m.Name] != metric.Higher {
 				d.offer("it is a plain loss", remedy.LowerIsBetter.Is(m.Name))
@@ -118,7 +120,8 @@ const slack = 1e-6
 // unless a new metric has only one of them, over and over.
 func outOfBounds(t metric.Traits, e extent, isNew bool) *record.Score {
 	low, high := t.Low, t.High
-	if high > 0 && high < 100 && e.highest.Value > high+slack && (e.lowest.Value != e.highest.Value || e.n == 1 || !isNew) {
+	if high > 0 && high < 100 && e.highest.Value > high+slack &&
+		(e.lowest.Value != e.highest.Value || e.n == 1 || !isNew) {
 		low, high = 100*low, 100
 	}
 	switch {

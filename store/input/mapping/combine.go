@@ -97,7 +97,9 @@ func (m Mapping) Lasting(unsuited []remedy.Setting) Mapping {
 	m.HigherIsBetter = list.Keep(m.HigherIsBetter, func(name string) bool { return name == EveryMetric })
 	// A filter that belongs to a tool's layout is no choice of the user's.
 	m.Where = list.Keep(m.Where, func(test string) bool { return slices.Contains(builtInFilters(), test) })
-	m.AsWritten = list.Keep(m.AsWritten, func(subject string) bool { return subject != LastLine && subject != Everything })
+	m.AsWritten = list.Keep(m.AsWritten, func(subject string) bool {
+		return subject != LastLine && subject != Everything
+	})
 	m.Lookup = list.Each(m.Lookup, absolute)
 	for _, l := range m.lists() {
 		*l.values = list.Keep(*l.values, func(value string) bool { return !slices.Contains(unsuited, l.key.Is(value)) })

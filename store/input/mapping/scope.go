@@ -21,7 +21,7 @@ type Scope struct {
 	Declared map[string]metric.Direction
 }
 
-// EveryMetric, in place of a metric's name, stands for each one whose direction is not given by name.
+// EveryMetric stands for each metric whose direction is not given by name.
 const EveryMetric = "*"
 
 // NewScope starts from what is settled.
@@ -44,7 +44,8 @@ func (s *Scope) Declare(m Mapping) error {
 	for better, names := range directions {
 		for _, name := range list.Each(names, record.MetricName) {
 			if cmp.Or(s.Declared[name], better) != better {
-				return remedy.Usagef("%s is given to both %s and %s; choose one", name, remedy.LowerIsBetter, remedy.HigherIsBetter)
+				return remedy.Usagef("%s is given to both %s and %s; choose one", name, remedy.LowerIsBetter,
+					remedy.HigherIsBetter)
 			}
 			s.Declared[name] = better
 		}

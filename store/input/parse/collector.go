@@ -60,7 +60,9 @@ func newCollector(at *Cursor, used *usage) *collector {
 	c.series = field.NewMemo(c.seriesOfRow, binding.Slots(b.Factors, models, names))
 	c.provenances = field.NewMemo(at.provenance, binding.Slots(context))
 	c.cases.units = field.NewMemo(c.unit, binding.Slots(b.Factors, splits, models, names, context, b.Strays))
-	c.cases.isLabel = list.Each(b.ValueNames, func(role string) bool { return role == metric.Cluster || role == mapping.Metric })
+	c.cases.isLabel = list.Each(b.ValueNames, func(role string) bool {
+		return role == metric.Cluster || role == mapping.Metric
+	})
 	c.cases.columns = b.Roles[mapping.Case]
 	if b.Kind != binding.Memberships {
 		c.tallies = newTallies(b.Others)

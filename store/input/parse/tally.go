@@ -70,7 +70,9 @@ func JoinTallies(parts []*Part) (joined []Tally) {
 		}
 	}
 	for i, t := range joined {
-		seen := slices.SortedStableFunc(slices.Values(t.Labels), func(a, b Sighting) int { return ComparePlaces(a.Place, b.Place) })
+		seen := slices.SortedStableFunc(slices.Values(t.Labels), func(a, b Sighting) int {
+			return ComparePlaces(a.Place, b.Place)
+		})
 		joined[i].Labels = nil
 		for _, s := range seen {
 			if joined[i].add(field.Tidy([]byte(s.Label)), s.Place) == MostTallied {

@@ -63,7 +63,9 @@ func openDelimited(t *text, rowNames string) (Reader, error) {
 		d.columns = slices.Concat([]string{""}, d.columns)
 	}
 	for _, row := range best.rows[header.last+1:] {
-		d.lastFields = append(d.lastFields, Cell{Line: row.line, Text: string(bytes.TrimSpace(row.cells[len(row.cells)-1]))})
+		d.lastFields = append(d.lastFields, Cell{
+			Line: row.line, Text: string(bytes.TrimSpace(row.cells[len(row.cells)-1])),
+		})
 	}
 	t.skip(best.ends[header.last])
 	return d, checkWidth(len(d.columns))
@@ -113,7 +115,8 @@ func (d *delimited) tornField(data []byte) *Cell {
 	start := lastRecordEnd(data)
 	line := d.text.line + countLines(data[:start])
 	fields, err := newSplitter(data[start:], line, d.separator).record(nil)
-	if err != nil || len(fields) != len(d.columns) || d.filler.matches(fields) || bytes.ContainsAny(data[len(data)-1:], `" `) {
+	if err != nil || len(fields) != len(d.columns) || d.filler.matches(fields) ||
+		bytes.ContainsAny(data[len(data)-1:], `" `) {
 		return nil
 	}
 	last := Cell{Line: line, Column: d.columns[len(fields)-1], Text: string(bytes.TrimSpace(fields[len(fields)-1]))}

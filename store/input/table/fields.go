@@ -104,8 +104,9 @@ func (s *splitter) withQuotes(start, quote int) (field []byte, end int, err erro
 		end++
 	}
 	if end < len(data) && (data[end] == '"' || !s.special[data[end]]) {
-		return nil, 0, errorAt(s.line, `text follows the quoted field "%.40s"; separate fields with commas, semicolons or tabs, `+
-			`and write a quote inside a field as ""`, string(field))
+		return nil, 0, errorAt(s.line,
+			`text follows the quoted field "%.40s"; separate fields with commas, semicolons or tabs, `+
+				`and write a quote inside a field as ""`, string(field))
 	}
 	if breaks {
 		s.line += countLines(field)

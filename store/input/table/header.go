@@ -67,7 +67,8 @@ func readHeader(rows []sampleRow) header {
 	for top := max(0, first-1); top <= first; top++ {
 		if names, used := stackedNames(rows[top:]); names != nil {
 			h, first = header{names: names, last: top + used - 1}, top
-			h.notes = []string{fmt.Sprintf("joined the names on lines %d and %d with a dot", rows[top].line, rows[top+1].line)}
+			h.notes = []string{fmt.Sprintf("joined the names on lines %d and %d with a dot", rows[top].line,
+				rows[top+1].line)}
 		}
 	}
 	if first > 0 {
@@ -97,8 +98,10 @@ func stackedNames(rows []sampleRow) (names []string, used int) {
 	if index == nil && (rows[1].words < rows[1].filled || slices.ContainsFunc(lower, isMissing)) {
 		return nil, 0
 	}
-	spans := slices.Contains(upper[max(1, len(index)):], "") && !hasRepeats(upper) // a group's name stands over its first column only
-	if !(hasRepeats(upper) && (hasRepeats(lower) || lower[0] == "" || index != nil) || spans && hasRepeats(lower)) {
+	// A group's name stands over its first column only.
+	spans := slices.Contains(upper[max(1, len(index)):], "") && !hasRepeats(upper)
+	repeated := hasRepeats(upper) && (hasRepeats(lower) || lower[0] == "" || index != nil)
+	if !repeated && (!spans || !hasRepeats(lower)) {
 		return nil, 0
 	}
 	names = slices.Clone(index)

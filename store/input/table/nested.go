@@ -79,11 +79,14 @@ func nestedTable(cells []nestedCell) Reader {
 		rows.Add(c.inner)
 	}
 	if len(cells) == 0 || len(cells) != len(columns.Rows)*len(rows.Rows) || len(columns.Rows) >= MaxColumns ||
-		slices.ContainsFunc(rows.Rows, isName) || slices.Contains(columns.Rows, "data") && slices.Contains(columns.Rows, "columns") {
+		slices.ContainsFunc(rows.Rows, isName) ||
+		slices.Contains(columns.Rows, "data") && slices.Contains(columns.Rows, "columns") {
 		return nil
 	}
 	t := &heldTable{columns: append([]string{""}, list.Each(columns.Rows, record.Label)...)}
-	t.rows = list.Each(rows.Rows, func(index string) []string { return append([]string{index}, make([]string, len(columns.Rows))...) })
+	t.rows = list.Each(rows.Rows, func(index string) []string {
+		return append([]string{index}, make([]string, len(columns.Rows))...)
+	})
 	for _, c := range cells {
 		t.rows[rows.Add(c.inner)][1+columns.Add(c.outer)] = c.text
 	}

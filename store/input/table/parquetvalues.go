@@ -18,7 +18,8 @@ import (
 type speller func(text []byte, v parquet.Value) []byte
 
 func spellerOf(t parquet.Type, element format.SchemaElement) speller {
-	logical := element.LogicalType.Value // the library's types leave out float16, and the file's leave out older spellings
+	// The library's types leave out float16, and the file's leave out older spellings.
+	logical := element.LogicalType.Value
 	if l := t.LogicalType(); l != nil {
 		logical = l.Value
 	}

@@ -106,13 +106,15 @@ func Fault(path string, err error) error {
 	return remedy.Errorf("%s: %s", path, err)
 }
 
-var errExpansion = fmt.Errorf("the file expands more than %d-fold, which is the limit; if that is right, write it as plain text", maxExpansion)
+var errExpansion = fmt.Errorf("the file expands more than %d-fold, which is the limit; "+
+	"if that is right, write it as plain text", maxExpansion)
 
 // Faults of a whole file that a caller may want to pass over.
 var (
 	ErrEmpty      = errors.New("the file is empty")
 	ErrWhichSheet = errors.New("the workbook has several tables")
-	ErrDatabase   = errors.New("this is a SQLite database, not a table of results; to gather warehouses, use ceteris merge")
+	ErrDatabase   = errors.New("this is a SQLite database, not a table of results; " +
+		"to gather warehouses, use ceteris merge")
 )
 
 var (

@@ -36,7 +36,9 @@ func openWorkbook(file *File, name string) (_ Reader, err error) {
 	if err != nil {
 		return nil, err
 	}
-	book, err := excelize.OpenReader(file.from(0), excelize.Options{UnzipSizeLimit: maxWorkbook, UnzipXMLSizeLimit: maxWorkbook})
+	book, err := excelize.OpenReader(file.from(0), excelize.Options{
+		UnzipSizeLimit: maxWorkbook, UnzipXMLSizeLimit: maxWorkbook,
+	})
 	if err != nil {
 		return nil, damaged("an xlsx workbook", err)
 	}
@@ -158,14 +160,16 @@ func readTyped(book *excelize.File, name string) ([][]string, error) {
 }
 
 var shownAsDate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^\d{1,4}[-/.]\d{1,2}[-/.](\d\d|\d{4})\b|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec`)
+	return regexp.MustCompile(`(?i)^\d{1,4}[-/.]\d{1,2}[-/.](\d\d|\d{4})\b|` +
+		`jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec`)
 })
 
 func spellCell(stored, shown string, from1904 bool) string {
 	x, isNumber := record.Number(stored)
 	_, shownPlainly := record.Number(shown)
 	switch {
-	case !isNumber || len(stored) >= 16 && !strings.ContainsAny(stored, ".eE"): // an identifier, which a float would round
+	// An identifier, which a float would round.
+	case !isNumber || len(stored) >= 16 && !strings.ContainsAny(stored, ".eE"):
 		return stored
 	case shown == "TRUE" || shown == "FALSE":
 		return strconv.FormatBool(x != 0)

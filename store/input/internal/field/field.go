@@ -102,7 +102,9 @@ func Score(field []byte) (x float64, ok bool) {
 	if digits, isPercentage := bytes.CutSuffix(field, []byte{'%'}); isPercentage {
 		return record.Number(string(bytes.TrimSpace(digits)) + "e-2") // dividing would round twice
 	}
-	return math.NaN(), slices.ContainsFunc(noResult, func(word string) bool { return bytes.EqualFold(field, []byte(word)) })
+	return math.NaN(), slices.ContainsFunc(noResult, func(word string) bool {
+		return bytes.EqualFold(field, []byte(word))
+	})
 }
 
 var powersOfTen = [...]float64{
