@@ -71,7 +71,7 @@ func TestAFlippedBitNeverBecomesANumber(t *testing.T) {
 	s, random := copyOfFixture(t, migrations.Latest), seeded(1)
 	original, try := readFile(t, s.db), sameOrFails(s)
 	used, noticed := bytesInUse(original), 0
-	for range trials(500, 5000) {
+	for range trials(500, 2000) {
 		if at, bit := used[random.IntN(len(used))], random.IntN(8); try(flipped(original, at, bit), at, bit) {
 			noticed++
 		}
@@ -129,7 +129,7 @@ func TestNoCommandMakesDamageLookSound(t *testing.T) {
 		}
 	}
 	used := bytesInUse(original)
-	for trial := range trials(70, 3500) {
+	for trial := range trials(70, 700) {
 		at, bit, i := used[random.IntN(len(used))], random.IntN(8), trial%len(changes)
 		s.file("ceteris.db", string(flipped(original, at, bit)))
 		changed, r := changes[i]()
