@@ -21,6 +21,7 @@ type history struct {
 	cells       map[int32]record.Cell
 	metricNames map[int32]string
 	predictions map[codec.Fit][]predictionRow
+	preloaded   map[runSeries][]record.Score // nil unless preloadScores was called
 	rowsByRun   map[int64]*runRows
 }
 

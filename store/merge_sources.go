@@ -30,6 +30,7 @@ func (w *Warehouse) asSource(ctx context.Context) (*mergeSource, error) {
 		}
 		t.mode = max(t.mode, fromRows)
 		h := t.history()
+		h.preloadScores()
 		for _, run := range h.runs {
 			source.ids[run.UID] = run.ID
 			if !run.stands() {
@@ -95,17 +96,21 @@ func awaitSource(ctx context.Context, path string, waiting func(string)) error {
 // sourceQueue reads sources in order. Opening a small one costs more than storing it, so a few of those
 // are read ahead; a large one is read only when it is taken.
 type sourceQueue struct {
-	ctx     context.Context
-	paths   []string
-	ahead   map[int]func() (*mergeSource, error)
-	next    int
+	ctx   context.Context
+	paths []string
+	ahead map[int]func() (*mergeSource, error)
+	next  int
+	// The heap is otherwise so small that it would be collected after every few sources. This is never touched.
+	ballast []byte
 	readers sync.WaitGroup
 }
 
 const smallSource = 1 << 20
 
 func newSourceQueue(ctx context.Context, paths []string) *sourceQueue {
-	return &sourceQueue{ctx: ctx, paths: paths, ahead: map[int]func() (*mergeSource, error){}}
+	q := &sourceQueue{ctx: ctx, paths: paths, ahead: map[int]func() (*mergeSource, error){}}
+	q.ballast = make([]byte, min(len(paths), 512)<<16)
+	return q
 }
 
 func (q *sourceQueue) take(i int) (*mergeSource, error) {

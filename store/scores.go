@@ -2,7 +2,6 @@ package store
 
 import (
 	"cmp"
-	"database/sql"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,49 +9,6 @@ import (
 	"ceteris/store/internal/codec"
 	"ceteris/store/record"
 )
-
-// scoreRows reads, for each split of a span, the highest row among runs from..to, and that row's run.
-func (t *tx) scoreRows(s span, from, to int64) (scores []record.Score, runs []int64) {
-	var split, run, evidence, definition int64
-	var number sql.NullFloat64
-	t.scan(`SELECT split, run, value, coalesce(evidence, 0), coalesce(definition, 0) FROM score
-		WHERE metric = ? AND cell = ? AND split BETWEEN ? AND ? AND run BETWEEN ? AND ? ORDER BY split, run`,
-		[]any{s.Metric, s.Cell, s.First, s.Last, from, to}, []any{&split, &run, &number, &evidence, &definition},
-		func() bool {
-			score := record.Score{Split: int32(split), Evidence: int32(evidence), Definition: int32(definition)}
-			if score.Value = number.Float64; !number.Valid {
-				score.Status = record.Blank
-			}
-			if last := len(scores) - 1; last >= 0 && scores[last].Split == score.Split {
-				scores, runs = scores[:last], runs[:last]
-			}
-			scores, runs = append(scores, score), append(runs, run)
-			return true
-		})
-	return scores, runs
-}
-
-// stretchSum is the checksum of the rows that one run has in one of its spans.
-func stretchSum(s span, scores []record.Score) codec.Sum {
-	if len(scores) == 0 {
-		return 0
-	}
-	return codec.PackSum(codec.EncodeScores(scores), int64(s.Metric), int64(s.Cell))
-}
-
-// ownScores reads a run's rows in each of its spans, and checks them in any mode: their sums are always kept up.
-func (t *tx) ownScores(run int64, spans []span) [][]record.Score {
-	all := make([][]record.Score, len(spans))
-	var sum codec.Sum
-	for i, s := range spans {
-		all[i], _ = t.scoreRows(s, run, run)
-		sum += stretchSum(s, all[i])
-	}
-	if t.format > 1 && sum != t.sumOf(scoreTable, run) {
-		t.fail(damagef("the scores of run %d do not match their checksum", run))
-	}
-	return all
-}
 
 // scoreTables gathers the rows of many series, which may be short, into long statements.
 type scoreTables struct {

@@ -139,7 +139,7 @@ func (v *verifier) facts() {
 				return
 			}
 			sound := v.stage(func() {
-				for _, scores := range v.ownScores(run.ID, h.rowsOf(run.ID).spans) {
+				for _, scores := range h.ownScores(run.ID, h.rowsOf(run.ID).spans) {
 					unlisted -= len(scores)
 				}
 			})

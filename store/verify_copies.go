@@ -172,7 +172,7 @@ func (v *verifier) badEchoes(h *history) (where []string) {
 			continue
 		}
 		r, count := h.newReader(), int64(0)
-		for i, own := range v.ownScores(run.ID, stored.spans) {
+		for i, own := range h.ownScores(run.ID, stored.spans) {
 			scores := overlay(own, h.echoesIn(stored, stored.spans[i]))
 			count += int64(len(scores))
 			r.addSeries(0, stored.spans[i].Cell, scores)
