@@ -41,6 +41,9 @@ type subject struct {
 	contrast *contrast.Contrast // nil for a ranking
 }
 
+// ranks reports a ranking, or one of its pairs.
+func (s subject) ranks() bool { return s.contrast == nil || s.row != nil && s.row.Baseline == "" }
+
 // caveatRule gives the caveats that apply. To add one, write it and list it below.
 type caveatRule func(*Engine, subject) []Caveat
 
@@ -83,7 +86,7 @@ func fewReplicates(e *Engine, s subject) []Caveat {
 	case s.measured.method == Jackknife || s.measured.method == BonettPrice:
 		return s.measured.obstacles
 	case n == 1:
-		return s.parts[0].singleReplicate(e.Method == CorrectedT && s.row != nil)
+		return s.parts[0].singleReplicate(e.Method == CorrectedT && s.row != nil, s.ranks())
 	case n == 0 || n >= enoughReplicates || e.Method == CorrectedT && s.row != nil:
 		return nil
 	case e.Method == Bootstrap && s.row != nil:
@@ -94,12 +97,16 @@ func fewReplicates(e *Engine, s subject) []Caveat {
 }
 
 // singleReplicate names the one method that would give this data an interval.
-func (c *condition) singleReplicate(corrected bool) []Caveat {
+func (c *condition) singleReplicate(corrected, ranked bool) []Caveat {
 	oneTestSet := len(c.Splits) == 1 || diagnose.SameTestCases(c.testSets())
 	switch {
 	case len(c.Replicates) > 1:
 	case oneTestSet && c.facts() != nil && c.facts()[0].predicted:
-		return caveat(SingleReplicate, "One data set gives no interval for the procedure. To speak of these fitted models, use a contrast with %s.", byCase)
+		use := "use"
+		if ranked {
+			use = "use a contrast with"
+		}
+		return caveat(SingleReplicate, "One data set gives no interval for the procedure. To speak of these fitted models, %s %s.", use, byCase)
 	case corrected:
 		return caveat(SingleReplicate, "One data set with one split shows no spread, so there is no interval. Run more splits.")
 	case !oneTestSet:
@@ -168,9 +175,9 @@ func substitutedIn(parts []part) (count int) {
 }
 
 // describesReplicates reports a row whose differences vary and are one to a replicate. The pairs
-// of a ranking, which have no baseline, count only if they test the mean.
+// of a ranking count only if they test the mean.
 func (e *Engine) describesReplicates(s subject) bool {
-	return s.row != nil && !s.measured.constant && e.OverReplicates() && (s.row.Baseline != "" || e.Method != Wilcoxon)
+	return s.row != nil && !s.measured.constant && e.OverReplicates() && (!s.ranks() || e.Method != Wilcoxon)
 }
 
 func influential(e *Engine, s subject) []Caveat {
