@@ -176,7 +176,7 @@ func (s *sqlSession) query(statements []console.Statement, w io.Writer) error {
 		}
 		// A table that an error cuts short is left unclosed, so that it does not pass for whole.
 		table := sqlTable{w: w, format: s.Format}
-		err := wordUnbound(s.console.Query(ctx, statement, s.params, &table))
+		err := withSQLAdvice(s.console.Query(ctx, statement, s.params, &table))
 		if err == nil {
 			err = table.Close()
 		}

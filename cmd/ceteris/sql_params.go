@@ -3,6 +3,7 @@ package main
 import (
 	"database/sql/driver"
 	"errors"
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -53,8 +54,11 @@ func paramValue(kind, text string) (driver.Value, error) {
 	return nil, errors.New("the types are text, number and null")
 }
 
-// wordUnbound says how to give a parameter the value that it lacks.
-func wordUnbound(err error) error {
+// withSQLAdvice says where to look up a name, or how to give a parameter the value that it lacks.
+func withSQLAdvice(err error) error {
+	if _, unknown := errors.AsType[console.UnknownNameError](err); unknown {
+		return fmt.Errorf("%w (ceteris sql --schema lists the views, columns and functions)", err)
+	}
 	unbound, is := errors.AsType[*console.UnboundError](err)
 	switch {
 	case !is:

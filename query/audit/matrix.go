@@ -62,8 +62,7 @@ func (m *Matrix) Column(model record.Model) *Column { return &m.Columns[m.Index(
 func (m *Matrix) Rivals(of *Column) (strategies []string, rivals [][]float64) {
 	strategies, rivals = make([]string, 0, 4), make([][]float64, 0, 4)
 	for list, cells := range [][]*grid.Cell{m.Cells, m.Beside} {
-		i, _ := slices.BinarySearchFunc(cells, of.Family, func(c *grid.Cell, family string) int { return record.Compare(c.Family, family) })
-		for ; i < len(cells) && cells[i].Family == of.Family; i++ {
+		for i := firstOfFamily(cells, of.Family); i < len(cells) && cells[i].Family == of.Family; i++ {
 			switch c := cells[i]; {
 			case c.NoiseBlock != of.NoiseBlock || c.Strategy == of.Strategy:
 			case list == 0:
@@ -74,6 +73,15 @@ func (m *Matrix) Rivals(of *Column) (strategies []string, rivals [][]float64) {
 		}
 	}
 	return strategies, rivals
+}
+
+// firstOfFamily finds where a family starts among sorted cells. Ordering labels costs as much as testing dozens for equality.
+func firstOfFamily(cells []*grid.Cell, family string) int {
+	if len(cells) <= 64 {
+		return max(0, slices.IndexFunc(cells, func(c *grid.Cell) bool { return c.Family == family }))
+	}
+	i, _ := slices.BinarySearchFunc(cells, family, func(c *grid.Cell, family string) int { return record.Compare(c.Family, family) })
+	return i
 }
 
 // CasesOf says how well some columns show that they were evaluated on the same cases.

@@ -50,7 +50,7 @@ type placed struct {
 }
 
 // placeAll places the series of those cells that have one.
-func (f *frame) placeAll(chosen []int, all map[int32]*store.Series) []placed {
+func (f *frame) placeAll(chosen []int32, all map[int32]*store.Series) []placed {
 	cells := make([]placed, 0, len(chosen))
 	var p *placement
 	for _, i := range chosen {

@@ -57,10 +57,12 @@ func (d *Design) frames(conditions []store.Condition, needOf func(store.Conditio
 		ids[i] = c.ID
 	}
 	splits := d.Source.SplitsOf(ids)
-	var chosen *choice
+	var usual *choice
 	for i, c := range conditions {
-		if i == 0 || !slices.EqualFunc(c.Cells, conditions[i-1].Cells, func(a, b store.Cell) bool { return a.Model == b.Model }) {
+		chosen := usual.among(c.Cells)
+		if chosen == nil {
 			chosen = d.choose(c.Cells, needOf(c))
+			usual = chosen
 		}
 		if chosen.layout.Size() == 0 {
 			continue
@@ -71,32 +73,6 @@ func (d *Design) frames(conditions []store.Condition, needOf func(store.Conditio
 		}
 	}
 	return frames
-}
-
-// choice is the cells that a question reads in a condition, as indexes in the order of their models.
-// Conditions with the same cells share one.
-type choice struct {
-	layout        Layout
-	cells, beside []int
-	byName        map[record.Model]int // places in cells
-}
-
-func (d *Design) choose(stored []store.Cell, need Need) *choice {
-	c := &choice{layout: need.Layout, byName: map[record.Model]int{}}
-	for i, cell := range stored {
-		if d.Has(need.Layout, cell.Model) {
-			c.cells = append(c.cells, i)
-		} else if d.Has(need.Beside, cell.Model) || d.Fallback.mayBe(cell.Model) {
-			c.beside = append(c.beside, i)
-		}
-	}
-	for _, indexes := range [][]int{c.cells, c.beside} {
-		slices.SortFunc(indexes, func(a, b int) int { return stored[a].Compare(stored[b].Model) })
-	}
-	for place, i := range c.cells {
-		c.byName[stored[i].Model] = place
-	}
-	return c
 }
 
 // scores is what one frame has of one metric.
@@ -110,7 +86,7 @@ type scores struct {
 func (d *Design) read(m store.Metric, frames []*frame) []scores {
 	var ids []int32
 	for _, f := range frames {
-		for _, indexes := range [][]int{f.cells, f.beside} {
+		for _, indexes := range [][]int32{f.cells, f.beside} {
 			for _, i := range indexes {
 				ids = append(ids, f.stored.Cells[i].ID)
 			}

@@ -2,7 +2,6 @@ package console
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,7 +35,12 @@ var readingPragmas = []string{
 }
 
 var errReadOnly = errors.New("SQL here only reads: use SELECT, WITH, VALUES, EXPLAIN or a PRAGMA that describes " +
-	"the schema; to change results, use ingest --replace or retract")
+	"the schema; to change results, use ceteris ingest, amend or retract")
+
+// UnknownNameError is SQLite's message about a table, column or function that does not exist.
+type UnknownNameError string
+
+func (e UnknownNameError) Error() string { return string(e) }
 
 // explain strips the driver's result codes from an error, and says what to do about common ones.
 func explain(err error) error {
@@ -52,7 +56,7 @@ func explain(err error) error {
 		strings.HasPrefix(lower, "cannot vacuum"):
 		return errReadOnly
 	case strings.HasPrefix(lower, "no such"):
-		return fmt.Errorf("%s (ceteris sql --schema lists the views, columns and functions)", message)
+		return UnknownNameError(message)
 	}
 	return errors.New(message)
 }
