@@ -43,6 +43,19 @@ func TestChartsSayWhatWasDroppedOrSubstituted(t *testing.T) {
 	contains(t, wordsOn(s.drawn("cells")), "their order can mislead")
 }
 
+func TestAWideTablesNotesMarkTheCellsThatTheyAreAbout(t *testing.T) {
+	t.Parallel()
+	s := newStudy(t).add(crossing("replicate="+upTo(12), "strategy=a,b,c").scored(1).set("mse", "", "replicate=2", "strategy=b"))
+	const ask = "contrast --baseline a --drop-incomplete replicates --wide strategy --format "
+	for format, pattern := range map[string]string{
+		"text": `\] . ¹[^\n]*\[`, "markdown": `\] . ¹[^\n]*\[`, "latex": `superscript\{1[^\n]* & `, "csv": `b: Incomplete replicates`,
+	} {
+		if text := s.ok(line(ask + format)...); !regexp.MustCompile(pattern).MatchString(text) {
+			t.Errorf("the note is not on b:\n%s", text)
+		}
+	}
+}
+
 func TestAnAverageStandsBesideItsRowsEvenIfOneIsCalledAverage(t *testing.T) {
 	t.Parallel()
 	s := newStudy(t).add(crossing("task=easy,average,hard", "replicate="+upTo(12), "strategy=a,b").scored(1), "--condition", "task")

@@ -7,6 +7,7 @@ import (
 
 	"ceteris/cmd/internal/chart"
 	"ceteris/query"
+	"ceteris/query/infer"
 )
 
 const entriesPerDiagram = 24
@@ -65,6 +66,8 @@ func diagram(of query.Axis, k *query.Ranking) chart.Ranking {
 	} else if untested > 0 {
 		notes = append(notes, fmt.Sprintf("%d of the %d pairs were not tested, and have no line.", untested, pairs))
 	}
+	dropped := slices.ContainsFunc(k.Caveats, func(c query.Caveat) bool { return c.Code == infer.DroppedFits })
+	notes = append(notes, when(dropped, "Incomplete fits were left out.")...)
 	d.Note = strings.Join(notes, " ")
 	return d
 }

@@ -85,7 +85,9 @@ func (p plotted) place(d *datum) string { return joined(" at ", shortName(p.role
 
 // shortName names a model without commas, so that it can stand in a list: "svm/early with noise 50".
 func shortName[T any](roles []role[T], row T) string {
-	labels := mapped(without(without(roles, noiseBlock), pairRole), func(r role[T]) string { return r.of(row) })
+	family := string(query.Families)
+	others := without(without(without(roles, family), noiseBlock), pairRole)
+	labels := mapped(append(only(roles, family), others...), func(r role[T]) string { return r.of(row) })
 	model := joined(" with ", joined("/", labels...), name(only(roles, noiseBlock), row))
 	return joined(" on ", name(only(roles, pairRole), row), model)
 }

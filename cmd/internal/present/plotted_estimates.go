@@ -124,10 +124,12 @@ func (v view) chartNote() string {
 	accepted := nonEmpty(distinct(v.rows, func(e *estimate) string { return acceptedCodes(e.Caveats) })...)
 	return joined(" ", v.partsKey(),
 		either(v.of.ByCase || v.of.Cluster != "" || v.of.Method == query.CorrectedT, v.assumption()+".", ""),
-		either(some(wasDropped), "Incomplete "+string(v.of.Drop)+" were left out.", ""),
+		either(some(wasDropped), v.droppedNote(), ""),
 		either(some(wasSubstituted), "Failed fits were scored as their fallback.", ""),
 		either(len(accepted) > 0, "Tested despite a doubt: "+strings.Join(accepted, ", ")+".", ""))
 }
+
+func (v view) droppedNote() string { return "Incomplete " + string(v.of.Drop) + " were left out." }
 
 func wasDropped(e *estimate) bool     { return e.Drop.Count > 0 }
 func wasSubstituted(e *estimate) bool { return e.Substituted > 0 }

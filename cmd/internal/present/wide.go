@@ -79,7 +79,6 @@ type wide struct {
 	render.Table // its words
 	text         func(*datum) string
 	notes        func(*datum) []string // optional
-	terse        bool                  // notes do not say which columns they are about
 	unitless     bool
 }
 
@@ -121,10 +120,10 @@ func (v view) wideEstimates(p plotted) wide {
 		remarks = append(remarks, joined(" ", averageLevel+": "+v.joining(part.rows[0])+".", part.adjustment()))
 	}
 	remarks = append(remarks, when(terse,
-		"A note holds for one or more of its row's estimates. Without --wide, the table says which, and why.")...)
+		"Without --wide, the table explains each code.")...)
 	return wide{
 		Table: render.Table{Title: long.Title, Subtitle: long.Subtitle, Remarks: remarks},
-		text:  p.marked, notes: notes, terse: terse,
+		text:  p.marked, notes: notes,
 	}
 }
 
@@ -146,13 +145,15 @@ func (v view) wideBest() wide {
 func (v view) wideNotes(rows []*datum) (notes func(*datum) []string, terse bool) {
 	notes = func(d *datum) []string {
 		e := *d.row
-		codes := mapped(e.Caveats, func(c query.Caveat) string {
-			return either(c.Withholds(), "Withheld for ", "Caveat ") + string(c.Code) + "."
-		})
 		// The long table's note on what was dropped points to a table that is not here.
-		e.Caveats = filtered(e.Caveats, func(c query.Caveat) bool { return !terse && c.Code != infer.DroppedFits })
-		dropped := when(!terse && e.Drop.Count > 0, "Incomplete "+string(v.of.Drop)+" were left out.")
-		return slices.Concat(dropped, when(terse, codes...), v.notes(&e))
+		e.Caveats = filtered(e.Caveats, func(c query.Caveat) bool { return c.Code != infer.DroppedFits })
+		own := when(wasDropped(&e), v.droppedNote())
+		if terse {
+			own, e.Caveats = append(own, mapped(e.Caveats, func(c query.Caveat) string {
+				return either(c.Withholds(), "Withheld for ", "Caveat: ") + string(c.Code) + "."
+			})...), nil
+		}
+		return append(own, v.notes(&e)...)
 	}
 	terse = len(distinct(slices.Concat(mapped(rows, notes)...), func(note string) string { return note })) > mostNotes
 	return notes, terse
@@ -246,19 +247,35 @@ func (w wide) table(p plotted, name string) (render.Table, error) {
 		t.Columns = append(t.Columns, render.Column{Head: columnHead(across, level), Numeric: true})
 	}
 	keyOf := func(d *datum) []string { return mapped(keys, func(r role[*datum]) string { return r.of(d) }) }
-	brief := adviseOnce()
+	notesOf, common := w.sortNotes(p.rows)
+	t.Remarks = append(common, t.Remarks...)
 	for _, rows := range groupBy(p.rows, func(d *datum) string { return strings.Join(keyOf(d), "\x00") }) {
 		cells := mapped(append(keyOf(rows[0]), make([]string, len(heads))...), func(text string) render.Cell {
 			return render.Cell{Text: text}
 		})
+		notes := map[int][]string{}
 		for _, d := range rows {
-			cells[len(keys)+slices.Index(heads, across.of(d))] = render.Cell{
-				Text: w.text(d), Bold: d.standing == chart.MayBeBest,
-			}
+			j := len(keys) + slices.Index(heads, across.of(d))
+			cells[j], notes[j] = render.Cell{Text: w.text(d), Bold: d.standing == chart.MayBeBest}, notesOf(d)
 		}
-		t.Rows = append(t.Rows, render.Row{Cells: cells, Notes: w.rowNotes(rows, across, brief)})
+		t.Rows = append(t.Rows, render.Row{Cells: cells, CellNotes: notes})
 	}
 	return t, nil
+}
+
+// sortNotes sets apart the notes that every cell has, which need no marks.
+func (w wide) sortNotes(rows []*datum) (own func(*datum) []string, common []string) {
+	if w.notes == nil {
+		return func(*datum) []string { return nil }, nil
+	}
+	common, brief := w.notes(rows[0]), adviseOnce()
+	for _, d := range rows {
+		notes := w.notes(d)
+		common = filtered(common, func(note string) bool { return slices.Contains(notes, note) })
+	}
+	return func(d *datum) []string {
+		return mapped(filtered(w.notes(d), func(note string) bool { return !slices.Contains(common, note) }), brief)
+	}, common
 }
 
 func columnHead(across role[*datum], level string) string {
@@ -269,22 +286,4 @@ func columnHead(across role[*datum], level string) string {
 		return levelName(query.NoiseBlocks, level)
 	}
 	return levelName(query.Axis(across.head), level)
-}
-
-// rowNotes says which columns each note is about, unless it is all of them.
-func (w wide) rowNotes(rows []*datum, across role[*datum], brief func(string) string) []string {
-	if w.notes == nil {
-		return nil
-	}
-	type note struct{ text, column string }
-	var all []note
-	for _, d := range rows {
-		for _, text := range w.notes(d) {
-			all = append(all, note{text, columnHead(across, across.of(d))})
-		}
-	}
-	return mapped(groupBy(all, func(n note) string { return n.text }), func(same []note) string {
-		columns := when(len(same) < len(rows) && !w.terse, mapped(same, func(n note) string { return n.column })...)
-		return joined(": ", strings.Join(columns, ", "), brief(same[0].text))
-	})
 }

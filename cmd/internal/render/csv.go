@@ -146,6 +146,9 @@ func Flatten(blocks []Block) Records {
 					at, r.Fields = len(r.Fields), append(r.Fields, t.Columns[j].Head)
 				}
 				texts[at] = cell.Text
+				if own := row.CellNotes[j]; len(own) > 0 {
+					texts[notes] = strings.TrimLeft(texts[notes]+" "+t.Columns[j].Head+": "+strings.Join(own, " "), " ")
+				}
 			}
 			rows = append(rows, texts)
 		}

@@ -109,12 +109,11 @@ type Column struct {
 
 // Row is a row of a table.
 type Row struct {
-	ID    string // for links to it; as a Heading's
-	Group string // heads each run of rows that share it
-	Cells []Cell
-	Notes []string // footnotes; equal ones share a number
-
-	below []Cell // a second line, where LaTeX needs one
+	ID        string // for links to it; as a Heading's
+	Group     string // heads each run of rows that share it
+	Cells     []Cell
+	Notes     []string         // footnotes; equal ones share a number
+	CellNotes map[int][]string // those that are about one cell, by its column
 }
 
 // Cell is a cell of a table.
@@ -123,6 +122,9 @@ type Cell struct {
 	Tone Tone
 	Bold bool   // plain text stars it
 	Link string // the ID of a section
+
+	marks string // the numbers of its footnotes, such as "1,3"
+	below string // a second line, where LaTeX needs one
 }
 
 // Tone is an emphasis that repeats what a cell's words say, for formats that have colour.
@@ -161,22 +163,40 @@ func (c Pasteable) writeTo(p page) { p.pasteable(c) }
 func (t Table) writeTo(p page)     { p.table(t) }
 func (f Figure) writeTo(p page)    { p.figure(f) }
 
-// footnotes numbers the table's notes from 1, and gives each row's numbers in order.
-func (t Table) footnotes() (notes []string, marks [][]int) {
+// footnotes numbers the table's notes from 1. It gives each row's numbers in order, and a table whose cells have theirs.
+func (t Table) footnotes() (marked Table, notes []string, marks [][]int) {
 	numbers := map[string]int{}
-	marks = make([][]int, len(t.Rows))
-	for i, row := range t.Rows {
-		for _, note := range row.Notes {
+	number := func(own []string) (marks []int) {
+		for _, note := range own {
 			if numbers[note] == 0 {
 				notes = append(notes, note)
 				numbers[note] = len(notes)
 			}
-			marks[i] = append(marks[i], numbers[note])
+			marks = append(marks, numbers[note])
 		}
-		slices.Sort(marks[i])
-		marks[i] = slices.Compact(marks[i])
+		slices.Sort(marks)
+		return slices.Compact(marks)
 	}
-	return notes, marks
+	t.Rows = mapped(t.Rows, func(row Row) Row {
+		marks = append(marks, number(row.Notes))
+		row.Cells = slices.Clone(row.Cells)
+		for j := range row.Cells {
+			row.Cells[j].marks = joinNumbers(number(row.CellNotes[j]), ",")
+		}
+		return row
+	})
+	return t, notes, marks
+}
+
+// markRoom is the most characters that the marks of a cell take, in each column.
+func (t Table) markRoom() []int {
+	room := make([]int, len(t.Columns))
+	for _, row := range t.Rows {
+		for j, cell := range row.Cells {
+			room[j] = max(room[j], len(cell.marks))
+		}
+	}
+	return room
 }
 
 // opensGroup reports whether row i needs its group's heading before it.

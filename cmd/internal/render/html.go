@@ -115,7 +115,7 @@ func (p htmlPage) figure(f Figure) {
 }
 
 func (p htmlPage) table(t Table) {
-	notes, marks := t.footnotes()
+	t, notes, marks := t.footnotes()
 	p.out.put("<div class=\"table\">\n")
 	if t.Title != "" {
 		fmt.Fprintf(p.out, "<p class=\"caption\"><b>%s</b> %s</p>\n", escapeHTML(t.Title), escapeHTML(t.Subtitle))

@@ -100,7 +100,7 @@ func (p *latexPage) table(t Table) {
 		p.floats(t)
 		return
 	}
-	notes, marks := t.footnotes()
+	t, notes, marks := t.footnotes()
 	p.longTable(t, marks)
 	p.notes(notes, t.remarks(inBold))
 }
@@ -136,7 +136,7 @@ func (p *latexPage) longTable(t Table, marks [][]int) {
 
 func streamLaTeX(out output, sample Table) rowWriter {
 	g := latexGrid{out: out, columns: sample.Columns, heads: sample.heads()}
-	g.limits = make([]float64, len(g.columns))
+	g.limits, g.markRoom = make([]float64, len(g.columns)), make([]int, len(g.columns))
 	g.begin("tabular")
 	return &cellStream{
 		line:   func(cells []Cell) { g.line(cells, nil) },

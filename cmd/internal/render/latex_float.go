@@ -41,7 +41,7 @@ func withinFloats(blocks []Block, o Options) []Block {
 
 // floats sets a table for someone's paper, cut into floats that each fit a page.
 func (p *latexPage) floats(t Table) {
-	notes, marks := t.footnotes()
+	t, notes, marks := t.footnotes()
 	// A table* spans both of two columns, and is a plain table where there is one.
 	environment, points, bands := "table*", float64(fragmentPoints), []Table{t}
 	if newLaTeXGrid(output{}, t, marks, columnPoints).roomy {
@@ -76,9 +76,6 @@ func (p *latexPage) floats(t Table) {
 				lines += 2
 			}
 			lines += g.line(row.Cells, marks[i])
-			if row.below != nil {
-				lines += g.line(row.below, nil)
-			}
 		}
 		if len(band.Rows) == 0 {
 			open(g)
@@ -117,8 +114,7 @@ func (p *latexPage) captionOf(t Table) (heading string, remarks []string) {
 }
 
 func fitsPage(t Table) bool {
-	_, marks := t.footnotes()
-	return newLaTeXGrid(output{}, t, marks, fragmentPoints).legible
+	return newLaTeXGrid(output{}, t, make([][]int, len(t.Rows)), fragmentPoints).legible
 }
 
 // bandsOf makes a wide table fit a page: by putting each interval under its estimate, and then by dealing
@@ -143,11 +139,11 @@ func bandsOf(t Table) []Table {
 
 // stacked moves what each value has in brackets to a line of its own.
 func stacked(row Row, keys int) Row {
-	row.Cells, row.below = slices.Clone(row.Cells), make([]Cell, len(row.Cells))
+	row.Cells = slices.Clone(row.Cells)
 	for j := keys; j < len(row.Cells); j++ {
 		if value, rest, found := strings.Cut(row.Cells[j].Text, " ["); found {
 			interval, mark, _ := strings.Cut(rest, "]")
-			row.Cells[j].Text, row.below[j].Text = value+mark, "["+interval+"]"
+			row.Cells[j].Text, row.Cells[j].below = value+mark, "["+interval+"]"
 		}
 	}
 	return row
@@ -158,7 +154,6 @@ func (t Table) band(first, end int) Table {
 	t.Columns = slices.Concat(t.Columns[:t.Keys], t.Columns[first:end])
 	t.Rows = mapped(t.Rows, func(row Row) Row {
 		row.Cells = slices.Concat(row.Cells[:t.Keys], row.Cells[first:end])
-		row.below = slices.Concat(row.below[:t.Keys], row.below[first:end])
 		return row
 	})
 	return t

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,15 +9,15 @@ import (
 
 // latexGrid writes the rows of a booktabs table.
 type latexGrid struct {
-	out     output
-	columns []Column
-	heads   []Cell
-	size    string    // commands that set the type size and the space between columns
-	limits  []float64 // the ems after which each column wraps; 0 for no limit
-	span    float64   // the same for a group's heading
-	marked  int       // the column that carries a row's footnote marks
-	legible bool      // it fits, and not in the smallest type
-	roomy   bool      // it fits with no label wrapped, in type no smaller than a footnote's
+	out      output
+	columns  []Column
+	heads    []Cell
+	size     string    // commands that set the type size and the space between columns
+	limits   []float64 // the ems after which each column wraps; 0 for no limit
+	span     float64   // the same for a group's heading
+	markRoom []int     // kept after each column for its cells' marks, so that the numbers still align
+	legible  bool      // it fits, and not in the smallest type
+	roomy    bool      // it fits with no label wrapped, in type no smaller than a footnote's
 }
 
 const (
@@ -43,7 +42,7 @@ var latexSizes = []struct {
 // newLaTeXGrid fits a table into a width in points: by smaller type, then by wrapping its widest labels.
 func newLaTeXGrid(out output, t Table, marks [][]int, points float64) latexGrid {
 	g := latexGrid{out: out, columns: t.Columns, heads: t.heads(), limits: make([]float64, len(t.Columns))}
-	g.marked = cmp.Or(t.Keys, len(t.Columns)) - 1
+	g.markRoom = t.markRoom()
 	widths := mapped(t.Columns, func(c Column) float64 { return latexEms(c.Head) })
 	widestMark := 0.0
 	for i, row := range t.Rows {
@@ -52,12 +51,12 @@ func newLaTeXGrid(out output, t Table, marks [][]int, points float64) latexGrid 
 			if cell.Bold {
 				ems *= boldWidening
 			}
-			widths[j] = max(widths[j], ems)
-		}
-		for j, cell := range row.below {
-			widths[j] = max(widths[j], latexEms(cell.Text))
+			widths[j] = max(widths[j], ems, latexEms(cell.below))
 		}
 		widestMark = max(widestMark, emsPerMark*float64(len(joinNumbers(marks[i], ","))))
+	}
+	for _, room := range g.markRoom {
+		widestMark += emsPerMark * float64(room)
 	}
 	needed, least := widestMark, widestMark
 	for j, w := range widths {
@@ -145,6 +144,10 @@ func (g latexGrid) line(cells []Cell, marks []int) (lines int) {
 			g.out.put(" & ")
 		}
 		markup, height := latexWithin(cell.Text, g.limits[j])
+		if cell.below != "" { // in the cell itself, or a label that wraps would part it from its estimate
+			markup = `\begin{tabular}[t]{@{}r@{}}` + markup + `\\{}` + escapeLaTeX(cell.below, 0) + `\\[2pt]\end{tabular}`
+			height++
+		}
 		lines = max(lines, height)
 		if cell.Link != "" {
 			markup = `\hyperref[` + cell.Link + `]{` + markup + `}`
@@ -153,7 +156,11 @@ func (g latexGrid) line(cells []Cell, marks []int) (lines int) {
 			markup = `\textbf{\boldmath ` + markup + `}`
 		}
 		g.out.put(markup)
-		if j == g.marked && len(marks) > 0 {
+		if g.markRoom[j] > 0 {
+			fmt.Fprintf(g.out, `\makebox[%.1fem][l]{\textsuperscript{%s}}`,
+				emsPerMark*float64(g.markRoom[j]), cell.marks)
+		}
+		if j == len(cells)-1 && len(marks) > 0 {
 			g.out.put(`\textsuperscript{\,` + joinNumbers(marks, ",") + `}`)
 		}
 	}

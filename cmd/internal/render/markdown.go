@@ -79,13 +79,13 @@ func (p *markdownPage) table(t Table) {
 		p.block(caption)
 	}
 	p.gap()
-	t, notes, marks := t.plainFootnotes()
+	t, notes, marks := t.footnotes()
 	grid := openMarkdownGrid(p.out, t)
 	for i, row := range t.Rows {
 		if t.opensGroup(i) {
 			p.out.put("| **" + escapeMarkdown(row.Group) + "** " + strings.Repeat("| ", len(t.Columns)-1) + "|\n")
 		}
-		grid.line(row.Cells, marks[i])
+		grid.line(row.Cells, superscripts(marks[i]))
 	}
 	for i, note := range notes {
 		p.block(superscripts([]int{i + 1}) + " " + escapeMarkdown(note))
@@ -130,6 +130,9 @@ func (g markdownGrid) line(cells []Cell, marks string) {
 		}
 		if cell.Bold {
 			text = "**" + text + "**"
+		}
+		if cell.marks != "" {
+			text += " " + raised(cell.marks)
 		}
 		if j == len(cells)-1 && marks != "" {
 			text += " " + marks

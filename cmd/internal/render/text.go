@@ -1,7 +1,6 @@
 package render
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -110,7 +109,7 @@ func (p *textPage) table(t Table) {
 		}
 	}
 	p.gap()
-	t, notes, marks := t.plainFootnotes()
+	t, notes, marks := t.footnotes()
 	t.Rows = mapped(t.Rows, starred)
 	grid := openTextGrid(p.out, t)
 	for i, row := range t.Rows {
@@ -120,7 +119,7 @@ func (p *textPage) table(t Table) {
 			}
 			p.out.put(Safe(row.Group) + "\n")
 		}
-		grid.line(row.Cells, marks[i])
+		grid.line(row.Cells, superscripts(marks[i]))
 	}
 	remarks := t.remarks("*")
 	if len(notes)+len(remarks) > 0 {
@@ -132,20 +131,6 @@ func (p *textPage) table(t Table) {
 	for _, remark := range remarks {
 		p.wrap("", remark)
 	}
-}
-
-// plainFootnotes gives the marks that end each row. A wide table's follow the row's name instead, since at its end
-// they would seem to be about the last column.
-func (t Table) plainFootnotes() (marked Table, notes, marks []string) {
-	notes, numbers := t.footnotes()
-	marks, t.Rows = mapped(numbers, superscripts), slices.Clone(t.Rows)
-	for i, mark := range marks {
-		if t.Keys > 0 && mark != "" {
-			t.Rows[i].Cells, marks[i] = slices.Clone(t.Rows[i].Cells), ""
-			t.Rows[i].Cells[t.Keys-1].Text += " " + mark
-		}
-	}
-	return t, notes, marks
 }
 
 func starred(row Row) Row {
@@ -167,12 +152,13 @@ type textGrid struct {
 	out     output
 	columns []Column
 	widths  []int
+	room    []int // for marks, after each column
 	indent  int
 }
 
 // openTextGrid writes a table's head.
 func openTextGrid(out output, t Table) textGrid {
-	g := textGrid{out: out, columns: t.Columns, widths: t.widths(Safe)}
+	g := textGrid{out: out, columns: t.Columns, widths: t.widths(Safe), room: t.markRoom()}
 	if len(t.Rows) > 0 && t.Rows[0].Group != "" {
 		g.indent = gutter
 	}
@@ -199,6 +185,13 @@ func (g textGrid) line(cells []Cell, marks string) {
 			g.out.put(text)
 			owed = 0
 		}
+		if g.room[j] > 0 {
+			slack += 1 + g.room[j]
+		}
+		if own := raised(cell.marks); own != "" {
+			g.out.put(" " + own)
+			slack -= 1 + width(own)
+		}
 		owed += slack + gutter
 	}
 	if marks != "" {
@@ -208,13 +201,15 @@ func (g textGrid) line(cells []Cell, marks string) {
 }
 
 // superscripts writes footnote numbers with Unicode's raised digits.
-func superscripts(numbers []int) string {
+func superscripts(numbers []int) string { return raised(joinNumbers(numbers, ",")) }
+
+func raised(marks string) string {
 	return strings.Map(func(r rune) rune {
-		if r == ' ' {
-			return r
+		if r == ',' {
+			return ' '
 		}
 		return []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")[r-'0']
-	}, joinNumbers(numbers, " "))
+	}, marks)
 }
 
 func joinNumbers(numbers []int, separator string) string {
