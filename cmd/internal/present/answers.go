@@ -88,8 +88,12 @@ func (p plotted) changes(than, noun string) []string {
 		count := len(distinct(p.rows, func(d *datum) string { return held.Of(d.Model) }))
 		sentences[0] = "No gain is shown" + either(count > 1, " in any of the "+record.Count(count, string(held)), "") + ". " + sentences[0]
 	}
-	last := max(0, len(sentences)-1)
-	return append(sentences[:last], joined(" ", append(sentences[last:], p.undecided(noun, "gain or loss")...)...))
+	rest := p.undecided(noun, "gain or loss")
+	if len(sentences) == 0 {
+		return []string{rest}
+	}
+	sentences[len(sentences)-1] = joined(" ", sentences[len(sentences)-1], rest)
+	return sentences
 }
 
 // quote is a row's estimate and interval, and which row it is.
@@ -140,7 +144,7 @@ func (p plotted) where(rows []*datum) string {
 }
 
 // undecided counts the rows that show no difference. If those are all, it gives their estimates too.
-func (p plotted) undecided(noun, difference string) []string {
+func (p plotted) undecided(noun, difference string) string {
 	var counts []string
 	rest := 0
 	for _, of := range []chart.Standing{chart.Inconclusive, chart.Identical, chart.NotTested, chart.Withheld} {
@@ -148,7 +152,7 @@ func (p plotted) undecided(noun, difference string) []string {
 		counts, rest = append(counts, when(n > 0, whole(n)+" "+of.String())...), rest+n
 	}
 	if rest < len(p.rows) {
-		return when(rest > 0, "The rest: "+inWords(counts)+".")
+		return either(rest > 0, "The rest: "+inWords(counts)+".", "")
 	}
 	text := fmt.Sprintf("No %s is shown in %s: %s.", difference, record.Count(rest, noun), inWords(counts))
 	if !p.has(chart.Inconclusive) && !p.has(chart.Identical) {
@@ -160,7 +164,7 @@ func (p plotted) undecided(noun, difference string) []string {
 	case len(rows) > 1:
 		text += " The estimates are " + span(mapped(rows, func(d *datum) float64 { return d.value }), p.number) + "."
 	}
-	return []string{text}
+	return text
 }
 
 // margins says how many rows stay inside the margin, and which models always do, or ever exceed it.
@@ -201,7 +205,7 @@ func (p plotted) joinedAnswer(c *query.Comparisons, than string) []string {
 			shown = append(shown, fmt.Sprintf("A trend is shown in %s. Steepest: %s.",
 				share(len(rows), len(p.rows), "slope"), p.quote(slices.MaxFunc(rows, bySize))))
 		}
-		return append(shown, p.undecided("slope", "trend")...)
+		return nonEmpty(append(shown, p.undecided("slope", "trend"))...)
 	}
 	sentences := p.changes(than, "average")
 	if c.Kind.Between() {

@@ -14,13 +14,13 @@ import (
 func (p plotted) gaps(c *query.Comparisons, noun string) []string {
 	rows := p.those(chart.Differs)
 	if len(rows) == 0 {
-		return p.undecided(noun, "difference")
+		return []string{p.undecided(noun, "difference")}
 	}
 	sentences := []string{"It differs in " + share(len(rows), len(p.rows), noun) + ".", p.extremes()}
 	if rows = filtered(rows, showsOrder); len(rows) > 0 {
 		sentences = append(sentences, "Widest gap: "+p.gap(c, slices.MaxFunc(rows, bySize))+".")
 	}
-	return []string{joined(" ", append(sentences, p.undecided(noun, "difference")...)...)}
+	return []string{joined(" ", append(sentences, p.undecided(noun, "difference"))...)}
 }
 
 // showsOrder is false where a rank test's verdict lies on the other side of zero from the mean.

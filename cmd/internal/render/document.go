@@ -181,7 +181,7 @@ func (t Table) footnotes() (marked Table, notes []string, marks [][]int) {
 		marks = append(marks, number(row.Notes))
 		row.Cells = slices.Clone(row.Cells)
 		for j := range row.Cells {
-			row.Cells[j].marks = joinNumbers(number(row.CellNotes[j]), ",")
+			row.Cells[j].marks = joinNumbers(number(row.CellNotes[j]))
 		}
 		return row
 	})

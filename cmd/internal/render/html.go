@@ -172,7 +172,7 @@ func (p htmlPage) row(tag string, columns []Column, row Row, marks []int) {
 			p.out.put(">" + escapeHTML(cell.Text))
 		}
 		if j == len(row.Cells)-1 && len(marks) > 0 {
-			p.out.put("<sup>" + joinNumbers(marks, ",") + "</sup>")
+			p.out.put("<sup>" + joinNumbers(marks) + "</sup>")
 		}
 		p.out.put("</" + tag + ">")
 	}

@@ -53,7 +53,7 @@ func newLaTeXGrid(out output, t Table, marks [][]int, points float64) latexGrid 
 			}
 			widths[j] = max(widths[j], ems, latexEms(cell.below))
 		}
-		widestMark = max(widestMark, emsPerMark*float64(len(joinNumbers(marks[i], ","))))
+		widestMark = max(widestMark, emsPerMark*float64(len(joinNumbers(marks[i]))))
 	}
 	for _, room := range g.markRoom {
 		widestMark += emsPerMark * float64(room)
@@ -161,7 +161,7 @@ func (g latexGrid) line(cells []Cell, marks []int) (lines int) {
 				emsPerMark*float64(g.markRoom[j]), cell.marks)
 		}
 		if j == len(cells)-1 && len(marks) > 0 {
-			g.out.put(`\textsuperscript{\,` + joinNumbers(marks, ",") + `}`)
+			g.out.put(`\textsuperscript{\,` + joinNumbers(marks) + `}`)
 		}
 	}
 	g.out.put(" \\\\\n")

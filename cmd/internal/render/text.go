@@ -201,7 +201,7 @@ func (g textGrid) line(cells []Cell, marks string) {
 }
 
 // superscripts writes footnote numbers with Unicode's raised digits.
-func superscripts(numbers []int) string { return raised(joinNumbers(numbers, ",")) }
+func superscripts(numbers []int) string { return raised(joinNumbers(numbers)) }
 
 func raised(marks string) string {
 	return strings.Map(func(r rune) rune {
@@ -212,6 +212,6 @@ func raised(marks string) string {
 	}, marks)
 }
 
-func joinNumbers(numbers []int, separator string) string {
-	return strings.Join(mapped(numbers, strconv.Itoa), separator)
+func joinNumbers(numbers []int) string {
+	return strings.Join(mapped(numbers, strconv.Itoa), ",")
 }
