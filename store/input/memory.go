@@ -87,7 +87,9 @@ func (r *reader) open(file *table.File, s *source) (table.Reader, error) {
 func (r *reader) rulesFor(s *source, header binding.Header) (*mapping.Rules, error) {
 	earlier, given := r.memory.readings[headerKey(header.Names())], s.rules.Source
 	revised := earlier.Rules.Revised(given)
-	added := list.Keep(revised.Settings(), func(s remedy.Setting) bool { return !slices.Contains(given.Settings(), s) })
+	added := list.Keep(revised.Settings(), func(s remedy.Setting) bool {
+		return s.Key != remedy.HigherIsBetter && !slices.Contains(given.Settings(), s) // the stored directions stand
+	})
 	if s.sidecar != "" || added == nil {
 		return s.rules, nil
 	}

@@ -149,7 +149,9 @@ func (f *Facts) doubtBounds(name string, s record.Score, constant bool) doubt {
 	at := slices.IndexFunc(b.Values, func(c binding.Column) bool { return record.MetricName(c.Name) == name })
 	if at >= 0 && !b.Has(mapping.Value) && len(b.Values) > 1 {
 		d.column = b.Values[at].Name
-		d.offer("the column is a setting", remedy.Condition.Is(d.column))
+		if len(f.Tables) == 1 { // a factor must be in every table
+			d.offer("the column is a setting", remedy.Condition.Is(d.column))
+		}
 		d.offer("do not store it", remedy.DropColumn.Is(d.column))
 	}
 	return d

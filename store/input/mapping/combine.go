@@ -94,6 +94,7 @@ func columnsMade(capture string) []string {
 func (m Mapping) Lasting(unsuited []remedy.Setting) Mapping {
 	m.Encoding, m.RowNames, m.Set = "", "", nil
 	m.Condition, m.Hold, m.LowerIsBetter = nil, nil, nil
+	// This is kept only as a sign that the tool negates its losses, so that one it did not negate is noticed.
 	m.HigherIsBetter = list.Keep(m.HigherIsBetter, func(name string) bool { return name == EveryMetric })
 	// A filter that belongs to a tool's layout is no choice of the user's.
 	m.Where = list.Keep(m.Where, func(test string) bool { return slices.Contains(builtInFilters(), test) })
