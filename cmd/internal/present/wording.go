@@ -148,8 +148,9 @@ func decompositionWording(rows []*estimate) wording {
 		subtraction: terms(rows[0]) + ", in parts", term: "first", reference: "second",
 		roles: append([]role[*estimate]{
 			{"part", func(e *estimate) string { return e.Part }},
-			{"first − second", terms},
+			{partTerms, terms},
 		}, only(modelRoles(rows, estimateModel), noiseBlock)...),
+		below: "better", above: "worse",
 		reading: "The total is not an integration gain: only the strategy part holds the family fixed.",
 	}
 }
