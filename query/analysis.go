@@ -58,8 +58,10 @@ type analysis struct {
 // parse finds the faults that settings have whatever the data.
 func parse(values setting.Values, kind Kind) (analysis, error) {
 	a := analysis{
-		Inference: Inference{Method: T, Adjust: Holm, Confidence: DefaultConfidence, Resamples: DefaultResamples, Seed: DefaultSeed},
-		groups:    map[string][]string{}, margins: margins{},
+		Inference: Inference{
+			Method: T, Adjust: Holm, Confidence: DefaultConfidence, Resamples: DefaultResamples, Seed: DefaultSeed,
+		},
+		groups: map[string][]string{}, margins: margins{},
 	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if len(values[name]) > 1 && !slices.Contains(repeatable, name) {
@@ -98,7 +100,8 @@ func (a *analysis) read(name setting.Name, text string) (err error) {
 		demand(label != "", "name what is to differ")
 	case setting.Of:
 		a.of = Axis(text)
-		demand(a.of == AllCells || a.of == Families || a.of == Strategies, "%q is none of cell, family and strategy", text)
+		demand(a.of == AllCells || a.of == Families || a.of == Strategies,
+			"%q is none of cell, family and strategy", text)
 	case setting.Average:
 		a.average = append(a.average, label)
 	case setting.Trend:

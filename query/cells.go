@@ -71,9 +71,13 @@ func (a *session) wholeGrid(strategies []string) extent {
 	clean := grid.Labels{Families: noisy.Families, Strategies: strategies, NoiseBlocks: []string{record.NoNoise}}
 	return extent{
 		func(c store.Condition) grid.Need {
-			return grid.Need{Layout: grid.Layout{clean, {Families: noisy.Families, Strategies: noisy.Strategies, NoiseBlocks: a.design.Levels(c)}}}
+			return grid.Need{Layout: grid.Layout{
+				clean, {Families: noisy.Families, Strategies: noisy.Strategies, NoiseBlocks: a.design.Levels(c)},
+			}}
 		},
-		audit.Scope{Labels: grid.Labels{Families: clean.Families, Strategies: strategies, NoiseBlocks: noisy.NoiseBlocks}},
+		audit.Scope{
+			Labels: grid.Labels{Families: clean.Families, Strategies: strategies, NoiseBlocks: noisy.NoiseBlocks},
+		},
 	}
 }
 
@@ -113,7 +117,8 @@ func summarise(g *grid.Grid) []CellSummary {
 	group := Group{Metric: g.Metric.Name, Better: g.Metric.Better, Units: audit.Units(g), Condition: g.Condition}
 	rows := make([]CellSummary, len(cells))
 	for i, c := range cells {
-		rows[i] = CellSummary{Group: group, Model: c.Model, Scores: len(c.At), Failed: audit.Failures(c) + len(c.Substituted), Missing: len(g.Splits) - len(c.At)}
+		rows[i] = CellSummary{Group: group, Model: c.Model, Scores: len(c.At), Failed: audit.Failures(c) +
+			len(c.Substituted), Missing: len(g.Splits) - len(c.At)}
 		var means []float64
 		for first, end := 0, 0; first < len(c.At); first = end {
 			r := g.Replicates[g.Splits[c.At[first]].Replicate]
@@ -121,8 +126,11 @@ func summarise(g *grid.Grid) []CellSummary {
 				end++
 			}
 			rows[i].Replicates++
-			if values := c.Values[first:end]; len(values) == r.End-r.First && !slices.ContainsFunc(values, math.IsNaN) &&
-				!slices.ContainsFunc(c.Substituted, func(split int32) bool { return r.First <= int(split) && int(split) < r.End }) {
+			if values := c.Values[first:end]; len(values) == r.End-r.First && !slices.ContainsFunc(values,
+				math.IsNaN) &&
+				!slices.ContainsFunc(c.Substituted, func(split int32) bool {
+					return r.First <= int(split) && int(split) < r.End
+				}) {
 				means = append(means, stats.Mean(values))
 			}
 		}

@@ -23,7 +23,8 @@ func pairsOf(n int) int { return n * (n - 1) / 2 }
 
 func tooManyPairs(pairs int, otherwise setting.Text) error {
 	return setting.Errorf("that is %s, and the limit is %s: select fewer with %s, %s or %s; or %s",
-		record.Count(pairs, "pair"), record.Count(maxPairs, "pair"), setting.Family, setting.Strategy, setting.Where, otherwise)
+		record.Count(pairs, "pair"), record.Count(maxPairs, "pair"), setting.Family, setting.Strategy, setting.Where,
+		otherwise)
 }
 
 // Compare answers a question whose rows are estimates.
@@ -174,6 +175,8 @@ func (c comparison) estimate(w weights) error {
 	if c.Rows != nil {
 		rows = slices.Concat(c.Rows, rows)
 	}
-	c.Rows, c.Summaries, c.Overall = rows, append(c.Summaries, summaries...), append(c.Overall, engine.Overall(w.sets, c.Across)...)
+	c.Rows = rows
+	c.Summaries = append(c.Summaries, summaries...)
+	c.Overall = append(c.Overall, engine.Overall(w.sets, c.Across)...)
 	return err
 }

@@ -93,8 +93,11 @@ func (p *plans) review(asked Question, a *session) *PlanUse {
 	depart(setting.Pool, cmp.Or(listed(a.Pool), unused), cmp.Or(listed(p.current.Analysis[setting.Pool]), unused))
 
 	selected := d.Stored(d.Selected)
-	if len(asked.Where) > 0 || len(selected.Families) < len(d.All.Families) || len(selected.Strategies) < len(d.All.Strategies) || d.NoiseNamed {
-		narrowing := grid.Selection{Families: asked.Families, Strategies: asked.Strategies, NoiseBlocks: asked.NoiseBlocks, Where: asked.Where}
+	if len(asked.Where) > 0 || len(selected.Families) < len(d.All.Families) ||
+		len(selected.Strategies) < len(d.All.Strategies) || d.NoiseNamed {
+		narrowing := grid.Selection{
+			Families: asked.Families, Strategies: asked.Strategies, NoiseBlocks: asked.NoiseBlocks, Where: asked.Where,
+		}
 		say("the grid is narrowed by %s", narrowing.Choices())
 	}
 	for _, extra := range d.Unplanned {

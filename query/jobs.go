@@ -59,18 +59,20 @@ func ListJobs(s *store.Snapshot, q Question, names []string) (*Jobs, error) {
 			name, label = factor, func(g gap) string { return g.Condition.Value(factor) }
 		} else if name = record.Name(name); label == nil {
 			return nil, setting.Jobs.Errorf("there is no %q; choose from: %s", name,
-				record.List(append(slices.Clone(a.design.Factors), "replicate", "split", "family", "strategy", "noise_block"), 40))
+				record.List(append(slices.Clone(a.design.Factors), "replicate", "split", "family", "strategy",
+					"noise_block"), 40))
 		}
 		if !slices.Contains(jobs.Names, name) {
 			jobs.Names, labels = append(jobs.Names, name), append(labels, label)
 		}
 	}
-	parts, refusal, err := inspect(a, a.wholeGrid(a.design.Selected.Strategies), func(g *grid.Grid, passed *audit.Matrix) []string {
-		if passed != nil || g.Sparse() {
-			return nil
-		}
-		return jobsIn(g, labels)
-	})
+	parts, refusal, err := inspect(a, a.wholeGrid(a.design.Selected.Strategies),
+		func(g *grid.Grid, passed *audit.Matrix) []string {
+			if passed != nil || g.Sparse() {
+				return nil
+			}
+			return jobsIn(g, labels)
+		})
 	if refusal != nil && refusal.Counts[audit.MissingCell]+refusal.Counts[audit.MissingScore] > 10*audit.AllFindings {
 		return nil, refusal // no list of jobs mends a column in the wrong role
 	}

@@ -19,11 +19,13 @@ func (a *session) axisCalled(asked setting.Name, name string) (Axis, error) {
 	case Axis(folded) == NoiseBlocks || Axis(folded) == Families && asked == setting.Average:
 		return Axis(folded), nil
 	case folded == "replicate":
-		return "", asked.Errorf("replicates are what every row is already a mean over; leave out %s", setting.By.To("replicate"))
+		return "", asked.Errorf("replicates are what every row is already a mean over; leave out %s",
+			setting.By.To("replicate"))
 	case isFactor && Axis(factor) != AllCells:
 		return Axis(factor), nil
 	case d.Study.Attributes[folded] != nil:
-		return "", asked.Errorf("%s is a replicate attribute; to treat it as a factor, add %s", name, setting.By.To(name))
+		return "", asked.Errorf("%s is a replicate attribute; to treat it as a factor, add %s", name,
+			setting.By.To(name))
 	}
 	choices := slices.Clone(d.Factors)
 	if asked != setting.Trend {
@@ -56,7 +58,8 @@ func (a *session) joinable(asked setting.Name, name string, c comparison) (Axis,
 	switch {
 	case err != nil:
 	case axis == NoiseBlocks && c.Kind != Penalty && c.Kind != PenaltyInteraction:
-		err = asked.Errorf("only a penalty has a row for each noise block; use ceteris penalty, or ceteris interaction %s", setting.Penalty)
+		err = asked.Errorf("only a penalty has a row for each noise block; use ceteris penalty, "+
+			"or ceteris interaction %s", setting.Penalty)
 	case asked != setting.Across && (axis == c.Across || axis == Families && c.Kind == Decomposition):
 		err = asked.Errorf("these rows compare one %s with another, so they cannot also be joined over it", axis)
 	}
@@ -77,7 +80,8 @@ func (a *session) dimension(asked setting.Name, axis Axis, all []weights) (contr
 	}
 	d := contrast.Dimension{Axis: axis, Levels: grid.Sorted(levels.Rows[1:])}
 	if len(d.Levels) < 2 {
-		return d, asked.Errorf("that needs more than one %s, and the selection leaves only %s", axis, record.List(d.Levels, 1))
+		return d, asked.Errorf("that needs more than one %s, and the selection leaves only %s", axis,
+			record.List(d.Levels, 1))
 	}
 	return d, nil
 }
@@ -90,10 +94,12 @@ func (a *session) positions(d contrast.Dimension) ([]float64, error) {
 		leaveOut := setting.Where.To(string(d.Axis) + "!=" + level)
 		switch x[i], numeric = record.Number(level); {
 		case !numeric:
-			return nil, setting.Trend.Errorf("%s %q is no number; leave it out with %s, or compare the levels with ceteris interaction %s",
+			return nil, setting.Trend.Errorf("%s %q is no number; leave it out with %s, "+
+				"or compare the levels with ceteris interaction %s",
 				d.Axis, level, leaveOut, setting.Across.To(string(d.Axis)))
 		case a.trendScale == Log2 && x[i] <= 0:
-			return nil, setting.TrendScale.Errorf("%s %s has no logarithm; leave it out with %s", d.Axis, level, leaveOut)
+			return nil, setting.TrendScale.Errorf("%s %s has no logarithm; leave it out with %s", d.Axis,
+				level, leaveOut)
 		case a.trendScale == Log2:
 			x[i] = math.Log2(x[i])
 		}
@@ -106,7 +112,9 @@ func (a *session) positions(d contrast.Dimension) ([]float64, error) {
 
 // summarised settles what a comparison's rows are averaged over, or trended along. What has no meaning for it is an
 // error if it was typed, but a plan or a report is free to serve several comparisons with one setting.
-func (a *session) summarised(asked setting.Name, c comparison, all []weights) (dimensions []contrast.Dimension, err error) {
+func (a *session) summarised(
+	asked setting.Name, c comparison, all []weights,
+) (dimensions []contrast.Dimension, err error) {
 	for _, name := range a.Analysis[asked] {
 		var d contrast.Dimension
 		axis, err := a.joinable(asked, name, c)
@@ -114,7 +122,9 @@ func (a *session) summarised(asked setting.Name, c comparison, all []weights) (d
 			d, err = a.dimension(asked, axis, all)
 		}
 		switch {
-		case err == nil && !slices.ContainsFunc(dimensions, func(known contrast.Dimension) bool { return known.Axis == axis }):
+		case err == nil && !slices.ContainsFunc(dimensions, func(known contrast.Dimension) bool {
+			return known.Axis == axis
+		}):
 			dimensions = append(dimensions, d)
 		case err != nil && a.typed[asked] != nil && a.kind != wholeReport:
 			return nil, err
@@ -127,7 +137,9 @@ func (a *session) summarised(asked setting.Name, c comparison, all []weights) (d
 func (a *session) join(c comparison, all []weights) (err error) {
 	joins := audit.Joins{Limit: a.findingsListed()}
 	// each calls use with the sets of each metric's rows, if they all pass the audit.
-	each := func(rows func(*weights) []contrast.Contrast, over []contrast.Dimension, use func(*weights, []contrast.Set)) error {
+	each := func(
+		rows func(*weights) []contrast.Contrast, over []contrast.Dimension, use func(*weights, []contrast.Set),
+	) error {
 		sets, varied := make([][]contrast.Set, len(all)), make([]Axis, len(over))
 		for i := range all {
 			sets[i] = contrast.Gather(rows(&all[i]), over...)
@@ -151,7 +163,8 @@ func (a *session) join(c comparison, all []weights) (err error) {
 		if err != nil {
 			return err
 		}
-		if pairs := len(all) * len(all[0].rows) * (len(levels.Levels) - 1) / 2; pairs > maxPairs && len(levels.Levels) > 2 {
+		if pairs := len(all) * len(all[0].rows) * (len(levels.Levels) - 1) / 2; pairs > maxPairs &&
+			len(levels.Levels) > 2 {
 			return tooManyPairs(pairs, setting.Textf("ask for %s", setting.Trend.To(string(c.Across))))
 		}
 		if err := each(rows, []contrast.Dimension{levels}, pairLevels); err != nil {

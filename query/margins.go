@@ -28,9 +28,11 @@ func (all margins) read(text string) error {
 	}
 	switch _, twice := all[name]; {
 	case !(m.Size > 0 && m.Size <= record.MaxScore):
-		return setting.Margin.Errorf("must be a number above 0 in the metric's units, or a percentage such as 5%%, not %q", text)
+		return setting.Margin.Errorf("must be a number above 0 in the metric's units, "+
+			"or a percentage such as 5%%, not %q", text)
 	case twice:
-		return setting.Margin.Errorf("it is given twice for one metric; for several metrics, write METRIC=DELTA for each")
+		return setting.Margin.Errorf("it is given twice for one metric; for several metrics, " +
+			"write METRIC=DELTA for each")
 	}
 	all[name] = m
 	return nil
@@ -73,7 +75,8 @@ func (all margins) resolve(d *grid.Design) (map[string]Margin, error) {
 		}
 	}
 	if all.inUnits() && len(unnamed) > 1 {
-		return nil, setting.Errorf("a margin is in the units of one metric: choose one with %s from %s, or give each its own, as in %s",
+		return nil, setting.Errorf("a margin is in the units of one metric: choose one with %s from %s, "+
+			"or give each its own, as in %s",
 			setting.Metric, record.List(unnamed, 40), setting.Margin.To(unnamed[0]+"="+MarginText(all[""])))
 	}
 	return resolved, nil

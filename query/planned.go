@@ -43,9 +43,11 @@ func checkAnalysis(p *plan.Plan) error {
 		}
 	}
 	if extra := except(p.NoiseStrategies, p.Strategies...); len(p.Strategies) > 0 && len(extra) > 0 {
-		return setting.Name("noise_strategies").Errorf("%q is not one of those planned: %s", extra[0], record.List(p.Strategies, 20))
+		return setting.Name("noise_strategies").Errorf("%q is not one of those planned: %s", extra[0],
+			record.List(p.Strategies, 20))
 	}
-	names := slices.Concat([]string{string(Families), string(Strategies), string(contrast.NoiseBlocks)}, p.Analysis[setting.By])
+	names := slices.Concat([]string{string(Families), string(Strategies), string(contrast.NoiseBlocks)},
+		p.Analysis[setting.By])
 	for _, c := range p.Conditions {
 		for _, factor := range c {
 			names = append(names, factor.Name)
@@ -53,13 +55,17 @@ func checkAnalysis(p *plan.Plan) error {
 	}
 	for _, name := range []setting.Name{setting.Across, setting.Average, setting.Trend} {
 		for _, joined := range p.Analysis[name] {
-			if len(p.Conditions) > 0 && !slices.ContainsFunc(names, func(known string) bool { return record.Name(known) == record.Name(joined) }) {
-				return name.Errorf("there is no %q in the plan; choose from: %s", joined, record.List(grid.Sorted(names), 20))
+			if len(p.Conditions) > 0 && !slices.ContainsFunc(names, func(known string) bool {
+				return record.Name(known) == record.Name(joined)
+			}) {
+				return name.Errorf("there is no %q in the plan; choose from: %s", joined,
+					record.List(grid.Sorted(names), 20))
 			}
 		}
 	}
 	if a.margins.inUnits() && len(p.Metrics()) > len(a.margins) {
-		return setting.Margin.Errorf("it is in the units of one metric, so name only one, or give each its own, as in { %s = 0.1 }", p.Metrics()[0])
+		return setting.Margin.Errorf("it is in the units of one metric, so name only one, or give each its own, "+
+			"as in { %s = 0.1 }", p.Metrics()[0])
 	}
 	return nil
 }
@@ -119,7 +125,10 @@ func (k Kind) planned() []setting.Name {
 	case audition: // gaps are what it is for, whatever the plan does about them
 		return []setting.Name{setting.RequireCases, setting.Cluster}
 	case Pairwise:
-		return []setting.Name{setting.RequireCases, setting.DropIncomplete, setting.OnFailure, setting.Confidence, setting.Adjust, setting.Accept}
+		return []setting.Name{
+			setting.RequireCases, setting.DropIncomplete, setting.OnFailure, setting.Confidence, setting.Adjust,
+			setting.Accept,
+		}
 	}
 	return slices.DeleteFunc(slices.Clone(plan.Settings), func(name setting.Name) bool {
 		return slices.Contains(selecting, name) || name == setting.Across && (k == Penalty || k == Decomposition)
@@ -169,7 +178,8 @@ func applies(name setting.Name, p *plan.Plan, q Question, kind Kind) bool {
 		}
 		return typed.across == "" || typed.compared() == planned.compared()
 	case setting.Across:
-		return !kind.Between() || planned.acrossLevels() && (kind == PenaltyInteraction || record.Name(string(planned.across)) != string(contrast.NoiseBlocks))
+		return !kind.Between() || planned.acrossLevels() && (kind == PenaltyInteraction ||
+			record.Name(string(planned.across)) != string(contrast.NoiseBlocks))
 	case setting.TrendScale:
 		return q.Analysis[setting.Trend] == nil || q.Analysis.One(setting.Trend) == planned.trend
 	}
@@ -190,7 +200,9 @@ func unanswered(planned []string, q Question) []string {
 	asked := slices.Concat(q.By, q.Pool)
 	return slices.DeleteFunc(slices.Clone(planned), func(name string) bool {
 		name = record.Name(name)
-		return slices.ContainsFunc(asked, func(other string) bool { return name == "replicate" || name == record.Name(other) })
+		return slices.ContainsFunc(asked, func(other string) bool {
+			return name == "replicate" || name == record.Name(other)
+		})
 	})
 }
 

@@ -24,7 +24,8 @@ type Question struct {
 
 	// EveryFinding makes a refusal list them all, rather than the first few of each code.
 	EveryFinding bool
-	// Pairs says what to do about the pairs of an interaction or a ranking, which grow with the square of what is compared.
+	// Pairs says what to do about the pairs of an interaction or a ranking, which grow with the square of what is
+	// compared.
 	Pairs Pairs
 	// MarkBest asks which of a condition's cells may be best.
 	MarkBest bool
@@ -94,15 +95,18 @@ func (a *session) checkAgainstDesign() (err error) {
 	switch d.Fallback = a.fallback; {
 	case a.fallback == nil:
 	case a.fallback.Axis != "":
-		if missing := grid.Exists(string(a.fallback.Axis), a.fallback.Label, d.All.On(a.fallback.Axis)); missing != nil {
+		if missing := grid.Exists(string(a.fallback.Axis), a.fallback.Label,
+			d.All.On(a.fallback.Axis)); missing != nil {
 			return setting.OnFailure.Errorf("%s", missing)
 		}
 	case len(d.Metrics) > 1:
-		return setting.OnFailure.Errorf("a value is in the units of one metric: choose one with %s from %s", setting.Metric, record.List(d.MetricNames(), 40))
+		return setting.OnFailure.Errorf("a value is in the units of one metric: choose one with %s from %s",
+			setting.Metric, record.List(d.MetricNames(), 40))
 	}
 	// In a report, or from a plan, each of the two applies where it can.
 	if a.Relative && a.typed[setting.Relative] != nil && a.typed[setting.Trend] != nil && a.kind != wholeReport {
-		return setting.Relative.Errorf("a trend is a slope, and has no reference to be a percentage of; ask for the two one after the other")
+		return setting.Relative.Errorf("a trend is a slope, and has no reference to be a percentage of; " +
+			"ask for the two one after the other")
 	}
 	return cmp.Or(err, a.checkJoinedNames())
 }
@@ -114,7 +118,8 @@ func (a *session) describe(benchmark string) {
 		Benchmark: benchmark, Factors: d.Factors, Selection: a.Choices(), Drop: a.audit.Drop, Groups: d.Groups,
 		OnFailure: a.Analysis.One(setting.OnFailure),
 	}
-	if named := slices.Concat(a.Families, a.Strategies, a.Where); len(named) > 0 && len(a.groups) > 0 { // it may name a group
+	// It may name a group.
+	if named := slices.Concat(a.Families, a.Strategies, a.Where); len(named) > 0 && len(a.groups) > 0 {
 		a.context.Selection = append(a.context.Selection, setting.Group.To(a.Analysis[setting.Group]...))
 	}
 	for _, name := range d.Pooled {
@@ -134,7 +139,8 @@ func (a *session) describe(benchmark string) {
 		a.note("Accepted, and so withholding no verdict: %s.", record.List(a.Analysis[setting.Accept], 10))
 	}
 	if a.ByCase {
-		a.note("The test cases are the sample: this shows how these fitted models differ on that population, not how the procedures that fitted them do.")
+		a.note("The test cases are the sample: this shows how these fitted models differ on that population, " +
+			"not how the procedures that fitted them do.")
 	}
 }
 
@@ -143,7 +149,9 @@ func (a *session) note(format string, args ...any) { a.addNote(setting.Textf(for
 
 func (a *session) addNote(note setting.Text) {
 	text := note.Spelled(setting.AsKey)
-	if !slices.ContainsFunc(a.context.Notes, func(known setting.Text) bool { return known.Spelled(setting.AsKey) == text }) {
+	if !slices.ContainsFunc(a.context.Notes, func(known setting.Text) bool {
+		return known.Spelled(setting.AsKey) == text
+	}) {
 		a.context.Notes = append(slices.Clip(a.context.Notes), note)
 	}
 }

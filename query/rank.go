@@ -56,7 +56,8 @@ func (a *session) rank(of Axis) (*Rankings, error) {
 		return nil, err
 	}
 	if n := a.entries(of); n > maxRanked {
-		return nil, setting.Errorf("a ranking takes at most %d entries, and this one has %d: select fewer, or rank %s or %s",
+		return nil, setting.Errorf("a ranking takes at most %d entries, and this one has %d: select fewer, "+
+			"or rank %s or %s",
 			maxRanked, n, setting.Of.To(string(Families)), setting.Of.To(string(Strategies)))
 	}
 	sets := rankedTogether(labels, of)
@@ -65,11 +66,13 @@ func (a *session) rank(of Axis) (*Rankings, error) {
 		pairs += len(matrices) * len(sets) * pairsOf(len(sets[0]))
 	}
 	if a.Pairs == AllPairs && pairs > maxPairs {
-		return nil, tooManyPairs(pairs, setting.Textf("rank %s or %s", setting.Of.To(string(Families)), setting.Of.To(string(Strategies))))
+		return nil, tooManyPairs(pairs,
+			setting.Textf("rank %s or %s", setting.Of.To(string(Families)), setting.Of.To(string(Strategies))))
 	}
 	withPairs := a.Pairs == AllPairs || a.Pairs == FewPairs && pairs <= fewRankedPairs
 	if a.Pairs == FewPairs && !withPairs {
-		a.note("The rankings' %s were not tested; for them, run ceteris rank %s on a narrower selection.", record.Count(pairs, "pair"), setting.Pairs)
+		a.note("The rankings' %s were not tested; for them, run ceteris rank %s on a narrower selection.",
+			record.Count(pairs, "pair"), setting.Pairs)
 	}
 	result := &Rankings{Context: a.context, Inference: inference, Of: of}
 	for _, matrices := range byMetric {

@@ -29,7 +29,9 @@ func NewReport(s *store.Snapshot, q Question) (*Report, error) {
 	// A named noise block selects the penalties. The other parts use it too only if all that they compare has one.
 	using := func(strategies []string) *session {
 		return a.narrowed(func(d *grid.Design) {
-			d.NoiseNamed = d.NoiseNamed && !slices.ContainsFunc(strategies, func(s string) bool { return !d.HasNoise(Strategies, s) })
+			d.NoiseNamed = d.NoiseNamed && !slices.ContainsFunc(strategies, func(s string) bool {
+				return !d.HasNoise(Strategies, s)
+			})
 		})
 	}
 	// Selection never removes the baseline, so it is audited, described and ranked with the rest.
@@ -38,8 +40,10 @@ func NewReport(s *store.Snapshot, q Question) (*Report, error) {
 	}
 	whole := a.narrowed(withBaselines)
 	plain, ranked := using(d.All.Strategies), using(d.All.Strategies).narrowed(withBaselines)
-	if levels := len(a.noisyLabels().NoiseBlocks); !slices.ContainsFunc(d.Conditions, func(c store.Condition) bool { return len(d.Levels(c)) < levels }) {
-		plain = using(except(d.Selected.Strategies, append(baselines, a.baseline)...)) // a baseline with no noise block is used clean
+	if levels := len(a.noisyLabels().NoiseBlocks); !slices.ContainsFunc(d.Conditions,
+		func(c store.Condition) bool { return len(d.Levels(c)) < levels }) {
+		// A baseline with no noise block is used clean.
+		plain = using(except(d.Selected.Strategies, append(baselines, a.baseline)...))
 	}
 
 	x := whole.wholeGrid(whole.design.Selected.Strategies)
@@ -58,15 +62,19 @@ func NewReport(s *store.Snapshot, q Question) (*Report, error) {
 	}
 	switch n := ranked.entries(AllCells); {
 	case n > maxRanked:
-		a.note("The %d cells are too many for one ranking; use ceteris rank %s or %s.", n, setting.Of.To(string(Families)), setting.Of.To(string(Strategies)))
+		a.note("The %d cells are too many for one ranking; use ceteris rank %s or %s.", n,
+			setting.Of.To(string(Families)), setting.Of.To(string(Strategies)))
 	case a.Cluster != "":
 		a.note("There is no ranking and no overall test, since they need independent replicates.")
 	case n > 1:
 		r.Rankings, err = ranked.rank(AllCells)
 	}
 
-	if a.audit.Drop != "" && slices.ContainsFunc(checked.Rows, func(c CellSummary) bool { return c.Failed+c.Missing > 0 }) {
-		a.note("Some fits are missing or failed. Each comparison leaves out the %s in which its own cells have gaps, so rows may rest on different data.",
+	if a.audit.Drop != "" && slices.ContainsFunc(checked.Rows, func(c CellSummary) bool {
+		return c.Failed+c.Missing > 0
+	}) {
+		a.note("Some fits are missing or failed. "+
+			"Each comparison leaves out the %s in which its own cells have gaps, so rows may rest on different data.",
 			a.audit.Drop)
 	}
 	for _, note := range slices.Concat(whole.context.Notes, plain.context.Notes, ranked.context.Notes) {
@@ -100,7 +108,8 @@ func (a *session) addComparisons(r *Report, plain *session, hasBaseline bool) (e
 		a.note("There are no interactions against the best of several, since the best may be another in each family.")
 	}
 	part(hasContrasts, &r.Contrasts, plain, Contrast, "")
-	part(hasContrasts && a.baseline != "" && a.compared() == Strategies, &r.Interactions, plain, Interaction, contrastsAcross)
+	part(hasContrasts && a.baseline != "" && a.compared() == Strategies, &r.Interactions, plain, Interaction,
+		contrastsAcross)
 	part(a.hasNoise(), &r.Penalties, a, Penalty, "")
 	part(a.hasNoise(), &r.PenaltyInteractions, a, PenaltyInteraction, penaltiesAcross)
 	if err != nil {
@@ -116,7 +125,8 @@ func (a *session) checkAllJoined(parts []*Comparisons) error {
 			axis, _ := a.axisCalled(asked, name) // it was found to exist
 			if !slices.ContainsFunc(parts, func(c *Comparisons) bool {
 				return asked == setting.Trend && c.Trend.Axis == axis ||
-					asked == setting.Average && slices.ContainsFunc(c.Averaged, func(d contrast.Dimension) bool { return d.Axis == axis })
+					asked == setting.Average && slices.ContainsFunc(c.Averaged,
+						func(d contrast.Dimension) bool { return d.Axis == axis })
 			}) {
 				return asked.Errorf("no comparison in this report has rows for more than one %s", axis)
 			}

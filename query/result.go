@@ -68,7 +68,8 @@ type Comparisons struct {
 	Rows   []Estimate
 	// BestOf lists the candidates, if each row's baseline is whichever of them is best.
 	BestOf []string
-	// Summaries join the Rows over the levels of Averaged, or along Trend. Those of one metric are a family of their own.
+	// Summaries join the Rows over the levels of Averaged, or along Trend. Those of one metric are a family of their
+	// own.
 	Summaries  []Estimate
 	Averaged   []contrast.Dimension
 	Trend      contrast.Dimension

@@ -32,7 +32,8 @@ func except(labels []string, unwanted ...string) []string {
 	return slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return slices.Contains(unwanted, label) })
 }
 
-// withRivals adds the other strategies of a layout's families, by which a baseline that was picked on the test data shows.
+// withRivals adds the other strategies of a layout's families, by which a baseline that was picked on the test data
+// shows.
 func (a *session) withRivals(layout grid.Layout) grid.Need {
 	need := grid.Need{Layout: layout}
 	for _, labels := range layout {
@@ -48,12 +49,14 @@ func (a *session) reference(axis Axis) (contrast.Reference, error) {
 	if r.Best = len(a.bestOf) > 0; r.Best {
 		r.Labels = a.bestOf
 	} else if a.baseline == "" {
-		return r, setting.Errorf("name the %s to compare with: %s, one of %s", axis, setting.Baseline, record.List(named, 40))
+		return r, setting.Errorf("name the %s to compare with: %s, one of %s", axis, setting.Baseline,
+			record.List(named, 40))
 	}
 	for _, label := range r.Labels {
 		if err := grid.Exists(string(axis), label, named); err != nil {
 			if axis == Strategies && !a.kind.Between() && slices.Contains(d.Named().Families, label) {
-				err = setting.Errorf("%s; to compare with the family of that name, add %s", err, setting.Across.To(string(Families)))
+				err = setting.Errorf("%s; to compare with the family of that name, add %s", err,
+					setting.Across.To(string(Families)))
 			}
 			return r, err
 		}
@@ -91,7 +94,8 @@ func (a *session) againstBaseline(axis Axis) (subject, error) {
 		a.note("The baseline %s has no noise block, and is used without one.", record.List(r.Clean, 10))
 		clean := whole.With(axis, r.Clean)
 		if clean.NoiseBlocks = []string{record.NoNoise}; slices.Contains(whole.NoiseBlocks, record.NoNoise) {
-			clean = clean.With(axis, except(r.Clean, whole.On(axis)...)) // a selected group may have brought them already
+			// A selected group may have brought them already.
+			clean = clean.With(axis, except(r.Clean, whole.On(axis)...))
 		}
 		layout = append(layout, clean)
 	}
@@ -105,12 +109,15 @@ func (a *session) againstBaseline(axis Axis) (subject, error) {
 	}}, nil
 }
 
-// noisyLabels is the selected families, the selected strategies that have a noise block anywhere, and the selected levels.
+// noisyLabels is the selected families, the selected strategies that have a noise block anywhere, and the selected
+// levels.
 func (a *session) noisyLabels() grid.Labels {
 	d := a.design
 	return grid.Labels{
-		Families:    grid.Sorted(d.Selected.Families),
-		Strategies:  slices.DeleteFunc(slices.Clone(d.Selected.Strategies), func(strategy string) bool { return !d.HasNoise(Strategies, strategy) }),
+		Families: grid.Sorted(d.Selected.Families),
+		Strategies: slices.DeleteFunc(slices.Clone(d.Selected.Strategies), func(strategy string) bool {
+			return !d.HasNoise(Strategies, strategy)
+		}),
 		NoiseBlocks: except(d.Selected.NoiseBlocks, record.NoNoise),
 	}
 }
@@ -125,11 +132,13 @@ func (a *session) hasNoise() bool {
 func (a *session) noisePenalties() (subject, error) {
 	d, labels := a.design, a.noisyLabels()
 	if len(d.Noisy.Strategies) == 0 {
-		return subject{}, setting.Errorf("benchmark %s has no noise blocks: ingest results with a noise_block column, or %s",
-			d.Study.Name, setting.Map.To("noise_block=COLUMN"))
+		return subject{},
+			setting.Errorf("benchmark %s has no noise blocks: ingest results with a noise_block column, or %s",
+				d.Study.Name, setting.Map.To("noise_block=COLUMN"))
 	}
 	if !a.hasNoise() {
-		return subject{}, setting.Errorf("the selection leaves no cell with a noise block; the levels are %s, added to: %s",
+		return subject{}, setting.Errorf("the selection leaves no cell with a noise block; "+
+			"the levels are %s, added to: %s",
 			record.List(d.All.NoiseBlocks[1:], 40), record.List(d.Noisy.Strategies, 40))
 	}
 	if quiet := except(d.Selected.Strategies, labels.Strategies...); len(quiet) > 0 {
@@ -154,26 +163,32 @@ func (a *session) noisePenalties() (subject, error) {
 		}
 		return grid.Need{}
 	}
-	return subject{extent{need, audit.Scope{Labels: labels, LeftOut: quiet}}, func(c store.Condition) []contrast.Contrast {
-		return contrast.Penalties(at(labels, d.Levels(c)).Models(), d.Groups)
-	}}, nil
+	return subject{extent{need, audit.Scope{Labels: labels, LeftOut: quiet}},
+		func(c store.Condition) []contrast.Contrast {
+			return contrast.Penalties(at(labels, d.Levels(c)).Models(), d.Groups)
+		}}, nil
 }
 
 // decomposition splits the difference between two models into what the strategy did within one
 // family, and what the change of family did under the baseline strategy.
 func (a *session) decomposition() (subject, error) {
 	all, selected := a.design.Named(), a.plainLabels()
-	if len(a.Families) != 1 || len(a.Strategies) != 1 || len(selected.Families)+len(selected.Strategies) != 2 || a.versus == "" || a.baseline == "" {
+	if len(a.Families) != 1 || len(a.Strategies) != 1 || len(selected.Families)+len(selected.Strategies) != 2 ||
+		a.versus == "" || a.baseline == "" {
 		return subject{}, setting.Errorf("name both models, once each: %s; the families are %s; the strategies are %s",
-			[]setting.Choice{setting.Family.To("F"), setting.Strategy.To("I"), setting.Versus.To("G"), setting.Baseline.To("S")},
+			[]setting.Choice{
+				setting.Family.To("F"), setting.Strategy.To("I"), setting.Versus.To("G"), setting.Baseline.To("S"),
+			},
 			record.List(all.Families, 20), record.List(all.Strategies, 20))
 	}
 	family, strategy := selected.Families[0], selected.Strategies[0]
-	if err := cmp.Or(grid.Exists("family", a.versus, all.Families), grid.Exists("strategy", a.baseline, all.Strategies)); err != nil {
+	if err := cmp.Or(grid.Exists("family", a.versus, all.Families),
+		grid.Exists("strategy", a.baseline, all.Strategies)); err != nil {
 		return subject{}, err
 	}
 	if family == a.versus || strategy == a.baseline {
-		return subject{}, setting.Errorf("the two models must differ in both family and strategy; where only one differs, use ceteris contrast")
+		return subject{}, setting.Errorf("the two models must differ in both family and strategy; " +
+			"where only one differs, use ceteris contrast")
 	}
 	contrasts := func(c store.Condition) (parts []contrast.Contrast) {
 		for _, noise := range selected.NoiseBlocks {
@@ -188,8 +203,11 @@ func (a *session) decomposition() (subject, error) {
 		}
 		return parts
 	}
-	if slices.ContainsFunc(a.design.Conditions, func(c store.Condition) bool { return len(contrasts(c)) < 3*len(selected.NoiseBlocks) }) {
-		a.note("Where %s/%s was never run, the total stands alone: it cannot be attributed to the strategy or to the family.", family, a.baseline)
+	if slices.ContainsFunc(a.design.Conditions, func(c store.Condition) bool {
+		return len(contrasts(c)) < 3*len(selected.NoiseBlocks)
+	}) {
+		a.note("Where %s/%s was never run, the total stands alone: "+
+			"it cannot be attributed to the strategy or to the family.", family, a.baseline)
 	}
 	return subject{extent{need: func(c store.Condition) grid.Need {
 		var cells record.Table[record.Model]

@@ -22,13 +22,16 @@ func everywhere(need grid.Need) func(store.Condition) grid.Need {
 }
 
 // survey visits each grid of some conditions, and returns the answers by metric, then condition.
-func survey[T any](a *session, conditions []store.Condition, need func(store.Condition) grid.Need, visit func(*grid.Grid) T) ([]T, error) {
+func survey[T any](
+	a *session, conditions []store.Condition, need func(store.Condition) grid.Need, visit func(*grid.Grid) T,
+) ([]T, error) {
 	var answers []T
 	var elsewhere record.Table[string]
 	for _, loaded := range grid.Load(a.design, conditions, need, visit) {
 		answers = append(answers, loaded.Answers...)
 		if len(loaded.Elsewhere) > 0 {
-			elsewhere.Add(strings.TrimSuffix(record.List(loaded.Elsewhere, 5)+" in "+loaded.Stored.Factors.String(), " in "))
+			elsewhere.Add(strings.TrimSuffix(record.List(loaded.Elsewhere,
+				5)+" in "+loaded.Stored.Factors.String(), " in "))
 		}
 	}
 	if len(answers) == 0 {
@@ -39,7 +42,8 @@ func survey[T any](a *session, conditions []store.Condition, need func(store.Con
 		if len(elsewhere.Rows) > shown {
 			more = "; and others"
 		}
-		a.note("Other cells or metrics have replicates that these lack: %s%s.", strings.Join(elsewhere.Rows[:shown], "; "), more)
+		a.note("Other cells or metrics have replicates that these lack: %s%s.",
+			strings.Join(elsewhere.Rows[:shown], "; "), more)
 	}
 	return answers, nil
 }

@@ -33,7 +33,9 @@ func undefined(t *testing.T, what string, values ...float64) {
 }
 
 func estimators(x []float64) map[string]Estimator {
-	return map[string]Estimator{"t": PairedT(x), "corrected t": CorrectedT(x, 0.25), "bootstrap": NewBootstrap(x, 199, 1)}
+	return map[string]Estimator{
+		"t": PairedT(x), "corrected t": CorrectedT(x, 0.25), "bootstrap": NewBootstrap(x, 199, 1),
+	}
 }
 
 // mixedSample is continuous, coarse or mostly zeros.
@@ -58,8 +60,10 @@ func TestMeanIsAccurate(t *testing.T) {
 }
 
 func TestTooLittleIsUndefined(t *testing.T) {
-	undefined(t, "summary of nothing", Mean(nil), SD(nil), SD([]float64{1}), Median(nil), SignedRank(nil, nil).Pseudomedian)
-	undefined(t, "bad quantile", Quantile([]float64{1}, 1.5), Quantile([]float64{1}, math.NaN()), Median([]float64{1, math.NaN(), 2}))
+	undefined(t, "summary of nothing", Mean(nil), SD(nil), SD([]float64{1}), Median(nil),
+		SignedRank(nil, nil).Pseudomedian)
+	undefined(t, "bad quantile", Quantile([]float64{1}, 1.5), Quantile([]float64{1}, math.NaN()),
+		Median([]float64{1, math.NaN(), 2}))
 	undefined(t, "signed rank of zeros", SignedRank([]float64{0, 0}, nil).PValue)
 	for _, x := range [][]float64{nil, {1}, {0, 0}, {0.1, 0.1, 0.1}, {1e300, 1e300}} {
 		for name, e := range estimators(x) {
@@ -113,7 +117,8 @@ func TestNegationIsExact(t *testing.T) {
 			low, high := e.Interval(0.9)
 			mirror := mirrors[name]
 			mirrorLow, mirrorHigh := mirror.Interval(0.9)
-			if low != -mirrorHigh || high != -mirrorLow || e.PValue() != mirror.PValue() || e.PBelow(0.1) != mirror.PAbove(-0.1) {
+			if low != -mirrorHigh || high != -mirrorLow || e.PValue() != mirror.PValue() ||
+				e.PBelow(0.1) != mirror.PAbove(-0.1) {
 				t.Fatalf("%s of %v does not mirror", name, x)
 			}
 		}

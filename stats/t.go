@@ -22,8 +22,8 @@ type Estimator interface {
 	PValue() float64
 }
 
-// T is a mean whose error, divided by StdError, follows Student's t distribution, or the normal if DF is infinite. Unless StdError
-// and DF are positive, all its inferences are NaN.
+// T is a mean whose error, divided by StdError, follows Student's t distribution, or the normal if DF is infinite.
+// Unless StdError and DF are positive, all its inferences are NaN.
 type T struct{ Mean, StdError, DF float64 }
 
 // PairedT is the one-sample t on paired differences: standard error s/√n, on n−1 degrees of freedom.

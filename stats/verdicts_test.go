@@ -38,7 +38,8 @@ func TestTheGuardNeverLowersAPValue(t *testing.T) {
 		x := skewedSample(random, 3+random.IntN(30), random.NormFloat64())
 		plain, bound := PairedT(x), random.NormFloat64()
 		guarded := GuardedT{plain, Skewness(x) / math.Sqrt(float64(len(x)))}
-		if guarded.PValue() < plain.PValue() || guarded.PBelow(bound) < plain.PBelow(bound) || guarded.PAbove(bound) < plain.PAbove(bound) {
+		if guarded.PValue() < plain.PValue() || guarded.PBelow(bound) < plain.PBelow(bound) ||
+			guarded.PAbove(bound) < plain.PAbove(bound) {
 			t.Fatalf("lowered for %v at %v", x, bound)
 		}
 		if guarded.PValue() > plain.PValue() {
@@ -54,12 +55,16 @@ func TestSumOfMeansWithEqualLabelsIsThePairedT(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 0))
 	for range 100 {
 		n := 3 + random.IntN(20)
-		x, y, labels, sums := skewedSample(random, n, 1), skewedSample(random, n, 2), make([]string, n), make([]float64, n)
+		x := skewedSample(random, n, 1)
+		y := skewedSample(random, n, 2)
+		labels := make([]string, n)
+		sums := make([]float64, n)
 		for i := range labels {
 			labels[i], sums[i] = strconv.Itoa(i), x[i]+y[i]
 		}
 		got, want := SumOfMeans([]Labelled{{x, labels}, {y, labels}}), PairedT(sums)
-		if !closeTo(got.StdError, want.StdError) || got.DF != want.DF || math.Abs(got.Skew-Skewness(sums)/math.Sqrt(float64(n))) > 1e-9 {
+		if !closeTo(got.StdError, want.StdError) || got.DF != want.DF ||
+			math.Abs(got.Skew-Skewness(sums)/math.Sqrt(float64(n))) > 1e-9 {
 			t.Fatalf("got %+v, want %+v", got, want)
 		}
 	}

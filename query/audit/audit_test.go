@@ -31,36 +31,50 @@ func gridsOf(t *testing.T, cells ...[]gridtest.Score) []*grid.Grid {
 func TestRules(t *testing.T) {
 	cell := func(model string, values ...float64) []gridtest.Score { return gridtest.Cell("", model, values...) }
 	type cells = [][]gridtest.Score
-	metres, feet := record.NewHeld(map[string]string{record.Units: "m"}), record.NewHeld(map[string]string{record.Units: "ft"})
+	metres := record.NewHeld(map[string]string{record.Units: "m"})
+	feet := record.NewHeld(map[string]string{record.Units: "ft"})
 	for name, c := range map[string]struct {
 		cells   cells
 		options audit.Options
 		want    string // the counts and the remedies, or the evidence of a grid that passes
 	}{
-		"sound":   {cells: cells{cell("a", 1, 2), cell("b", 3, 4)}, want: "unverified"},
-		"missing": {cells: cells{cell("a", 1, 2), cell("b", 3)}, want: "map[missing_score:1] [{strategy [a]} {drop_incomplete [replicates]}]"},
-		"failed":  {cells: cells{cell("a", 1, 2), cell("b", 3, math.NaN())}, want: "map[failed_score:1] [{strategy [a]} {drop_incomplete [replicates]}]"},
-		"dropped": {cells: cells{cell("a", 1, 2), cell("b", 3)}, options: audit.Options{Drop: audit.Replicates}, want: "unverified"},
+		"sound": {cells: cells{cell("a", 1, 2), cell("b", 3, 4)}, want: "unverified"},
+		"missing": {cells: cells{
+			cell("a", 1, 2), cell("b", 3),
+		}, want: "map[missing_score:1] [{strategy [a]} {drop_incomplete [replicates]}]"},
+		"failed": {cells: cells{
+			cell("a", 1, 2), cell("b", 3, math.NaN()),
+		}, want: "map[failed_score:1] [{strategy [a]} {drop_incomplete [replicates]}]"},
+		"dropped": {cells: cells{
+			cell("a", 1, 2), cell("b", 3),
+		}, options: audit.Options{Drop: audit.Replicates}, want: "unverified"},
 		"never run": {
-			cells: cells{cell("f/a", 1), cell("f/b", 1), cell("g/a", 1)}, options: audit.Options{Drop: audit.Replicates},
-			want: "map[missing_cell:1] [{family [f]} {strategy [a]}]",
+			cells:   cells{cell("f/a", 1), cell("f/b", 1), cell("g/a", 1)},
+			options: audit.Options{Drop: audit.Replicates},
+			want:    "map[missing_cell:1] [{family [f]} {strategy [a]}]",
 		},
 		"same fingerprints": {
-			cells: cells{recorded(record.Evidence{Fingerprint: "x"}, cell("a", 1)), recorded(record.Evidence{Fingerprint: "x"}, cell("b", 2))},
-			want:  "verified",
+			cells: cells{recorded(record.Evidence{Fingerprint: "x"},
+				cell("a", 1)), recorded(record.Evidence{Fingerprint: "x"}, cell("b", 2))},
+			want: "verified",
 		},
 		"other fingerprints": {
-			cells: cells{recorded(record.Evidence{Fingerprint: "x"}, cell("a", 1)), recorded(record.Evidence{Fingerprint: "y"}, cell("b", 2))},
-			want:  "map[case_mismatch:1] [{strategy [a]}]",
+			cells: cells{recorded(record.Evidence{Fingerprint: "x"},
+				cell("a", 1)), recorded(record.Evidence{Fingerprint: "y"}, cell("b", 2))},
+			want: "map[case_mismatch:1] [{strategy [a]}]",
 		},
-		"a blank disagrees with nothing": {cells: cells{recorded(record.Evidence{Fingerprint: "x"}, cell("a", 1)), cell("b", 2)}, want: "partial"},
+		"a blank disagrees with nothing": {
+			cells: cells{recorded(record.Evidence{Fingerprint: "x"}, cell("a", 1)), cell("b", 2)}, want: "partial",
+		},
 		"cases required": {
-			cells: cells{recorded(record.Evidence{Fingerprint: "x"}, cell("a", 1)), cell("b", 2)}, options: audit.Options{RequireCases: true},
-			want: "map[cases_unverified:1] [{strategy [a]}]",
+			cells:   cells{recorded(record.Evidence{Fingerprint: "x"}, cell("a", 1)), cell("b", 2)},
+			options: audit.Options{RequireCases: true},
+			want:    "map[cases_unverified:1] [{strategy [a]}]",
 		},
 		"other units": {
-			cells: cells{recorded(record.Evidence{Held: metres}, cell("a", 1)), recorded(record.Evidence{Held: feet}, cell("b", 2))},
-			want:  "map[held_mismatch:1] [{strategy [a]}]",
+			cells: cells{recorded(record.Evidence{Held: metres}, cell("a", 1)), recorded(record.Evidence{Held: feet},
+				cell("b", 2))},
+			want: "map[held_mismatch:1] [{strategy [a]}]",
 		},
 	} {
 		g := gridsOf(t, c.cells...)[0]
@@ -78,7 +92,8 @@ func TestRules(t *testing.T) {
 
 func TestJoinsNeedEveryLevelInTheSameUnits(t *testing.T) {
 	in := func(units, condition string) []gridtest.Score {
-		return recorded(record.Evidence{Held: record.NewHeld(map[string]string{record.Units: units})}, gridtest.Cell(condition, "a", 1))
+		return recorded(record.Evidence{Held: record.NewHeld(map[string]string{record.Units: units})},
+			gridtest.Cell(condition, "a", 1))
 	}
 	for want, cells := range map[string][][]gridtest.Score{
 		"":                        {in("m", "n=1 s=x"), in("m", "n=2 s=x"), in("ft", "n=1 s=y"), in("ft", "n=2 s=y")},
@@ -89,7 +104,8 @@ func TestJoinsNeedEveryLevelInTheSameUnits(t *testing.T) {
 		var rows []contrast.Contrast
 		for i, g := range gridsOf(t, cells...) {
 			m, _ := audit.Grid(g, audit.Options{})
-			matrices, rows = append(matrices, m), contrast.In(rows, i, g.Condition, []contrast.Contrast{{Parts: make([]contrast.Difference, 1)}})
+			matrices = append(matrices, m)
+			rows = contrast.In(rows, i, g.Condition, []contrast.Contrast{{Parts: make([]contrast.Difference, 1)}})
 		}
 		joins, got := audit.Joins{Limit: 5}, ""
 		joins.Check(matrices, rows, contrast.Gather(rows, contrast.Dimension{Axis: "n", Levels: []string{"1", "2"}}))

@@ -18,20 +18,24 @@ const casesNamed = 4
 // caseMismatch reports a cell by the best evidence that shows a difference: ids, then fingerprints, then counts.
 func caseMismatch(a *auditor, split int32, witnesses []witness) {
 	witnesses = besides(witnesses, a.sameCases(CaseMismatch, split, "was tested on", testSets(witnesses)))
-	witnesses = besides(witnesses, same(a, CaseMismatch, split, "the cases fingerprint", claims(witnesses, func(w witness) string { return w.Fingerprint })))
+	witnesses = besides(witnesses, same(a, CaseMismatch, split, "the cases fingerprint",
+		claims(witnesses, func(w witness) string { return w.Fingerprint })))
 	same(a, CaseMismatch, split, "n_test",
-		append(claims(witnesses, func(w witness) int64 { return w.NTest }), memberClaims(witnesses, record.Test, size)...))
+		append(claims(witnesses, func(w witness) int64 { return w.NTest }),
+			memberClaims(witnesses, record.Test, size)...))
 }
 
 func testSets(witnesses []witness) []claim[record.Digest] {
-	return append(memberClaims(witnesses, record.Test, caseSet), claims(witnesses, func(w witness) record.Digest { return w.Cases })...)
+	return append(memberClaims(witnesses, record.Test, caseSet),
+		claims(witnesses, func(w witness) record.Digest { return w.Cases })...)
 }
 
 // same reports each cell whose value differs on a split.
 func same[T comparable](a *auditor, code Code, split int32, name string, all []claim[T]) map[record.Model]bool {
 	return dissent(all, func(odd, usual claim[T]) {
 		a.add(a.at(code, odd.model, split, func() string {
-			return fmt.Sprintf("on %s, %s is %v for %s but %v for %s", a.place(split), name, odd.value, odd.who(), usual.value, usual.who())
+			return fmt.Sprintf("on %s, %s is %v for %s but %v for %s", a.place(split), name, odd.value, odd.who(),
+				usual.value, usual.who())
 		}))
 	})
 }
@@ -40,7 +44,8 @@ func same[T comparable](a *auditor, code Code, split int32, name string, all []c
 func (a *auditor) sameCases(code Code, split int32, verb string, all []claim[record.Digest]) map[record.Model]bool {
 	return dissent(all, func(odd, usual claim[record.Digest]) {
 		a.add(a.at(code, odd.model, split, func() string {
-			extra, _, lacking := record.CompareCases(a.Design.Source.Cases(odd.value), a.Design.Source.Cases(usual.value))
+			extra, _, lacking := record.CompareCases(a.Design.Source.Cases(odd.value),
+				a.Design.Source.Cases(usual.value))
 			var clauses []string
 			if len(extra) > 0 {
 				clauses = append(clauses, "has "+nameCases(extra))
@@ -49,7 +54,8 @@ func (a *auditor) sameCases(code Code, split int32, verb string, all []claim[rec
 				clauses = append(clauses, "lacks "+nameCases(lacking))
 			}
 			return fmt.Sprintf("on %s, %s %s other cases than %s: it %s%s",
-				a.place(split), odd.who(), verb, usual.who(), strings.Join(clauses, " and "), alikeCases(extra, lacking))
+				a.place(split), odd.who(), verb, usual.who(), strings.Join(clauses, " and "),
+				alikeCases(extra, lacking))
 		}))
 	})
 }
@@ -180,7 +186,8 @@ func leakage(a *auditor, split int32, witnesses []witness) {
 					continue
 				}
 				a.add(a.at(Leakage, w.Model, split, func() string {
-					_, leaked, _ := record.CompareCases(a.Design.Source.Cases(own[i]), a.Design.Source.Cases(used.Cases))
+					_, leaked, _ := record.CompareCases(a.Design.Source.Cases(own[i]),
+						a.Design.Source.Cases(used.Cases))
 					return fmt.Sprintf("on %s, %s of %s also served to %s: %s",
 						a.place(split), record.Count(len(leaked), "test case"), w.Model, role, nameCases(leaked))
 				}))
@@ -213,7 +220,8 @@ func casesUnverified(a *auditor) {
 		}
 		if has < t.results {
 			a.add(a.at(CasesUnverified, c.Model, everywhere, func() string {
-				return fmt.Sprintf("%s lacks %s on %d of its %s", c.Model, kind, t.results-has, record.Count(t.results, "score"))
+				return fmt.Sprintf("%s lacks %s on %d of its %s", c.Model, kind, t.results-has,
+					record.Count(t.results, "score"))
 			}))
 		}
 	}

@@ -28,7 +28,9 @@ func missingCells(a *auditor) {
 			if a.Cell(m) != nil {
 				continue
 			}
-			l := a.at(MissingCell, m, everywhere, func() string { return fmt.Sprintf("%s has no %s", m, a.Metric.Name) })
+			l := a.at(MissingCell, m, everywhere, func() string {
+				return fmt.Sprintf("%s has no %s", m, a.Metric.Name)
+			})
 			l.alike = func() string {
 				if twin, found := alike()[likeness(m)]; found && twin != m {
 					return fmt.Sprintf("%s looks like it, but is another label", twin)
@@ -43,7 +45,10 @@ func missingCells(a *auditor) {
 }
 
 func likeness(m record.Model) record.Model {
-	return record.Model{Family: record.Likeness(m.Family), Strategy: record.Likeness(m.Strategy), NoiseBlock: record.Likeness(m.NoiseBlock)}
+	return record.Model{
+		Family: record.Likeness(m.Family), Strategy: record.Likeness(m.Strategy),
+		NoiseBlock: record.Likeness(m.NoiseBlock),
+	}
 }
 
 func missingScores(a *auditor) {

@@ -10,9 +10,11 @@ import (
 )
 
 func trainingMismatch(a *auditor, split int32, witnesses []witness) {
-	witnesses = besides(witnesses, a.sameCases(HeldMismatch, split, "was trained on", memberClaims(witnesses, record.Train, caseSet)))
+	witnesses = besides(witnesses,
+		a.sameCases(HeldMismatch, split, "was trained on", memberClaims(witnesses, record.Train, caseSet)))
 	same(a, HeldMismatch, split, "n_train",
-		append(claims(witnesses, func(w witness) int64 { return w.NTrain }), memberClaims(witnesses, record.Train, size)...))
+		append(claims(witnesses, func(w witness) int64 { return w.NTrain }),
+			memberClaims(witnesses, record.Train, size)...))
 }
 
 func heldMismatch(a *auditor, split int32, witnesses []witness) {
@@ -25,11 +27,14 @@ func heldMismatch(a *auditor, split int32, witnesses []witness) {
 		for rest := witnesses; len(rest) > 0; {
 			n := len(rest)
 			if name == record.TuningBudget { // may differ between families, which are listed one after another
-				if other := slices.IndexFunc(rest, func(w witness) bool { return w.Family != rest[0].Family }); other > 0 {
+				if other := slices.IndexFunc(rest, func(w witness) bool {
+					return w.Family != rest[0].Family
+				}); other > 0 {
 					n = other
 				}
 			}
-			same(a, HeldMismatch, split, name, claims(rest[:n], func(w witness) string { return a.Design.Held(w.Held)[name] }))
+			same(a, HeldMismatch, split, name,
+				claims(rest[:n], func(w witness) string { return a.Design.Held(w.Held)[name] }))
 			rest = rest[n:]
 		}
 	}
@@ -90,7 +95,9 @@ func definitionMismatch(a *auditor) {
 	var strategies record.Table[record.Model] // with the family left out
 	blocks := map[record.Model][]claim[string]{}
 	for _, c := range a.Cells {
-		if recorded := distinctClaims(c, c.Definitions, func(id int32) string { return a.Definitions[id].Blocks }); len(recorded) > 0 {
+		if recorded := distinctClaims(c, c.Definitions, func(id int32) string {
+			return a.Definitions[id].Blocks
+		}); len(recorded) > 0 {
 			strategy := record.Model{Strategy: c.Strategy, NoiseBlock: c.NoiseBlock}
 			strategies.Add(strategy)
 			blocks[strategy] = append(blocks[strategy], recorded...)
@@ -107,9 +114,11 @@ func definitionMismatch(a *auditor) {
 			if len(clean) == 0 {
 				break
 			}
-			if added, _, lost := record.CompareCases(record.BlockNames(noisy.value), record.BlockNames(clean[0].value)); len(added) > 1 || len(lost) > 0 {
+			if added, _, lost := record.CompareCases(record.BlockNames(noisy.value),
+				record.BlockNames(clean[0].value)); len(added) > 1 || len(lost) > 0 {
 				a.add(a.at(DefinitionMismatch, noisy.model, everywhere, func() string {
-					return fmt.Sprintf("%s has blocks %s, which are not the %s of its clean twin plus at most one", noisy.model, noisy.value, clean[0].value)
+					return fmt.Sprintf("%s has blocks %s, which are not the %s of its clean twin plus at most one",
+						noisy.model, noisy.value, clean[0].value)
 				}))
 			}
 		}

@@ -81,7 +81,8 @@ func (j *Joins) checkUnits(metric string, matrices []*Matrix, rows []contrast.Co
 func (j *Joins) list(code Code, metric string, row contrast.Contrast, detail func() string) {
 	if j.listed[code] < j.Limit {
 		j.listed[code]++
-		j.refusal.Findings = append(j.refusal.Findings, Finding{Code: code, Metric: metric, Condition: row.Condition, Model: row.Model, Detail: detail()})
+		j.refusal.Findings = append(j.refusal.Findings,
+			Finding{Code: code, Metric: metric, Condition: row.Condition, Model: row.Model, Detail: detail()})
 	}
 }
 
@@ -92,7 +93,9 @@ func (j *Joins) Refusal(varied ...contrast.Axis) *Refusal {
 	}
 	r := &j.refusal
 	r.Factors = j.design.Factors
-	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return slices.Index(Codes, a.Code) - slices.Index(Codes, b.Code) })
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
+		return slices.Index(Codes, a.Code) - slices.Index(Codes, b.Code)
+	})
 	if r.Counts[HeldMismatch] > 0 || r.Counts[MissingCell] > AllFindings {
 		return r
 	}
@@ -102,7 +105,8 @@ func (j *Joins) Refusal(varied ...contrast.Axis) *Refusal {
 			needed = 2
 		}
 		if missing := grid.Sorted(j.missing[axis]); !slices.Contains(missing, record.NoNoise) {
-			r.Remedies = append(r.Remedies, without("", name, missing, grid.Sorted(append(j.present[axis], missing...)), needed)...)
+			r.Remedies = append(r.Remedies,
+				without("", name, missing, grid.Sorted(append(j.present[axis], missing...)), needed)...)
 		}
 	}
 	return r

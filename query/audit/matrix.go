@@ -46,7 +46,8 @@ func newMatrix(g *grid.Grid, drop Unit) *Matrix {
 		column.Gaps = drop != "" && (len(c.At) < len(g.Splits) || Failures(c) > 0)
 		switch previous := m.Columns[max(0, i-1)]; {
 		case c.Evidence == nil && len(g.Memberships) == 0: // nothing is recorded about the cases
-		case i > 0 && previous.tally != nil && len(g.Memberships) == 0 && !column.Gaps && !previous.Gaps && c.SharesEvidence(previous.Cell):
+		case i > 0 && previous.tally != nil && len(g.Memberships) == 0 && !column.Gaps && !previous.Gaps &&
+			c.SharesEvidence(previous.Cell):
 			column.tally = previous.tally
 		default:
 			column.tally = sync.OnceValue(func() Tally { return TallyOf(g, c) })
@@ -75,12 +76,15 @@ func (m *Matrix) Rivals(of *Column) (strategies []string, rivals [][]float64) {
 	return strategies, rivals
 }
 
-// firstOfFamily finds where a family starts among sorted cells. Ordering labels costs as much as testing dozens for equality.
+// firstOfFamily finds where a family starts among sorted cells. Ordering labels costs as much as testing dozens for
+// equality.
 func firstOfFamily(cells []*grid.Cell, family string) int {
 	if len(cells) <= 64 {
 		return max(0, slices.IndexFunc(cells, func(c *grid.Cell) bool { return c.Family == family }))
 	}
-	i, _ := slices.BinarySearchFunc(cells, family, func(c *grid.Cell, family string) int { return record.Compare(c.Family, family) })
+	i, _ := slices.BinarySearchFunc(cells, family, func(c *grid.Cell, family string) int {
+		return record.Compare(c.Family, family)
+	})
 	return i
 }
 

@@ -103,7 +103,8 @@ func remedies(all []*Findings, counts map[Code]int, scope Scope) (found []settin
 		if design.Groups.Axis == contrast.Families {
 			faulty = &families
 		}
-		if slices.Contains(scope.On(design.Groups.Axis), name) && len(except(design.Groups.Members[name], faulty.Rows)) < len(design.Groups.Members[name]) {
+		if slices.Contains(scope.On(design.Groups.Axis), name) &&
+			len(except(design.Groups.Members[name], faulty.Rows)) < len(design.Groups.Members[name]) {
 			faulty.Add(name)
 		}
 	}

@@ -56,7 +56,8 @@ func onEachSplit(splitRules ...func(a *auditor, split int32, witnesses []witness
 		for _, c := range a.Cells {
 			for i, split := range c.At {
 				if suspect[split] && !math.IsNaN(c.Values[i]) {
-					witnesses[split] = append(witnesses[split], witness{c.Model, &a.Evidence[c.EvidenceID(i)], a.Memberships[a.Splits[split].ID]})
+					witnesses[split] = append(witnesses[split],
+						witness{c.Model, &a.Evidence[c.EvidenceID(i)], a.Memberships[a.Splits[split].ID]})
 				}
 			}
 		}

@@ -45,7 +45,9 @@ func (axis Axis) at(c Contrast, level string) Contrast {
 	case NoiseBlocks:
 		c.NoiseBlock = level
 	default:
-		others := slices.DeleteFunc(slices.Clone(c.Condition), func(f record.Factor) bool { return f.Name == string(axis) })
+		others := slices.DeleteFunc(slices.Clone(c.Condition), func(f record.Factor) bool {
+			return f.Name == string(axis)
+		})
 		c.Condition = record.NewCondition(append(others, record.Factor{Name: string(axis), Value: level})...)
 	}
 	return c
@@ -169,7 +171,9 @@ func (s Set) Pairs(rows []Contrast) (pairs []Contrast) {
 		for j, second := range s.Rows[i+1:] {
 			c, earlier, later := rows[first], rows[first].Parts[0], rows[second].Parts[0]
 			c.Versus, c.Directed = s.dimensions[0].Levels[i+1+j], false
-			c.Parts = []Difference{{Condition: earlier.Condition, Left: earlier.Net()}, {Condition: later.Condition, Right: later.Net()}}
+			c.Parts = []Difference{
+				{Condition: earlier.Condition, Left: earlier.Net()}, {Condition: later.Condition, Right: later.Net()},
+			}
 			pairs = append(pairs, c)
 		}
 	}

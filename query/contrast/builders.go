@@ -87,7 +87,8 @@ func (p Path) Parts(bridged bool, groups Groups) []Contrast {
 	}
 	parts := []Contrast{part("total", p.Model, p.Reference)}
 	if bridged {
-		parts = append(parts, part(string(Strategies), p.Model, p.Bridge()), part(string(Families), p.Bridge(), p.Reference))
+		parts = append(parts, part(string(Strategies), p.Model, p.Bridge()),
+			part(string(Families), p.Bridge(), p.Reference))
 	}
 	return parts
 }
@@ -124,7 +125,9 @@ func Along(all []Contrast, axis Axis, order []string) [][]Contrast {
 func Between(earlier, later Contrast, axis Axis) Contrast {
 	c := earlier
 	c.Versus, c.Directed = axis.Of(later.Model), false
-	c.Parts = []Difference{{Condition: earlier.Parts[0].Condition, Left: earlier.Parts[0].Net(), Right: later.Parts[0].Net()}}
+	c.Parts = []Difference{
+		{Condition: earlier.Parts[0].Condition, Left: earlier.Parts[0].Net(), Right: later.Parts[0].Net()},
+	}
 	return c
 }
 

@@ -19,7 +19,9 @@ type choice struct {
 }
 
 func (d *Design) choose(stored []store.Cell, need Need) *choice {
-	c := &choice{layout: need.Layout, stored: stored, cells: []int32{}, beside: []int32{}, byName: map[record.Model]int{}}
+	c := &choice{
+		layout: need.Layout, stored: stored, cells: []int32{}, beside: []int32{}, byName: map[record.Model]int{},
+	}
 	for i, cell := range stored {
 		if d.Has(need.Layout, cell.Model) {
 			c.cells = append(c.cells, int32(i))

@@ -70,15 +70,22 @@ type Design struct {
 
 // New applies a selection to a benchmark.
 func New(s Source, benchmark string, p *plan.Plan, selection Selection, groups contrast.Groups) (*Design, error) {
-	d := &Design{Source: s, definitions: new(sync.Map), held: new(sync.Map), Study: s.Study(benchmark), Plan: cmp.Or(p, &plan.Plan{})}
-	d.Metrics, d.Conditions, d.Factors = slices.Clone(d.Study.Metrics), d.Study.Conditions, slices.Clone(d.Study.Factors)
+	d := &Design{
+		Source: s, definitions: new(sync.Map), held: new(sync.Map), Study: s.Study(benchmark),
+		Plan: cmp.Or(p, &plan.Plan{}),
+	}
+	d.Metrics = slices.Clone(d.Study.Metrics)
+	d.Conditions = d.Study.Conditions
+	d.Factors = slices.Clone(d.Study.Factors)
 	if len(d.Metrics)+len(d.Plan.Metrics()) == 0 {
-		return nil, fmt.Errorf("benchmark %s has no scores yet: ingest some, or compute them from its predictions with ceteris rescore", benchmark)
+		return nil, fmt.Errorf("benchmark %s has no scores yet: ingest some, "+
+			"or compute them from its predictions with ceteris rescore", benchmark)
 	}
 	d.collectLabels()
 	d.addPlanned()
 	if len(d.All.Families) == 0 || len(d.All.Strategies) == 0 {
-		return nil, fmt.Errorf("benchmark %s has no results yet, and its plan does not name both families and strategies", benchmark)
+		return nil, fmt.Errorf("benchmark %s has no results yet, "+
+			"and its plan does not name both families and strategies", benchmark)
 	}
 	slices.SortFunc(d.Metrics, func(a, b store.Metric) int { return record.Compare(a.Name, b.Name) })
 	slices.SortFunc(d.Conditions, func(a, b store.Condition) int { return a.Factors.Compare(b.Factors) })
@@ -137,7 +144,8 @@ func (d *Design) collectLabels() {
 		}
 	}
 	list := func(set map[string]bool) []string { return slices.SortedFunc(maps.Keys(set), record.Compare) }
-	d.All, d.Noisy = Labels{list(families), list(strategies), list(noise)}, Labels{Families: list(noisyFamilies), Strategies: list(noisy)}
+	d.All = Labels{list(families), list(strategies), list(noise)}
+	d.Noisy = Labels{Families: list(noisyFamilies), Strategies: list(noisy)}
 }
 
 // addPlanned widens the design to the plan. What is stored but unplanned stays in, and is named:
@@ -147,7 +155,8 @@ func (d *Design) addPlanned() {
 	d.All.Families = d.widen("family", d.All.Families, p.Families)
 	d.All.Strategies = d.widen("strategy", d.All.Strategies, p.Strategies)
 	if len(p.NoiseBlocks) > 0 {
-		d.All.NoiseBlocks = d.widen("noise block", d.All.NoiseBlocks, append([]string{record.NoNoise}, p.NoiseBlocks...))
+		d.All.NoiseBlocks = d.widen("noise block", d.All.NoiseBlocks,
+			append([]string{record.NoNoise}, p.NoiseBlocks...))
 	}
 	slices.SortFunc(d.All.NoiseBlocks, record.CompareNoise)
 	d.Noisy.Strategies = d.widen("a noise block for strategy", d.Noisy.Strategies, p.NoiseStrategies)
@@ -179,7 +188,9 @@ func (d *Design) widen(role string, stored, planned []string) []string {
 		return stored
 	}
 	declared := setOf(planned)
-	if extra := slices.DeleteFunc(slices.Clone(stored), func(label string) bool { return declared[label] }); len(extra) > 0 {
+	if extra := slices.DeleteFunc(slices.Clone(stored), func(label string) bool {
+		return declared[label]
+	}); len(extra) > 0 {
 		d.Unplanned = append(d.Unplanned, role+" "+record.List(extra, 5))
 	}
 	return Sorted(slices.Concat(stored, planned))

@@ -61,7 +61,8 @@ func (f *filter) check(role string, labels, inQuestion []string) error {
 		return nil
 	}
 	for _, label := range inQuestion {
-		if _, numeric := record.Number(label); !numeric && f.names(label) && (role != noiseRole || label != record.NoNoise) {
+		if _, numeric := record.Number(label); !numeric && f.names(label) &&
+			(role != noiseRole || label != record.NoNoise) {
 			return setting.Errorf("%s: %s %q is no number; if it is not wanted, add %s",
 				setting.Where.To(f.bounds[0].clause), role, label, setting.Where.To(record.Name(role)+"!="+label))
 		}
@@ -73,7 +74,8 @@ const noiseRole = "noise block"
 
 // apply returns the labels that pass.
 func (f *filter) apply(role string, labels []string) ([]string, error) {
-	return slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return !f.allows(label) }), f.check(role, labels, labels)
+	return slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return !f.allows(label) }), f.check(role,
+		labels, labels)
 }
 
 // Exists is a usage error, which lists the labels, unless label is one of them.

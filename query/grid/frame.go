@@ -65,7 +65,8 @@ func (d *Design) newFrame(c store.Condition, replicates []Replicate, splits []st
 		if !f.add(r, splits[r.First:r.End]) {
 			continue
 		}
-		if condition := conditionOf(r); len(f.groups) == 0 || len(d.by) > 0 && !slices.Equal(f.groups[len(f.groups)-1].condition, condition) {
+		if condition := conditionOf(r); len(f.groups) == 0 ||
+			len(d.by) > 0 && !slices.Equal(f.groups[len(f.groups)-1].condition, condition) {
 			f.groups = append(f.groups, group{condition: condition, first: len(f.replicates) - 1})
 		}
 		f.groups[len(f.groups)-1].end = len(f.replicates)
@@ -148,7 +149,9 @@ func (f *frame) add(r Replicate, stored []store.Split) bool {
 		}
 	}
 	for _, label := range d.Plan.Splits {
-		if d.splits.allows(label) && !slices.ContainsFunc(stored, func(s store.Split) bool { return s.Label == label }) {
+		if d.splits.allows(label) && !slices.ContainsFunc(stored, func(s store.Split) bool {
+			return s.Label == label
+		}) {
 			f.splits = append(f.splits, Split{Replicate: index, Label: label})
 		}
 	}
@@ -156,7 +159,8 @@ func (f *frame) add(r Replicate, stored []store.Split) bool {
 		return false
 	}
 	// Labels that repeat those of the replicate before are in order already.
-	if own := f.splits[r.First:]; index == 0 || !slices.EqualFunc(own, f.splits[f.replicates[index-1].First:r.First], func(a, b Split) bool { return a.Label == b.Label }) {
+	if own := f.splits[r.First:]; index == 0 || !slices.EqualFunc(own, f.splits[f.replicates[index-1].First:r.First],
+		func(a, b Split) bool { return a.Label == b.Label }) {
 		slices.SortFunc(own, func(a, b Split) int { return record.Compare(a.Label, b.Label) })
 	}
 	f.replicates = append(f.replicates, r)

@@ -86,12 +86,14 @@ func (f *frame) grids(m store.Metric, read scores) (grids []*Grid, elsewhere []s
 	}
 	// Usually the grid is the whole frame, and nothing need be copied.
 	var positions []int32
-	if len(f.groups) > 1 || slices.Contains(used, false) || slices.ContainsFunc(f.replicates, func(r Replicate) bool { return r.First == r.End }) {
+	if len(f.groups) > 1 || slices.Contains(used, false) ||
+		slices.ContainsFunc(f.replicates, func(r Replicate) bool { return r.First == r.End }) {
 		positions = slices.Repeat([]int32{-1}, len(f.splits))
 	}
 	for _, group := range f.groups {
 		g := &Grid{
-			Design: f.design, Metric: m, Condition: group.condition, Stored: f.stored, Layout: layout, Repeats: len(grids) > 0,
+			Design: f.design, Metric: m, Condition: group.condition, Stored: f.stored, Layout: layout,
+			Repeats:  len(grids) > 0,
 			Evidence: read.evidence, Definitions: read.definitions, Memberships: f.memberships, byName: byName,
 		}
 		replicates := f.replicates[group.first:group.end]
@@ -160,7 +162,8 @@ func within(cells []placed, replicates []Replicate, positions []int32) []*Cell {
 		}
 		parts[i] = &Cell{
 			Model: whole.Model, ID: whole.ID, At: at,
-			Values: permute(whole.Values, taken), Evidence: permute(whole.Evidence, taken), Definitions: permute(whole.Definitions, taken),
+			Values: permute(whole.Values, taken), Evidence: permute(whole.Evidence, taken),
+			Definitions: permute(whole.Definitions, taken),
 		}
 	}
 	return parts

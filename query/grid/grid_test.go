@@ -57,7 +57,8 @@ func TestSelectionsJoinCellsOnReplicates(t *testing.T) {
 }
 
 func TestReplicatesSortNaturally(t *testing.T) {
-	d, _ := gridtest.New(gridtest.Cell("", "a", 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11)).Design(grid.Selection{Where: []string{"replicate>8"}})
+	d, _ := gridtest.New(gridtest.Cell("", "a", 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11)).
+		Design(grid.Selection{Where: []string{"replicate>8"}})
 	if got := drawn(d); got != "9 10 11 a=[9 10 11]" {
 		t.Errorf("got %s", got)
 	}
@@ -76,7 +77,8 @@ func TestBadClausesAreNamed(t *testing.T) {
 		"n>10": `n "all" is no number`, "n>ten": `"ten" is no number`, "n": "NAME=VALUE", "n=7": "choose from: 50, all",
 		"size>1": "no such name", "strategy<3": `strategy "a" is no number`,
 	} {
-		if _, err := study.Design(grid.Selection{Where: []string{clause}}); err == nil || !strings.Contains(err.Error(), words) {
+		if _, err := study.Design(grid.Selection{Where: []string{clause}}); err == nil ||
+			!strings.Contains(err.Error(), words) {
 			t.Errorf("%s: got %v, want %q", clause, err, words)
 		}
 	}
@@ -88,7 +90,8 @@ func TestBadClausesAreNamed(t *testing.T) {
 }
 
 func TestFallbackFillsOnlyFailedFits(t *testing.T) {
-	study := gridtest.New(gridtest.Cell("", "a", 1, 2, nan, 4), gridtest.Cell("", "b", 5, nan, nan), gridtest.Cell("", "c", nan, 8, 9, 10))
+	study := gridtest.New(gridtest.Cell("", "a", 1, 2, nan, 4), gridtest.Cell("", "b", 5, nan, nan),
+		gridtest.Cell("", "c", nan, 8, 9, 10))
 	for want, fallback := range map[string]grid.Fallback{
 		"1 2 3 4 b=[5 2 NaN NaN] c=[1 8 9 10]": {Axis: contrast.Strategies, Label: "a"},
 		"1 2 3 4 b=[5 0 0 NaN] c=[0 8 9 10]":   {Value: 0},

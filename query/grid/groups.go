@@ -18,7 +18,8 @@ func (d *Design) addGroups(groups contrast.Groups) error {
 	stored := d.All.On(groups.Axis)
 	for _, name := range groups.Names() {
 		if slices.Contains(stored, name) {
-			return setting.Group.Errorf("there is already a %s called %s; give the group another name", groups.Axis, name)
+			return setting.Group.Errorf("there is already a %s called %s; give the group another name",
+				groups.Axis, name)
 		}
 		for _, member := range groups.Members[name] {
 			if err := Exists(string(groups.Axis), member, stored); err != nil {
@@ -40,6 +41,7 @@ func (d *Design) Named() Labels {
 
 // Stored replaces the groups among some labels with their members, and sorts them.
 func (d *Design) Stored(l Labels) Labels {
-	l.Families, l.Strategies = d.Groups.Expand(contrast.Families, l.Families), d.Groups.Expand(contrast.Strategies, l.Strategies)
+	l.Families = d.Groups.Expand(contrast.Families, l.Families)
+	l.Strategies = d.Groups.Expand(contrast.Strategies, l.Strategies)
 	return l
 }

@@ -30,7 +30,9 @@ type Loaded[T any] struct {
 const largestBatch = 256
 
 // Load visits each grid of some conditions, several at once, and lists the answers by metric, then condition.
-func Load[T any](d *Design, conditions []store.Condition, needOf func(store.Condition) Need, visit func(*Grid) T) []Loaded[T] {
+func Load[T any](
+	d *Design, conditions []store.Condition, needOf func(store.Condition) Need, visit func(*Grid) T,
+) []Loaded[T] {
 	loaded := make([]Loaded[T], len(d.Metrics)*len(conditions))
 	size := max(1, min(largestBatch, len(conditions)/16))
 	parallel.For((len(conditions)+size-1)/size, func(batch int) {

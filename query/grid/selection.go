@@ -22,13 +22,16 @@ type Selection struct {
 func (s Selection) Choices() []setting.Choice {
 	return slices.DeleteFunc([]setting.Choice{
 		setting.Metric.To(s.Metrics...), setting.Family.To(s.Families...), setting.Strategy.To(s.Strategies...),
-		setting.NoiseBlock.To(s.NoiseBlocks...), setting.Where.To(s.Where...), setting.By.To(s.By...), setting.Pool.To(s.Pool...),
+		setting.NoiseBlock.To(s.NoiseBlocks...), setting.Where.To(s.Where...), setting.By.To(s.By...),
+		setting.Pool.To(s.Pool...),
 	}, func(c setting.Choice) bool { return len(c.Values) == 0 })
 }
 
 func (d *Design) apply(s Selection) error {
 	d.Selected, d.filters, d.attributes = d.Named(), filters{}, filters{}
-	for name, values := range map[string][]string{"metric": s.Metrics, "family": s.Families, "strategy": s.Strategies, "noise_block": s.NoiseBlocks} {
+	for name, values := range map[string][]string{
+		"metric": s.Metrics, "family": s.Families, "strategy": s.Strategies, "noise_block": s.NoiseBlocks,
+	} {
 		for _, value := range values {
 			d.addFilter(name, value, false)
 		}
@@ -40,13 +43,16 @@ func (d *Design) apply(s Selection) error {
 	}
 	// Bounds come last, so that they need numbers only in the conditions that the other clauses leave.
 	conditions, names := slices.Clone(d.Conditions), slices.Sorted(maps.Keys(d.filters))
-	slices.SortStableFunc(names, func(a, b string) int { return min(len(d.filters[a].bounds), 1) - min(len(d.filters[b].bounds), 1) })
+	slices.SortStableFunc(names, func(a, b string) int {
+		return min(len(d.filters[a].bounds), 1) - min(len(d.filters[b].bounds), 1)
+	})
 	for _, name := range names {
 		if err := d.applyFilter(name, d.filters[name], conditions); err != nil {
 			return err
 		}
 	}
-	if len(d.Metrics) == 0 || len(d.Conditions) == 0 || len(d.Selected.Families) == 0 || len(d.Selected.Strategies) == 0 || len(d.Selected.NoiseBlocks) == 0 {
+	if len(d.Metrics) == 0 || len(d.Conditions) == 0 || len(d.Selected.Families) == 0 ||
+		len(d.Selected.Strategies) == 0 || len(d.Selected.NoiseBlocks) == 0 {
 		return NothingSelected(s)
 	}
 	for _, name := range s.By {
@@ -111,7 +117,8 @@ func (d *Design) applyFilter(name string, f *filter, conditions []store.Conditio
 		d.attributes[name] = f
 		_, err = f.apply(name, Sorted(slices.Collect(maps.Values(d.Study.Attributes[name]))))
 	default:
-		err = d.unknownName(setting.Where, name, slices.Concat(d.Factors, []string{"condition", "replicate", "split", "family", "strategy"})...)
+		err = d.unknownName(setting.Where, name,
+			slices.Concat(d.Factors, []string{"condition", "replicate", "split", "family", "strategy"})...)
 	}
 	return err
 }
@@ -119,10 +126,14 @@ func (d *Design) applyFilter(name string, f *filter, conditions []store.Conditio
 // namesWholeCondition tells a condition's label from a value of a factor that is itself called "condition".
 func namesWholeCondition(f *filter, conditions []store.Condition) bool {
 	named := slices.Concat(f.keep, f.drop)
-	return slices.ContainsFunc(conditions, func(c store.Condition) bool { return len(named) > 0 && c.Factors.String() == named[0] })
+	return slices.ContainsFunc(conditions, func(c store.Condition) bool {
+		return len(named) > 0 && c.Factors.String() == named[0]
+	})
 }
 
-func (d *Design) filterConditions(role string, f *filter, all []store.Condition, label func(record.Condition) string) error {
+func (d *Design) filterConditions(
+	role string, f *filter, all []store.Condition, label func(record.Condition) string,
+) error {
 	labels := func(conditions []store.Condition) (labels []string) {
 		for _, c := range conditions {
 			labels = append(labels, label(c.Factors))
@@ -152,7 +163,8 @@ func (d *Design) unknownName(asked setting.Name, name string, others ...string) 
 	names := slices.Concat(others, slices.Sorted(maps.Keys(d.Study.Attributes)))
 	why := setting.Textf("there is no such name")
 	if slices.Contains(d.Study.Varying, name) {
-		why = setting.Textf("that column varies within a replicate, so it was left out (ingest with %s to keep it)", setting.Condition)
+		why = setting.Textf("that column varies within a replicate, so it was left out (ingest with %s to keep it)",
+			setting.Condition)
 	}
 	if len(names) == 0 {
 		return setting.Errorf("%s: %s, and this benchmark has no replicate attributes", asked.To(name), why)

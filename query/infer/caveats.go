@@ -48,7 +48,8 @@ func (s subject) ranks() bool { return s.contrast == nil || s.row != nil && s.ro
 type caveatRule func(*Engine, subject) []Caveat
 
 var allCaveats = []caveatRule{
-	fewReplicates, zeroVariance, dropped, substituted, influential, skewed, ofCells, mixedScale, implementationDiffers, ofDesign,
+	fewReplicates, zeroVariance, dropped, substituted, influential, skewed, ofCells, mixedScale,
+	implementationDiffers, ofDesign,
 }
 
 // mostOfOneCode keeps a ranking, or an average over many conditions, from listing every cell that shows the same thing.
@@ -79,7 +80,8 @@ func caveat(code Code, format string, args ...any) []Caveat {
 func whole(x float64) string { return strconv.FormatFloat(x, 'f', 0, 64) }
 
 var underEnough = caveat(FewReplicates,
-	"Under %d replicates: the test has little power, and its assumptions cannot be checked. Add replicates.", enoughReplicates)
+	"Under %d replicates: the test has little power, and its assumptions cannot be checked. Add replicates.",
+	enoughReplicates)
 
 func fewReplicates(e *Engine, s subject) []Caveat {
 	switch n := s.measured.units; {
@@ -106,11 +108,14 @@ func (c *condition) singleReplicate(corrected, ranked bool) []Caveat {
 		if ranked {
 			use = "use a contrast with"
 		}
-		return caveat(SingleReplicate, "One data set gives no interval for the procedure. To speak of these fitted models, %s %s.", use, byCase)
+		return caveat(SingleReplicate,
+			"One data set gives no interval for the procedure. To speak of these fitted models, %s %s.", use, byCase)
 	case corrected:
-		return caveat(SingleReplicate, "One data set with one split shows no spread, so there is no interval. Run more splits.")
+		return caveat(SingleReplicate,
+			"One data set with one split shows no spread, so there is no interval. Run more splits.")
 	case !oneTestSet:
-		return caveat(SingleReplicate, "One data set gives no interval: its folds are not independent. To speak of this one alone, use %s.",
+		return caveat(SingleReplicate,
+			"One data set gives no interval: its folds are not independent. To speak of this one alone, use %s.",
 			setting.Method.To(string(CorrectedT)))
 	}
 	return caveat(SingleReplicate, "One data set gives no interval. Add independent data sets.")
@@ -121,9 +126,11 @@ func zeroVariance(_ *Engine, s subject) []Caveat {
 	case !s.measured.constant || s.measured.units < 2:
 		return nil
 	case s.row == nil || s.measured.zero:
-		return caveat(ZeroVariance, "The difference is the same every time, so there is no interval. Check that the replicates differ, and that the models do.")
+		return caveat(ZeroVariance, "The difference is the same every time, so there is no interval. "+
+			"Check that the replicates differ, and that the models do.")
 	}
-	return caveat(ZeroVariance, "The difference is the same every time, so there is no interval, and the sign test judges it. Check that the replicates differ.")
+	return caveat(ZeroVariance, "The difference is the same every time, so there is no interval, "+
+		"and the sign test judges it. Check that the replicates differ.")
 }
 
 func dropped(_ *Engine, s subject) []Caveat {
@@ -140,7 +147,8 @@ func dropped(_ *Engine, s subject) []Caveat {
 			causes.Add(m.String())
 		}
 	}
-	return caveat(DroppedFits, "%s left out for gaps in %s. Fits rarely fail at random: rerun them, or report how far the estimate could move.",
+	return caveat(DroppedFits, "%s left out for gaps in %s. Fits rarely fail at random: rerun them, "+
+		"or report how far the estimate could move.",
 		record.Count(count, strings.TrimSuffix(string(s.parts[0].Drop), "s")), record.List(causes.Rows, 3))
 }
 
@@ -149,7 +157,8 @@ func substituted(_ *Engine, s subject) []Caveat {
 	if count == 0 {
 		return nil
 	}
-	return caveat(SubstitutedFits, "%s scored as the fallback. This compares each model together with its fallback.", record.Count(count, "failed fit"))
+	return caveat(SubstitutedFits, "%s scored as the fallback. This compares each model together with its fallback.",
+		record.Count(count, "failed fit"))
 }
 
 // substitutedIn counts the fallback's scores that some parts use.
@@ -190,7 +199,8 @@ func influential(e *Engine, s subject) []Caveat {
 	}
 	s.row.Flagged = append(s.row.Flagged, i)
 	without := stats.Mean(slices.Delete(slices.Clone(s.row.Differences), i, i+1))
-	return caveat(InfluentialReplicate, "Replicate %s drives this mean; without it the difference is %s. Check that its fits did not fail.",
+	return caveat(InfluentialReplicate,
+		"Replicate %s drives this mean; without it the difference is %s. Check that its fits did not fail.",
 		s.row.Labels[i], strings.Replace(fmt.Sprintf("%+.3g", without), "-", "−", 1))
 }
 
@@ -200,9 +210,11 @@ func skewed(e *Engine, s subject) []Caveat {
 	case !e.describesReplicates(s) || !diagnose.Skewed(s.row.Differences):
 		return nil
 	case e.Method == Bootstrap:
-		return caveat(Skewed, "The differences are skewed. The bootstrap allows for that, but the mean is not the typical difference.")
+		return caveat(Skewed,
+			"The differences are skewed. The bootstrap allows for that, but the mean is not the typical difference.")
 	case e.Method == Wilcoxon:
-		return caveat(Skewed, "The differences are skewed, so this test of symmetry may not speak of their mean. For the mean, use %s.", bootstrap)
+		return caveat(Skewed, "The differences are skewed, so this test of symmetry may not speak of their mean. "+
+			"For the mean, use %s.", bootstrap)
 	case e.Relative:
 		return caveat(Skewed, "The differences are skewed, which these intervals do not allow for.")
 	}
@@ -222,7 +234,8 @@ func implementationDiffers(_ *Engine, s subject) []Caveat {
 			if other := first[c.Family]; other == nil {
 				first[c.Family] = c
 			} else if other.Strategy != c.Strategy && p.implementations(other) != p.implementations(c) {
-				return caveat(ImplementationDiffers, "%s ran as %s, and %s as %s. Report this as a comparison of whole procedures, not of blocks alone.",
+				return caveat(ImplementationDiffers,
+					"%s ran as %s, and %s as %s. Report this as a comparison of whole procedures, not of blocks alone.",
 					other.Model, p.implementations(other), c.Model, p.implementations(c))
 			}
 		}
@@ -234,7 +247,8 @@ func (c *condition) implementations(column *audit.Column) string {
 	var names []string
 	for i, id := range column.Definitions[:min(len(column.Definitions), len(column.At))] {
 		if i == 0 || id != column.Definitions[i-1] {
-			if name := c.Definitions[id].Implementation; name != "" && !slices.Contains(names, name) && len(names) < 10 {
+			if name := c.Definitions[id].Implementation; name != "" && !slices.Contains(names, name) &&
+				len(names) < 10 {
 				names = append(names, name)
 			}
 		}
@@ -245,7 +259,8 @@ func (c *condition) implementations(column *audit.Column) string {
 
 func ofDesign(e *Engine, s subject) (all []Caveat) {
 	for _, p := range s.parts {
-		all = append(all, p.signs.get(func() []Caveat { return append(p.unequalSplits(), e.designSigns(p.condition)...) })...)
+		all = append(all,
+			p.signs.get(func() []Caveat { return append(p.unequalSplits(), e.designSigns(p.condition)...) })...)
 	}
 	return all
 }
@@ -261,7 +276,8 @@ func (c *condition) unequalSplits() []Caveat {
 		}
 		if float64(largest) > 1.5*float64(smallest) && largest >= smallest+2 {
 			return caveat(UnequalSplits, "The test sets of replicate %s hold from %d to %d cases. "+
-				"Splits count equally here, so pooling the cases would give another number; say which you report.", r.Label, smallest, largest)
+				"Splits count equally here, so pooling the cases would give another number; say which you report.",
+				r.Label, smallest, largest)
 		}
 	}
 	return nil

@@ -74,7 +74,8 @@ func (e *Engine) cellSigns(p part, column *audit.Column) (all []Caveat) {
 	saysCopied := func(c Caveat) bool { return c.Code == CopiedReplicates }
 	if isCopy && !slices.ContainsFunc(ofDesign(e, subject{parts: []part{p}}), saysCopied) {
 		all = doubt(CopiedReplicates,
-			"%s scores the same on %s, as if its seed had not changed. Give each its own seed.", column.Model, p.nameCopies(copied))
+			"%s scores the same on %s, as if its seed had not changed. Give each its own seed.", column.Model,
+			p.nameCopies(copied))
 	}
 	if isRepeat {
 		all = append(all, repeatedValue(column.Model, repeat))
@@ -205,9 +206,11 @@ func (c *condition) describeSharing(s diagnose.Sharing) setting.Text {
 		setting.Method.To(string(CorrectedT)))
 	if diagnose.SameTestCases(c.testSets()) {
 		pair = "All replicates"
-		ifSplits = setting.Textf("If they are seeds on one data set, ingest their predictions as splits and use %s.", byCase)
+		ifSplits = setting.Textf("If they are seeds on one data set, "+
+			"ingest their predictions as splits and use %s.", byCase)
 		if s.Kind.Withholds() {
-			ifSplits = setting.Textf("%s But it is sound to train each on fresh data and score all on one large test set.",
+			ifSplits = setting.Textf(
+				"%s But it is sound to train each on fresh data and score all on one large test set.",
 				ifSplits)
 		}
 	}

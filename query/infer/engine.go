@@ -118,8 +118,12 @@ func (e *Engine) prepare(c *condition, m *audit.Matrix) error {
 
 // Family estimates contrasts that are read together, and adjusts their verdicts over them.
 func (e *Engine) Family(contrasts []contrast.Contrast) ([]Estimate, error) {
-	rows, claims, faults := make([]Estimate, len(contrasts)), make([]claim, len(contrasts)), make([]error, len(contrasts))
-	parallel.ForWith(len(rows), func(i int, s *scratch) { claims[i], faults[i] = e.estimate(&rows[i], &contrasts[i], s) })
+	rows := make([]Estimate, len(contrasts))
+	claims := make([]claim, len(contrasts))
+	faults := make([]error, len(contrasts))
+	parallel.ForWith(len(rows), func(i int, s *scratch) {
+		claims[i], faults[i] = e.estimate(&rows[i], &contrasts[i], s)
+	})
 	if err := cmp.Or(faults...); err != nil {
 		return nil, err
 	}
@@ -164,7 +168,9 @@ func (e *Engine) estimate(row *Estimate, c *contrast.Contrast, s *scratch) (clai
 }
 
 // measureRow also gives the parts that the row shows: with several candidates, those against the best.
-func (e *Engine) measureRow(row *Estimate, c *contrast.Contrast, parts []part, s *scratch) (measurement, []part, error) {
+func (e *Engine) measureRow(
+	row *Estimate, c *contrast.Contrast, parts []part, s *scratch,
+) (measurement, []part, error) {
 	if len(c.Candidates) == 0 {
 		m, err := e.measure(parts, s)
 		return m, parts, err

@@ -27,7 +27,8 @@ func engineOf(t *testing.T, s Settings, cells ...[]gridtest.Score) (*Engine, []c
 	var rows []contrast.Contrast
 	for i, g := range gridtest.Grids(d) {
 		m, _ := audit.Grid(g, audit.Options{Drop: audit.Replicates})
-		against := contrast.Against(others.Models(), contrast.Reference{Axis: contrast.Strategies, Labels: []string{"a"}})
+		against := contrast.Against(others.Models(),
+			contrast.Reference{Axis: contrast.Strategies, Labels: []string{"a"}})
 		matrices, rows = append(matrices, m), contrast.In(rows, i, g.Condition, against)
 	}
 	e, err := New(matrices, s)
@@ -96,7 +97,8 @@ func TestConstantDifferencesAreJudgedByTheirSigns(t *testing.T) {
 		shift             float64
 		verdict, onMargin Verdict
 	}{
-		{10, -1, Better, NonInferior}, {10, 1, Worse, ExceedsMargin}, {10, 0.25, Worse, Equivalent}, {10, 0.5, Worse, Inconclusive},
+		{10, -1, Better, NonInferior}, {10, 1, Worse, ExceedsMargin}, {10, 0.25, Worse, Equivalent},
+		{10, 0.5, Worse, Inconclusive},
 		{5, -1, NotTested, NonInferior}, {4, -1, NotTested, NotTested},
 		{5, 0, Identical, Equivalent}, {4, 0, Identical, NotTested}, {1, 0, Identical, NotTested},
 	} {
@@ -111,12 +113,16 @@ func TestConstantDifferencesAreJudgedByTheirSigns(t *testing.T) {
 }
 
 func TestATestThatCannotRejectGivesNoVerdict(t *testing.T) {
-	for adjust, want := range map[Adjustment]Verdict{Holm: NotTested, Bonferroni: NotTested, BenjaminiHochberg: Inconclusive, NoAdjustment: Better} {
+	for adjust, want := range map[Adjustment]Verdict{
+		Holm: NotTested, Bonferroni: NotTested, BenjaminiHochberg: Inconclusive, NoAdjustment: Better,
+	} {
 		s := usual
 		s.Method, s.Adjust = Wilcoxon, adjust
 		row := against(t, s, a, b, c)[0]
 		near(t, "p", row.PValue, 2.0/64)
-		if flagged := slices.ContainsFunc(row.Caveats, func(c Caveat) bool { return c.Code == CannotReject }); row.Verdict != want || flagged != (want == NotTested) {
+		if flagged := slices.ContainsFunc(row.Caveats, func(c Caveat) bool {
+			return c.Code == CannotReject
+		}); row.Verdict != want || flagged != (want == NotTested) {
 			t.Errorf("%s: got %s with %v, want %s", adjust, row.Verdict, row.Caveats, want)
 		}
 	}
@@ -126,7 +132,8 @@ func TestADoubtTakesOnlyItsOwnRowOutOfTheFamily(t *testing.T) {
 	copied := gridtest.Cell("", "d", slices.Repeat([]float64{10.24318771}, 6)...)
 	rows := against(t, usual, a, b, c, copied)
 	near(t, "b's adjusted p", rows[0].PAdjusted, 0.0293233800830)
-	if row := rows[2]; row.Verdict != NotTested || !math.IsNaN(row.ConfLow) || !slices.Equal(row.Withheld(), []string{"copied_replicates"}) {
+	if row := rows[2]; row.Verdict != NotTested || !math.IsNaN(row.ConfLow) ||
+		!slices.Equal(row.Withheld(), []string{"copied_replicates"}) {
 		t.Errorf("got %+v", row)
 	}
 	s := usual
@@ -145,7 +152,8 @@ func TestAnAverageOverDisjointReplicatesHasWelchsVariance(t *testing.T) {
 		return scores
 	}
 	e, rows := engineOf(t, usual, at("n=1", "", a), at("n=1", "", b),
-		at("n=2", "x", gridtest.Cell("", "a", 20, 22, 21, 25)), at("n=2", "x", gridtest.Cell("", "b", 17, 17, 18.5, 19)))
+		at("n=2", "x", gridtest.Cell("", "a", 20, 22, 21, 25)),
+		at("n=2", "x", gridtest.Cell("", "b", 17, 17, 18.5, 19)))
 	average := contrast.Gather(rows, contrast.Dimension{Axis: "n", Levels: []string{"1", "2"}})[0].Average(rows)
 	got, err := e.Family([]contrast.Contrast{average})
 	if err != nil || got[0].DF != 3 {

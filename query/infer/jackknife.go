@@ -17,8 +17,10 @@ func (e *Engine) measureCases(m *measurement, parts []part) error {
 	}
 	var terms []jackknife.Term
 	for _, p := range parts {
-		if p.predictions.cases != parts[0].predictions.cases || p.predictions.outcomes != parts[0].predictions.outcomes {
-			return setting.Errorf("these levels were tested on different cases, so %s cannot join them: read the rows of each level",
+		if p.predictions.cases != parts[0].predictions.cases ||
+			p.predictions.outcomes != parts[0].predictions.outcomes {
+			return setting.Errorf("these levels were tested on different cases, so %s cannot join them: "+
+				"read the rows of each level",
 				setting.Unit.To("case"))
 		}
 		for i, term := range p.Net() {
@@ -60,7 +62,8 @@ func (e *Engine) measureClusters(m *measurement, parts []part) error {
 		clusters[i] = int(names.Add(parts[0].clusters[label]))
 		for _, p := range parts[1:] {
 			if p.clusters[label] != parts[0].clusters[label] {
-				return setting.Errorf("replicate %s has another %s at each of these levels, so %s cannot join them: read the rows of each level",
+				return setting.Errorf("replicate %s has another %s at each of these levels, so %s cannot join them: "+
+					"read the rows of each level",
 					label, e.Cluster, setting.Cluster)
 			}
 		}
@@ -103,11 +106,14 @@ func shortfall(s jackknife.Shortfall) []Caveat {
 	case jackknife.FewOfClass:
 		return few(FewCases, "cases of the rarer class")
 	case jackknife.TwoSeeds:
-		return caveat(FewSeeds, "Two seeds cannot show how much a refit varies. Run three or more, or speak of one fit with %s.",
+		return caveat(FewSeeds,
+			"Two seeds cannot show how much a refit varies. Run three or more, or speak of one fit with %s.",
 			setting.Where.To("split=LABEL"))
 	case jackknife.ClustersDiffer:
-		return caveat(ClustersDiffer, "These cells do not put the cases in the same clusters. Give each the same cluster column, and ingest with %s.",
+		return caveat(ClustersDiffer, "These cells do not put the cases in the same clusters. "+
+			"Give each the same cluster column, and ingest with %s.",
 			setting.Replace)
 	}
-	return caveat(FewCases, "The metric is undefined without one of the cases or clusters, so there is no interval. Test on more.")
+	return caveat(FewCases,
+		"The metric is undefined without one of the cases or clusters, so there is no interval. Test on more.")
 }

@@ -52,7 +52,8 @@ func (e edge) outside(test stats.Estimator) float64 {
 	return e.inside(test)
 }
 
-// edgeOf tests a relative margin ρ on the contrast whose reference is scaled by 1 ± ρ, so that the reference's own error counts.
+// edgeOf tests a relative margin ρ on the contrast whose reference is scaled by 1 ± ρ, so that the reference's own
+// error counts.
 func (e *Engine) edgeOf(side float64, m measurement, parts []part, s *scratch) (edge, error) {
 	if !e.margin.Relative || m.guarded == nil {
 		return edge{m, side * e.margin.Size, side}, nil
@@ -104,7 +105,8 @@ func (e *Engine) testMargin(row *Estimate, c *claim, m measurement, parts []part
 		test.PNonInferior = harmful.inside(harmful.plain)
 	}
 	if directed && e.OverReplicates() && !m.chosen {
-		test.ReplicatesNeeded = stats.ReplicatesNeeded((harmful.bound-harmful.estimate)*harmful.side, harmful.sd, e.alpha(), plannedPower)
+		test.ReplicatesNeeded = stats.ReplicatesNeeded((harmful.bound-harmful.estimate)*harmful.side, harmful.sd,
+			e.alpha(), plannedPower)
 	}
 	return nil
 }
@@ -132,7 +134,8 @@ func (e *Engine) judgeMargins(rows []Estimate, claims []claim) {
 			test.PAdjusted = adjusted[0][i]
 		}
 		if c.marginFloor >= e.strictest(tests) {
-			rows[i].Caveats = append(slices.Clip(rows[i].Caveats), e.cannotReject("where it lies against the margin", c.signs, 1, tests)...)
+			rows[i].Caveats = append(slices.Clip(rows[i].Caveats),
+				e.cannotReject("where it lies against the margin", c.signs, 1, tests)...)
 			continue
 		}
 		test.Verdict = Inconclusive

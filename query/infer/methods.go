@@ -76,7 +76,9 @@ func (e *Engine) test(m *measurement, parts []part) {
 				ranked++
 			}
 		}
-		m.statistic, m.pseudomedian, m.floor = test.V, snap(test.Pseudomedian, stats.Mean(m.tolerances)), math.Exp2(-ranked)
+		m.statistic = test.V
+		m.pseudomedian = snap(test.Pseudomedian, stats.Mean(m.tolerances))
+		m.floor = math.Exp2(-ranked)
 		// The side is that of V from its mean: on coarse scores the pseudomedian can be zero however small p is.
 		m.plain = stats.Sided{Value: test.V - ranked*(ranked+1)/4, P: test.PValue / 2}
 		m.guarded = m.plain
@@ -114,7 +116,8 @@ func (e *Engine) measure(parts []part, s *scratch) (measurement, error) {
 	if e.Method == CorrectedT {
 		m.replicates = min(m.units, 1)
 	}
-	m.sd, m.zero = stats.SD(m.values), m.units > 0 && !slices.ContainsFunc(m.values, func(x float64) bool { return x != 0 })
+	m.sd = stats.SD(m.values)
+	m.zero = m.units > 0 && !slices.ContainsFunc(m.values, func(x float64) bool { return x != 0 })
 	if m.constant = m.units > 1 && stats.Constant(m.values, m.tolerances); m.constant {
 		m.sd = 0
 	}
@@ -122,7 +125,8 @@ func (e *Engine) measure(parts []part, s *scratch) (measurement, error) {
 	switch {
 	case e.Cluster != "":
 		return m, e.measureClusters(&m, parts)
-	case m.constant && e.Method == CorrectedT: // J overlapping splits are worth as many independent ones as give the corrected variance
+	case m.constant && e.Method == CorrectedT:
+		// J overlapping splits are worth as many independent ones as give the corrected variance.
 		m.useSigns(int(1/(1/float64(m.units)+testOverTrain(parts))), stats.Mean(m.tolerances))
 	case m.constant:
 		m.useSigns(m.units, stats.Mean(m.tolerances))
@@ -151,8 +155,10 @@ func sumOf(each []differences) differences {
 func (e *Engine) measureUnpaired(m *measurement, each []differences) error {
 	switch {
 	case e.Method != T || !e.OverReplicates():
-		return setting.Errorf("these levels do not have the same replicates and splits, and only the t over replicates can join such levels: "+
-			"select those that they share with %s, or leave out %s, %s and %s", setting.Where, setting.Method, setting.Unit, setting.Cluster)
+		return setting.Errorf("these levels do not have the same replicates and splits, "+
+			"and only the t over replicates can join such levels: "+
+			"select those that they share with %s, or leave out %s, %s and %s", setting.Where, setting.Method,
+			setting.Unit, setting.Cluster)
 	case e.Relative || e.margin.Relative:
 		return setting.Errorf("a relative average needs the same replicates at every level, and these differ: "+
 			"select those that they share with %s, or ask for the absolute average", setting.Where)
@@ -160,8 +166,12 @@ func (e *Engine) measureUnpaired(m *measurement, each []differences) error {
 	samples, constant, tolerance := make([]stats.Labelled, len(each)), true, 0.0
 	m.units = math.MaxInt
 	for i, d := range each {
-		samples[i], constant = stats.Labelled{Values: d.values, Labels: d.labels}, constant && stats.Constant(d.values, d.tolerances)
-		m.left, m.right, m.units, tolerance = m.left+d.left, m.right+d.right, min(m.units, len(d.values)), tolerance+stats.Mean(d.tolerances)
+		samples[i] = stats.Labelled{Values: d.values, Labels: d.labels}
+		constant = constant && stats.Constant(d.values, d.tolerances)
+		m.left = m.left + d.left
+		m.right = m.right + d.right
+		m.units = min(m.units, len(d.values))
+		tolerance = tolerance + stats.Mean(d.tolerances)
 	}
 	t := stats.SumOfMeans(samples)
 	m.replicates, m.estimate = m.units, snap(t.Mean, tolerance)
@@ -186,7 +196,8 @@ func testOverTrain(parts []part) (ratio float64) {
 // prepareCorrection finds the ratio of test to training cases that the corrected t needs.
 func (c *condition) prepareCorrection(folds int) error {
 	if len(c.Replicates) > 1 {
-		return setting.Errorf("corrected-t speaks of one data set's folds, and there are %d replicates: add %s, or use %s to generalise across them",
+		return setting.Errorf("corrected-t speaks of one data set's folds, and there are %d replicates: add %s, "+
+			"or use %s to generalise across them",
 			len(c.Replicates), setting.By.To("replicate"), setting.Method.To(string(T)))
 	}
 	if folds > 0 {
@@ -200,7 +211,8 @@ func (c *condition) prepareCorrection(folds int) error {
 		}
 	}
 	if train == 0 {
-		return setting.Errorf("corrected-t needs the share of cases in a test set, and n_test and n_train are not both recorded: add %s",
+		return setting.Errorf("corrected-t needs the share of cases in a test set, "+
+			"and n_test and n_train are not both recorded: add %s",
 			setting.Folds.To("K"))
 	}
 	c.testOverTrain = float64(test) / float64(train)

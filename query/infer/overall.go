@@ -66,7 +66,9 @@ func (e *Engine) overall(set []contrast.Contrast, axis contrast.Axis, s *scratch
 		return p.differences(false, s)
 	}
 
-	test := OverallTest{Group: all.group, Model: axis.With(set[0].Model, ""), Baseline: set[0].Baseline, Levels: len(set)}
+	test := OverallTest{
+		Group: all.group, Model: axis.With(set[0].Model, ""), Baseline: set[0].Baseline, Levels: len(set),
+	}
 	var table [][]float64 // by replicate, then level
 	constant := true
 	for level, c := range set {
@@ -84,7 +86,9 @@ func (e *Engine) overall(set []contrast.Contrast, axis contrast.Axis, s *scratch
 	nan := math.NaN()
 	f := stats.FTest{Statistic: nan, DF1: nan, DF2: nan, Epsilon: nan, PValue: nan}
 	test.Replicates = len(table)
-	test.Caveats = e.caveats(subject{parts: []part{all}, contrast: &set[0], measured: measurement{units: len(table), constant: constant}}, allCaveats)
+	test.Caveats = e.caveats(subject{
+		parts: []part{all}, contrast: &set[0], measured: measurement{units: len(table), constant: constant},
+	}, allCaveats)
 	if test.Replicates > 1 && !constant && !slices.ContainsFunc(test.Caveats, Caveat.Withholds) {
 		f = stats.RepeatedMeasures(table)
 	}

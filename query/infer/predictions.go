@@ -28,17 +28,21 @@ var byCase = setting.Unit.To("case")
 
 func (c *condition) readPredictions() error {
 	if len(c.Replicates) > 1 {
-		return setting.Errorf("%s speaks of one test set, and there are %d replicates: add %s, or leave it out to generalise across them",
+		return setting.Errorf("%s speaks of one test set, and there are %d replicates: add %s, "+
+			"or leave it out to generalise across them",
 			byCase, len(c.Replicates), setting.By.To("replicate"))
 	}
 	p := &predictions{cells: make([]*jackknife.Cell, len(c.Columns))}
 	var truth record.Digest
 	for _, e := range c.Evidence {
-		if e.Cases == "" || !slices.ContainsFunc(c.facts(), func(f splitFacts) bool { return f.Cases == string(e.Cases) }) {
+		if e.Cases == "" || !slices.ContainsFunc(c.facts(), func(f splitFacts) bool {
+			return f.Cases == string(e.Cases)
+		}) {
 			continue
 		}
 		if p.cases != "" && e.Cases != p.cases {
-			return setting.Errorf("%s speaks of one test set, and these splits have different test cases, as in cross-validation: use %s",
+			return setting.Errorf("%s speaks of one test set, and these splits have different test cases, "+
+				"as in cross-validation: use %s",
 				byCase, setting.Method.To(string(CorrectedT)))
 		}
 		p.cases, p.outcomes, truth = e.Cases, cmp.Or(p.outcomes, e.Checksum), cmp.Or(truth, e.Truth)
@@ -73,25 +77,31 @@ func (c *condition) jackknifeOn(column *audit.Column, k kept) (*jackknife.Cell, 
 		stored := own
 		if math.IsNaN(column.Observed[i]) {
 			if column.Fallback == nil {
-				return nil, setting.Errorf("a value that stands for a failed fit has no predictions, which %s needs: name a fallback model instead", byCase)
+				return nil, setting.Errorf("a value that stands for a failed fit has no predictions, "+
+					"which %s needs: name a fallback model instead", byCase)
 			}
 			stored = source.Predictions(column.Fallback.ID)
 		}
 		at := slices.IndexFunc(stored, func(p store.StoredPrediction) bool { return p.Split == split.ID })
 		if at < 0 {
-			return nil, setting.Errorf("%s needs each case's prediction or score, and %s has none on split %s: ingest them", byCase, column.Model, split.Label)
+			return nil, setting.Errorf("%s needs each case's prediction or score, "+
+				"and %s has none on split %s: ingest them", byCase, column.Model, split.Label)
 		}
-		seeds = append(seeds, metric.Sample{Columns: slices.Concat(c.predictions.truth, source.Columns(stored[at].Data)), Positive: stored[at].Positive})
+		seeds = append(seeds, metric.Sample{
+			Columns: slices.Concat(c.predictions.truth, source.Columns(stored[at].Data)), Positive: stored[at].Positive,
+		})
 	}
 	cell, err := jackknife.NewCell(c.Metric.Name, seeds)
 	if err != nil {
-		return nil, setting.Errorf("%s must compute %s from the predictions of %s, and cannot (%v): choose another metric with %s",
+		return nil, setting.Errorf("%s must compute %s from the predictions of %s, and cannot (%v): "+
+			"choose another metric with %s",
 			byCase, c.Metric.Name, column.Model, err, setting.Metric)
 	}
 	var buffer []float64
 	computed, score := cell.Value(), stats.Mean(k.on(column.Scores, 0, len(c.Splits), &buffer))
 	if math.Abs(computed-score) > 1e-6*math.Abs(score)+1e-12 {
-		return nil, fmt.Errorf("the stored %s of %s is %v, but its predictions give %v: compute it again with ceteris rescore",
+		return nil, fmt.Errorf("the stored %s of %s is %v, but its predictions give %v: "+
+			"compute it again with ceteris rescore",
 			c.Metric.Name, column.Model, score, computed)
 	}
 	return cell, nil

@@ -58,14 +58,17 @@ func (e *Engine) Rank(condition int, models []record.Model, of contrast.Axis) Ra
 	}
 	all := e.bind(whole, new(scratch))
 	parts := []part{all}
-	k := Ranking{Group: all.group, Cases: audit.CasesOf(all.columns), Drop: all.kept.Dropped, Substituted: substitutedIn(parts)}
+	k := Ranking{
+		Group: all.group, Cases: audit.CasesOf(all.columns), Drop: all.kept.Dropped, Substituted: substitutedIn(parts),
+	}
 	if of != contrast.AllCells {
 		k.Within = of.With(models[0], "")
 	}
 	for _, column := range all.columns {
 		entry := Ranked{Model: column.Model, Values: all.replicateMeans(column.Scores, all.kept), column: column}
 		// Scores of both signs cancel in a mean, and their rounding noise does not.
-		if entry.sizes, entry.Mean = entry.Values, stats.Mean(entry.Values); slices.ContainsFunc(column.Scores, math.Signbit) {
+		entry.sizes, entry.Mean = entry.Values, stats.Mean(entry.Values)
+		if slices.ContainsFunc(column.Scores, math.Signbit) {
 			entry.sizes = all.replicateMeans(magnitudes(column.Scores), all.kept)
 		}
 		k.Entries = append(k.Entries, entry)
@@ -73,7 +76,9 @@ func (e *Engine) Rank(condition int, models []record.Model, of contrast.Axis) Ra
 	k.Replicates = len(k.Entries[0].Values)
 
 	test := stats.Friedman(k.rankWithinReplicates())
-	k.Caveats = e.caveats(subject{parts: parts, measured: measurement{units: k.Replicates, constant: math.IsNaN(test.Statistic)}}, allCaveats)
+	k.Caveats = e.caveats(subject{
+		parts: parts, measured: measurement{units: k.Replicates, constant: math.IsNaN(test.Statistic)},
+	}, allCaveats)
 	k.Statistic, k.DF, k.PValue = test.Statistic, test.DF, test.PValue
 	if withheld := k.Withheld(); len(withheld) > 0 {
 		k.Statistic, k.DF, k.PValue = math.NaN(), math.NaN(), math.NaN()
@@ -81,7 +86,8 @@ func (e *Engine) Rank(condition int, models []record.Model, of contrast.Axis) Ra
 			alone := all
 			alone.columns = []*audit.Column{k.Entries[i].column}
 			own := e.caveats(subject{parts: []part{alone}}, []caveatRule{ofCells, ofDesign})
-			k.Entries[i].Withheld = slices.Contains(withheld, string(MixedScale)) || slices.ContainsFunc(own, Caveat.Withholds)
+			k.Entries[i].Withheld = slices.Contains(withheld, string(MixedScale)) ||
+				slices.ContainsFunc(own, Caveat.Withholds)
 		}
 	}
 	e.findContenders(&k)
@@ -128,13 +134,15 @@ func (e *Engine) findContenders(k *Ranking) {
 			return false
 		}
 		for r := range harms {
-			harms[r], tolerances[r] = (loser.Values[r]-winner.Values[r])*k.harm(), stats.RelativeTolerance*(loser.sizes[r]+winner.sizes[r])
+			harms[r] = (loser.Values[r] - winner.Values[r]) * k.harm()
+			tolerances[r] = stats.RelativeTolerance * (loser.sizes[r] + winner.sizes[r])
 		}
 		if stats.Constant(harms, tolerances) {
 			return stats.SignTest(stats.Mean(harms), stats.Mean(tolerances), n).PAbove(0) < level
 		}
 		t := stats.PairedT(harms)
-		return t.Statistic() > 0.999*needed && stats.GuardedT{T: t, Skew: stats.Skewness(harms) / math.Sqrt(float64(n))}.PAbove(0) < level
+		return t.Statistic() > 0.999*needed &&
+			stats.GuardedT{T: t, Skew: stats.Skewness(harms) / math.Sqrt(float64(n))}.PAbove(0) < level
 	}
 	for i := range k.Entries {
 		entry := &k.Entries[i]

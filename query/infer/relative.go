@@ -16,7 +16,8 @@ func (c *condition) checkPositive() error {
 		negative = negative || slices.ContainsFunc(column.Scores, func(x float64) bool { return x < 0 })
 	}
 	if negative {
-		return setting.Errorf("%s can be negative, so a percentage of it has no meaning: ask for the difference itself, or choose another metric with %s",
+		return setting.Errorf("%s can be negative, so a percentage of it has no meaning: "+
+			"ask for the difference itself, or choose another metric with %s",
 			c.Metric.Name, setting.Metric)
 	}
 	return nil

@@ -33,7 +33,8 @@ type Code string
 type Caveat struct {
 	Code Code
 	Note setting.Text // says what was seen, and what to do
-	// Doubt is set if the numbers are probably not what they claim to be. Unless it is Accepted, it withholds the verdict.
+	// Doubt is set if the numbers are probably not what they claim to be. Unless it is Accepted, it withholds the
+	// verdict.
 	Doubt, Accepted bool
 }
 

@@ -76,7 +76,8 @@ type claim struct {
 
 func (e *Engine) claimOf(row *Estimate, m measurement, directed bool) claim {
 	nan := math.NaN()
-	c := claim{p: nan, floor: m.floor, directed: directed, signs: m.constant || e.Method == Wilcoxon, margin: [3]float64{nan, nan, nan}}
+	c := claim{p: nan, floor: m.floor, directed: directed, signs: m.constant ||
+		e.Method == Wilcoxon, margin: [3]float64{nan, nan, nan}}
 	if row.Verdict = NotTested; m.zero {
 		row.Verdict = Identical
 	}
@@ -143,7 +144,8 @@ func (e *Engine) cannotReject(what string, signs bool, tails float64, tests int)
 	if e.Method == Wilcoxon {
 		untied = " that are not tied"
 	}
-	return caveat(CannotReject, "This test counts signs or ranks, and with so few no result could show %s%s. That takes %s or more independent replicates%s.",
+	return caveat(CannotReject, "This test counts signs or ranks, and with so few no result could show %s%s. "+
+		"That takes %s or more independent replicates%s.",
 		what, among, whole(math.Floor(math.Log2(odds))+1), untied)
 }
 

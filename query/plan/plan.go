@@ -35,7 +35,9 @@ type Plan struct {
 // Metrics lists the planned metrics.
 func (p *Plan) Metrics() []string { return p.Analysis[setting.Metric] }
 
-var gridKeys = []string{"conditions", "factors", "families", "strategies", "noise_blocks", "noise_strategies", "replicates", "splits"}
+var gridKeys = []string{
+	"conditions", "factors", "families", "strategies", "noise_blocks", "noise_strategies", "replicates", "splits",
+}
 
 // Settings lists what a plan may say about the analysis.
 var Settings = []setting.Name{
@@ -48,7 +50,10 @@ var Settings = []setting.Name{
 }
 
 // likelyFactors are the settings whose names a factor might well have.
-var likelyFactors = []setting.Name{setting.Group, setting.Unit, setting.Cluster, setting.Trend, setting.Seed, setting.Folds, setting.Resamples, setting.Adjust}
+var likelyFactors = []setting.Name{
+	setting.Group, setting.Unit, setting.Cluster, setting.Trend, setting.Seed, setting.Folds, setting.Resamples,
+	setting.Adjust,
+}
 
 func keys() []string {
 	all := slices.Clone(gridKeys)
@@ -61,7 +66,8 @@ func keys() []string {
 // Parse reads a plan that is stored. Its errors begin with the line, where that is known.
 func Parse(text string) (*Plan, error) { return parse(text, false) }
 
-// ParseNew is Parse for a plan that is not yet stored, in which a key that was written under a table by mistake can still be moved.
+// ParseNew is Parse for a plan that is not yet stored, in which a key that was written under a table by mistake can
+// still be moved.
 func ParseNew(text string) (*Plan, error) { return parse(text, true) }
 
 func parse(text string, isNew bool) (*Plan, error) {
@@ -75,7 +81,8 @@ func parse(text string, isNew bool) (*Plan, error) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(d)) {
 		if !slices.Contains(keys(), key) {
-			return nil, fmt.Errorf("%sunknown key %s; a plan's keys are %s", lineOf(text, key), key, strings.Join(keys(), ", "))
+			return nil, fmt.Errorf("%sunknown key %s; a plan's keys are %s", lineOf(text, key), key,
+				strings.Join(keys(), ", "))
 		}
 	}
 
@@ -110,7 +117,8 @@ func (p *parser) values(name setting.Name, v any) (values []string) {
 		}
 		return values
 	}
-	if text, quoted := v.(string); quoted && (name == setting.Confidence || name == setting.Margin && !strings.ContainsAny(text, "%=")) {
+	if text, quoted := v.(string); quoted &&
+		(name == setting.Confidence || name == setting.Margin && !strings.ContainsAny(text, "%=")) {
 		p.fail(key, "must be a number above 0, without quotes")
 	}
 	return p.labels(key, v)
@@ -221,7 +229,8 @@ func (p *parser) cross(key string, v any) []record.Condition {
 	for _, name := range slices.Sorted(maps.Keys(factors)) {
 		_, isList := factors[name].([]any)
 		if p.new && slices.Contains(keys(), name) && (!isList || !slices.Contains(likelyFactors, setting.Name(name))) {
-			p.fail(name, "it stands under [%s] and so would be a factor; move it above the first [table], or list a factor's values in [ ]", key)
+			p.fail(name, "it stands under [%s] and so would be a factor; move it above the first [table], "+
+				"or list a factor's values in [ ]", key)
 		}
 		values := p.labels(key, factors[name])
 		if len(values) == 0 || len(values)*len(crossed) > maxLabels {
@@ -231,7 +240,8 @@ func (p *parser) cross(key string, v any) []record.Condition {
 		var longer []record.Condition
 		for _, c := range crossed {
 			for _, value := range values {
-				longer = append(longer, record.NewCondition(append(slices.Clip(c), record.Factor{Name: record.Label(name), Value: value})...))
+				longer = append(longer, record.NewCondition(append(slices.Clip(c),
+					record.Factor{Name: record.Label(name), Value: value})...))
 			}
 		}
 		crossed = longer

@@ -6,7 +6,8 @@ import (
 )
 
 func TestFactorsCrossAndConditionsAdd(t *testing.T) {
-	p, err := Parse("factors = { snr = ['low', 'high'], n = 50 }\nconditions = [{ n = 0.5 }]\nnoise_blocks = [0, 'z']\nreplicates = 2")
+	p, err := Parse("factors = { snr = ['low', 'high'], n = 50 }\nconditions = [{ n = 0.5 }]\nnoise_blocks = [0, " +
+		"'z']\nreplicates = 2")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -14,7 +15,8 @@ func TestFactorsCrossAndConditionsAdd(t *testing.T) {
 	for _, c := range p.Conditions {
 		labels = append(labels, c.String())
 	}
-	if got := slices.Concat(labels, p.NoiseBlocks, p.Replicates); !slices.Equal(got, []string{"n=50, snr=low", "n=50, snr=high", "n=0.5", "none", "z", "1", "2"}) {
+	if got := slices.Concat(labels, p.NoiseBlocks, p.Replicates); !slices.Equal(got,
+		[]string{"n=50, snr=low", "n=50, snr=high", "n=0.5", "none", "z", "1", "2"}) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -24,7 +26,8 @@ func FuzzParse(f *testing.F) {
 	f.Add("[[conditions]]\nn = true\nmargin = nan")
 	f.Fuzz(func(t *testing.T, text string) {
 		p, err := Parse(text)
-		if err == nil && (len(p.Replicates) > maxLabels || slices.Contains(slices.Concat(p.Families, p.Strategies, p.Metrics()), "")) {
+		if err == nil && (len(p.Replicates) > maxLabels ||
+			slices.Contains(slices.Concat(p.Families, p.Strategies, p.Metrics()), "")) {
 			t.Fatalf("accepted %+v", p)
 		}
 	})

@@ -141,7 +141,8 @@ func TestPackedViewsGiveTheStoredViewsRows(t *testing.T) {
 func TestManyConditionsAreReadTogether(t *testing.T) {
 	var scores []string
 	for i := range 12 * shelves {
-		scores = append(scores, fmt.Sprint(i*37%(3*shelves), " ", i%5, " 1 f a none ", []string{"mse ", "auc "}[i%2], i))
+		scores = append(scores,
+			fmt.Sprint(i*37%(3*shelves), " ", i%5, " 1 f a none ", []string{"mse ", "auc "}[i%2], i))
 	}
 	f := open(t).store(scores...)
 	f.agree("SELECT condition, metric, replicate, value FROM @scores ORDER BY 1, 2, 3", true)

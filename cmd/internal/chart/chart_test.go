@@ -84,7 +84,8 @@ func texts(t *testing.T, plot Plot) []string {
 
 func TestNoNumberBreaksAChart(t *testing.T) {
 	for _, values := range [][]float64{
-		{0}, {0, 0}, {5, 5}, {1e200, -3e200}, {1e-200, 3e-200}, {4e300, -4e300}, {5e-324, 0}, {1, 1 + 1e-15}, {1e9, 1e9 + 1},
+		{0}, {0, 0}, {5, 5}, {1e200, -3e200}, {1e-200, 3e-200}, {4e300, -4e300}, {5e-324, 0}, {1, 1 + 1e-15},
+		{1e9, 1e9 + 1},
 		{0, math.NaN()}, {1, math.Inf(-1), math.Inf(1)},
 	} {
 		for _, c := range every(values, "label") {

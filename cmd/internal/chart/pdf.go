@@ -131,7 +131,8 @@ func (c *pdfCanvas) borrowed(r rune, l letter, place func(point) point) {
 		code += fmt.Sprintf("%04X", unit)
 	}
 	origin := place(point{})
-	c.page.RawWriteStr(fmt.Sprintf("q %.1f Tz /Span <</ActualText <FEFF%s>>> BDC", 100*l.advance/regular.width(" "), code))
+	c.page.RawWriteStr(fmt.Sprintf("q %.1f Tz /Span <</ActualText <FEFF%s>>> BDC",
+		100*l.advance/regular.width(" "), code))
 	c.page.Text(origin.x, origin.y, " ")
 	c.page.RawWriteStr("EMC Q")
 }

@@ -74,7 +74,9 @@ type whiskers struct {
 
 // whiskersOf ends each whisker at the last value within 1.5 interquartile ranges of the box.
 func whiskersOf(values []float64) whiskers {
-	w := whiskers{lower: stats.Quantile(values, 0.25), median: stats.Median(values), upper: stats.Quantile(values, 0.75)}
+	w := whiskers{
+		lower: stats.Quantile(values, 0.25), median: stats.Median(values), upper: stats.Quantile(values, 0.75),
+	}
 	w.low, w.high = w.lower, w.upper
 	reach := 1.5 * (w.upper - w.lower)
 	for _, value := range values {

@@ -86,7 +86,8 @@ func (p plotted) changes(than, noun string) []string {
 	if p.kind == string(query.Contrast) && len(sentences) == 1 && !p.has(chart.Better) {
 		held := p.across.Other()
 		count := len(distinct(p.rows, func(d *datum) string { return held.Of(d.Model) }))
-		sentences[0] = "No gain is shown" + either(count > 1, " in any of the "+record.Count(count, string(held)), "") + ". " + sentences[0]
+		sentences[0] = "No gain is shown" + either(count > 1, " in any of the "+record.Count(count,
+			string(held)), "") + ". " + sentences[0]
 	}
 	rest := p.undecided(noun, "gain or loss")
 	if len(sentences) == 0 {
@@ -127,9 +128,11 @@ func (p plotted) where(rows []*datum) string {
 		case len(runs) > namesListed+1 && len(runs[0]) <= 2*len(runs[namesListed]): // none stands out
 			clauses = append(clauses, "spread over "+share(len(runs), len(totals), r.head))
 		default:
-			clauses = append(clauses, either(len(runs) == 1, "all with ", "with ")+someOf(mapped(runs, func(run []*datum) string {
-				return fmt.Sprintf("%s (%s of %s)", name([]role[*datum]{r}, run[0]), whole(len(run)), whole(totals[r.of(run[0])]))
-			})))
+			clauses = append(clauses,
+				either(len(runs) == 1, "all with ", "with ")+someOf(mapped(runs, func(run []*datum) string {
+					return fmt.Sprintf("%s (%s of %s)", name([]role[*datum]{r}, run[0]), whole(len(run)),
+						whole(totals[r.of(run[0])]))
+				})))
 		}
 	}
 	clauses = append(clauses, when(len(everywhere) > 0, "some in every "+inWords(everywhere))...)

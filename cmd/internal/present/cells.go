@@ -18,12 +18,13 @@ func cellCondition(c *cell) string   { return c.Condition.String() }
 // Cells presents what is stored.
 func Cells(c *query.Cells, style Style) *render.Document {
 	rows := pointers(c.Rows)
-	return fragment(c.Context, aboutContext(c.Context, rows, cellGroup), cellRecords(c), func() (blocks []render.Block) {
-		for _, cells := range groupBy(rows, cellMetric) {
-			blocks = append(blocks, cellTable(cells, c.Factors, style))
-		}
-		return blocks
-	})
+	return fragment(c.Context, aboutContext(c.Context, rows, cellGroup), cellRecords(c),
+		func() (blocks []render.Block) {
+			for _, cells := range groupBy(rows, cellMetric) {
+				blocks = append(blocks, cellTable(cells, c.Factors, style))
+			}
+			return blocks
+		})
 }
 
 // cellTable describes cells that share a metric.

@@ -26,10 +26,12 @@ func design(r *query.Report) []render.Block {
 		[]render.Block{
 			render.Heading{Text: "Design", ID: "design"},
 			render.Heading{Text: "What was held fixed, and what changed?"},
-			render.Paragraph("Every comparison holds the metric and the condition fixed, and pairs scores on the same replicate and split."),
+			render.Paragraph("Every comparison holds the metric and the condition fixed, " +
+				"and pairs scores on the same replicate and split."),
 		},
 		when[render.Block](len(parts) > 0, held.table("", "", parts)),
-		when[render.Block](r.Rankings != nil, render.Paragraph("A ranking compares whole models, so it cannot attribute a lead to the family or the strategy.")),
+		when[render.Block](r.Rankings != nil, render.Paragraph("A ranking compares whole models, "+
+			"so it cannot attribute a lead to the family or the strategy.")),
 		[]render.Block{
 			render.Heading{Text: "Which design checks were verified?"},
 			render.Paragraph(complete + " It can check the rest only as far as the data records it."),
@@ -37,11 +39,15 @@ func design(r *query.Report) []render.Block {
 			render.Paragraph("The data cannot show, and this report assumes:"),
 			render.List(slices.Concat(
 				when(r.OverReplicates(), "that the replicates are independent data sets;"),
-				when(r.ByCase, "that the test cases, or their clusters, are independent, and played no part in choosing the models;"),
+				when(r.ByCase, "that the test cases, or their clusters, are independent, "+
+					"and played no part in choosing the models;"),
 				when(r.Cluster != "", "that replicates with a different "+r.Cluster+" are independent;"),
-				when(r.Penalties != nil, "that each noise block was generated independently of the outcome and of all other blocks;"),
-				when(r.Coverage.Cases != audit.Verified, "that cells paired on a split were evaluated on the same cases, where those are not recorded;"),
-				[]string{"that nothing leaked from the test cases into training, preprocessing or tuning by a route that is not recorded."},
+				when(r.Penalties != nil,
+					"that each noise block was generated independently of the outcome and of all other blocks;"),
+				when(r.Coverage.Cases != audit.Verified,
+					"that cells paired on a split were evaluated on the same cases, where those are not recorded;"),
+				[]string{"that nothing leaked from the test cases into training, " +
+					"preprocessing or tuning by a route that is not recorded."},
 			)),
 		})
 }
@@ -49,14 +55,16 @@ func design(r *query.Report) []render.Block {
 func changedAndHeld(c *query.Comparisons) (changed, held string) {
 	switch c.Kind {
 	case query.Interaction:
-		return fmt.Sprintf("the %s in which a contrast is made", c.Across), "both strategies" + either(isRole(c.Across), "", ", the family") + ", and the noise block"
+		return fmt.Sprintf("the %s in which a contrast is made",
+			c.Across), "both strategies" + either(isRole(c.Across), "", ", the family") + ", and the noise block"
 	case query.Penalty:
 		return "whether the noise block is added", "the family and the strategy"
 	case query.PenaltyInteraction:
 		if !isRole(c.Across) {
 			return "the " + axisName(c.Across), "the family and the strategy"
 		}
-		return fmt.Sprintf("the %s that the noise block is added to", c.Across), fmt.Sprintf("the %s and the noise block", other(c.Across))
+		return fmt.Sprintf("the %s that the noise block is added to",
+			c.Across), fmt.Sprintf("the %s and the noise block", other(c.Across))
 	}
 	return "the " + string(c.Across), fmt.Sprintf("the %s and the noise block", other(c.Across))
 }
@@ -64,13 +72,17 @@ func changedAndHeld(c *query.Comparisons) (changed, held string) {
 func limits(r *query.Report) []render.Block {
 	return []render.Block{render.Heading{Text: "Limits", ID: "limits"}, render.List(slices.Concat(
 		[]string{
-			"These are results under this benchmark: its data, models, tuning and metrics. They are not causal claims about the predictors, nor universal claims about the methods.",
+			"These are results under this benchmark: its data, models, tuning and metrics. " +
+				"They are not causal claims about the predictors, nor universal claims about the methods.",
 			"A small p-value is not practical importance. Read the size of the difference and its interval.",
-			"An inconclusive row does not show that two models are alike. Only a margin, best set in advance, can show that.",
+			"An inconclusive row does not show that two models are alike. Only a margin, best set in advance, " +
+				"can show that.",
 		},
 		when(r.ByCase, "Another training set would give other models. These intervals do not allow for that."),
-		when(r.Contrasts != nil, "A gain in one family, strategy or condition does not say that another would gain as much."),
-		when(r.Penalties != nil, "A gain from a noise block is only an apparent improvement, and does not show that the block holds signal."),
+		when(r.Contrasts != nil,
+			"A gain in one family, strategy or condition does not say that another would gain as much."),
+		when(r.Penalties != nil, "A gain from a noise block is only an apparent improvement, "+
+			"and does not show that the block holds signal."),
 	))}
 }
 
@@ -99,8 +111,10 @@ func provenance(r *query.Report, version string) []render.Block {
 			lines = append(lines, "and "+record.Count(rest, "more file")+"; the report as JSON lists them all")
 		}
 		blocks = append(blocks, render.Paragraph(joined(" ",
-			either(run.At == "", "Read straight from files:", fmt.Sprintf("Run %d, %s at %s:", run.ID, run.Command, toTheSecond(run.At))),
-			record.Count(run.Added, "score")+" added"+either(run.Replaced > 0, ", "+whole(run.Replaced)+" replaced.", "."),
+			either(run.At == "", "Read straight from files:", fmt.Sprintf("Run %d, %s at %s:", run.ID, run.Command,
+				toTheSecond(run.At))),
+			record.Count(run.Added,
+				"score")+" added"+either(run.Replaced > 0, ", "+whole(run.Replaced)+" replaced.", "."),
 			either(run.Note == "", "", "Note: "+run.Note))))
 		blocks = append(blocks, when[render.Block](len(lines) > 0, render.Code(lines))...)
 	}

@@ -39,8 +39,10 @@ func aboutComparisons(c *query.Comparisons) render.Object {
 		render.Object{member("comparison", string(c.Kind)), member("across", unlessZero(string(c.Across)))},
 		aboutInference(c.Context, c.Inference),
 		when(len(c.BestOf) > 0, member("best_of", c.BestOf)),
-		when(len(c.Averaged) > 0, member("average", mapped(c.Averaged, func(d contrast.Dimension) string { return string(d.Axis) }))),
-		when(c.Trend.Axis != "", member("trend", string(c.Trend.Axis)), member("trend_scale", cmp.Or(c.TrendScale, query.TrendScales[0]))))
+		when(len(c.Averaged) > 0,
+			member("average", mapped(c.Averaged, func(d contrast.Dimension) string { return string(d.Axis) }))),
+		when(c.Trend.Axis != "", member("trend", string(c.Trend.Axis)),
+			member("trend_scale", cmp.Or(c.TrendScale, query.TrendScales[0]))))
 }
 
 func isInteraction(kind query.Kind) bool { return kind.Between() }
@@ -62,7 +64,9 @@ func viewsOf(c *query.Comparisons, style Style) []view {
 	return mapped(groupBy(pointers(c.Rows), func(e *estimate) string { return e.Metric }), func(rows []*estimate) view {
 		return view{
 			of: c, style: style, wording: wordingOf(c, rows), rows: rows, factors: c.Factors,
-			overall:   filtered(pointers(c.Overall), func(t *query.OverallTest) bool { return t.Metric == rows[0].Metric }),
+			overall: filtered(pointers(c.Overall), func(t *query.OverallTest) bool {
+				return t.Metric == rows[0].Metric
+			}),
 			summaries: filtered(pointers(c.Summaries), func(e *estimate) bool { return e.Metric == rows[0].Metric }),
 		}
 	})

@@ -23,7 +23,8 @@ func sentences(c query.Context) []string {
 	if c.Plan == nil {
 		return lines
 	}
-	subject := either(c.Plan.Amendments == 0, "The plan", "The plan has "+record.Count(c.Plan.Amendments, "amendment")+"; the version in force")
+	subject := either(c.Plan.Amendments == 0, "The plan", "The plan has "+record.Count(c.Plan.Amendments,
+		"amendment")+"; the version in force")
 	lines = append(lines, subject+" was stored "+either(c.Plan.BeforeResults, "before", "after")+" the first result.")
 	for _, departure := range c.Plan.Departures {
 		lines = append(lines, "Departure from the plan: "+spelled(departure)+".")
@@ -56,7 +57,8 @@ func remarkBlocks(c query.Context) []render.Block {
 }
 
 func selectionBlocks(c query.Context) []render.Block {
-	return when[render.Block](len(c.Selection) > 0, render.Pasteable{Lead: "Selection:", Command: selection(c.Selection)})
+	return when[render.Block](len(c.Selection) > 0,
+		render.Pasteable{Lead: "Selection:", Command: selection(c.Selection)})
 }
 
 func member(name string, value any) render.Member { return render.Member{Name: name, Value: value} }
@@ -66,7 +68,8 @@ func aboutContext[T any](c query.Context, rows []T, group func(T) query.Group) r
 	var plan any
 	if p := c.Plan; p != nil {
 		plan = render.Object{
-			member("before_results", p.BeforeResults), member("amendments", p.Amendments), member("departures", mapped(p.Departures, spelled)),
+			member("before_results", p.BeforeResults), member("amendments", p.Amendments),
+			member("departures", mapped(p.Departures, spelled)),
 		}
 	}
 	var names record.Table[string]
@@ -100,9 +103,11 @@ func aboutInference(c query.Context, i query.Inference) render.Object {
 	return slices.Concat(
 		render.Object{member("method", string(i.Method)), member("confidence", i.Confidence)},
 		when(i.Method == query.Bootstrap, member("resamples", i.Resamples), member("seed", i.Seed)),
-		when(len(margins) > 0, member("margin", only), member("margin_planned", marginPlanned(c)), member("margins", margins)),
+		when(len(margins) > 0, member("margin", only), member("margin_planned", marginPlanned(c)),
+			member("margins", margins)),
 		render.Object{
-			member("adjust", string(i.Adjust)), member("accepted", mapped(i.Accept, func(c infer.Code) string { return string(c) })),
+			member("adjust", string(i.Adjust)),
+			member("accepted", mapped(i.Accept, func(c infer.Code) string { return string(c) })),
 			member("unit", either(i.ByCase, "case", "replicate")),
 		},
 		when(i.Cluster != "", member("cluster", i.Cluster)),
@@ -115,7 +120,8 @@ func marginPlanned(c query.Context) bool { return c.Plan != nil && c.Plan.Margin
 // marginsPhrase is "a margin of 0.1, set in advance".
 func marginsPhrase(c query.Context, margins map[string]query.Margin) string {
 	sizes := mapped(slices.Sorted(maps.Keys(margins)), func(name string) string {
-		return query.MarginText(margins[name]) + either(margins[name].Relative, " of the reference", "") + either(len(margins) > 1, " for "+name, "")
+		return query.MarginText(margins[name]) + either(margins[name].Relative, " of the reference", "") +
+			either(len(margins) > 1, " for "+name, "")
 	})
 	return "a margin of " + inWords(sizes) + either(marginPlanned(c), ", set in advance", ", not set in advance")
 }
@@ -127,7 +133,8 @@ func guarded(i query.Inference) bool {
 
 func adjustmentName(a infer.Adjustment) string {
 	return map[infer.Adjustment]string{
-		infer.Holm: "Holm's adjustment", infer.Bonferroni: "Bonferroni's adjustment", infer.BenjaminiHochberg: "Benjamini and Hochberg's adjustment",
+		infer.Holm: "Holm's adjustment", infer.Bonferroni: "Bonferroni's adjustment",
+		infer.BenjaminiHochberg: "Benjamini and Hochberg's adjustment",
 	}[a]
 }
 
@@ -177,7 +184,8 @@ func independence(replicates []int) string {
 	if replicates = filtered(replicates, func(n int) bool { return n > 0 }); len(replicates) == 0 {
 		return "No data set is complete"
 	}
-	return "Assumes " + countRange(replicates) + either(slices.Max(replicates) == 1, " independent data set", " independent data sets")
+	return "Assumes " + countRange(replicates) +
+		either(slices.Max(replicates) == 1, " independent data set", " independent data sets")
 }
 
 // caseEvidence says how well the data shows that cells were evaluated on the same cases.

@@ -20,11 +20,12 @@ func (v view) layout(rows []*estimate, columns ...[]column[*estimate]) layout[*e
 	}
 	// The factor whose levels are compared has its own columns.
 	across := string(v.of.Across)
-	return l.byCondition(filtered(v.factors, func(factor string) bool { return factor != across }), rows, func(e *estimate) query.Group {
-		g := e.Group
-		g.Condition = filtered(g.Condition, func(f record.Factor) bool { return f.Name != across })
-		return g
-	})
+	return l.byCondition(filtered(v.factors, func(factor string) bool { return factor != across }), rows,
+		func(e *estimate) query.Group {
+			g := e.Group
+			g.Condition = filtered(g.Condition, func(f record.Factor) bool { return f.Name != across })
+			return g
+		})
 }
 
 // Pairs grow with the square of the families, and beyond this many would bury what follows them.
@@ -66,7 +67,8 @@ func (v view) estimates() render.Table {
 			number("interval", func(e *estimate) string { return d.interval(e.ConfLow, e.ConfHigh) }),
 			number("relative", relativeText),
 		},
-		when(v.of.Method == query.Wilcoxon, number("pseudomedian", func(e *estimate) string { return d.signed(e.Pseudomedian) })),
+		when(v.of.Method == query.Wilcoxon,
+			number("pseudomedian", func(e *estimate) string { return d.signed(e.Pseudomedian) })),
 		[]column[*estimate]{number("p", func(e *estimate) string { return pValue(e.PValue) })},
 		v.adjustedColumn(func(e *estimate) (float64, float64) { return e.PValue, e.PAdjusted }),
 		varying(v.rows, label("cases", func(e *estimate) string { return string(e.Cases) })),
@@ -77,12 +79,15 @@ func (v view) estimates() render.Table {
 		},
 	)
 	l.notes = v.notes
-	tested := slices.ContainsFunc(v.rows, func(e *estimate) bool { return !math.IsNaN(e.PValue) || !math.IsNaN(e.ConfLow) })
+	tested := slices.ContainsFunc(v.rows, func(e *estimate) bool {
+		return !math.IsNaN(e.PValue) || !math.IsNaN(e.ConfLow)
+	})
 	method, same := shared(v.rows, func(e *estimate) query.Method { return e.Method })
 	if !same {
 		method = v.of.Method
 	}
-	t := l.table(v.quantity()+", "+either(tested, methodPhrase(method, v.of.Confidence), either(v.tests() > 0, "with no interval", "with no interval or test")),
+	t := l.table(v.quantity()+", "+either(tested, methodPhrase(method,
+		v.of.Confidence), either(v.tests() > 0, "with no interval", "with no interval or test")),
 		v.assumption()+"; "+caseEvidence(v.rows, cases)+".", v.rows)
 	isUnresolved := func(e *estimate) bool { return e.Consistency == infer.Unresolved }
 	t.Remarks = nonEmpty(v.adjustment(), either(slices.ContainsFunc(v.rows, isUnresolved), unresolved, ""), v.reading)
@@ -95,10 +100,11 @@ func (v view) adjustedColumn(p func(*estimate) (plain, adjusted float64)) []colu
 		plain, adjusted := p(e)
 		return math.IsNaN(plain) && !math.IsNaN(adjusted)
 	}
-	return when(v.of.Adjust != query.NoAdjustment || slices.ContainsFunc(v.rows, differs), number("adjusted p", func(e *estimate) string {
-		_, adjusted := p(e)
-		return pValue(adjusted)
-	}))
+	return when(v.of.Adjust != query.NoAdjustment || slices.ContainsFunc(v.rows, differs),
+		number("adjusted p", func(e *estimate) string {
+			_, adjusted := p(e)
+			return pValue(adjusted)
+		}))
 }
 
 func relativeText(e *estimate) string {
@@ -117,13 +123,15 @@ func (v view) notes(e *estimate) []string {
 			c.Note = setting.Textf("Incomplete %s were left out, as listed below. Fits rarely fail at random: "+
 				"run them again, or report how far the difference could move.", v.of.Drop)
 		} else if c.Code == infer.SubstitutedFits {
-			c.Note = setting.Textf("Failed fits were scored as the fallback, so this compares each model together with its fallback.")
+			c.Note = setting.Textf("Failed fits were scored as the fallback, " +
+				"so this compares each model together with its fallback.")
 		}
 		return c
 	}))
 	return slices.Concat(notes,
 		when(e.Verdict == query.Inconclusive && (e.ConfLow > 0 || e.ConfHigh < 0),
-			"The interval excludes 0, but it is for this row alone. The verdict also allows for "+v.allowedFor(e.Tests)+"."),
+			"The interval excludes 0, but it is for this row alone. The verdict also allows for "+
+				v.allowedFor(e.Tests)+"."),
 		when(e.Consistency == infer.SignChanges, signChanges))
 }
 
@@ -140,22 +148,28 @@ func (v view) mean(d format, x float64) string {
 }
 
 func (v view) differenceColumn(d format) column[*estimate] {
-	return number(either(v.rows[0].Summary == query.Trend, "slope", "difference"), func(e *estimate) string { return d.signed(e.Estimate) })
+	return number(either(v.rows[0].Summary == query.Trend, "slope", "difference"),
+		func(e *estimate) string { return d.signed(e.Estimate) })
 }
 
 func verdictColumn(verdict func(*estimate) query.Verdict) column[*estimate] {
-	return column[*estimate]{render.Column{Head: "verdict"}, func(e *estimate) render.Cell { return verdictCell(verdict(e)) }}
+	return column[*estimate]{
+		render.Column{Head: "verdict"}, func(e *estimate) render.Cell { return verdictCell(verdict(e)) },
+	}
 }
 
 func (v view) assumption() string {
 	sample := func(count func(infer.Sample) int) []int {
 		return mapped(v.rows, func(e *estimate) int { return count(e.Sample) })
 	}
-	units, seeds := sample(func(s infer.Sample) int { return s.Size }), sample(func(s infer.Sample) int { return s.Seeds })
+	units := sample(func(s infer.Sample) int { return s.Size })
+	seeds := sample(func(s infer.Sample) int { return s.Seeds })
 	switch {
 	case v.of.ByCase:
-		return "Speaks of these fitted models only, on " + countRange(sample(func(s infer.Sample) int { return s.Cases })) + " test cases" +
-			either(v.rows[0].Sample.Clustered, " in "+countRange(units)+" clusters", "") + either(slices.Max(seeds) > 1, ", over "+countRange(seeds)+" seeds", "")
+		return "Speaks of these fitted models only, on " +
+			countRange(sample(func(s infer.Sample) int { return s.Cases })) + " test cases" +
+			either(v.rows[0].Sample.Clustered, " in "+countRange(units)+" clusters", "") +
+			either(slices.Max(seeds) > 1, ", over "+countRange(seeds)+" seeds", "")
 	case v.of.Cluster != "":
 		return "Assumes " + countRange(units) + " independent groups of data sets, by " + v.of.Cluster
 	case v.of.Method != query.CorrectedT:
@@ -182,13 +196,15 @@ func (v view) adjustment() string {
 	case v.of.Adjust == query.NoAdjustment:
 		return either(tests > 1, "Verdicts are not adjusted for the "+family+", so some may be chance.", "")
 	case tests == 1:
-		return "Verdicts read the adjusted p. With 1 test, it " + either(guarded(v.of.Inference), "only guards against skew.", "is not adjusted.")
+		return "Verdicts read the adjusted p. With 1 test, it " +
+			either(guarded(v.of.Inference), "only guards against skew.", "is not adjusted.")
 	case v.of.Kind == query.Pairwise:
 		family = "the pairs of each ranking, up to " + family
 	case here < tests:
 		family += either(v.rows[0].Summary == "", " in all conditions", " of summaries")
 	}
-	return "Verdicts read the adjusted p: " + adjustmentName(v.of.Adjust) + " over " + family + either(guarded(v.of.Inference), ", after a guard against skew.", ".")
+	return "Verdicts read the adjusted p: " + adjustmentName(v.of.Adjust) + " over " + family +
+		either(guarded(v.of.Inference), ", after a guard against skew.", ".")
 }
 
 func (v view) marginTests() render.Table {
@@ -198,7 +214,9 @@ func (v view) marginTests() render.Table {
 		[]column[*estimate]{v.differenceColumn(d)},
 		when(v.margin() == 0, number("margin", func(e *estimate) string { return d.plain(e.Margin.Size) })),
 		[]column[*estimate]{
-			number(percent(level)+" interval", func(e *estimate) string { return d.interval(e.Margin.Low, e.Margin.High) }),
+			number(percent(level)+" interval", func(e *estimate) string {
+				return d.interval(e.Margin.Low, e.Margin.High)
+			}),
 			number("p non-inf.", func(e *estimate) string { return pValue(e.Margin.PNonInferior) }),
 			number("p equiv.", func(e *estimate) string { return pValue(e.Margin.PEquivalent) }),
 		},
@@ -217,10 +235,15 @@ func (v view) marginTests() render.Table {
 	t := l.table(v.rows[0].Metric+": the same differences against "+v.marginPhrase(),
 		either(hasInterval, "Each end of the interval is a one-sided "+percent(v.of.Confidence)+" bound.", ""), v.rows)
 	t.Remarks = slices.Concat(
-		[]string{"Equivalent: inside the margin on both sides." + either(isInteraction(v.of.Kind), "", " Non-inferior: the harm is below it.")},
-		when(v.of.Adjust != query.NoAdjustment && tests > 0, "The adjusted p is that of the verdict's claim, over "+record.Count(tests, "test")+"."),
+		[]string{
+			"Equivalent: inside the margin on both sides." +
+				either(isInteraction(v.of.Kind), "", " Non-inferior: the harm is below it."),
+		},
+		when(v.of.Adjust != query.NoAdjustment && tests > 0,
+			"The adjusted p is that of the verdict's claim, over "+record.Count(tests, "test")+"."),
 		when(slices.ContainsFunc(v.rows, func(e *estimate) bool { return e.Margin.ReplicatesNeeded > 0 }),
-			"n needed: a rough count of data sets for 80% power to show non-inferiority in this row alone, were its mean and SD true."))
+			"n needed: a rough count of data sets for 80% power to show non-inferiority in this row alone, "+
+				"were its mean and SD true."))
 	return t
 }
 

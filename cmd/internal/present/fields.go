@@ -101,7 +101,8 @@ func estimateFields(kind query.Kind, inference query.Inference, drop query.Unit)
 			{"cases", func(e *estimate) any { return string(e.Cases) }},
 			{"caveats", func(e *estimate) any { return caveatCodes(e.Caveats) }},
 		},
-		when(inference.Method == query.Wilcoxon, field[estimate]{"pseudomedian", func(e *estimate) any { return e.Pseudomedian }}),
+		when(inference.Method == query.Wilcoxon,
+			field[estimate]{"pseudomedian", func(e *estimate) any { return e.Pseudomedian }}),
 		when(len(inference.Margins) > 0, []field[estimate]{
 			{"margin", func(e *estimate) any { return e.Margin.Size }},
 			{"margin_low", func(e *estimate) any { return e.Margin.Low }},
@@ -120,10 +121,12 @@ func estimateFields(kind query.Kind, inference query.Inference, drop query.Unit)
 
 // verdictFields follow estimateFields. They come last, so that each of those keeps its place whatever is asked.
 func verdictFields(c query.Context, i query.Inference, summaries bool) []field[estimate] {
-	relativeMargin := slices.ContainsFunc(slices.Collect(maps.Values(i.Margins)), func(m query.Margin) bool { return m.Relative })
+	relativeMargin := slices.ContainsFunc(slices.Collect(maps.Values(i.Margins)),
+		func(m query.Margin) bool { return m.Relative })
 	return slices.Concat(
 		[]field[estimate]{{"p_adjusted", func(e *estimate) any { return e.PAdjusted }}},
-		when(len(i.Margins) > 0, field[estimate]{"p_margin_adjusted", func(e *estimate) any { return e.Margin.PAdjusted }}),
+		when(len(i.Margins) > 0,
+			field[estimate]{"p_margin_adjusted", func(e *estimate) any { return e.Margin.PAdjusted }}),
 		when(relativeMargin, field[estimate]{"margin_relative", func(e *estimate) any {
 			if m := i.Margins[e.Metric]; m.Relative && e.Margin.Verdict != "" {
 				percent, _ := record.Number(given(100 * m.Size))
@@ -160,7 +163,8 @@ func withSummaries(c *query.Comparisons) []*estimate {
 }
 
 func estimateRecords(c *query.Comparisons) render.Records {
-	fields := append(estimateFields(c.Kind, c.Inference, c.Drop), verdictFields(c.Context, c.Inference, len(c.Summaries) > 0)...)
+	fields := append(estimateFields(c.Kind, c.Inference, c.Drop),
+		verdictFields(c.Context, c.Inference, len(c.Summaries) > 0)...)
 	if len(c.Summaries) == 0 {
 		return records(c.Factors, c.Rows, fields)
 	}
@@ -179,7 +183,8 @@ func reportRows(r *query.Report) render.Records {
 		rows = append(rows, mapped(withSummaries(part), func(e *estimate) row { return row{part.Kind, e} })...)
 		summaries = summaries || len(part.Summaries) > 0
 	}
-	fields := append(estimateFields(query.Contrast, r.Inference, r.Drop), verdictFields(r.Context, r.Inference, summaries)...)
+	fields := append(estimateFields(query.Contrast, r.Inference, r.Drop),
+		verdictFields(r.Context, r.Inference, summaries)...)
 	return records(r.Factors, rows,
 		[]field[row]{{"comparison", func(r *row) any { return string(r.kind) }}},
 		inside(func(r *row) *estimate { return r.estimate }, fields))
@@ -235,7 +240,8 @@ func rankRecords(r *query.Rankings) render.Records {
 }
 
 func pairRecords(r *query.Rankings) render.Records {
-	fields := append(estimateFields(query.Pairwise, r.Inference, r.Drop), verdictFields(r.Context, r.Inference, false)...)
+	fields := append(estimateFields(query.Pairwise, r.Inference, r.Drop),
+		verdictFields(r.Context, r.Inference, false)...)
 	all := records(r.Factors, nil, fields)
 	all.Values = func(yield func([]any) bool) {
 		for _, ranking := range r.Rankings {

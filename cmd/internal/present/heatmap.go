@@ -19,7 +19,9 @@ func (p plotted) conditionRoles() []role[*datum] {
 		return []role[*datum]{conditionRole}
 	}
 	return mapped(p.factors, func(factor string) role[*datum] {
-		return role[*datum]{factor, func(d *datum) string { return levelName(query.Axis(factor), d.Condition.Value(factor)) }}
+		return role[*datum]{
+			factor, func(d *datum) string { return levelName(query.Axis(factor), d.Condition.Value(factor)) },
+		}
 	})
 }
 

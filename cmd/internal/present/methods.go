@@ -38,7 +38,9 @@ func (m *methodsText) hasCaveat(code infer.Code) bool {
 }
 
 func methods(r *query.Report, version string) []render.Block {
-	m := &methodsText{Report: r, parts: filtered(comparisonsOf(r), func(c *query.Comparisons) bool { return len(c.Rows)+len(c.Overall) > 0 })}
+	m := &methodsText{Report: r, parts: filtered(comparisonsOf(r), func(c *query.Comparisons) bool {
+		return len(c.Rows)+len(c.Overall) > 0
+	})}
 	m.say("Results were analysed with %s, separately for each metric and condition.", joined(" ", "ceteris", version))
 	for _, part := range m.parts {
 		m.define(part)
@@ -50,7 +52,9 @@ func methods(r *query.Report, version string) []render.Block {
 	}
 	m.omnibusTests()
 	m.data()
-	blocks := []render.Block{render.Heading{Text: "Methods", ID: "methods"}, render.Paragraph(strings.Join(m.sentences, " "))}
+	blocks := []render.Block{
+		render.Heading{Text: "Methods", ID: "methods"}, render.Paragraph(strings.Join(m.sentences, " ")),
+	}
 	works := distinct(m.cited, reference.String)
 	slices.Sort(works)
 	return append(blocks, when[render.Block](len(works) > 0, render.List(works))...)
@@ -61,15 +65,18 @@ func (m *methodsText) define(c *query.Comparisons) {
 	case c.Kind == query.Interaction:
 		m.say("An interaction is the difference between the contrasts of two %s.", plural(c.Across))
 	case c.Kind == query.Penalty:
-		m.say("A noise penalty is the score with a noise block minus the score of the same family and strategy without it.")
+		m.say("A noise penalty is the score with a noise block minus the score of the same family " +
+			"and strategy without it.")
 	case c.Kind == query.PenaltyInteraction:
 		m.say("Penalties were compared between %s by taking their difference.", plural(c.Across))
 	case len(c.BestOf) > 0:
-		m.say("A contrast is the score of a %s minus that of whichever of %s had the best mean, with the %s held fixed. "+
+		m.say("A contrast is the score of a %s minus that of whichever of %s had the best mean, "+
+			"with the %s held fixed. "+
 			"A gain had to be shown against every candidate (%s), and a loss was multiplied by their number.",
 			c.Across, inWords(c.BestOf), c.Across.Other(), berger)
 	default:
-		m.say("A contrast is the score of a %s minus that of the baseline, %s, with the %s held fixed.", c.Across, c.Rows[0].Baseline, c.Across.Other())
+		m.say("A contrast is the score of a %s minus that of the baseline, %s, with the %s held fixed.", c.Across,
+			c.Rows[0].Baseline, c.Across.Other())
 	}
 }
 
@@ -80,38 +87,50 @@ func (m *methodsText) sample() bool {
 	const paired = "Differences were taken on each train/test split and averaged within each replicate; "
 	switch {
 	case m.ByCase:
-		m.say("The %s of one test set (%s per comparison) were the sample, so the results speak of these fitted models and not of the procedures that fitted them. "+
-			"We report each difference with a %s t interval and a two-sided p-value from the delete-one jackknife (%s).",
-			either(m.any(func(e *estimate) bool { return e.Sample.Clustered }), "clusters", "cases"), units, level, efron)
+		m.say("The %s of one test set (%s per comparison) were the sample, "+
+			"so the results speak of these fitted models and not of the procedures that fitted them. "+
+			"We report each difference with a %s t interval and a two-sided p-value from the delete-one "+
+			"jackknife (%s).",
+			either(m.any(func(e *estimate) bool { return e.Sample.Clustered }), "clusters", "cases"), units,
+			level, efron)
 		if m.any(func(e *estimate) bool { return e.Sample.Seeds > 1 }) {
-			m.say("Refits were averaged, their variance was added, and the degrees of freedom were combined (%s).", satterthwaite)
+			m.say("Refits were averaged, their variance was added, and the degrees of freedom were combined (%s).",
+				satterthwaite)
 		}
 		if m.any(func(e *estimate) bool { return e.Method == infer.BonettPrice }) {
-			m.say("Two sets of scores that are all 0 or 1 were compared by the adjusted Wald method instead (%s).", bonett)
+			m.say("Two sets of scores that are all 0 or 1 were compared by the adjusted Wald method "+
+				"instead (%s).", bonett)
 		}
 	case m.Cluster != "":
 		m.say(paired+"groups of replicates with the same %s (%s per comparison) were treated as independent. "+
-			"We report the mean difference with a %s t interval and a two-sided p-value from the delete-one-group jackknife (%s).", m.Cluster, units, level, efron)
+			"We report the mean difference with a %s t interval and a two-sided p-value from the delete-one-group "+
+			"jackknife (%s).", m.Cluster, units, level, efron)
 	case m.Method == query.CorrectedT:
-		m.say("Differences were taken on each train/test split of a single data set. We report their mean with a %s interval and a two-sided "+
+		m.say("Differences were taken on each train/test split of a single data set. "+
+			"We report their mean with a %s interval and a two-sided "+
 			"p-value from the corrected resampled t test (%s), which speaks of that data set only.", level, nadeau)
 	case !m.any(func(e *estimate) bool { return e.Replicates > 1 }):
-		m.say("Differences were taken on each train/test split and averaged. With a single data set, no interval or p-value is given.")
+		m.say("Differences were taken on each train/test split and averaged. With a single data set, " +
+			"no interval or p-value is given.")
 		return false
 	default:
-		m.say(paired+"the replicates (%s per comparison) were treated as independent data sets and were the only unit of inference.", size)
+		m.say(paired+"the replicates (%s per comparison) were treated as independent data sets and were the only "+
+			"unit of inference.", size)
 		switch m.Method {
 		case query.Wilcoxon:
-			m.say("We report the mean difference, the pseudomedian and a two-sided p-value from the signed-rank test (%s), with zero differences dropped.", wilcoxon)
+			m.say("We report the mean difference, the pseudomedian and a two-sided p-value from the signed-rank "+
+				"test (%s), with zero differences dropped.", wilcoxon)
 		case query.Bootstrap:
-			m.say("We report the mean difference with a %s studentized bootstrap interval (%s; %s of whole replicates, seed %d) and the p-value that inverts it.",
+			m.say("We report the mean difference with a %s studentized bootstrap interval (%s; "+
+				"%s of whole replicates, seed %d) and the p-value that inverts it.",
 				level, efron, record.Count(m.Resamples, "resample"), m.Seed)
 		default:
 			m.say("We report the mean difference with a %s paired t interval and a two-sided p-value.", level)
 		}
 	}
 	if m.Relative {
-		m.say("Relative differences are percentages of the reference's mean, with the interval for a ratio (%s).", fieller)
+		m.say("Relative differences are percentages of the reference's mean, "+
+			"with the interval for a ratio (%s).", fieller)
 	}
 	return true
 }
@@ -143,14 +162,18 @@ func (m *methodsText) verdicts() {
 	case infer.NoAdjustment:
 		m.say("Verdicts are at the %s level, and are not adjusted for the number of comparisons.", alpha)
 	case infer.Holm:
-		m.say("Verdicts hold the family-wise error rate to %s by the step-down method (%s), %s; intervals are not adjusted.", alpha, holm, family)
+		m.say("Verdicts hold the family-wise error rate to %s by the step-down method (%s), "+
+			"%s; intervals are not adjusted.", alpha, holm, family)
 	case infer.Bonferroni:
-		m.say("Verdicts hold the family-wise error rate to %s by Bonferroni's adjustment, %s; intervals are not adjusted.", alpha, family)
+		m.say("Verdicts hold the family-wise error rate to %s by Bonferroni's adjustment, %s; "+
+			"intervals are not adjusted.", alpha, family)
 	default:
-		m.say("Verdicts hold the false discovery rate to %s (%s), %s; intervals are not adjusted.", alpha, benjamini, family)
+		m.say("Verdicts hold the false discovery rate to %s (%s), %s; intervals are not adjusted.", alpha,
+			benjamini, family)
 	}
 	if guarded(m.Inference) {
-		m.say("Before adjustment, p-values on the long-tailed side of skewed differences were raised by the first Cornish–Fisher term (%s; %s).", johnson, hall)
+		m.say("Before adjustment, p-values on the long-tailed side of skewed differences were raised by the first "+
+			"Cornish–Fisher term (%s; %s).", johnson, hall)
 	}
 	if m.any(func(e *estimate) bool {
 		return hasCaveat(e, infer.ZeroVariance) && (e.Verdict != query.Identical || e.Margin.Verdict != "")
@@ -162,13 +185,15 @@ func (m *methodsText) verdicts() {
 	}
 	if len(m.Margins) > 0 {
 		m.say("Non-inferiority and equivalence were judged by one-sided tests (%s) at the %s level%s, against %s.",
-			schuirmann, given(1-m.Confidence), either(m.Adjust == query.NoAdjustment, "", ", adjusted likewise"), marginsPhrase(m.Context, m.Margins))
+			schuirmann, given(1-m.Confidence), either(m.Adjust == query.NoAdjustment, "", ", adjusted likewise"),
+			marginsPhrase(m.Context, m.Margins))
 	}
 }
 
 func (m *methodsText) omnibusTests() {
 	if slices.ContainsFunc(m.parts, func(c *query.Comparisons) bool { return len(c.Overall) > 0 }) {
-		m.say("Interactions among three or more levels were also tested overall, by repeated-measures analysis of variance "+
+		m.say("Interactions among three or more levels were also tested overall, "+
+			"by repeated-measures analysis of variance "+
 			"with the Greenhouse–Geisser correction (%s).", greenhouse)
 	}
 	k := m.Rankings
@@ -179,11 +204,14 @@ func (m *methodsText) omnibusTests() {
 		m.say("Models were ranked, with no test.")
 		return
 	}
-	m.say("Models were ranked within each replicate, and mean ranks were compared by the Friedman test (%s) with the correction for ties. "+
-		"A model may be best unless another beat its mean in a one-sided paired t test, guarded against skew, at %s divided by the number of its rivals (after %s).",
+	m.say("Models were ranked within each replicate, "+
+		"and mean ranks were compared by the Friedman test (%s) with the correction for ties. "+
+		"A model may be best unless another beat its mean in a one-sided paired t test, guarded against skew, "+
+		"at %s divided by the number of its rivals (after %s).",
 		friedman1937, given(1-k.Confidence), hsu)
 	if len(k.Rankings[0].Pairs) > 0 {
-		m.say("Pairs were compared by %s, %s.", testName(k.Method), either(k.Adjust == query.NoAdjustment, "unadjusted", "with "+adjustmentName(k.Adjust)+" within each ranking"))
+		m.say("Pairs were compared by %s, %s.", testName(k.Method), either(k.Adjust == query.NoAdjustment,
+			"unadjusted", "with "+adjustmentName(k.Adjust)+" within each ranking"))
 	}
 }
 
@@ -201,10 +229,12 @@ func (m *methodsText) data() {
 	}
 	if withheld := filtered(m.rows, func(e *estimate) bool { return len(e.Withheld()) > 0 }); len(withheld) > 0 {
 		codes := slices.Concat(mapped(withheld, (*estimate).Withheld)...)
-		m.say("No test was made in %s whose scores were in doubt (%s).", record.Count(len(withheld), "comparison"), inWords(distinct(codes, strings.Clone)))
+		m.say("No test was made in %s whose scores were in doubt (%s).", record.Count(len(withheld), "comparison"),
+			inWords(distinct(codes, strings.Clone)))
 	}
 	if len(m.Accept) > 0 {
-		m.say("Tests were made regardless of any sign of %s.", inWords(mapped(m.Accept, func(c infer.Code) string { return string(c) })))
+		m.say("Tests were made regardless of any sign of %s.",
+			inWords(mapped(m.Accept, func(c infer.Code) string { return string(c) })))
 	}
 	switch m.Coverage.Cases {
 	case audit.Verified:
@@ -217,5 +247,7 @@ func (m *methodsText) data() {
 }
 
 func averagedOver(dimensions []contrast.Dimension) string {
-	return inWords(mapped(dimensions, func(d contrast.Dimension) string { return axisName(d.Axis) + " (" + record.List(d.Levels, 8) + ")" }))
+	return inWords(mapped(dimensions, func(d contrast.Dimension) string {
+		return axisName(d.Axis) + " (" + record.List(d.Levels, 8) + ")"
+	}))
 }

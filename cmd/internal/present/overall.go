@@ -17,7 +17,8 @@ func Overall(c *query.Comparisons) *render.Document {
 	return fragment(c.Context, aboutComparisons(c), overallRecords(c), func() (blocks []render.Block) {
 		if len(c.Overall) == 0 {
 			return []render.Block{render.Paragraph(fmt.Sprintf(
-				"An overall test needs three or more %s. With two, the interaction itself is that test.", plural(c.Across)))}
+				"An overall test needs three or more %s. With two, the interaction itself is that test.",
+				plural(c.Across)))}
 		}
 		for _, tests := range groupBy(pointers(c.Overall), func(t *overallTest) string { return t.Metric }) {
 			blocks = append(blocks, overallTables(c, tests, c.Factors)...)
@@ -50,13 +51,18 @@ func overallTables(c *query.Comparisons, tests []*overallTest, factors []string)
 				number("ε", func(t *overallTest) string { return digits(-2).plain(t.Epsilon) }),
 				number("p", func(t *overallTest) string { return pValue(t.PValue) }),
 			},
-			when(c.Adjust != query.NoAdjustment, number("adjusted p", func(t *overallTest) string { return pValue(t.PAdjusted) })),
-			[]column[*overallTest]{{render.Column{Head: "verdict"}, func(t *overallTest) render.Cell { return verdictCell(t.Verdict) }}}),
+			when(c.Adjust != query.NoAdjustment,
+				number("adjusted p", func(t *overallTest) string { return pValue(t.PAdjusted) })),
+			[]column[*overallTest]{
+				{render.Column{Head: "verdict"}, func(t *overallTest) render.Cell { return verdictCell(t.Verdict) }},
+			}),
 		notes: func(t *overallTest) []string { return footnotes(t.Caveats) },
 	}
 	return []render.Block{l.byCondition(factors, tests, group).table(
-		fmt.Sprintf("%s: overall test that %s differs among %s", metricPhrase(tests, group), overallQuantity(c, tests[0]), plural(c.Across)),
-		independence(mapped(tests, func(t *overallTest) int { return t.Replicates }))+"; repeated-measures F with the Greenhouse–Geisser correction.",
+		fmt.Sprintf("%s: overall test that %s differs among %s", metricPhrase(tests, group),
+			overallQuantity(c, tests[0]), plural(c.Across)),
+		independence(mapped(tests, func(t *overallTest) int { return t.Replicates }))+
+			"; repeated-measures F with the Greenhouse–Geisser correction.",
 		tests)}
 }
 

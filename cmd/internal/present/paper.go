@@ -77,13 +77,15 @@ func rankingsByMetric(r *query.Rankings) [][]*query.Ranking {
 func (p plotted) plot(kind ChartKind) (chart.Plot, error) {
 	switch {
 	case len(p.rows) > mostPlotted:
-		return nil, record.Usagef("--figure takes at most %s rows of a metric, and %s has %s; select fewer, as with --where",
+		return nil, record.Usagef("--figure takes at most %s rows of a metric, and %s has %s; select fewer, "+
+			"as with --where",
 			whole(mostPlotted), p.group().Metric, whole(len(p.rows)))
 	case kind == Ranks:
 		return nil, record.Usagef("--chart ranks is drawn from a ranking: ceteris rank --figure FILE")
 	case kind == Box || kind == Replicates:
 		if !slices.ContainsFunc(p.rows, func(d *datum) bool { return len(d.values) > 0 }) {
-			return nil, record.Usagef("--chart %s draws replicates, and these rows of %s rest on none; use --chart forest",
+			return nil, record.Usagef("--chart %s draws replicates, and these rows of %s rest on none; "+
+				"use --chart forest",
 				kind, p.group().Metric)
 		}
 		return p.spread(kind == Box)(p.rows), nil

@@ -39,8 +39,10 @@ func Plans(plans []store.Plan, firstResult string) *render.Document {
 					state = "retracted at " + p.RetractedAt
 				}
 				blocks = append(blocks,
-					render.Paragraph(fmt.Sprintf("Version %d, stored at %s, %s the first result; %s.", i+1, p.At, when, state)),
-					render.Code(strings.Split(strings.NewReplacer("\r", "", "\t", "  ", "\ufeff", "").Replace(strings.TrimSpace(p.TOML)), "\n")))
+					render.Paragraph(fmt.Sprintf("Version %d, stored at %s, %s the first result; %s.", i+1, p.At,
+						when, state)),
+					render.Code(strings.Split(strings.NewReplacer("\r", "", "\t", "  ", "\ufeff", "").
+						Replace(strings.TrimSpace(p.TOML)), "\n")))
 			}
 			return blocks
 		},

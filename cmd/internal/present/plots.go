@@ -54,7 +54,9 @@ func (p plotted) forest() drawer {
 	axis.Label = joined(", with a ", axis.Label, p.interval)
 	return func(rows []*datum) chart.Plot {
 		axis := axis
-		if slices.ContainsFunc(rows, func(d *datum) bool { return d.standing == chart.Inconclusive && d.low*d.high > 0 }) {
+		if slices.ContainsFunc(rows, func(d *datum) bool {
+			return d.standing == chart.Inconclusive && d.low*d.high > 0
+		}) {
 			axis.Note = joined(" ", "Verdicts are adjusted, and intervals are not.", axis.Note)
 		}
 		return chart.Forest{Axis: axis, Panels: panelsOf(p.with(rows), func(d *datum, l chart.Label) chart.Interval {
@@ -125,7 +127,9 @@ func (p plotted) profile() (chart.Plot, bool) {
 	plot := chart.Profile{Axis: p.meansAxis(), Series: series}
 	for _, rows := range groupBy(p.rows, conditionRole.of) {
 		means := mapped(append([]string{rows[0].row.Baseline}, steps...), func(step string) chart.Means {
-			return chart.Means{Label: chart.Label{Name: step}, Values: slices.Repeat([]float64{math.NaN()}, len(series))}
+			return chart.Means{
+				Label: chart.Label{Name: step}, Values: slices.Repeat([]float64{math.NaN()}, len(series)),
+			}
 		})
 		for _, d := range rows {
 			line := slices.Index(series, lineOf(d))

@@ -81,7 +81,8 @@ func (s standing) peers() string {
 		for last+1 < len(rows) && rows[last+1] == rows[last]+1 {
 			last++
 		}
-		stretches, first = append(stretches, whole(rows[first]+1)+either(last > first, "–"+whole(rows[last]+1), "")), last+1
+		stretches = append(stretches, whole(rows[first]+1)+either(last > first, "–"+whole(rows[last]+1), ""))
+		first = last + 1
 	}
 	return "rows " + record.List(stretches, longestPeers)
 }
@@ -139,7 +140,9 @@ func rankingTable(r *query.Rankings, rankings []*query.Ranking, withCondition bo
 	d := style.format(digitsFor(nil, means) - 1)
 	l := layout[standing]{
 		columns: slices.Concat(
-			[]column[standing]{number("row", func(s standing) string { return either(s.Replicates > 0, whole(s.index+1), "") })},
+			[]column[standing]{
+				number("row", func(s standing) string { return either(s.Replicates > 0, whole(s.index+1), "") }),
+			},
 			roleColumns(rankedRoles(r.Of, rows)),
 			varying(rows, number("data sets", func(s standing) string { return whole(s.Replicates) })),
 			varying(rows, label("cases", func(s standing) string { return string(s.Cases) })),
@@ -153,7 +156,8 @@ func rankingTable(r *query.Rankings, rankings []*query.Ranking, withCondition bo
 		notes: func(s standing) []string { return footnotes(s.Caveats) },
 	}
 	var test string
-	if len(rankings) == 1 && scope(rankings[0], withCondition) == "" { // a heading over the only group would be in the way
+	// A heading over the only group would be in the way.
+	if len(rankings) == 1 && scope(rankings[0], withCondition) == "" {
 		test, l.group = " "+l.group(rows[0])+".", nil
 	}
 	t := l.table(
@@ -162,7 +166,8 @@ func rankingTable(r *query.Rankings, rankings []*query.Ranking, withCondition bo
 			caseEvidence(rankings, func(k *query.Ranking) audit.Cases { return k.Cases })+"."+test, rows)
 	t.Remarks = slices.Concat(
 		when(slices.ContainsFunc(rankings, func(k *query.Ranking) bool { return k.Replicates > 1 }),
-			"May be best: no other is shown to have a better mean, by a one-sided paired t test that allows for their number."),
+			"May be best: no other is shown to have a better mean, "+
+				"by a one-sided paired t test that allows for their number."),
 		pairRemarks(r, rankings),
 		when(slices.ContainsFunc(rankings, func(k *query.Ranking) bool { return k.Replicates == 0 }),
 			"Where no data set is complete, the rows are in no order."),
@@ -177,13 +182,16 @@ func pairRemarks(r *query.Rankings, rankings []*query.Ranking) (remarks []string
 		for i := range k.Pairs {
 			tested = tested || k.Pairs[i].Verdict != query.NotTested
 			if untestable == "" && hasCaveat(&k.Pairs[i], infer.CannotReject) {
-				untestable = footnotes(filtered(k.Pairs[i].Caveats, func(c query.Caveat) bool { return c.Code == infer.CannotReject }))[0]
+				untestable = footnotes(filtered(k.Pairs[i].Caveats, func(c query.Caveat) bool {
+					return c.Code == infer.CannotReject
+				}))[0]
 			}
 		}
 	}
 	adjusted := either(r.Adjust == query.NoAdjustment, ", unadjusted", " after "+adjustmentName(r.Adjust))
 	return slices.Concat(
-		when(tested, fmt.Sprintf("Pairs of rows are compared by %s, at %s%s.", testName(r.Method), given(1-r.Confidence), adjusted)),
+		when(tested, fmt.Sprintf("Pairs of rows are compared by %s, at %s%s.", testName(r.Method),
+			given(1-r.Confidence), adjusted)),
 		when(untestable != "", either(tested, "Some pairs", "The pairs")+" are not tested. "+untestable))
 }
 

@@ -18,10 +18,12 @@ func Refusal(r *audit.Refusal, checkCommand string) string {
 	blocks := slices.Concat(
 		[]render.Block{render.Paragraph("refused: " + tally(r) + ", so this would not compare like with like")},
 		findingBlocks(r),
-		when[render.Block](checkCommand != "", render.Paragraph("Every finding, as a table:"), render.Code{checkCommand}))
+		when[render.Block](checkCommand != "", render.Paragraph("Every finding, as a table:"),
+			render.Code{checkCommand}))
 	var text strings.Builder
 	// Text with no figures, written to memory, cannot fail.
-	_, _ = render.Write(&text, &render.Document{Body: func() []render.Block { return blocks }}, render.Options{Format: render.Text})
+	_, _ = render.Write(&text, &render.Document{Body: func() []render.Block { return blocks }},
+		render.Options{Format: render.Text})
 	return text.String()
 }
 
@@ -58,7 +60,8 @@ func findingBlocks(r *audit.Refusal) []render.Block {
 		if rest := count - len(lines); rest > 0 {
 			lines = append(lines, "and "+whole(rest)+" more")
 		}
-		blocks = append(blocks, render.Paragraph(fmt.Sprintf("%s (%s). %s", code, whole(count), cure(code))), render.Code(lines))
+		blocks = append(blocks, render.Paragraph(fmt.Sprintf("%s (%s). %s", code, whole(count), cure(code))),
+			render.Code(lines))
 	}
 	if len(r.Remedies) == 0 {
 		return blocks
@@ -97,7 +100,8 @@ func cure(code audit.Code) string {
 	case audit.Leakage:
 		return "Keep test cases out of training, preprocessing and tuning, and run these again."
 	case audit.HiddenCondition:
-		return "Report each group on its own with --by, say with --pool that they belong together, or make the groups the sample with --cluster."
+		return "Report each group on its own with --by, say with --pool that they belong together, " +
+			"or make the groups the sample with --cluster."
 	case audit.CasesUnverified:
 		return "Ingest predictions with case ids, or a cases fingerprint with every score."
 	}

@@ -66,7 +66,9 @@ func aboutReport(r *query.Report, version string) render.Object {
 	}
 	var rankings, planStored any
 	if k := r.Rankings; k != nil {
-		rankings = render.Object{member("of", string(k.Of)), member("rows", rankRecords(k)), member("pairs", pairRecords(k))}
+		rankings = render.Object{
+			member("of", string(k.Of)), member("rows", rankRecords(k)), member("pairs", pairRecords(k)),
+		}
 	}
 	if r.Plan != nil {
 		planStored = r.Plan.At

@@ -10,7 +10,8 @@ import (
 	"ceteris/store/record"
 )
 
-// summaryViews divides a view's summaries into those that share a table: the averages, the trends, and the averages' trends.
+// summaryViews divides a view's summaries into those that share a table: the averages, the trends, and the averages'
+// trends.
 func (v view) summaryViews() []view {
 	return mapped(groupBy(v.summaries, v.joining), func(rows []*estimate) view {
 		part := v
@@ -21,7 +22,8 @@ func (v view) summaryViews() []view {
 		part.subtraction += ", " + v.joining(rows[0])
 		if part.reading = ""; rows[0].Summary == query.Trend {
 			part.term, part.reference = "", ""
-			part.reading = "A slope is that of a straight line through the levels' estimates. It does not show that they lie on one."
+			part.reading = "A slope is that of a straight line through the levels' estimates. " +
+				"It does not show that they lie on one."
 		}
 		return part
 	})
@@ -42,19 +44,24 @@ func slopePhrase(c *query.Comparisons) string {
 }
 
 func consistencyWords(e *estimate) string {
-	return map[infer.Consistency]string{infer.SameSign: "all agree", infer.SignChanges: "signs differ", infer.Unresolved: "unresolved"}[e.Consistency]
+	return map[infer.Consistency]string{
+		infer.SameSign: "all agree", infer.SignChanges: "signs differ", infer.Unresolved: "unresolved",
+	}[e.Consistency]
 }
 
 const (
-	signChanges = "This average hides a change of sign: the difference is shown to be positive at some levels and negative at others. Read their rows."
-	unresolved  = "Unresolved: not every level shows a difference on its own, so the average may not hold at each."
+	signChanges = "This average hides a change of sign: " +
+		"the difference is shown to be positive at some levels and negative at others. Read their rows."
+	unresolved = "Unresolved: not every level shows a difference on its own, so the average may not hold at each."
 )
 
 // signChangeRemarks says, beside CSV, which averages hide a change of sign.
 func signChangeRemarks(c *query.Comparisons) []string {
 	hiding := filtered(pointers(c.Summaries), func(e *estimate) bool { return e.Consistency == infer.SignChanges })
 	names := mapped(hiding, func(e *estimate) string {
-		return joined(" ", e.Metric, e.Family, e.Strategy, either(e.NoiseBlock == record.NoNoise, "", e.NoiseBlock), e.Condition.String())
+		return joined(" ", e.Metric, e.Family, e.Strategy, either(e.NoiseBlock == record.NoNoise, "", e.NoiseBlock),
+			e.Condition.String())
 	})
-	return when(len(names) > 0, fmt.Sprintf("The sign changes between the levels of %s: %s.", record.Count(len(names), "average"), record.List(names, 5)))
+	return when(len(names) > 0, fmt.Sprintf("The sign changes between the levels of %s: %s.",
+		record.Count(len(names), "average"), record.List(names, 5)))
 }

@@ -140,7 +140,8 @@ func (r report) reservations() []string {
 		caveats = append(caveats, e.Caveats...)
 	}
 	for i := 0; r.Rankings != nil && i < len(r.Rankings.Rankings); i++ {
-		caveats = append(caveats, filtered(r.Rankings.Rankings[i].Caveats, func(c query.Caveat) bool { return c.Doubt })...)
+		caveats = append(caveats,
+			filtered(r.Rankings.Rankings[i].Caveats, func(c query.Caveat) bool { return c.Doubt })...)
 	}
 	var items, lesser []string
 	for _, same := range groupBy(caveats, func(c query.Caveat) string { return fmt.Sprint(c.Code, c.Doubt) }) {
@@ -159,13 +160,16 @@ func (r report) reservations() []string {
 		case first.Accepted:
 			items = append(items, fmt.Sprintf("Tested only because the doubt %s was accepted: %s.", first.Code, which))
 		case slices.Contains(tooLittleToTest, first.Code) && slices.ContainsFunc(rows, untested):
-			items = append(items, fmt.Sprintf("Not tested for %s: %s. %s", first.Code, count(untested), footnotes(same[:1])[0]))
+			items = append(items,
+				fmt.Sprintf("Not tested for %s: %s. %s", first.Code, count(untested), footnotes(same[:1])[0]))
 		case first.Code != infer.DroppedFits && first.Code != infer.SubstitutedFits:
 			lesser = append(lesser, fmt.Sprintf("%s (%s)", first.Code, whole(len(filtered(rows, carries)))))
 		}
 	}
 	return slices.Concat(items,
-		when(slices.ContainsFunc(rows, wasDropped), fmt.Sprintf("Incomplete %s were dropped from %s.", r.Drop, count(wasDropped))),
-		when(slices.ContainsFunc(rows, wasSubstituted), "Failed fits were given a fallback's score in "+count(wasSubstituted)+"."),
+		when(slices.ContainsFunc(rows, wasDropped),
+			fmt.Sprintf("Incomplete %s were dropped from %s.", r.Drop, count(wasDropped))),
+		when(slices.ContainsFunc(rows, wasSubstituted),
+			"Failed fits were given a fallback's score in "+count(wasSubstituted)+"."),
 		when(len(lesser) > 0, "Caveats in the tables: "+inWords(lesser)+"."))
 }

@@ -20,7 +20,9 @@ func (p plotted) factorTrends() (trends []trend) {
 	for _, factor := range filtered(p.factors, func(factor string) bool { return factor != "replicate" }) {
 		x := role[*datum]{factor, func(d *datum) string { return d.Condition.Value(factor) }}
 		others := role[*datum]{conditionRole.head, func(d *datum) string {
-			return record.Condition(filtered(d.Condition, func(f record.Factor) bool { return f.Name != factor })).String()
+			return record.Condition(filtered(d.Condition, func(f record.Factor) bool {
+				return f.Name != factor
+			})).String()
 		}}
 		trends = append(trends, p.trend(x, p.roles, others)...)
 	}

@@ -68,7 +68,8 @@ func Widen(d *render.Document, result any, name string, style Style) error {
 	*d = *fragment(context, nil, render.Flatten(blocks), func() []render.Block { return blocks })
 	for _, block := range blocks { // CSV has no place for a table's key
 		t := block.(render.Table)
-		d.Remarks = append(d.Remarks, nonEmpty(slices.Concat([]string{t.Subtitle}, t.Remarks, when(t.Bold != "", "* "+t.Bold))...)...)
+		d.Remarks = append(d.Remarks,
+			nonEmpty(slices.Concat([]string{t.Subtitle}, t.Remarks, when(t.Bold != "", "* "+t.Bold))...)...)
 	}
 	d.Remarks = distinct(d.Remarks, func(remark string) string { return remark })
 	return nil
@@ -116,7 +117,9 @@ func (v view) wideEstimates(p plotted) wide {
 	long := v.estimates()
 	notes, terse := v.wideNotes(p.rows)
 	remarks := slices.Concat(p.markKey(), nonEmpty(v.partsKey()), long.Remarks)
-	for _, part := range filtered(v.summaryViews(), func(part view) bool { return part.rows[0].Summary == query.Average }) {
+	for _, part := range filtered(v.summaryViews(), func(part view) bool {
+		return part.rows[0].Summary == query.Average
+	}) {
 		remarks = append(remarks, joined(" ", averageLevel+": "+v.joining(part.rows[0])+".", part.adjustment()))
 	}
 	remarks = append(remarks, when(terse,
@@ -129,8 +132,10 @@ func (v view) wideEstimates(p plotted) wide {
 
 func (v view) widePercentages(p plotted) wide {
 	return wide{
-		Table: render.Table{Title: joined(", ", p.quantity, p.interval), Subtitle: v.assumption() + ".", Remarks: p.markKey()},
-		text:  p.marked, unitless: true,
+		Table: render.Table{
+			Title: joined(", ", p.quantity, p.interval), Subtitle: v.assumption() + ".", Remarks: p.markKey(),
+		},
+		text: p.marked, unitless: true,
 	}
 }
 
@@ -161,8 +166,9 @@ func (v view) wideNotes(rows []*datum) (notes func(*datum) []string, terse bool)
 
 func (v view) wideMargins() wide {
 	return wide{
-		Table: render.Table{Title: v.rows[0].Metric + ": the same differences against " + v.marginPhrase(), Subtitle: v.assumption() + "."},
-		text:  func(d *datum) string { return verdictCell(d.row.Margin.Verdict).Text }, unitless: true,
+		Table: render.Table{Title: v.rows[0].Metric + ": the same differences against " +
+			v.marginPhrase(), Subtitle: v.assumption() + "."},
+		text: func(d *datum) string { return verdictCell(d.row.Margin.Verdict).Text }, unitless: true,
 	}
 }
 
@@ -226,7 +232,8 @@ func (w wide) table(p plotted, name string) (render.Table, error) {
 	}
 	heads := distinct(p.rows, across.of)
 	if len(heads) > mostLevels {
-		return w.Table, record.Usagef("--wide %s would make %s columns, and the limit is %d; select fewer, or name another",
+		return w.Table, record.Usagef("--wide %s would make %s columns, and the limit is %d; select fewer, "+
+			"or name another",
 			name, whole(len(heads)), mostLevels)
 	}
 	slices.SortFunc(heads, record.CompareNoise)
@@ -242,7 +249,8 @@ func (w wide) table(p plotted, name string) (render.Table, error) {
 		keys = []role[*datum]{{"metric", func(d *datum) string { return d.Metric }}}
 	}
 	t := w.Table
-	t.Keys, t.Columns = len(keys), mapped(keys, func(r role[*datum]) render.Column { return render.Column{Head: r.head} })
+	t.Keys = len(keys)
+	t.Columns = mapped(keys, func(r role[*datum]) render.Column { return render.Column{Head: r.head} })
 	for _, level := range heads {
 		t.Columns = append(t.Columns, render.Column{Head: columnHead(across, level), Numeric: true})
 	}

@@ -74,7 +74,8 @@ func contrastWording(across query.Axis, bestOf []string, rows []*estimate) wordi
 		}
 	}
 	if len(bestOf) > 0 {
-		w.reference, w.reading = "best", "The interval and the p-values pay for picking the best candidate after seeing the scores."
+		w.reference = "best"
+		w.reading = "The interval and the p-values pay for picking the best candidate after seeing the scores."
 	}
 	return w
 }
@@ -95,10 +96,12 @@ func interactionWording(kind query.Kind, across query.Axis, rows []*estimate) wo
 	if rows[0].Better == metric.Higher {
 		favourable = "positive"
 	}
-	w.reading = fmt.Sprintf("A %s difference means that the first %s gains more, or loses less, than the second. It does not say which model is best.", favourable, level)
+	w.reading = fmt.Sprintf("A %s difference means that the first %s gains more, or loses less, than the second. "+
+		"It does not say which model is best.", favourable, level)
 	if kind == query.PenaltyInteraction {
 		inner = "(with noise − without)"
-		w.reading = fmt.Sprintf("A %s difference means that the penalty is smaller for the first %s than for the second.", favourable, level)
+		w.reading = fmt.Sprintf("A %s difference means that the penalty is smaller for the first %s than "+
+			"for the second.", favourable, level)
 	}
 	one, sameFirst := shared(rows, first.of)
 	two, sameSecond := shared(rows, second.of)
@@ -127,8 +130,10 @@ func penaltyWording(rows []*estimate) wording {
 		return slices.ContainsFunc(rows, func(e *estimate) bool { return e.Verdict == v })
 	}
 	w.reading = joined(" ", slices.Concat(
-		when(has(query.Better), "A gain from a noise block is only an apparent improvement: it does not show that the block holds signal."),
-		when(has(query.Inconclusive), "Inconclusive does not mean harmless: only a margin can show that the harm is small."),
+		when(has(query.Better),
+			"A gain from a noise block is only an apparent improvement: it does not show that the block holds signal."),
+		when(has(query.Inconclusive),
+			"Inconclusive does not mean harmless: only a margin can show that the harm is small."),
 	)...)
 	return w
 }

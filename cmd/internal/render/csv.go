@@ -139,7 +139,9 @@ func Flatten(blocks []Block) Records {
 	for _, block := range blocks {
 		t, _ := block.(Table)
 		for _, row := range t.Rows {
-			texts := map[int]string{0: strings.TrimSuffix(t.Title+"; "+row.Group, "; "), notes: strings.Join(row.Notes, " ")}
+			texts := map[int]string{
+				0: strings.TrimSuffix(t.Title+"; "+row.Group, "; "), notes: strings.Join(row.Notes, " "),
+			}
 			for j, cell := range starred(row).Cells {
 				at := 1 + slices.Index(r.Fields[1:], t.Columns[j].Head)
 				if at == 0 {

@@ -163,7 +163,8 @@ func (c Pasteable) writeTo(p page) { p.pasteable(c) }
 func (t Table) writeTo(p page)     { p.table(t) }
 func (f Figure) writeTo(p page)    { p.figure(f) }
 
-// footnotes numbers the table's notes from 1. It gives each row's numbers in order, and a table whose cells have theirs.
+// footnotes numbers the table's notes from 1. It gives each row's numbers in order, and a table whose cells have
+// theirs.
 func (t Table) footnotes() (marked Table, notes []string, marks [][]int) {
 	numbers := map[string]int{}
 	number := func(own []string) (marks []int) {

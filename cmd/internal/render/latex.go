@@ -118,7 +118,8 @@ func (p *latexPage) notes(notes, remarks []string) {
 
 func (p *latexPage) longTable(t Table, marks [][]int) {
 	if t.Title != "" {
-		fmt.Fprintf(p.out, "\\smallskip\\keeplines{9}{\\raggedright\\small\\textbf{%s}\\par\\vspace{-\\parskip}%s\\par}\n",
+		fmt.Fprintf(p.out,
+			"\\smallskip\\keeplines{9}{\\raggedright\\small\\textbf{%s}\\par\\vspace{-\\parskip}%s\\par}\n",
 			latexProse(t.Title), latexProse(t.Subtitle))
 	}
 	g := newLaTeXGrid(p.out, t, marks, reportPoints)

@@ -145,7 +145,8 @@ func (g latexGrid) line(cells []Cell, marks []int) (lines int) {
 		}
 		markup, height := latexWithin(cell.Text, g.limits[j])
 		if cell.below != "" { // in the cell itself, or a label that wraps would part it from its estimate
-			markup = `\begin{tabular}[t]{@{}r@{}}` + markup + `\\{}` + escapeLaTeX(cell.below, 0) + `\\[2pt]\end{tabular}`
+			markup = `\begin{tabular}[t]{@{}r@{}}` + markup + `\\{}` + escapeLaTeX(cell.below,
+				0) + `\\[2pt]\end{tabular}`
 			height++
 		}
 		lines = max(lines, height)

@@ -33,7 +33,8 @@ func Model(name string) record.Model {
 // Cell is a model's scores on the replicates 1, 2, ..., which have one split each.
 func Cell(condition, model string, values ...float64) (scores []Score) {
 	for i, x := range values {
-		scores = append(scores, Score{Condition: condition, Replicate: strconv.Itoa(i + 1), Split: "1", Model: Model(model), Value: x})
+		scores = append(scores,
+			Score{Condition: condition, Replicate: strconv.Itoa(i + 1), Split: "1", Model: Model(model), Value: x})
 	}
 	return scores
 }
@@ -75,10 +76,12 @@ func New(cells ...[]Score) *Study {
 		}
 		if s.series[cell] == nil {
 			s.series[cell] = &store.Series{}
-			s.outline.Conditions[index].Cells = append(s.outline.Conditions[index].Cells, store.Cell{ID: cell, Model: score.Model})
+			s.outline.Conditions[index].Cells = append(s.outline.Conditions[index].Cells,
+				store.Cell{ID: cell, Model: score.Model})
 		}
 		series := s.series[cell]
-		series.Splits, series.Values = append(series.Splits, store.IDRange{First: split, Last: split}), append(series.Values, score.Value)
+		series.Splits = append(series.Splits, store.IDRange{First: split, Last: split})
+		series.Values = append(series.Values, score.Value)
 		series.Evidence = append(series.Evidence, s.evidence.Add(score.Evidence))
 	}
 	return s
@@ -88,9 +91,11 @@ func (s *Study) addCondition(id int32, label string) {
 	var factors []record.Factor
 	for pair := range strings.FieldsSeq(label) {
 		name, value, _ := strings.Cut(pair, "=")
-		factors, s.outline.Factors = append(factors, record.Factor{Name: name, Value: value}), grid.Sorted(append(s.outline.Factors, name))
+		factors = append(factors, record.Factor{Name: name, Value: value})
+		s.outline.Factors = grid.Sorted(append(s.outline.Factors, name))
 	}
-	s.outline.Conditions = append(s.outline.Conditions, store.Condition{ID: id, Factors: record.NewCondition(factors...)})
+	s.outline.Conditions = append(s.outline.Conditions,
+		store.Condition{ID: id, Factors: record.NewCondition(factors...)})
 }
 
 func (s *Study) addSplit(condition, id int32, score Score) {
@@ -126,7 +131,9 @@ func (s *Study) Labels(_ string, ofSplits bool) (labels []string) {
 func (s *Study) SplitsOf(conditions []int32) map[int32]store.Splits {
 	all := map[int32]store.Splits{}
 	for _, id := range conditions {
-		all[id] = store.Splits{Replicates: slices.Clone(s.splits[id].Replicates), Splits: slices.Clone(s.splits[id].Splits)}
+		all[id] = store.Splits{
+			Replicates: slices.Clone(s.splits[id].Replicates), Splits: slices.Clone(s.splits[id].Splits),
+		}
 	}
 	return all
 }
