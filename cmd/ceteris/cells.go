@@ -11,10 +11,11 @@ import (
 func cellsCommand() *cli.Command {
 	return &cli.Command{
 		Name: "cells", Category: asking,
-		Usage:       "show what is stored: each cell's counts and mean",
-		Description: "It compares nothing, so it shows gaps and never refuses. Means are over a cell's complete replicates.",
-		UsageText:   "ceteris cells",
-		Flags:       questionFlags(nil, paperFlags()),
+		Usage: "show what is stored: each cell's counts and mean",
+		Description: "It compares nothing, so it shows gaps and never refuses. " +
+			"Means are over a cell's complete replicates.",
+		UsageText: "ceteris cells",
+		Flags:     questionFlags(nil, paperFlags()),
 		Action: askWarehouse(func(c *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
 			q.MarkBest = !forPrograms(c) || c.IsSet("wide") || c.IsSet("figure")
 			result, err := query.Summarise(s, q)

@@ -18,7 +18,8 @@ func checkCommand() *cli.Command {
 	return &cli.Command{
 		Name: "check", Category: asking, ArgsUsage: "[-- COMMAND...]",
 		Usage: "audit the design, and list what a comparison would refuse",
-		Description: "It audits every family with every strategy, and the grid of the penalties; or just what the command after -- needs. " +
+		Description: "It audits every family with every strategy, and the grid of the penalties; " +
+			"or just what the command after -- needs. " +
 			"With findings it exits 3; csv and json list them all.",
 		UsageText: "ceteris check\n" +
 			"ceteris check --jobs n --jobs replicate -o jobs.csv\n" +
@@ -76,7 +77,8 @@ func listJobs(c *cli.Context) error {
 	})
 }
 
-// rehearsal is the key of a context's value, and that value: a command that has one prints nothing, and leaves its refusal there.
+// rehearsal is the key of a context's value, and that value: a command that has one prints nothing, and leaves its
+// refusal there.
 type rehearsal struct{ refusal *audit.Refusal }
 
 var refusingCommands = []string{"report", "contrast", "interaction", "penalty", "decompose", "rank"}
@@ -89,7 +91,8 @@ func checkOther(c *cli.Context) error {
 	}
 	args, err := arrange(c.App, c.Args().Slice())
 	if err != nil || args == nil || !slices.Contains(refusingCommands, args[0]) {
-		return record.Usagef("check takes only flags or, after --, a whole command, one of: %s; for a file, ingest it first",
+		return record.Usagef("check takes only flags or, after --, a whole command, one of: %s; for a file, "+
+			"ingest it first",
 			record.List(refusingCommands, len(refusingCommands)))
 	}
 	for _, name := range c.LocalFlagNames() {
@@ -98,11 +101,13 @@ func checkOther(c *cli.Context) error {
 			args = slices.Insert(args, 1, dashed(name), c.String(name))
 		case "format", "output", "o":
 		default:
-			return record.Usagef("%s belongs to check itself; with a command after --, give that command its own flags", dashed(name))
+			return record.Usagef("%s belongs to check itself; with a command after --, "+
+				"give that command its own flags", dashed(name))
 		}
 	}
 	r := &rehearsal{}
-	if err := c.App.RunContext(context.WithValue(c.Context, rehearsal{}, r), append([]string{c.App.Name}, args...)); err != nil {
+	if err := c.App.RunContext(context.WithValue(c.Context, rehearsal{}, r),
+		append([]string{c.App.Name}, args...)); err != nil {
 		return err
 	}
 	if err := out.print(present.Findings(r.refusal)); err != nil {

@@ -203,12 +203,15 @@ func (c *claims) places(count, text string, sign float64) {
 	c.demand(cmp.Or(count, "1") == strconv.Itoa(len(settings)))
 	exceeds := func(pairs []row, level string, sign float64) int {
 		return len(those(having(pairs, "verdict=differs"), func(r row) bool {
-			return r["first"] == level && sign*r.number("estimate") > 0 || r["second"] == level && sign*r.number("estimate") < 0
+			return r["first"] == level && sign*r.number("estimate") > 0 ||
+				r["second"] == level && sign*r.number("estimate") < 0
 		}))
 	}
 	for clause := range strings.SplitSeq(text, "; ") {
 		place, names, _ := strings.Cut(strings.Replace(clause, " favourable", "", 1), " for ")
-		for _, item := range slices.DeleteFunc(listed(names), func(s string) bool { return strings.HasSuffix(s, " more") }) {
+		for _, item := range slices.DeleteFunc(listed(names), func(s string) bool {
+			return strings.HasSuffix(s, " more")
+		}) {
 			level, claimed, _ := strings.Cut(item, " in ")
 			found := 0
 			for _, pairs := range settings {
@@ -245,5 +248,6 @@ func (c *claims) mayBeBest(condition, count, names string) {
 }
 
 func (c *claims) unjudged(rows []row) bool {
-	return rows[0].number("replicates") < 2 || rows[0]["p_value"] == "" && len(withCaveat(rows, "copied_replicates")) > 0
+	return rows[0].number("replicates") < 2 ||
+		rows[0]["p_value"] == "" && len(withCaveat(rows, "copied_replicates")) > 0
 }

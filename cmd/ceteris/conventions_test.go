@@ -86,7 +86,10 @@ func TestFlagsWorkAnywhere(t *testing.T) {
 
 func TestOnlyWritersCreateTheWarehouse(t *testing.T) {
 	s := newStudy(t)
-	for _, args := range []string{"contrast --baseline a", "cells", "check", "report", "runs", "verify", "retract 1", "rescore --metric mse", "plan show", "export " + filepath.Join(s.dir, "out")} {
+	for _, args := range []string{
+		"contrast --baseline a", "cells", "check", "report", "runs", "verify", "retract 1", "rescore --metric mse",
+		"plan show", "export " + filepath.Join(s.dir, "out"),
+	} {
 		s.exits(exitFailed, line(args), "no warehouse")
 	}
 	s.exits(exitFailed, []string{"ingest", caseFile("duplicate.csv")})
@@ -119,7 +122,9 @@ func TestExpect(t *testing.T) {
 
 func TestOutputFileIsWrittenWholeOrNotAtAll(t *testing.T) {
 	s := studyOf(t, "missing-scores.csv")
-	old, fresh, figures := s.file("old.html", "precious"), filepath.Join(s.dir, "new.json"), filepath.Join(s.dir, "figures")
+	old := s.file("old.html", "precious")
+	fresh := filepath.Join(s.dir, "new.json")
+	figures := filepath.Join(s.dir, "figures")
 	s.refuses([]string{"report", "--baseline", "single", "-o", old, "--figures", figures})
 	s.exits(exitUsage, []string{"contrast", "--baseline", "nobody", "-o", fresh})
 	s.exits(exitUsage, []string{"cells", "-o", s.db}, "would overwrite")
@@ -127,7 +132,8 @@ func TestOutputFileIsWrittenWholeOrNotAtAll(t *testing.T) {
 	if entries, _ := os.ReadDir(s.dir); len(entries) != 2 || readFile(t, old) != "precious" {
 		t.Errorf("files changed: %v", entries)
 	}
-	if stdout := s.ok("cells", "-o", fresh); stdout != "" || readFile(t, fresh) != s.ok(line("cells --format json")...) {
+	if stdout := s.ok("cells", "-o", fresh); stdout != "" ||
+		readFile(t, fresh) != s.ok(line("cells --format json")...) {
 		t.Error("-o does not write what the extension asks for")
 	}
 }
@@ -135,11 +141,13 @@ func TestOutputFileIsWrittenWholeOrNotAtAll(t *testing.T) {
 func TestReportFromFilesIsTheReportFromTheWarehouse(t *testing.T) {
 	s := studyOf(t, "uncrossed.csv", line("--condition n --condition noise")...)
 	selection := line("--baseline single --where n=50 --metric mse")
-	direct := findings(newStudy(t), append(selection, caseFile("uncrossed.csv"), "--condition", "n", "--condition", "noise")...)
+	direct := findings(newStudy(t),
+		append(selection, caseFile("uncrossed.csv"), "--condition", "n", "--condition", "noise")...)
 	if direct != findings(s, selection...) {
 		t.Errorf("the reports differ:\n%s", direct)
 	}
-	s.gives([]string{"report", caseFile("unequal-folds.csv"), "--metric", "mse", "--baseline", "single"}, want{"estimate": -2.5})
+	s.gives([]string{"report", caseFile("unequal-folds.csv"), "--metric", "mse", "--baseline", "single"},
+		want{"estimate": -2.5})
 	trainAndTest := s.file("both.csv", crossing("replicate=1,2", "split=train,test", "strategy=a,b").scored(1).String())
 	s.exits(exitFailed, []string{"report", trainAndTest}, "--where split=test")
 	s.gives([]string{"report", trainAndTest, "--where", "split=test", "--baseline", "a"}, want{"replicates": 2})
@@ -147,20 +155,25 @@ func TestReportFromFilesIsTheReportFromTheWarehouse(t *testing.T) {
 
 func TestConflictAcrossCallsNamesTheColumnThatExplainsIt(t *testing.T) {
 	s := newStudy(t).add(twoByTwo().set("n", 50).with("stamp", func(r row) any { return "x" + r["replicate"] }))
-	other := s.file("big.csv", twoByTwo().scored(2).set("n", 200).with("stamp", func(r row) any { return "y" + r["replicate"] }).String())
-	s.exits(exitFailed, []string{"ingest", other}, "big.csv line 2", "run 1", "column n tells them apart (50 there, 200 here)", "--condition n", "--replace")
+	other := s.file("big.csv",
+		twoByTwo().scored(2).set("n", 200).with("stamp", func(r row) any { return "y" + r["replicate"] }).String())
+	s.exits(exitFailed, []string{"ingest", other}, "big.csv line 2", "run 1",
+		"column n tells them apart (50 there, 200 here)", "--condition n", "--replace")
 }
 
 func TestValidationScoresCannotJoinTestScoresInALaterCall(t *testing.T) {
 	scores := crossing("replicate=1,2", "strategy=a,b").scored(1)
 	s := newStudy(t).add(scores.set("split", "test"))
-	s.exits(exitFailed, []string{"ingest", s.file("val.csv", scores.set("split", "Val").String())}, "val.csv", "split Val beside the stored split test")
+	s.exits(exitFailed, []string{"ingest", s.file("val.csv", scores.set("split", "Val").String())}, "val.csv",
+		"split Val beside the stored split test")
 }
 
 func TestMessagesCannotControlTheTerminal(t *testing.T) {
-	s := newStudy(t).add(crossing("replicate=1,2", "strategy=a,b\x1b[2J\u202e").scored(1).set("mse", "NA", "replicate=2"))
+	s := newStudy(t).
+		add(crossing("replicate=1,2", "strategy=a,b\x1b[2J\u202e").scored(1).set("mse", "NA", "replicate=2"))
 	for _, args := range []string{"contrast --baseline a", "contrast --baseline z", "cells", "check"} {
-		if r := s.run(line(args)...); strings.ContainsAny(r.stdout+r.stderr, "\x1b\u202e") || !strings.Contains(r.stdout+r.stderr, `\x1b`) {
+		if r := s.run(line(args)...); strings.ContainsAny(r.stdout+r.stderr, "\x1b\u202e") ||
+			!strings.Contains(r.stdout+r.stderr, `\x1b`) {
 			t.Errorf("%s: %q", args, r.stdout+r.stderr)
 		}
 	}
@@ -174,9 +187,12 @@ func TestVersion(t *testing.T) {
 
 func TestBashCompletes(t *testing.T) {
 	script := runWith("", "completion", "bash").stdout
-	for typed, expected := range map[string]string{"ceteris con": "contrast", "ceteris penalty --mar": "--margin", "ceteris rank --of f": "family"} {
+	for typed, expected := range map[string]string{
+		"ceteris con": "contrast", "ceteris penalty --mar": "--margin", "ceteris rank --of f": "family",
+	} {
 		complete := "COMP_WORDS=(" + typed + "); COMP_CWORD=$((${#COMP_WORDS[@]}-1)); _ceteris; echo ${COMPREPLY[@]}"
-		if output, err := exec.Command(needTool(t, "bash"), "-c", script+complete).CombinedOutput(); err != nil || string(output) != expected+"\n" {
+		if output, err := exec.Command(needTool(t, "bash"), "-c", script+complete).CombinedOutput(); err != nil ||
+			string(output) != expected+"\n" {
 			t.Errorf("%s completes to %q (%v), want %s", typed, output, err, expected)
 		}
 	}
@@ -185,8 +201,9 @@ func TestBashCompletes(t *testing.T) {
 func TestEveryFlagWithFixedValuesRefusesOthers(t *testing.T) {
 	s := newStudy(t).add(crossing("replicate=1,2", "family=f,g", "strategy=a,b", "noise_block=0,z").scored(1))
 	sound := map[string]string{
-		"contrast": "--baseline a", "interaction": "--baseline a", "decompose": "--family f --strategy b --versus g --baseline a",
-		"sql": "VALUES(1)", "ingest": caseFile("base.csv"), "merge": "other.db",
+		"contrast": "--baseline a", "interaction": "--baseline a",
+		"decompose": "--family f --strategy b --versus g --baseline a",
+		"sql":       "VALUES(1)", "ingest": caseFile("base.csv"), "merge": "other.db",
 	}
 	tried := 0
 	for _, command := range commands() {

@@ -10,7 +10,8 @@ func decomposeCommand() *cli.Command {
 	return &cli.Command{
 		Name: "decompose", Category: asking,
 		Usage: "split the gap between two models into a strategy part and a family part",
-		Description: "The total is the model named by --family and --strategy, minus the one named by --versus and --baseline. " +
+		Description: "The total is the model named by --family and --strategy, " +
+			"minus the one named by --versus and --baseline. " +
 			"Only the strategy part, measured within --family, is a gain from integration.",
 		UsageText: "ceteris decompose --family forest --strategy early --versus linear --baseline block_a",
 		Flags:     comparisonFlags(textFlag("", "versus", "the family, `LABEL`, that is subtracted"), baselineFlag()),

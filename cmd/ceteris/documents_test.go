@@ -88,7 +88,8 @@ func inBrowser(t *testing.T, script string, constants map[string]any) string {
 	path := s.file("frames.html", page+readFile(t, filepath.Join("testdata", script))+"</script>")
 	args := append(line("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "+
 		"--disable-component-update --disable-sync --virtual-time-budget=600000 --dump-dom"),
-		"--user-data-dir="+filepath.Join(s.dir, "profile"), (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String())
+		"--user-data-dir="+filepath.Join(s.dir, "profile"),
+		(&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String())
 	if os.Geteuid() == 0 { // Chromium's sandbox does not start as root
 		args = append(args, "--no-sandbox")
 	}
@@ -158,7 +159,8 @@ func TestLaTeXReportsCompile(t *testing.T) {
 	pdflatex := needTool(t, "pdflatex")
 	eachSetOfReports(t, func(_ *testing.T, reports map[string]shown) {
 		for name, r := range reports {
-			r.ok(append(r.report, "-o", filepath.Join(r.dir, name+".tex"), "--figures", filepath.Join(r.dir, "my_figures 1"))...)
+			r.ok(append(r.report, "-o", filepath.Join(r.dir, name+".tex"), "--figures",
+				filepath.Join(r.dir, "my_figures 1"))...)
 			contains(r.T, readFile(r.T, filepath.Join(r.dir, name+".tex")), "{my_figures 1/means-")
 			r.compiles(pdflatex, name)
 		}

@@ -21,8 +21,8 @@ func readExpectation(c *cli.Context) (query.Verdict, error) {
 	return expected, nil
 }
 
-// judge says which rows fall short of what was expected. It is a usage error if one could not meet it whatever the data.
-// Summaries are not judged: an average that passes can hide a condition that does not.
+// judge says which rows fall short of what was expected. It is a usage error if one could not meet it whatever the
+// data. Summaries are not judged: an average that passes can hide a condition that does not.
 func judge(results []*query.Comparisons, expected query.Verdict) (unmet, err error) {
 	if expected == "" {
 		return nil, nil
@@ -36,7 +36,8 @@ func judge(results []*query.Comparisons, expected query.Verdict) (unmet, err err
 				return nil, record.Usagef("--expect %s needs a margin for %s: add --margin", expected, row.Metric)
 			}
 			if expected != query.Equivalent && result.Kind.Between() {
-				return nil, record.Usagef("an interaction has no better or worse side, so it can only be expected to be equivalent")
+				return nil, record.Usagef("an interaction has no better or worse side, " +
+					"so it can only be expected to be equivalent")
 			}
 			if rows++; row.Meets(expected) {
 				continue

@@ -13,7 +13,8 @@ func TestSurvivalMetricsAreStoredWithTheirParameters(t *testing.T) {
 		Columns map[string][]float64
 		Scores  map[string]float64 // from survival and riskRegression
 	}
-	if err := json.Unmarshal([]byte(readFile(t, "../../stats/metric/testdata/survival.json")), &references); err != nil {
+	if err := json.Unmarshal([]byte(readFile(t, "../../stats/metric/testdata/survival.json")),
+		&references); err != nil {
 		t.Fatal(err)
 	}
 	r, s := references[2], newStudy(t)

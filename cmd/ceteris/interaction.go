@@ -13,13 +13,15 @@ func interactionCommand() *cli.Command {
 	return &cli.Command{
 		Name: "interaction", Category: asking,
 		Usage: "ask whether a contrast, or a noise penalty, differs between families or conditions",
-		Description: "Each row is one family's contrast minus another's: earlier minus later, in the order of the --family flags, else sorted. " +
+		Description: "Each row is one family's contrast minus another's: earlier minus later, " +
+			"in the order of the --family flags, else sorted. " +
 			"Three or more families also get one overall test. It does not say which model is best.",
 		UsageText: "ceteris interaction --baseline block_a\n" +
 			"ceteris interaction --penalty --across n",
 		Flags: comparisonFlags(baselineFlag(),
 			switchFlag("", "penalty", "compare noise penalties rather than contrasts"),
-			choiceFlag("", "across", "compare the levels of the factor `NAME`; with --penalty, also of strategy or noise_block",
+			choiceFlag("", "across",
+				"compare the levels of the factor `NAME`; with --penalty, also of strategy or noise_block",
 				query.Families, query.Strategies, query.NoiseBlocks),
 			switchFlag("", "overall", "make the overall tests the table, rather than the pairs")),
 		Action: askWarehouse(askInteraction),

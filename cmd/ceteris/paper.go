@@ -144,7 +144,8 @@ func (o output) present(result any, d *render.Document) error {
 
 func (o output) saveFigure(result any) error {
 	path, kind := o.c.String("figure"), present.ChartKind(o.c.String("chart"))
-	if rankings, ranked := result.(*query.Rankings); ranked && o.c.Bool("pairs") && kind != "" && kind != present.Ranks {
+	if rankings, ranked := result.(*query.Rankings); ranked && o.c.Bool("pairs") && kind != "" &&
+		kind != present.Ranks {
 		result = present.PairsOf(rankings)
 	}
 	plots, err := present.Plots(result, kind, styleOf(o.c))

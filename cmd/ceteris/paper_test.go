@@ -154,7 +154,8 @@ func TestTablesAndFiguresCompileInTwoColumns(t *testing.T) {
 			contains(t, table, `\caption{Gains \& 5\% more} \label{`+label+`}`)
 			paper += table + `Table \ref{` + label + `}.\clearpage`
 		}
-		s.ok(append(line(contrast+" --chart heatmap --figure-size 80mm"), "--figure", filepath.Join(s.dir, "map.pdf"))...)
+		s.ok(append(line(contrast+" --chart heatmap --figure-size 80mm"), "--figure",
+			filepath.Join(s.dir, "map.pdf"))...)
 		s.file("paper.tex", paper+`\begin{figure}\includegraphics{map}\end{figure}\end{document}`)
 		s.compiles(pdflatex, "paper")
 	}

@@ -30,7 +30,8 @@ func planCommand() *cli.Command {
 		Subcommands: []*cli.Command{{
 			Name: "add", ArgsUsage: "FILE",
 			Usage: "store a plan, or an amendment, with the time",
-			Description: "The keys of the grid are factors, conditions, families, strategies, noise_blocks, noise_strategies, replicates and splits. " +
+			Description: "The keys of the grid are factors, conditions, families, strategies, noise_blocks, " +
+				"noise_strategies, replicates and splits. " +
 				"Those of the analysis are named like the flags, with _ for -.",
 			UsageText: "ceteris plan add plan.toml",
 			Flags:     warehouseFlags("default"),

@@ -20,7 +20,8 @@ n = [50, 200]
 `
 
 func plannedScores() table {
-	return crossing("n=50,200", "replicate="+upTo(4), "family=linear,tree", "strategy=a,b").scored(1).with("mae", func(r row) any { return r["mse"] })
+	return crossing("n=50,200", "replicate="+upTo(4), "family=linear,tree", "strategy=a,b").scored(1).with("mae",
+		func(r row) any { return r["mse"] })
 }
 
 func (s study) plan(text string) study {
@@ -33,7 +34,8 @@ func TestPlanSuppliesTheFlags(t *testing.T) {
 	s := newStudy(t).plan(planText).add(plannedScores(), "--condition", "n")
 	planned := want{"metric": "mse", "baseline": "a", "margin": 0.5}
 	s.gives(line("contrast"), planned, planned, planned, planned)
-	if text := s.ok("report"); strings.Contains(text, "not set in advance") || strings.Contains(text, "epart") && !strings.Contains(text, "no depart") {
+	if text := s.ok("report"); strings.Contains(text, "not set in advance") ||
+		strings.Contains(text, "epart") && !strings.Contains(text, "no depart") {
 		t.Errorf("a planned report is marked as unplanned:\n%s", text)
 	}
 	// The margin is in the units of mse, and wilcoxon takes none.
@@ -48,12 +50,14 @@ func TestPlanNamesTheFactorsForIngest(t *testing.T) {
 	s := newStudy(t).plan(planText).add(plannedScores())
 	s.gives(line("contrast --family tree"), want{"n": 50}, want{"n": 200})
 	s.plan(strings.Replace(planText, "0.5", "0.6", 1))
-	contains(t, s.ok("contrast", "--format", "md"), "The plan has 1 amendment; the version in force was stored after the first result.")
+	contains(t, s.ok("contrast", "--format", "md"),
+		"The plan has 1 amendment; the version in force was stored after the first result.")
 }
 
 func TestPlanCatchesWhatIsMissingEverywhere(t *testing.T) {
 	for gone, expected := range map[string]map[string]int{
-		"replicate=3": {"missing_score": 8}, "family=tree": {"missing_cell": 4}, "n=200": {"missing_cell": 4}, "strategy=b": {"missing_cell": 4},
+		"replicate=3": {"missing_score": 8}, "family=tree": {"missing_cell": 4}, "n=200": {"missing_cell": 4},
+		"strategy=b": {"missing_cell": 4},
 	} {
 		s := newStudy(t).add(plannedScores().without(gone), "--condition", "n")
 		s.ok("check")
@@ -73,7 +77,8 @@ func TestPlanCatchesWhatIsMissingEverywhere(t *testing.T) {
 
 func TestPlanThatLabelsSplitsOtherwiseIsNamedAsTheCause(t *testing.T) {
 	s := newStudy(t).plan("splits = 2").add(crossing("split=Fold1,Fold2", "strategy=a,b").scored(1))
-	s.refuses(line("contrast --baseline a"), "split 1, which is planned but in no cell; the plan lacks split Fold1, Fold2")
+	s.refuses(line("contrast --baseline a"),
+		"split 1, which is planned but in no cell; the plan lacks split Fold1, Fold2")
 }
 
 func TestMarginCountsAsPlannedOnlyIfSetBeforeTheResults(t *testing.T) {
@@ -85,7 +90,8 @@ func TestMarginCountsAsPlannedOnlyIfSetBeforeTheResults(t *testing.T) {
 	contains(t, s.plan(strings.Replace(planText, "0.5", "0.7", 1)).ok("contrast"), unplanned)
 	s.ok("retract", "1")
 	contains(t, s.add(plannedScores(), "--condition", "n").ok("contrast"), unplanned)
-	s.gives(line("plan show"), want{"version": 1, "before_results": "true", "in_force": "false"}, want{"version": 2, "before_results": "false", "in_force": "true"})
+	s.gives(line("plan show"), want{"version": 1, "before_results": "true", "in_force": "false"},
+		want{"version": 2, "before_results": "false", "in_force": "true"})
 	s.ok(line("retract --plan 2")...)
 	if strings.Contains(s.ok("contrast"), unplanned) {
 		t.Error("the original margin is marked as not set in advance")
@@ -97,11 +103,13 @@ func TestDeparturesAreMarked(t *testing.T) {
 		add(plannedScores().without("family=tree").set("family", "net"))
 	s.refuses(line("contrast"), "cases_unverified")
 	var output struct{ Plan struct{ Departures []string } }
-	text := s.ok(line("contrast --require-cases=false --baseline b --method bootstrap --confidence 0.9 --where n=50 --drop-incomplete splits --format json")...)
+	text := s.ok(line("contrast --require-cases=false --baseline b --method bootstrap --confidence 0.9 --where n=50 " +
+		"--drop-incomplete splits --format json")...)
 	if err := json.Unmarshal([]byte(text), &output); err != nil {
 		t.Fatal(err)
 	}
-	contains(t, strings.Join(output.Plan.Departures, "; "), "baseline is b, planned a", "method is bootstrap, planned t", "confidence is 0.9, planned 0.95",
+	contains(t, strings.Join(output.Plan.Departures, "; "), "baseline is b, planned a",
+		"method is bootstrap, planned t", "confidence is 0.9, planned 0.95",
 		"dropped is splits", "cases is optional", "narrowed by --where n=50", "the plan lacks family net")
 }
 
@@ -132,7 +140,8 @@ func TestABaselineCalledZeroCanBeDepartedFrom(t *testing.T) {
 	s := newStudy(t).plan("baseline = '0'").add(crossing("replicate=1,2", "strategy=0,1,2").scored(1))
 	contains(t, s.ok(line("contrast --baseline 1")...), "the baseline is 1, planned 0")
 	contains(t, s.ok(line("contrast --best-of 1 --best-of 2 --adjust none --accept below_chance")...),
-		"the baseline is not used, planned 0", "the adjustment is none, planned holm", "--accept is below_chance, planned unused")
+		"the baseline is not used, planned 0", "the adjustment is none, planned holm",
+		"--accept is below_chance, planned unused")
 }
 
 func TestAFactorMayHaveASettingsName(t *testing.T) {

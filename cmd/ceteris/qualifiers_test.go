@@ -10,7 +10,8 @@ import (
 
 // wordsOn is all the text of a chart.
 func wordsOn(svg string) string {
-	return html.UnescapeString(strings.Join(strings.Fields(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(svg, " ")), " "))
+	return html.UnescapeString(
+		strings.Join(strings.Fields(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(svg, " ")), " "))
 }
 
 func TestEveryChartAndWideTableOfOneTestSetSpeaksOfTheFittedModels(t *testing.T) {
@@ -37,18 +38,23 @@ func TestEveryChartAndWideTableOfOneTestSetSpeaksOfTheFittedModels(t *testing.T)
 
 func TestChartsSayWhatWasDroppedOrSubstituted(t *testing.T) {
 	t.Parallel()
-	s := newStudy(t).add(crossing("replicate="+upTo(12), "strategy=a,b").scored(1).set("mse", "", "replicate=2", "strategy=b"))
-	contains(t, wordsOn(s.drawn("contrast --baseline a --drop-incomplete replicates")), "Incomplete replicates were left out")
-	contains(t, wordsOn(s.drawn("contrast --baseline a --on-failure strategy=a --chart means")), "scored as their fallback")
+	s := newStudy(t).
+		add(crossing("replicate="+upTo(12), "strategy=a,b").scored(1).set("mse", "", "replicate=2", "strategy=b"))
+	contains(t, wordsOn(s.drawn("contrast --baseline a --drop-incomplete replicates")),
+		"Incomplete replicates were left out")
+	contains(t, wordsOn(s.drawn("contrast --baseline a --on-failure strategy=a --chart means")),
+		"scored as their fallback")
 	contains(t, wordsOn(s.drawn("cells")), "their order can mislead")
 }
 
 func TestAWideTablesNotesMarkTheCellsThatTheyAreAbout(t *testing.T) {
 	t.Parallel()
-	s := newStudy(t).add(crossing("replicate="+upTo(12), "strategy=a,b,c").scored(1).set("mse", "", "replicate=2", "strategy=b"))
+	s := newStudy(t).
+		add(crossing("replicate="+upTo(12), "strategy=a,b,c").scored(1).set("mse", "", "replicate=2", "strategy=b"))
 	const ask = "contrast --baseline a --drop-incomplete replicates --wide strategy --format "
 	for format, pattern := range map[string]string{
-		"text": `\] . ¹[^\n]*\[`, "markdown": `\] . ¹[^\n]*\[`, "latex": `superscript\{1[^\n]* & `, "csv": `b: Incomplete replicates`,
+		"text": `\] . ¹[^\n]*\[`, "markdown": `\] . ¹[^\n]*\[`, "latex": `superscript\{1[^\n]* & `,
+		"csv": `b: Incomplete replicates`,
 	} {
 		if text := s.ok(line(ask + format)...); !regexp.MustCompile(pattern).MatchString(text) {
 			t.Errorf("the note is not on b:\n%s", text)
@@ -58,7 +64,8 @@ func TestAWideTablesNotesMarkTheCellsThatTheyAreAbout(t *testing.T) {
 
 func TestAnAverageStandsBesideItsRowsEvenIfOneIsCalledAverage(t *testing.T) {
 	t.Parallel()
-	s := newStudy(t).add(crossing("task=easy,average,hard", "replicate="+upTo(12), "strategy=a,b").scored(1), "--condition", "task")
+	s := newStudy(t).add(crossing("task=easy,average,hard", "replicate="+upTo(12), "strategy=a,b").scored(1),
+		"--condition", "task")
 	const ask = "contrast --baseline a --average task"
 	wide := s.rows(line(ask + " --wide task --digits 5")...)[0]
 	heatmap := wordsOn(s.drawn(ask + " --chart heatmap --digits 5 --figure-size 175mm"))
@@ -102,5 +109,6 @@ func TestPercentagesSlopesPartsAndPairsAreDrawnAndWidenedFromTheirRows(t *testin
 	}
 	contains(t, wordsOn(s.drawn(decomposition)), "strategy: forest/early − forest/block_a")
 	contains(t, wordsOn(s.drawn("contrast --baseline block_a --trend n")), "slope per unit of n", "100 400")
-	contains(t, s.ok(line("contrast --best-of block_a --best-of block_b --wide family")...), "the candidate with the best mean")
+	contains(t, s.ok(line("contrast --best-of block_a --best-of block_b --wide family")...),
+		"the candidate with the best mean")
 }

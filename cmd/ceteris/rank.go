@@ -12,12 +12,14 @@ import (
 func rankCommand() *cli.Command {
 	return &cli.Command{
 		Name: "rank", Category: asking,
-		Usage:       "order cells by their mean rank, and say which may be best",
-		Description: "Rank 1 is best. Friedman's test asks whether the ranks differ at all, and adjusted tests which pairs do. It does not say why one is ahead.",
+		Usage: "order cells by their mean rank, and say which may be best",
+		Description: "Rank 1 is best. Friedman's test asks whether the ranks differ at all, " +
+			"and adjusted tests which pairs do. It does not say why one is ahead.",
 		UsageText: "ceteris rank\n" +
 			"ceteris rank --of strategy --pairs",
 		Flags: questionFlags([]cli.Flag{
-			choiceFlag("", "of", "`WHAT` to rank: cell, family (within each strategy) or strategy (within each family) (default: cell)",
+			choiceFlag("", "of",
+				"`WHAT` to rank: cell, family (within each strategy) or strategy (within each family) (default: cell)",
 				query.AllCells, query.Families, query.Strategies),
 			switchFlag("", "pairs", "make the pairwise tests the table, rather than the ranks"),
 		}, auditFlags(), methodFlags("wilcoxon"), paperFlags()),

@@ -71,20 +71,24 @@ func TestWilcoxonVerdictFollowsTheRanksWhenThePseudomedianIsZero(t *testing.T) {
 		return map[string]float64{"a": 0.8, "b": 0.7}[r["strategy"]]
 	})
 	s := newStudy(t).add(scores)
-	s.gives(line("contrast --method wilcoxon --baseline a"), want{"statistic": 1220, "p_value": 0.01348929373, "pseudomedian": 0, "verdict": "better"})
-	s.gives(line("contrast --method wilcoxon --baseline b"), want{"statistic": 610, "pseudomedian": 0, "verdict": "worse"})
+	s.gives(line("contrast --method wilcoxon --baseline a"),
+		want{"statistic": 1220, "p_value": 0.01348929373, "pseudomedian": 0, "verdict": "better"})
+	s.gives(line("contrast --method wilcoxon --baseline b"),
+		want{"statistic": 610, "pseudomedian": 0, "verdict": "worse"})
 }
 
 func TestRankTiesMeansThatCancelToRoundingNoise(t *testing.T) {
 	t.Parallel()
 	folds := map[string][]float64{"a": {0.1, 0.2, -0.3}, "b": {0.3, -0.1, -0.2}}
-	scores := crossing("replicate=1,2,3", "strategy=a,b", "split=0,1,2").with("r2", func(r row) any { return folds[r["strategy"]][int(r.number("split"))] })
+	scores := crossing("replicate=1,2,3", "strategy=a,b", "split=0,1,2").
+		with("r2", func(r row) any { return folds[r["strategy"]][int(r.number("split"))] })
 	newStudy(t).add(scores).gives(line("rank"), want{"mean_rank": 1.5, "p_value": ""}, want{"mean_rank": 1.5})
 }
 
 func TestPairsThatTestTheMeanNameAnInfluentialReplicate(t *testing.T) {
 	t.Parallel()
-	s := newStudy(t).add(crossing("replicate="+upTo(12), "strategy=a,b").scored(1).set("mse", 9, "replicate=3", "strategy=b"))
+	s := newStudy(t).
+		add(crossing("replicate="+upTo(12), "strategy=a,b").scored(1).set("mse", 9, "replicate=3", "strategy=b"))
 	s.gives(line("rank --pairs --method t"), want{"caveats": "influential_replicate;skewed"})
 	s.gives(line("rank --pairs"), want{"caveats": ""})
 }
@@ -107,15 +111,23 @@ func TestEveryRemedyLiftsItsRefusal(t *testing.T) {
 	}{
 		"families listed":   {scores: gap, command: contrast + " --family f --family g"},
 		"strategies listed": {scores: gap, command: contrast + " --where strategy=b --where strategy=c"},
-		"metrics listed":    {scores: sound.set("auc", 0.7).set("auc", "NA", "family=f", "replicate=1"), command: contrast + " --metric mse --metric auc"},
-		"levels listed":     {scores: sound.without("family=g", "noise_block=Z"), command: "penalty --noise-block Y --noise-block Z"},
+		"metrics listed": {scores: sound.set("auc", 0.7).set("auc", "NA", "family=f",
+			"replicate=1"), command: contrast + " --metric mse --metric auc"},
+		"levels listed": {
+			scores: sound.without("family=g", "noise_block=Z"), command: "penalty --noise-block Y --noise-block Z",
+		},
 		"noise in one condition": {
 			scores: gap.without("n=2", "noise_block=Y").without("n=2", "noise_block=Z"), command: "penalty",
 		},
-		"blocks on every replicate": {scores: sound.set("blocks", "x").set("blocks", "y", "family=g"), command: contrast},
-		"units on every replicate":  {scores: sound.set("units", "m").set("units", "cm", "family=g"), command: contrast},
+		"blocks on every replicate": {
+			scores: sound.set("blocks", "x").set("blocks", "y", "family=g"), command: contrast,
+		},
+		"units on every replicate": {
+			scores: sound.set("units", "m").set("units", "cm", "family=g"), command: contrast,
+		},
 		"two kinds of evidence on one split": {
-			scores:  sound.set("cases", "k").set("n_test", 20).set("cases", "other", "family=g", "replicate=3").set("n_test", 21, "family=h", "replicate=3"),
+			scores: sound.set("cases", "k").set("n_test", 20).set("cases", "other", "family=g", "replicate=3").
+				set("n_test", 21, "family=h", "replicate=3"),
 			command: contrast,
 		},
 		"one of two attributes planned": {

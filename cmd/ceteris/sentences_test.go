@@ -23,8 +23,12 @@ var sentenceKinds = map[string]func(c *claims, m []string){
 		c.demand(c.about[0].number("estimate")*c.better > 0 == (m[0] == "gain"))
 		c.quotes(m[1:])
 	},
-	`Averaged over n \(.*\)`:                     func(c *claims, _ []string) { c.rows = having(c.topic, "summary=average") },
-	`Slope per unit of n`:                        func(c *claims, _ []string) { c.rows = having(c.topic, "summary=trend") },
+	`Averaged over n \(.*\)`: func(c *claims, _ []string) {
+		c.rows = having(c.topic, "summary=average")
+	},
+	`Slope per unit of n`: func(c *claims, _ []string) {
+		c.rows = having(c.topic, "summary=trend")
+	},
 	`A trend is shown in (\d+) of (\d+) slopes?`: func(c *claims, m []string) { c.side("differs", m[0], m[1]) },
 	`Steepest: ` + quoted:                        func(c *claims, m []string) { c.quotes(m) },
 	`The sign changes between levels in (\d+) of \d+ averages?`: func(c *claims, m []string) {
@@ -80,7 +84,9 @@ var sentenceKinds = map[string]func(c *claims, m []string){
 			c.demand(strings.HasSuffix(name, " more") || len(named(c.inside(), name)) == len(named(c.rows, name)))
 		}
 	},
-	`It stays inside in some rows for (.*)`:           func(c *claims, m []string) { c.shares(m[0], c.inside(), c.rows) },
+	`It stays inside in some rows for (.*)`: func(c *claims, m []string) {
+		c.shares(m[0], c.inside(), c.rows)
+	},
 	`It differs in (\d+) of (\d+) (?:pair|average)s?`: func(c *claims, m []string) { c.side("differs", m[0], m[1]) },
 	`Widest gap: .* more favourable for (\S+) than for ([\w=]+)` + byHowMuch: func(c *claims, m []string) {
 		c.gap(m[0], m[1], m[2:])

@@ -264,7 +264,8 @@ func TestScoresOfCasesTellSeedsFromFreshDraws(t *testing.T) {
 		for question := range 100 {
 			ease := persistence * r.NormFloat64()
 			for i := range 10 {
-				text = fmt.Appendf(text, "%d,%s,%d,%v\n", i/2, line("single integrated")[i%2], question, ease > r.NormFloat64())
+				text = fmt.Appendf(text, "%d,%s,%d,%v\n", i/2, line("single integrated")[i%2], question,
+					ease > r.NormFloat64())
 			}
 		}
 		s := newStudy(t)

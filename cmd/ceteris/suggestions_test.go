@@ -19,7 +19,8 @@ func pasted(text string) []string {
 
 func TestEverySuggestionInARefusalWorks(t *testing.T) {
 	t.Parallel()
-	sound := crossing("n=1,2,3", "snr=x,y", "replicate="+upTo(8), "family=f,g,h", "strategy=a,b,it's c", "noise_block=0,50,200").scored(1)
+	sound := crossing("n=1,2,3", "snr=x,y", "replicate="+upTo(8), "family=f,g,h", "strategy=a,b,it's c",
+		"noise_block=0,50,200").scored(1)
 	gap := sound.without("n=1", "snr=x", "family=g", "strategy=b")
 	noNoise := sound.without("strategy=b", "noise_block=50").without("strategy=b", "noise_block=200")
 	files := newStudy(t)
@@ -39,7 +40,8 @@ func TestEverySuggestionInARefusalWorks(t *testing.T) {
 		{scores: sound.without("n=3", "noise_block=200"), command: "penalty --average noise_block"},
 		{scores: sound.without("n=3", "noise_block=200"), command: "report --baseline a --average n"},
 		{scores: sound.with("site", func(r row) any { return int(r.number("replicate")) % 2 }), command: "penalty"},
-		{scores: sound, command: "report --baseline a --condition n --condition snr " + files.file("gap.csv", gap.String())},
+		{scores: sound, command: "report --baseline a --condition n --condition snr " + files.file("gap.csv",
+			gap.String())},
 	} {
 		s := newStudy(t).add(c.scores, "--condition", "n", "--condition", "snr")
 		if c.plan != "" {
@@ -65,10 +67,12 @@ func TestEverySuggestionInARefusalWorks(t *testing.T) {
 func TestTheSelectionLineCanBePasted(t *testing.T) {
 	t.Parallel()
 	long := "a  label that's long enough to pass the end of a line, with * and $HOME in it"
-	scores := crossing("n=1,2", "replicate="+upTo(4), "strategy=a,b,c,--family").with("family", func(row) any { return long }).scored(1)
+	scores := crossing("n=1,2", "replicate="+upTo(4), "strategy=a,b,c,--family").with("family",
+		func(row) any { return long }).scored(1)
 	s := newStudy(t).add(scores, "--condition", "n")
 	ask := []string{"contrast", "--baseline", "a"}
-	selected := append([]string{"--family", long, "--strategy=--family"}, line("--strategy bc --where n>1 --where replicate!=2 --group bc=b --group bc=c")...)
+	selected := append([]string{"--family", long, "--strategy=--family"},
+		line("--strategy bc --where n>1 --where replicate!=2 --group bc=b --group bc=c")...)
 	first := s.ok(append(ask, selected...)...)
 	_, rest, _ := strings.Cut(first, "\nSelection: ")
 	words, _, _ := strings.Cut(rest, "\n")
@@ -79,7 +83,8 @@ func TestTheSelectionLineCanBePasted(t *testing.T) {
 
 func TestCheckListsJobs(t *testing.T) {
 	t.Parallel()
-	scores := crossing("n=50,200", "replicate="+upTo(3), "family=f,g", "strategy=a,b").scored(1).with("mae", func(r row) any { return r["mse"] })
+	scores := crossing("n=50,200", "replicate="+upTo(3), "family=f,g", "strategy=a,b").scored(1).with("mae",
+		func(r row) any { return r["mse"] })
 	newStudy(t).add(scores, "--condition", "n").gives(line("check --jobs replicate"))
 
 	s := newStudy(t).plan("replicates = 4\nfactors = { n = [50, 200] }").
@@ -89,7 +94,8 @@ func TestCheckListsJobs(t *testing.T) {
 		"replicate --where n=200": "replicate 2 4",
 		"family --jobs strategy --where n=50 --where replicate<4": "family,strategy g,b",
 	} {
-		if got := strings.Join(strings.Fields(s.exits(exitRefused, line("check --jobs "+names)).stdout), " "); got != jobs {
+		if got := strings.Join(strings.Fields(s.exits(exitRefused, line("check --jobs "+names)).stdout),
+			" "); got != jobs {
 			t.Errorf("--jobs %s: got %s, want %s", names, got, jobs)
 		}
 	}
@@ -100,7 +106,8 @@ func TestAPlanSaysWhichStrategiesGetANoiseBlock(t *testing.T) {
 	t.Parallel()
 	const plan = "families = 'f'\nstrategies = ['a', 'b', 'c']\nnoise_blocks = 'z'\nnoise_strategies = ['b', 'c']"
 	s := newStudy(t).plan(plan).add(crossing("replicate=1,2", "family=f", "strategy=a,b,c").scored(1))
-	contains(t, s.exits(exitRefused, line("check --jobs strategy --jobs noise_block")).stdout, "strategy,noise_block b,z c,z")
+	contains(t, s.exits(exitRefused, line("check --jobs strategy --jobs noise_block")).stdout,
+		"strategy,noise_block b,z c,z")
 	s.add(crossing("replicate=1,2", "family=f", "strategy=b", "noise_block=z").scored(1))
 	s.refuses(line("penalty"), "f/c with noise block z")
 }

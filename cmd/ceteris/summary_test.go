@@ -52,7 +52,8 @@ func randomStudy(t *testing.T, seed int) askedStudy {
 		metrics = line("mse r2")
 	}
 	scores := crossing("n="+conditions, "family="+labels("f", 1, []int{3, 3, 3, 6}[seed%4]),
-		"strategy=base,"+labels("s", least("best-of"), []int{3, 3, 9, 2}[seed%4]), "noise_block=none,"+labels("z", 1, 2), sample)
+		"strategy=base,"+labels("s", least("best-of"), []int{3, 3, 9, 2}[seed%4]),
+		"noise_block=none,"+labels("z", 1, 2), sample)
 	effects, spread := map[string]float64{}, []float64{0, 0.3, 2}[random.IntN(3)]
 	for _, metric := range metrics {
 		scores = scores.with(metric, func(r row) any {
@@ -74,7 +75,8 @@ func randomStudy(t *testing.T, seed int) askedStudy {
 	if way == "units" {
 		scores = scores.with("units", func(r row) any { return unitsOf(r) })
 	} else if conditions != "1" && way != "across" {
-		a.report = append(a.report, line(pick("", "--average n", map[bool]string{true: "--trend n"}[way != "best-of" && way != "relative"]))...)
+		a.report = append(a.report,
+			line(pick("", "--average n", map[bool]string{true: "--trend n"}[way != "best-of" && way != "relative"]))...)
 	}
 	switch extra := line(pick("", "--margin 0.01", "--adjust none", "--accept copied_replicates")); {
 	case !slices.Contains(extra, "--margin"):
@@ -133,9 +135,12 @@ func TestEverySentenceOfASummaryIsBorneOutByTheRows(t *testing.T) {
 				}
 			}
 			ofRows := regexp.MustCompile(`(?m)^- (\w+: )?(Averaged|Slope).*`).ReplaceAllString(part, "")
-			for verdict, words := range map[string]string{"better": "etter ", "worse": "Worse ", "differs": "It differs"} {
+			for verdict, words := range map[string]string{
+				"better": "etter ", "worse": "Worse ", "differs": "It differs",
+			} {
 				c.sentence = fmt.Sprintf("seed %d: whether any row is %s in %s", seed, verdict, part)
-				c.demand(topic == nil || strings.Contains(ofRows, words) == (len(having(topic, "summary=", "verdict="+verdict)) > 0))
+				c.demand(topic == nil ||
+					strings.Contains(ofRows, words) == (len(having(topic, "summary=", "verdict="+verdict)) > 0))
 			}
 			for _, item := range summaryItem.FindAllStringSubmatch(part, -1) {
 				if topic == nil && strings.Contains(asCSV.stderr, item[2]+".\n") {
@@ -153,7 +158,8 @@ func TestEverySentenceOfASummaryIsBorneOutByTheRows(t *testing.T) {
 							matched, seen[kind] = true, true
 						}
 					}
-					if c.demand(matched); strings.HasPrefix(sentence, "Withheld") || strings.HasPrefix(sentence, "Not tested") {
+					if c.demand(matched); strings.HasPrefix(sentence, "Withheld") ||
+						strings.HasPrefix(sentence, "Not tested") {
 						break // the caveat's own footnote follows
 					}
 				}
@@ -174,7 +180,8 @@ func TestSummariesOfPublishedStudiesGiveTheirMainResults(t *testing.T) {
 		"--map noise_block=extra_vars --map value=RMSE --condition training_size")...)...)
 	contains(t, kuhn.ok("report"), "noise costs most for SVM (radial) in 10", "least for glmnet")
 	li.ok(append([]string{"ingest", realFile(t, "li-omics-blocks.csv")}, line(
-		"--melt ^(?P<metric>ibrier|cindex)_(?P<family>.+)$ --map strategy=comb --map replicate=dat --map split=cvind")...)...)
+		"--melt ^(?P<metric>ibrier|cindex)_(?P<family>.+)$ --map strategy=comb --map replicate=dat "+
+			"--map split=cvind")...)...)
 	contains(t, li.ok(line("report --drop-incomplete splits --best-of rna --best-of mirna --best-of methy "+
 		"--best-of mutation --best-of cnv")...),
 		"cindex: No gain is shown in any of the 5 families", "ibrier: No gain is shown in any of the 5 families")

@@ -14,11 +14,18 @@ func TestCasesAndTheirClustersAreTheSample(t *testing.T) {
 	t.Parallel()
 	s := studyOf(t, "one-test-set.csv", line("--metric brier --metric auc")...)
 	s.gives(line(byCase),
-		want{"metric": "auc", "estimate": 0.14195556, "std_error": 0.031162070, "df": 149, "method": "jackknife", "unit": "case", "verdict": "better"},
-		want{"metric": "brier", "estimate": -0.059692033, "std_error": 0.011899504, "sample_size": 150, "wins": "", "caveats": ""})
+		want{
+			"metric": "auc", "estimate": 0.14195556, "std_error": 0.031162070, "df": 149, "method": "jackknife",
+			"unit": "case", "verdict": "better",
+		},
+		want{
+			"metric": "brier", "estimate": -0.059692033, "std_error": 0.011899504, "sample_size": 150, "wins": "",
+			"caveats": "",
+		})
 	for _, command := range []string{"contrast", "report"} {
 		for _, format := range line("text markdown latex json") {
-			contains(t, s.ok(line(command+" --baseline single --unit case --relative --margin 5% --format "+format)...), "these fitted models")
+			contains(t, s.ok(line(command+" --baseline single --unit case --relative --margin 5% --format "+
+				format)...), "these fitted models")
 		}
 	}
 	s.exits(exitDone, line(byCase+" --format csv"), "these fitted models")
@@ -38,7 +45,8 @@ func TestSeedsAddTheirVariance(t *testing.T) {
 // losses has each case's loss for two families and two strategies, with and without noise.
 func losses(columns ...string) table {
 	random := seeded(5)
-	return crossing(append(columns, "family=f,g", "strategy=single,early", "noise_block=0,9")...).with("loss", func(row) any { return random.ExpFloat64() })
+	return crossing(append(columns, "family=f,g", "strategy=single,early", "noise_block=0,9")...).with("loss",
+		func(row) any { return random.ExpFloat64() })
 }
 
 func TestForAMeanLossTheJackknifeIsThePairedTOnCases(t *testing.T) {
@@ -48,7 +56,8 @@ func TestForAMeanLossTheJackknifeIsThePairedTOnCases(t *testing.T) {
 	cases.header[1] = "replicate"
 	asReplicates := newStudy(t).add(cases, "--condition", "n")
 	for _, ask := range []string{
-		contrastWithSingle + " --relative --margin 20%", "interaction --baseline single", "penalty --average n --margin 0.5",
+		contrastWithSingle + " --relative --margin 20%", "interaction --baseline single",
+		"penalty --average n --margin 0.5",
 		"decompose --family f --strategy early --versus g --baseline single", "interaction --penalty --across n",
 	} {
 		var wants []want
@@ -69,22 +78,29 @@ func TestCasesAreTheSampleOnlyOfOneTestSet(t *testing.T) {
 	t.Parallel()
 	several := newStudy(t).add(losses("replicate=1,2", "case="+upTo(40)))
 	several.exits(exitUsage, line(byCase), "--by replicate")
-	several.gives(line(byCase+" --by replicate --family f"), want{"replicate": 1, "df": 39}, want{"replicate": 2, "df": 39})
+	several.gives(line(byCase+" --by replicate --family f"), want{"replicate": 1, "df": 39},
+		want{"replicate": 2, "df": 39})
 
-	folds := newStudy(t).add(losses("case="+upTo(80)).with("split", func(r row) any { return int(r.number("case")) % 2 }))
+	folds := newStudy(t).
+		add(losses("case="+upTo(80)).with("split", func(r row) any { return int(r.number("case")) % 2 }))
 	folds.exits(exitUsage, line(byCase), "--method corrected-t")
 	studyOf(t, "one-replicate.csv").exits(exitUsage, line(byCase), "needs each case's prediction")
-	newStudy(t).add(losses("case="+upTo(29))).gives(line(byCase+" --family f"), want{"verdict": "not_tested", "caveats": "few_cases", "conf_low": ""})
+	newStudy(t).add(losses("case="+upTo(29))).gives(line(byCase+" --family f"),
+		want{"verdict": "not_tested", "caveats": "few_cases", "conf_low": ""})
 }
 
 // The values are Bonett and Price's formula in R 4.2.2, for 5 and 1 discordant pairs among 60.
 func TestScoresOfZeroOrOneUseBonettAndPrice(t *testing.T) {
 	t.Parallel()
 	scores := crossing("case="+upTo(60), "strategy=single,early").with("loss", func(r row) any {
-		wrong := r["strategy"] == "single" && r.number("case") <= 5 || r["strategy"] == "early" && r["case"] == "6" || r.number("case") > 50
+		wrong := r["strategy"] == "single" && r.number("case") <= 5 || r["strategy"] == "early" && r["case"] == "6" ||
+			r.number("case") > 50
 		return map[bool]int{false: 0, true: 1}[wrong]
 	})
-	newStudy(t).add(scores).gives(line(byCase), want{"method": "bonett-price", "estimate": -4.0 / 60, "conf_low": -0.1524753097, "conf_high": 0.02344305167, "p_value": 0.1505502562})
+	newStudy(t).add(scores).gives(line(byCase), want{
+		"method": "bonett-price", "estimate": -4.0 / 60, "conf_low": -0.1524753097, "conf_high": 0.02344305167,
+		"p_value": 0.1505502562,
+	})
 }
 
 func TestAFootnoteNamesTheOneMethodThatFits(t *testing.T) {
@@ -112,8 +128,13 @@ func TestGroupsOfReplicatesCanBeTheSample(t *testing.T) {
 	s := newStudy(t).add(scores.with("replicate", func(r row) any { return r["site"] + "-" + r["visit"] }))
 	s.refuses(line(contrastWithSingle+" --pool visit"), "hidden_condition", "--cluster site")
 	// With equal clusters, the jackknife is the t on their means.
-	means := newStudy(t).add(scores, line("--map replicate=site --map split=visit")...).rows(line(contrastWithSingle)...)[0]
+	means := newStudy(t).add(scores, line("--map replicate=site --map split=visit")...).
+		rows(line(contrastWithSingle)...)[0]
 	s.gives(line(contrastWithSingle+" --pool visit --cluster site"),
-		want{"replicates": 36, "sample_size": 12, "df": 11, "conf_low": means.number("conf_low"), "p_adjusted": means.number("p_adjusted")})
-	s.gives(line(contrastWithSingle+" --pool visit --cluster site --where site<10"), want{"verdict": "not_tested", "caveats": "few_clusters"})
+		want{
+			"replicates": 36, "sample_size": 12, "df": 11, "conf_low": means.number("conf_low"),
+			"p_adjusted": means.number("p_adjusted"),
+		})
+	s.gives(line(contrastWithSingle+" --pool visit --cluster site --where site<10"),
+		want{"verdict": "not_tested", "caveats": "few_clusters"})
 }

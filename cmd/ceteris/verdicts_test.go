@@ -6,7 +6,8 @@ import (
 	"testing"
 )
 
-// Expected values are from R 4.5. Each file in testdata/verdicts stands for a kind of data that cannot carry the verdict that it invites.
+// Expected values are from R 4.5. Each file in testdata/verdicts stands for a kind of data that cannot carry the
+// verdict that it invites.
 
 func verdictStudy(t *testing.T, name string, flags ...string) study {
 	t.Helper()
@@ -29,14 +30,16 @@ func TestVerdictsReadAGuardedAndAdjustedP(t *testing.T) {
 	s := studyOf(t, "skewed.csv")
 	s.gives(line(contrastWithSingle),
 		want{"p_adjusted": 0.029727489, "verdict": "worse"}, want{"p_adjusted": 9.9334811e-07, "verdict": "better"},
-		want{"p_adjusted": 0.16862657, "p_holm": 0.029727489, "verdict": "inconclusive"}, want{"p_adjusted": 0.41512937})
+		want{"p_adjusted": 0.16862657, "p_holm": 0.029727489, "verdict": "inconclusive"},
+		want{"p_adjusted": 0.41512937})
 	s.gives(line(contrastWithSingle+" --adjust bh"), want{}, want{}, want{"p_adjusted": 0.11241772}, want{})
 	s.gives(line(contrastWithSingle+" --strategy d --margin 2.2"),
 		want{"p_non_inferior": 0.024361617, "p_margin_adjusted": 0.063413256, "margin_verdict": "inconclusive"})
 	for _, r := range s.rows(line(contrastWithSingle + " --adjust none")...) {
 		want{"p_adjusted": r["p_value"]}.check(t, r)
 	}
-	contains(t, s.ok(line(contrastWithSingle)...), "adjusted p", "over 4 tests", "The interval excludes 0, but it is for this row alone")
+	contains(t, s.ok(line(contrastWithSingle)...), "adjusted p", "over 4 tests",
+		"The interval excludes 0, but it is for this row alone")
 	s.exits(exitUnmet, line(contrastWithSingle+" --strategy c --expect better"))
 	s.ok(line(contrastWithSingle + " --strategy c --expect better --adjust none")...)
 }
@@ -44,7 +47,8 @@ func TestVerdictsReadAGuardedAndAdjustedP(t *testing.T) {
 func TestATableOfNoiseHasNoVerdict(t *testing.T) {
 	t.Parallel()
 	s := verdictStudy(t, "no-effects.csv", "--condition", "n")
-	adjusted, plain := tally(s.rows(line(contrastWithSingle)...), "verdict"), tally(s.rows(line(contrastWithSingle+" --adjust none")...), "verdict")
+	adjusted := tally(s.rows(line(contrastWithSingle)...), "verdict")
+	plain := tally(s.rows(line(contrastWithSingle+" --adjust none")...), "verdict")
 	if adjusted["inconclusive"] != 36 || plain["inconclusive"] == 36 {
 		t.Errorf("adjusted: %v; unadjusted: %v", adjusted, plain)
 	}
@@ -62,9 +66,12 @@ func TestDoubtsWithholdTheVerdictUntilAccepted(t *testing.T) {
 	} {
 		t.Run(c.file, func(t *testing.T) {
 			t.Parallel()
-			s, ask, accept := verdictStudy(t, c.file, line(c.ingest)...), contrastWithSingle+c.flags, " --accept "+c.code
+			s := verdictStudy(t, c.file, line(c.ingest)...)
+			ask := contrastWithSingle + c.flags
+			accept := " --accept " + c.code
 			withheld, accepted := s.rows(line(ask + " --margin 100")...)[0], s.rows(line(ask + accept)...)[0]
-			want{"verdict": "not_tested", "margin_verdict": "not_tested", "conf_low": "", "p_value": "", "p_holm": "", "p_adjusted": "",
+			want{"verdict": "not_tested", "margin_verdict": "not_tested", "conf_low": "", "p_value": "", "p_holm": "",
+				"p_adjusted": "",
 				"margin_low": "", "estimate": accepted["estimate"], "mean": accepted["mean"]}.check(t, withheld)
 			if accepted["verdict"] == "not_tested" || accepted["conf_low"] == "" || accepted["accepted"] != c.code {
 				t.Errorf("accepted, yet not tested: %v", accepted)
@@ -82,12 +89,15 @@ func TestDoubtsWithholdTheVerdictUntilAccepted(t *testing.T) {
 
 func TestDoubtsReachRanksAndOverallTests(t *testing.T) {
 	t.Parallel()
-	s := newStudy(t).add(crossing("replicate="+upTo(12), "family=f,g,h", "strategy=a,b").scored(1).set("mse", 0.2431877, "family=g", "strategy=b"))
+	s := newStudy(t).add(crossing("replicate="+upTo(12), "family=f,g,h", "strategy=a,b").scored(1).set("mse",
+		0.2431877, "family=g", "strategy=b"))
 	s.gives(line("contrast --baseline a"), want{"caveats": ""}, want{"verdict": "not_tested"}, want{"caveats": ""})
-	s.gives(line("interaction --baseline a"), want{"verdict": "not_tested"}, want{"verdict": "inconclusive"}, want{"verdict": "not_tested"})
+	s.gives(line("interaction --baseline a"), want{"verdict": "not_tested"}, want{"verdict": "inconclusive"},
+		want{"verdict": "not_tested"})
 	s.gives(line("interaction --baseline a --overall"), want{"p_value": "", "verdict": "not_tested"})
 	want{"family": "g", "p_value": "", "caveats": "copied_replicates"}.check(t, s.rows("rank")[0])
-	if best := tally(s.rows("rank", "--accept", "copied_replicates"), "may_be_best"); best["true"] != 1 || tally(s.rows("rank"), "may_be_best")["true"] < 2 {
+	if best := tally(s.rows("rank", "--accept", "copied_replicates"), "may_be_best"); best["true"] != 1 ||
+		tally(s.rows("rank"), "may_be_best")["true"] < 2 {
 		t.Errorf("only once it is accepted may the doubted cell rule the others out: %v", best)
 	}
 }
@@ -98,7 +108,10 @@ func TestConstantDifferencesMeetExpectationsByTheSignTest(t *testing.T) {
 	verdictStudy(t, "one-tie.csv").exits(exitUnmet, line(contrastWithSingle+flags))
 	verdictStudy(t, "one-tie.csv").exits(exitUnmet, line(contrastWithSingle+flags+" --adjust none"))
 	verdictStudy(t, "constant-gain.csv").gives(line("contrast --baseline main"+flags),
-		want{"verdict": "better", "p_value": "", "p_adjusted": 2.0 / 1024, "margin_verdict": "non_inferior", "p_margin_adjusted": 1.0 / 1024})
+		want{
+			"verdict": "better", "p_value": "", "p_adjusted": 2.0 / 1024, "margin_verdict": "non_inferior",
+			"p_margin_adjusted": 1.0 / 1024,
+		})
 }
 
 func TestResamplesThatCannotRejectSayHowManyWould(t *testing.T) {
@@ -106,7 +119,8 @@ func TestResamplesThatCannotRejectSayHowManyWould(t *testing.T) {
 	s := verdictStudy(t, "no-effects.csv", "--condition", "n")
 	const ask = contrastWithSingle + " --method bootstrap --resamples "
 	contains(t, s.ok(line(ask+"999")...), "--resamples 1440 or more")
-	if few, enough := tally(s.rows(line(ask+"999")...), "verdict"), tally(s.rows(line(ask+"1440")...), "verdict"); few["not_tested"] != 36 || enough["not_tested"] > 0 {
+	if few, enough := tally(s.rows(line(ask+"999")...), "verdict"),
+		tally(s.rows(line(ask+"1440")...), "verdict"); few["not_tested"] != 36 || enough["not_tested"] > 0 {
 		t.Errorf("with too few: %v; with enough: %v", few, enough)
 	}
 }
@@ -114,7 +128,8 @@ func TestResamplesThatCannotRejectSayHowManyWould(t *testing.T) {
 func TestRankSaysWhoMayBeBest(t *testing.T) {
 	t.Parallel()
 	yes, no := want{"may_be_best": "true"}, want{"may_be_best": "false"}
-	studyOf(t, "best-of.csv").gives(line("rank"), want{"strategy": "early", "may_be_best": "true"}, want{"strategy": "late", "may_be_best": "true"}, no, no)
+	studyOf(t, "best-of.csv").gives(line("rank"), want{"strategy": "early", "may_be_best": "true"},
+		want{"strategy": "late", "may_be_best": "true"}, no, no)
 
 	s := verdictStudy(t, "perfect-order.csv")
 	s.gives(line("rank"), yes, no, no, no, no, no, no, no)
@@ -125,8 +140,10 @@ func TestRankSaysWhoMayBeBest(t *testing.T) {
 		t.Errorf("pairs that were not tested are said not to differ:\n%s", text)
 	}
 
-	contains(t, verdictStudy(t, "rank-pairs.csv").ok("rank"), "a 0.7048 1.25 yes rows 1, 3", "b 0.6940 2.25 no rows 2–3")
-	if text := verdictStudy(t, "rank-nothing-complete.csv").ok(line("rank --drop-incomplete replicates")...); strings.Contains(text, "1  alpha") {
+	contains(t, verdictStudy(t, "rank-pairs.csv").ok("rank"), "a 0.7048 1.25 yes rows 1, 3",
+		"b 0.6940 2.25 no rows 2–3")
+	if text := verdictStudy(t, "rank-nothing-complete.csv").
+		ok(line("rank --drop-incomplete replicates")...); strings.Contains(text, "1  alpha") {
 		t.Errorf("rows with no data are numbered:\n%s", text)
 	}
 }
@@ -141,11 +158,16 @@ func TestMethodsParagraphNamesOnlyWhatWasDone(t *testing.T) {
 	t.Parallel()
 	s := studyOf(t, "skewed.csv")
 	for flags, c := range map[string]struct{ has, lacks string }{
-		"":                   {"Holm 1979|Johnson 1978|Scandinavian Journal of Statistics", "Benjamini|Fieller|Schuirmann|bootstrap interval"},
+		"": {
+			"Holm 1979|Johnson 1978|Scandinavian Journal of Statistics",
+			"Benjamini|Fieller|Schuirmann|bootstrap interval",
+		},
 		"--adjust bh":        {"Benjamini and Hochberg 1995|false discovery", "Holm"},
 		"--adjust none":      {"not adjusted for the number", "Holm|Cornish"},
 		"--method bootstrap": {"Efron and Tibshirani 1993|9,999 resamples", "Cornish"},
-		"--relative --margin 5% --accept below_chance": {"Fieller 1954|Schuirmann 1987|5% of the reference|regardless of any sign of below_chance", "Nadeau"},
+		"--relative --margin 5% --accept below_chance": {
+			"Fieller 1954|Schuirmann 1987|5% of the reference|regardless of any sign of below_chance", "Nadeau",
+		},
 	} {
 		_, text, _ := strings.Cut(s.ok(line("report --baseline single --format markdown "+flags)...), "## Methods")
 		text, _, _ = strings.Cut(strings.ReplaceAll(text, `\`, ""), "## Limits")
