@@ -47,6 +47,13 @@ func TestQuestionsAndTheirAnswers(t *testing.T) {
 		{"a flag of failure", "replicate,mse,timed_out\n1,0.2,0\n2,9,1\n", "", "--failed timed_out=1"},
 		{"an exit code", "replicate,mse,exit_code\n1,0.2,0\n2,9,137\n", "", "--failed exit_code=137"},
 		{"an error's text", "replicate,mse,error\n1,0.2,\n2,9,singular matrix\n", "", "--where 'error!=singular matrix'"},
+		{"an exit code and a signal", "replicate,mse,ExitCode\n1,0.2,0:0\n2,9,0:15\n", "", "--failed ExitCode=0:15"},
+		{"a status in numbers", "replicate,mse,status\n1,0.2,0\n2,9,1\n", "", "--failed 'status!=0'"},
+		{"a status that is false", "replicate,mse,status\n1,0.2,True\n2,9,False\n", "", "--failed status=False"},
+		{"an enumeration", "replicate,mse,status\n1,0.2,Status.SUCCESS\n2,9,Status.MEMOUT\n", "", "--failed status=Status.MEMOUT"},
+		{"a limit reached", "replicate,mse,stop_reason\n1,0.2,tolerance\n2,9,max_time\n", "", "--failed stop_reason=max_time"},
+		{"a failure in a remark", "replicate,mse,note\n1,0.2,\n2,9,CUDA out of memory\n", "", "--failed 'note=CUDA out of memory'"},
+		{"a fit that did not converge", "replicate,mse,note\n1,0.2,\n2,9,did not converge\n", "", "--failed 'note=did not converge'"},
 		{"a status beside predictions", "split,case,loss,status\n1,a,1,done\n2,a,1,killed\n", "", "--failed status=killed"},
 
 		{"training rows", "replicate,mse,part\n1,0.2,test\n2,0.1,Train\n", "", "--where part=test"},
@@ -59,6 +66,8 @@ func TestQuestionsAndTheirAnswers(t *testing.T) {
 		{"a split that is not the split", "split,fold,case,loss\ntrain,1,a,1\ntest,1,b,1\n", `map = ["split=fold"]`, "--where split=test"},
 		{"training columns", "loss,auc,val_loss\n1,0.5,2\n", "", "--map value=val_loss"},
 		{"training columns of other tools", "Accuracy,eval/accuracy\n0.9,0.7\n", "", "--higher-is-better eval/accuracy"},
+		{"training columns in camel case", "acc,valAcc\n0.9,0.7\n", "", "--map value=valAcc"},
+		{"training columns with brackets", "AUC,AUC (test)\n0.9,0.7\n", "", "--map 'value=AUC (test)'"},
 
 		{"merged folds", "repeat,fold,case,loss\n1,1,a,1\n1,2,b,1\n", `map = ["split=repeat"]`, "--map split=repeat --map split=fold"},
 		{"merged resamples", "Resample,case,loss\nx,a,1\ny,b,1\n", "", "--map split=Resample"},
@@ -72,6 +81,9 @@ func TestQuestionsAndTheirAnswers(t *testing.T) {
 		{"a mean of joined splits", "rep,fold,mse\n1,1,1\n1,2,3\n1,mean,2\n2,1,1\n", `map = ["split=rep", "split=fold"]`, "--where 'fold!=mean'"},
 		{"ranks", "data,a,b\nx,1,2\ny,3,4\nAvg. rank,1,2\nWins,2,0\n", wide, "--where 'data!=Avg. rank' --where 'data!=Wins'"},
 		{"a mean in German", "data,a,b\nx,0.112,0.5\ny,0.341,0.7\nz,0.207,0.933\nMittelwert,0.22,0.711\n", wide, "--where 'data!=Mittelwert'"},
+		{"a mean with its count", "data,a,b\nx,1,2\ny,3,4\nMean (n=2),2,3\n", wide, "--where 'data!=Mean (n=2)'"},
+		{"tallies", "data,a,b\nx,1,2\ny,3,4\n# best,2,0\np-value,1,0.5\nWin rate,1,0\n", wide, "--where 'data!=# best' --where 'data!=p-value' --where 'data!=Win rate'"},
+		{"a description", "split,mse\n1,1\n2,3\ncount,2\nmean,2\nmin,1\n50%,2\nmax,3\n", "", "--where 'split!=count' --where 'split!=mean' --where 'split!=min' --where 'split!=max' --where 'split!=50%'"},
 		{"a total", "family,mse\na,1\nb,1\nTotal,5\n", "", "--where 'family!=Total'"},
 
 		{"a torn value", "replicate,mse\n1,0.2412\n2,0.3112\n3,0.2", "", "--where '@line!=stdin:4'"},
@@ -89,6 +101,7 @@ func TestQuestionsAndTheirAnswers(t *testing.T) {
 		{"padding", cases + "a,1,-100.0,0\na,2,1,1\n", `metric = ["accuracy"]`, "--where 'truth!=-100'"},
 		{"padding in words", cases + "a,1,<pad>,x\na,2,x,x\n", `metric = ["accuracy"]`, "--where 'truth!=<pad>'"},
 		{"classes for probabilities", cases + "a,1,1,1\na,2,0,1\nb,1,1,0.7\nb,2,0,0\n", `metric = ["roc_auc"]`, "--where 'strategy!=a'"},
+		{"classes as signs", cases + "a,1,1,1\na,2,0,-1\nb,1,1,2.5\nb,2,0,-1\n", `metric = ["auc"]`, "--where 'strategy!=a'"},
 		{"classes coded otherwise", cases + "a,1,2,2\na,2,1,1\n", `metric = ["auc"]; positive = "2"`, "--as-written prediction=default/a"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -128,11 +141,25 @@ func TestSoundFilesRaiseNoQuestion(t *testing.T) {
 		{"replicate,case,truth,prediction\n1,1,a,A\n2,1,A,b\n", `metric = []`},
 		{"case,truth,prediction\n1,-1,1\n2,1,1\n", `metric = ["accuracy"]`},
 		{"split,case,truth,prediction\n1,a,1,1\n2,b,0,0.2\n", `metric = ["brier"]`},
+		{"case,truth,prediction\n1,0,1\n2,1,5\n3,1,3\n", `metric = ["auc"]`},
+		{"replicate,mse,status,note,budget\n1,1,0,no timeout,walltime\n2,2,0,squared error,epochs\n", ""},
+		{"case,time,event,status,prediction\n1,1,1,2,0.5\n2,2,0,1,0.1\n", `metric = ["cindex"]`},
+		{"split,mse\n10%,3\n90%,1\n50%,2\n", ""},
 		{"seed,split,case,loss\n7,1,a,1\n8,2,b,1\n", ""},
 	} {
 		if _, s, err := readText(t, c[0], c[1]); err != nil || len(s.Notes) > 1 {
 			t.Errorf("%q: got %+v, %v", c[0], s, err)
 		}
+	}
+}
+
+func TestWordsAsScoresOfCasesCanBeRelabelled(t *testing.T) {
+	const text, declared = "case,correct\na,yes\nb,no\nc,yes\nd,yes\n", `higher-is-better = ["correct"]`
+	_, _, err := readText(t, text, declared)
+	wantError(t, err, "--relabel correct:yes=NUMBER")
+	b, _, err := readText(t, text, declared+`; relabel = ["correct:yes=1", "correct:no=0"]`)
+	if err != nil || b.Series[0].Scores[0].Value != 0.75 {
+		t.Errorf("got %+v, %v", b, err)
 	}
 }
 

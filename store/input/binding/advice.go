@@ -145,7 +145,8 @@ func (r *roleResolver) checkPredictions() error {
 		return b.lacks("has half of a survival outcome, which needs both a time and an event; add %s or %s, "+
 			"or drop the one that is there with %s", roles(metric.Time), roles(metric.Event), remedy.DropColumn)
 	case b.Predicts() && b.Outcomes == 0:
-		return b.lacks("has predictions but no outcomes; add %s, or time and event for survival", roles(metric.Truth))
+		return b.lacks("has predictions but no outcomes; add %s, or for survival %s",
+			roles(metric.Truth), roles(metric.Time, metric.Event))
 	case b.Long || r.outputRoles() != nil:
 		return nil
 	case r.couldHave(mapping.Value):

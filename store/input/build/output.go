@@ -1,6 +1,7 @@
 package build
 
 import (
+	"math"
 	"slices"
 
 	"ceteris/stats/metric"
@@ -20,7 +21,7 @@ type Output struct {
 
 	Truths    []string // numbers as field.FormatNumber writes them
 	Predicted []string // of the bare prediction; nil if it is graded
-	Graded    bool     // some prediction is a number that is neither 0, 1 nor a true class
+	Graded    bool     // the predictions are numbers, and not merely codes for classes
 }
 
 // mostClasses bounds the classes that are listed for a column of numbers.
@@ -46,14 +47,19 @@ func outputOf(g *group, sample metric.Sample, metrics []string, status record.St
 		case !mapping.IsPrediction(col.Name) || out.Truths == nil:
 		case col.Labels != nil:
 			out.Predicted = col.Labels
-		case slices.ContainsFunc(col.Values,
-			func(x float64) bool { return x != 0 && x != 1 && !slices.Contains(truths, x) }):
+		case areGraded(col.Values, truths):
 			out.Graded = true
 		case col.Name == metric.Prediction:
 			out.Predicted = list.Each(distinct(col.Values), field.FormatNumber)
 		}
 	}
 	return out
+}
+
+// areGraded is false of 0, 1 and the true classes, and of any two whole numbers, such as -1 and 1.
+func areGraded(values, truths []float64) bool {
+	return slices.ContainsFunc(values, func(x float64) bool { return x != 0 && x != 1 && !slices.Contains(truths, x) }) &&
+		(slices.ContainsFunc(values, func(x float64) bool { return x != math.Trunc(x) }) || len(distinct(values)) > 2)
 }
 
 func distinct(values []float64) (found []float64) {

@@ -24,7 +24,7 @@ type check func(*Facts) []doubt
 var ofHeaders = []check{severalBenchmarks, readOtherwiseBefore, parentRuns, trainingColumns}
 
 var ofRows = []check{
-	unfinishedFits, trainingRows, trainingSplits, mergedFolds, unnamedReplicates, summaryRows,
+	unfinishedFits, unclearCodes, trainingRows, trainingSplits, mergedFolds, unnamedReplicates, summaryRows,
 	tornValues, mergedScores, scorelessRows, renamedScores, impossibleValues, unknownDirections,
 	misspeltClasses, paddingClasses, classesAsProbabilities,
 }

@@ -130,11 +130,11 @@ func trainingColumns(f *Facts) (doubts []doubt) {
 
 // heldOutTwin finds the column whose name is that of col with a word such as val before or after it.
 func heldOutTwin(col binding.Column, among []binding.Column) string {
+	isHeldOut := func(affix string) bool { return heldOutWords.has(strings.Trim(affix, "_/:()[]")) }
 	for _, other := range among {
-		folded := strings.ReplaceAll(other.Folded, "/", "_")
-		before, leads := strings.CutSuffix(folded, "_"+col.Folded)
-		after, follows := strings.CutPrefix(folded, col.Folded+"_")
-		if leads && heldOutWords.has(before) || follows && heldOutWords.has(after) {
+		before, leads := strings.CutSuffix(other.Folded, col.Folded)
+		after, follows := strings.CutPrefix(other.Folded, col.Folded)
+		if leads && isHeldOut(before) || follows && isHeldOut(after) {
 			return other.Name
 		}
 	}

@@ -139,6 +139,8 @@ func median(x []float64) float64 {
 // statisticsFor lists what a row with that label could hold.
 func statisticsFor(label string) []statistic {
 	switch found := wordsIn(label); {
+	case quartiles.has(label):
+		return nil
 	case slices.ContainsFunc(found, spreadWords.has), slices.ContainsFunc(found, words("standard").has):
 		return []statistic{
 			func(x []float64) float64 { return stat.StdDev(x, nil) },

@@ -13,10 +13,11 @@ import (
 
 // What programs call the parts of a data set.
 const (
-	trainingWords words = "train training train_set training_set cv_train in_sample insample apparent resubstitution"
-	testWords     words = "test testing test_set holdout hold_out held_out heldout out_of_sample assessment"
-	tuningWords   words = "val valid validation validation_set cv_val dev"
-	heldOutWords        = testWords + " " + tuningWords + " eval"
+	trainingWords words = `train training trn train_set training_set trainset train_data training_data cv_train in_sample
+		insample apparent resubstitution`
+	testWords    words = "test testing tst test_set testset test_data holdout hold_out held_out heldout out_of_sample assessment"
+	tuningWords  words = "val valid validation validation_set cv_val dev"
+	heldOutWords       = testWords + " " + tuningWords + " eval"
 
 	// subsetColumns may say train on every row. In another column, such as tuned_on, that is no fault.
 	subsetColumns words = `split role set subset part partition phase stage sample data_split eval_set eval_split

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"slices"
 	"strings"
 
 	"ceteris/store/input/binding"
@@ -17,10 +18,11 @@ const (
 		terminated early_stopped`
 	failedWords words = `fail failed failure error errored exception timeout timed_out time_out timedout crash crashed
 		killed cancelled canceled aborted diverged oom out_of_memory memout pruned preempted interrupted node_fail
-		not_converged`
+		not_converged not_converge nonconverged did_not_finish dnf ` + limitWords
+	limitWords words = "walltime time_limit timelimit max_time deadline memory_limit"
 	// These and the next could as well be the name of an activity, or of a library's option.
 	pendingWords  words = "running pending waiting queued scheduled started in_progress unfinished incomplete"
-	everydayWords words = "error failure exception crash pruned"
+	everydayWords words = "error failure exception crash pruned " + limitWords
 
 	trueWords  words = "true t yes y 1 1_0"
 	falseWords words = "false f no n 0 0_0"
@@ -28,11 +30,12 @@ const (
 
 // Names of columns, after any is_ or has_.
 const (
-	successFlags words = "converged success succeeded successful ok finished completed"
+	successFlags words = "converged success succeeded successful ok finished complete completed done"
 	failureFlags words = "failed failure error errored timeout timed_out timedout crashed killed diverged oom"
 	exitCodes    words = "exit_code exitcode exit_status return_code returncode convergence"
 	errorTexts   words = "error errors err error_message error_msg exception traceback failure failure_reason fail_reason"
-	remarkTexts  words = "status state info message msg note notes comment reason result"
+	remarkTexts  words = "status state info message msg note notes comment comments remark remarks reason result termination"
+	statusCodes  words = "status status_code run_status job_status fit_status"
 )
 
 // fewLabels is the most that a column has if it is to be judged by its words alone.
@@ -58,6 +61,45 @@ func unfinishedFits(f *Facts) (doubts []doubt) {
 	return doubts
 }
 
+// unclearCodes doubts scores whose status is one of several numbers. Programs disagree on which means success.
+func unclearCodes(f *Facts) (doubts []doubt) {
+	for _, t := range f.Tables {
+		for _, tally := range t.Tallies {
+			name := tally.Column.Name
+			codes := sightingsIn(tally, func(l string) bool { _, ok := record.Number(l); return ok })
+			if t.Binding.Kind != binding.Scores || !statusCodes.has(name) || len(codes) < 2 {
+				continue
+			}
+			d := f.doubtAt(codes[1].place, "column %s says %s on rows that have a number", name,
+				record.List(labelsOf(codes), 5))
+			d.column, d.subjects, d.asWritten = name, []string{name}, "the numbers are results"
+			for _, s := range codes[:min(len(codes), fewLabels)] {
+				d.offer("only "+s.label+" means success", remedy.Failed.Is(name+"!="+s.label))
+			}
+			doubts = append(doubts, d)
+		}
+	}
+	return doubts
+}
+
+// tellsOfFailure looks for a failure in a remark, such as "CUDA out of memory". An everyday word counts only at the start.
+func tellsOfFailure(remark string) bool {
+	const longestPhrase = 3
+	found := wordsIn(remark)
+	for i := range found {
+		if slices.ContainsFunc(found[:i], words("no not without").has) {
+			return false
+		}
+		for end := i + 1; end <= min(len(found), i+longestPhrase); end++ {
+			phrase := strings.Join(found[i:end], "_")
+			if failedWords.has(phrase) && (i == 0 || !everydayWords.has(phrase) || limitWords.has(phrase)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // saysUnfinished returns the test for a column's labels.
 func saysUnfinished(t parse.Tally, kind binding.Kind) func(string) bool {
 	name := strings.TrimPrefix(strings.TrimPrefix(t.Column.Folded, "is_"), "has_")
@@ -66,7 +108,11 @@ func saysUnfinished(t parse.Tally, kind binding.Kind) func(string) bool {
 	isFlag := sightingsIn(t, func(l string) bool { return !trueWords.has(l) && !falseWords.has(l) && !isBlank(l) }) == nil
 	// Of a case, success and error say whether the answer was right.
 	ofFits := kind == binding.Scores || words("converged failed timeout timed_out crashed").has(name)
-	someFinished := sightingsIn(t, finishedWords.has) != nil
+	// Python writes a member of an enumeration as State.COMPLETE.
+	isFinished := func(label string) bool {
+		return finishedWords.has(label[strings.LastIndexByte(strings.TrimRight(label, "."), '.')+1:])
+	}
+	someFinished := sightingsIn(t, isFinished) != nil
 	few := len(t.Labels) <= fewLabels
 	switch {
 	case isFlag && ofFits && successFlags.has(name):
@@ -74,17 +120,22 @@ func saysUnfinished(t parse.Tally, kind binding.Kind) func(string) bool {
 	case isFlag && ofFits && failureFlags.has(name):
 		return trueWords.has
 	case exitCodes.has(name):
-		return func(l string) bool { x, ok := record.Number(l); return ok && x != 0 }
+		return func(l string) bool { // Slurm writes CODE:SIGNAL
+			x, ok := record.Number(strings.Replace(l, ":", "", 1))
+			return ok && x != 0
+		}
+	case isFlag && kind == binding.Scores && statusCodes.has(name):
+		return words("false no").has // unclearCodes asks about 0 and 1
 	case errorTexts.has(name) && ofFits:
 		return func(l string) bool {
 			_, isNumber := field.Score([]byte(l))
 			return !isNumber && !falseWords.has(l) && !finishedWords.has(l) && len(wordsIn(l)) > 0 && l != "character(0)"
 		}
 	case someFinished && (lastWord == "status" || lastWord == "state" && few):
-		return func(l string) bool { return !finishedWords.has(l) && !isBlank(l) }
+		return func(l string) bool { return !isFinished(l) && !isBlank(l) }
 	case remarkTexts.has(lastWord):
 		return func(l string) bool {
-			return failedWords.has(l) || pendingWords.has(l) || len(wordsIn(l)) > 0 && failedWords.has(wordsIn(l)[0])
+			return pendingWords.has(l) || tellsOfFailure(l)
 		}
 	}
 	return func(l string) bool {

@@ -10,12 +10,14 @@ import (
 
 // The words of rows that sum up others.
 const (
-	centreWords words = "mean average avg median sum total totals subtotal overall"
+	centreWords words = "mean average avg median sum total totals subtotal overall geomean gmean"
 	countWords  words = "rank ranks ranking win wins loss losses tie ties draws count"
 	// These name data sets and models too, so only the values can tell.
 	spreadWords  words = "std stdev stddev sd se sem stderr deviation var variance"
 	extremeWords words = "min minimum max maximum best worst"
-	fillerWords  words = "all grand standard dev error of no number n the macro weighted"
+	quartiles    words = "25% 50% 75%" // as in pandas' describe(); doubted only beside other summaries
+	fillerWords  words = `all grand standard dev error of no number n the macro micro weighted geometric harmonic
+		arithmetic rate times score over across data set sets datasets tasks folds`
 )
 
 // summaryRows doubts labels that sum up the others of their role. A word alone proves nothing, since a
@@ -50,8 +52,15 @@ func summaryRows(f *Facts) (doubts []doubt) {
 func isSummaryWord(label string) bool {
 	const telling = centreWords + " " + countWords + " " + spreadWords + " " + extremeWords + " all"
 	found := wordsIn(label)
-	return slices.ContainsFunc(found, telling.has) && !strings.ContainsAny(label, "0123456789") &&
+	isNumbered := strings.ContainsAny(label, "0123456789") && !strings.Contains(label, "(") // unlike Mean (n=12)
+	return isTally(label) || quartiles.has(label) || slices.ContainsFunc(found, telling.has) && !isNumbered &&
 		!slices.ContainsFunc(found, func(word string) bool { return !telling.has(word) && !fillerWords.has(word) })
+}
+
+// isTally is true of the rows that count or test the others, though none of their words says so alone.
+func isTally(label string) bool {
+	const tallies words = "p_value p_values pvalue p_val n_best no_best no_of_best number_best times_best"
+	return tallies.has(strings.Join(wordsIn(strings.ReplaceAll(label, "#", "n ")), "_"))
 }
 
 // standsAsSummary judges by the place of a label's rows. A model may well be called mean, and come last.
@@ -63,7 +72,7 @@ func (f *Facts) standsAsSummary(role string, s sighting, rows peerGroups, named 
 			!slices.ContainsFunc(rows, elsewhere)
 	}
 	hasPeers := slices.ContainsFunc(rows, func(g peerGroup) bool { return g.peers != nil })
-	return says(centreWords+" "+countWords) && (rows.atAnEnd() || !hasPeers && named < len(f.labels(role)))
+	return (says(centreWords+" "+countWords) || isTally(s.label)) && (rows.atAnEnd() || !hasPeers && named < len(f.labels(role)))
 }
 
 // unnamedSummaries finds a last label, in any language, whose values are too close to the means of the rows

@@ -131,5 +131,6 @@ func (c *collector) caseValue(i int, text []byte) (x float64, err error) {
 		return x, nil
 	}
 	return 0, field.NotANumber(column, text,
-		remedy.Textf("%s; if the column is no result, add %s", ifFailed(column, text), remedy.DropColumn.Is(column)))
+		remedy.Textf("if it stands for one, as yes may for 1, add %s; %s; if the column is no result, add %s",
+			remedy.Relabel.Is(column+":"+string(field.Tidy(text))+"=NUMBER"), ifFailed(column, text), remedy.DropColumn.Is(column)))
 }
