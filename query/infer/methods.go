@@ -168,10 +168,10 @@ func (e *Engine) measureUnpaired(m *measurement, each []differences) error {
 	for i, d := range each {
 		samples[i] = stats.Labelled{Values: d.values, Labels: d.labels}
 		constant = constant && stats.Constant(d.values, d.tolerances)
-		m.left = m.left + d.left
-		m.right = m.right + d.right
+		m.left += d.left
+		m.right += d.right
 		m.units = min(m.units, len(d.values))
-		tolerance = tolerance + stats.Mean(d.tolerances)
+		tolerance += stats.Mean(d.tolerances)
 	}
 	t := stats.SumOfMeans(samples)
 	m.replicates, m.estimate = m.units, snap(t.Mean, tolerance)
