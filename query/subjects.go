@@ -37,7 +37,7 @@ func except(labels []string, unwanted ...string) []string {
 func (a *session) withRivals(layout grid.Layout) grid.Need {
 	need := grid.Need{Layout: layout}
 	for _, labels := range layout {
-		need.Beside = append(need.Beside, labels.With(Strategies, a.design.All.Strategies))
+		need.Rivals = append(need.Rivals, labels.With(Strategies, a.design.All.Strategies))
 	}
 	return need
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"database/sql"
 	"slices"
 
 	"ceteris/store/internal/codec"
@@ -36,6 +37,25 @@ func (s *Snapshot) Scores(metric int32, cells []int32) map[int32]*Series {
 		all[p.id] = &series[i]
 	}
 	return all
+}
+
+// Glance gives the results that some cells have on two splits, by cell id and then split id. It reads no pack, and so
+// checks no sum: use it only to decide what to read, and in a way that one wrong value cannot change.
+func (s *Snapshot) Glance(metric int32, cells []int32, splits [2]int32) map[[2]int32]float64 {
+	defer s.lock()()
+	results := make(map[[2]int32]float64, 2*len(cells))
+	var cell, split int64
+	var x sql.NullFloat64
+	s.scan(`SELECT s.cell, s.split, s.value FROM json_each(?) c CROSS JOIN score s ON s.cell = c.value
+		WHERE s.metric = ? AND s.split IN (?, ?) ORDER BY s.run`,
+		[]any{idList(cells), metric, splits[0], splits[1]}, []any{&cell, &split, &x}, func() bool {
+			key := [2]int32{int32(cell), int32(split)}
+			if results[key] = x.Float64; !x.Valid {
+				delete(results, key)
+			}
+			return true
+		})
+	return results
 }
 
 // scorePacks reads and checks the packs of those among some cells that have any.

@@ -179,3 +179,23 @@ func TestMethodsParagraphNamesOnlyWhatWasDone(t *testing.T) {
 		}
 	}
 }
+
+// Long series are read only if a glance at them leaves a tie possible.
+func TestAnOracleIsFoundAmongLongSeriesThatWereNotSelected(t *testing.T) {
+	t.Parallel()
+	random, blocks := seeded(1), map[string][]float64{}
+	scores := crossing("replicate="+upTo(600), "strategy=a,b,early,best").with("mse", func(r row) any {
+		if r["strategy"] == "best" {
+			return min(blocks[r["replicate"]][0], blocks[r["replicate"]][1])
+		}
+		blocks[r["replicate"]] = append(blocks[r["replicate"]], random.Float64())
+		return blocks[r["replicate"]][len(blocks[r["replicate"]])-1]
+	})
+	ask := line("contrast --baseline best --strategy early --drop-incomplete replicates")
+	// The first ingest has an honest baseline, which the second replaces.
+	s := newStudy(t).add(scores.scored(2))
+	s.gives(ask, want{"verdict": "inconclusive"})
+	s.add(scores, "--replace").gives(ask, want{"caveats": "oracle_baseline"})
+	newStudy(t).add(scores.without("strategy=best", "replicate=1").without("strategy=best", "replicate=2")).
+		gives(ask, want{"caveats": "dropped;oracle_baseline"})
+}

@@ -25,7 +25,7 @@ func (d *Design) choose(stored []store.Cell, need Need) *choice {
 	for i, cell := range stored {
 		if d.Has(need.Layout, cell.Model) {
 			c.cells = append(c.cells, int32(i))
-		} else if d.Has(need.Beside, cell.Model) || d.Fallback.mayBe(cell.Model) {
+		} else if d.Has(need.Rivals, cell.Model) || d.Fallback.mayBe(cell.Model) {
 			c.beside = append(c.beside, int32(i))
 		}
 	}

@@ -22,7 +22,7 @@ type Grid struct {
 	Replicates []Replicate
 	Splits     []Split
 	Cells      []*Cell // those of Layout that have the metric
-	Beside     []*Cell // the others that were read
+	Beside     []*Cell // the rivals and fallbacks that were read
 
 	Evidence    []record.Evidence // the first is unrecorded
 	Definitions map[int32]record.Definition

@@ -1,9 +1,11 @@
 package grid
 
 import (
+	"math"
 	"slices"
 
 	"ceteris/query/internal/parallel"
+	"ceteris/stats"
 	"ceteris/store"
 	"ceteris/store/record"
 )
@@ -13,8 +15,9 @@ import (
 type Need struct {
 	// Layout is compared, and so must be complete.
 	Layout Layout
-	// Beside is read too, where it is stored, and adds no replicate or split to a grid.
-	Beside Layout
+	// Rivals are cells that one of the layout might have been picked from. They add no replicate or split to a grid,
+	// and need not be read where they plainly were not.
+	Rivals Layout
 }
 
 // Loaded is what came of the grids of one metric and stored condition: one, or one for each group of replicates.
@@ -88,10 +91,8 @@ type scores struct {
 func (d *Design) read(m store.Metric, frames []*frame) []scores {
 	var ids []int32
 	for _, f := range frames {
-		for _, indexes := range [][]int32{f.cells, f.beside} {
-			for _, i := range indexes {
-				ids = append(ids, f.stored.Cells[i].ID)
-			}
+		if ids = f.appendIDs(ids, f.cells); d.Fallback != nil || f.mayTie(m) {
+			ids = f.appendIDs(ids, f.beside)
 		}
 	}
 	if len(ids) == 0 {
@@ -109,6 +110,46 @@ func (d *Design) read(m store.Metric, frames []*frame) []scores {
 		all[i].evidence, evidence = evidence[:len(ids)], evidence[len(ids):]
 	}
 	return all
+}
+
+func (f *frame) appendIDs(ids, chosen []int32) []int32 {
+	for _, i := range chosen {
+		ids = append(ids, f.stored.Cells[i].ID)
+	}
+	return ids
+}
+
+// longSeries is the fewest splits at which looking up two scores costs less than reading them all.
+const longSeries = 500
+
+// mayTie is false only if, on each of two splits, the strategies of every family all have different results. Then none
+// was picked from the others, and the rivals, which are often most of the scores, can stay unread.
+func (f *frame) mayTie(m store.Metric) bool {
+	if len(f.beside) == 0 || len(f.byID) < longSeries || len(f.groups) > 1 {
+		return true
+	}
+	splits, chosen := [2]int32{f.splits[f.byID[0]].ID, f.splits[f.byID[1]].ID}, slices.Concat(f.cells, f.beside)
+	results := f.design.Source.Glance(m.ID, f.appendIDs(nil, chosen), splits)
+	for _, split := range splits {
+		families := map[string][]float64{}
+		for _, i := range chosen {
+			cell := &f.stored.Cells[i]
+			x, has := results[[2]int32{cell.ID, split}]
+			if !has {
+				return true
+			}
+			families[cell.Family] = append(families[cell.Family], x)
+		}
+		for _, scores := range families {
+			slices.Sort(scores)
+			for i, x := range scores[1:] {
+				if x-scores[i] <= stats.RelativeTolerance*(math.Abs(x)+math.Abs(scores[i])) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // Selects reports whether the selection leaves any of a condition's replicates.

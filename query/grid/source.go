@@ -12,6 +12,7 @@ type Source interface {
 	Labels(benchmark string, ofSplits bool) []string
 	SplitsOf(conditions []int32) map[int32]store.Splits
 	Scores(metric int32, cells []int32) map[int32]*store.Series
+	Glance(metric int32, cells []int32, splits [2]int32) map[[2]int32]float64
 	EvidenceOf(ids []int32) []record.Evidence
 	Definition(id int32) record.Definition
 	Memberships(condition int32) []store.Membership
