@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
-	"runtime/debug"
 	"strings"
 
 	"ceteris/cmd/internal/present"
@@ -29,15 +27,8 @@ const (
 )
 
 func main() {
-	postponeCollection()
+	postponeCollection(usualRoom)
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
-}
-
-// postponeCollection lets the heap reach 64 MB, not 4, before its first collection. Most commands
-// end before that, and collecting was a third of their time.
-func postponeCollection() {
-	usual := debug.SetGCPercent(1600)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // run is the whole program.

@@ -39,6 +39,9 @@ func askOf(c *cli.Context, read func(*cli.Context, func(*store.Snapshot) error) 
 	if err := errors.Join(errOutput, errExpected); err != nil {
 		return err
 	}
+	if len(c.StringSlice("where")) == 0 && findFlag(c.Command, "where") != nil { // it will read most of the scores
+		makeRoomFor(warehousePath(c))
+	}
 	var a answer
 	findingsFile := os.Getenv("CETERIS_FINDINGS")
 	rehearsed, isRehearsal := c.Context.Value(rehearsal{}).(*rehearsal)
