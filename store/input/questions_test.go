@@ -54,6 +54,9 @@ func TestQuestionsAndTheirAnswers(t *testing.T) {
 		{"a limit reached", "replicate,mse,stop_reason\n1,0.2,tolerance\n2,9,max_time\n", "", "--failed stop_reason=max_time"},
 		{"a failure in a remark", "replicate,mse,note\n1,0.2,\n2,9,CUDA out of memory\n", "", "--failed 'note=CUDA out of memory'"},
 		{"a fit that did not converge", "replicate,mse,note\n1,0.2,\n2,9,did not converge\n", "", "--failed 'note=did not converge'"},
+		{"a status in unknown words", "replicate,mse,jobState\n1,0.2,CD\n2,9,TO\n", "", "--failed 'jobState!=CD'"},
+		{"a flag with a prefix", "replicate,mse,fit_failed\n1,0.2,0\n2,9,1\n", "", "--failed fit_failed=1"},
+		{"an exception on a case", "case,loss,error\na,0,\nb,1,RateLimitError\nc,1,wrong unit\n", "", "--failed error=RateLimitError"},
 		{"a status beside predictions", "split,case,loss,status\n1,a,1,done\n2,a,1,killed\n", "", "--failed status=killed"},
 
 		{"training rows", "replicate,mse,part\n1,0.2,test\n2,0.1,Train\n", "", "--where part=test"},
@@ -95,6 +98,9 @@ func TestQuestionsAndTheirAnswers(t *testing.T) {
 		{"a loss that was not negated", "replicate,neg_mse\n1,0.2\n", "", "--lower-is-better neg_mse"},
 		{"a setting named like a metric", "replicate,mse,precision\n1,1,32\n2,2,32\n", "", "--condition precision"},
 		{"a code for a failure", "replicate,auc\n1,0.7\n2,-1\n", "", "--failed value=-1"},
+		{"a code among cases", "case,correct\na,1\nb,-100\nc,0\n", `higher-is-better = ["correct"]`, "--failed correct=-100"},
+		{"a code among cases, a row each", "case,metric,value\na,accuracy,1\nb,accuracy,-1\nc,accuracy,1\n", "", "--where 'value!=-1'"},
+		{"a censoring for the event", "case,time,CNSR,prediction\na,1,0,2\nb,2,1,1\n", `map = ["event=CNSR"]; metric = ["cindex"]`, "--relabel CNSR:0=1 --relabel CNSR:1=0"},
 		{"a value beyond a percentage", "replicate,accuracy\n1,70\n2,999\n", "", "--failed value=999"},
 
 		{"a misspelt class", cases + "a,1,yes,Yes\na,2,no,no\n", `metric = ["accuracy"]`, "--relabel prediction:Yes=yes"},
@@ -145,6 +151,7 @@ func TestSoundFilesRaiseNoQuestion(t *testing.T) {
 		{"replicate,mse,status,note,budget\n1,1,0,no timeout,walltime\n2,2,0,squared error,epochs\n", ""},
 		{"case,time,event,status,prediction\n1,1,1,2,0.5\n2,2,0,1,0.1\n", `metric = ["cindex"]`},
 		{"split,mse\n10%,3\n90%,1\n50%,2\n", ""},
+		{"case,reward\na,1\nb,-1\nc,0\n", `higher-is-better = ["reward"]`},
 		{"seed,split,case,loss\n7,1,a,1\n8,2,b,1\n", ""},
 	} {
 		if _, s, err := readText(t, c[0], c[1]); err != nil || len(s.Notes) > 1 {
@@ -161,6 +168,12 @@ func TestWordsAsScoresOfCasesCanBeRelabelled(t *testing.T) {
 	if err != nil || b.Series[0].Scores[0].Value != 0.75 {
 		t.Errorf("got %+v, %v", b, err)
 	}
+}
+
+func TestASwapThatFindsNoLabelIsNoAnswer(t *testing.T) {
+	_, _, err := readText(t, "case,time,censored,prediction\na,1,FALSE,2\nb,2,TRUE,1\n",
+		`map = ["event=censored"]; metric = ["cindex"]; relabel = ["censored:0=1", "censored:1=0"]`)
+	wantError(t, err, "--as-written censored")
 }
 
 func TestAllQuestionsComeAtOnce(t *testing.T) {

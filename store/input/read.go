@@ -87,6 +87,7 @@ func (r *reader) read(ctx context.Context) (*record.Batch, *Summary, error) {
 		Scope: r.scope, Tables: r.tables(parts), Files: r.seen, Exports: r.finder.exports, Given: r.given,
 	}
 	if err == nil {
+		facts.Matched = list.Union(list.Each(parts, func(p *parse.Part) []remedy.Setting { return p.Matched })...)
 		if err = cmp.Or(r.checkRulesApplied(), r.checkSomeRows(parts)); err != nil {
 			return nil, nil, err
 		}

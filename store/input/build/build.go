@@ -30,7 +30,7 @@ type Input struct {
 type Result struct {
 	Batch    *record.Batch
 	Conflict *Conflict // the first; if there is one, the batch must not be stored
-	Outputs  []Output  // by prediction, for the tables that are scored on classes
+	Outputs  []Output  // by prediction, for the tables that are scored on classes or hold codes
 	Merges   []Merge   // the first for each column
 }
 

@@ -22,6 +22,27 @@ type Output struct {
 	Truths    []string // numbers as field.FormatNumber writes them
 	Predicted []string // of the bare prediction; nil if it is graded
 	Graded    bool     // the predictions are numbers, and not merely codes for classes
+
+	Codes []Code
+}
+
+// Code is a number that programs write for "no result", among scores of cases that are otherwise from 0 to 1.
+type Code struct {
+	Role  string
+	Value float64
+}
+
+func codesIn(col metric.Column) (found []Code) {
+	for _, x := range col.Values {
+		switch code := (Code{Role: col.Name, Value: x}); {
+		case x >= 0 && x <= 1, math.IsNaN(x), slices.Contains(found, code):
+		case slices.Contains([]float64{-1, -99, -100, -999, -9999, 999, 9999}, x):
+			found = append(found, code)
+		default:
+			return nil
+		}
+	}
+	return found
 }
 
 // mostClasses bounds the classes that are listed for a column of numbers.
@@ -39,6 +60,8 @@ func outputOf(g *group, sample metric.Sample, metrics []string, status record.St
 	var truths []float64
 	for _, col := range sample.Columns {
 		switch {
+		case mapping.IsCaseScore(col.Name) && status == record.Result:
+			out.Codes = append(out.Codes, codesIn(col)...)
 		case col.Name == metric.Truth && col.Labels != nil:
 			out.Truths = col.Labels
 		case col.Name == metric.Truth && ofClasses:

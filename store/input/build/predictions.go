@@ -70,7 +70,7 @@ func joinCases(ctx context.Context, in Input, ix *index, blocks []*block) (resul
 			})
 			continue
 		}
-		if err = addPrediction(ix, g, made); made.output.Truths != nil {
+		if err = addPrediction(ix, g, made); made.output.Truths != nil || made.output.Codes != nil {
 			result.Outputs = append(result.Outputs, made.output)
 		}
 	}

@@ -25,8 +25,9 @@ var ofHeaders = []check{severalBenchmarks, readOtherwiseBefore, parentRuns, trai
 
 var ofRows = []check{
 	unfinishedFits, unclearCodes, trainingRows, trainingSplits, mergedFolds, unnamedReplicates, summaryRows,
-	tornValues, mergedScores, scorelessRows, renamedScores, impossibleValues, unknownDirections,
-	misspeltClasses, paddingClasses, classesAsProbabilities,
+	tornValues, mergedScores, scorelessRows, renamedScores, impossibleValues, codesAsScores,
+	unknownDirections,
+	censoringAsEvent, misspeltClasses, paddingClasses, classesAsProbabilities,
 }
 
 // doubt is a question before it is known whether the user has answered it.

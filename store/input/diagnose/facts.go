@@ -21,7 +21,8 @@ type Facts struct {
 	Given   *mapping.Rules // the call's own
 	Exports []string       // folders that each hold an exported benchmark
 	Tables  []Table
-	Files   []File // by index in the batch
+	Files   []File           // by index in the batch
+	Matched []remedy.Setting // the rules that found a row
 	build.Result
 
 	labelsOf map[string][]string // by role, once they have been asked for

@@ -141,6 +141,28 @@ func heldOutTwin(col binding.Column, among []binding.Column) string {
 	return ""
 }
 
+// censoringAsEvent doubts an event whose column is named after its opposite. In CDISC's CNSR, 1 is a
+// censoring, but in the cens of some R data sets it is an event.
+func censoringAsEvent(f *Facts) (doubts []doubt) {
+	const opposites words = "censored censor censoring cens cnsr alive"
+	for _, t := range f.Tables {
+		b := t.Binding
+		for _, col := range b.Roles[metric.Event] {
+			isRecoded := slices.ContainsFunc(b.Rules.Relabel, func(r mapping.Relabel) bool {
+				return record.Name(r.Column) == col.Folded && slices.Contains(f.Matched, r.Setting)
+			})
+			if slices.ContainsFunc(wordsIn(col.Name), opposites.has) && !isRecoded {
+				d := doubtIn(b, "column %s is the event, but by its name 1 may mean that there was none", col.Name)
+				d.column, d.subjects, d.asWritten = col.Name, []string{col.Name}, "1 is an event"
+				d.offer("1 is a censoring", remedy.Relabel.Is(col.Name+":0=1"), remedy.Relabel.Is(col.Name+":1=0"))
+				d.Remark = remedy.Textf("If the file spells them otherwise, as in TRUE and FALSE, swap those labels.")
+				doubts = append(doubts, d)
+			}
+		}
+	}
+	return doubts
+}
+
 func direction(better metric.Direction, name string) remedy.Setting {
 	if better == metric.Lower {
 		return remedy.LowerIsBetter.Is(name)

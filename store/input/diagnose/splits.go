@@ -21,14 +21,14 @@ const (
 
 	// subsetColumns may say train on every row. In another column, such as tuned_on, that is no fault.
 	subsetColumns words = `split role set subset part partition phase stage sample data_split eval_set eval_split
-		evaluated_on scored_on`
+		evaluated_on scored_on eval_on split_name split_type predict_set`
 )
 
 // trainingRows doubts rows that a column with no role says are of training data, or of two kinds of held-out data.
 func trainingRows(f *Facts) (doubts []doubt) {
 	for _, t := range f.Tables {
 		for _, tally := range t.Tallies {
-			isTraining, name := trainingWords.has, strings.TrimPrefix(tally.Column.Folded, "is_")
+			isTraining, name := trainingWords.has, strings.TrimPrefix(strings.TrimPrefix(tally.Column.Folded, "is"), "_")
 			heldOut := sightingsIn(tally, heldOutWords.has)
 			switch {
 			case len(tally.Labels) > fewLabels:

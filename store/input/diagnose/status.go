@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,15 +29,20 @@ const (
 	falseWords words = "false f no n 0 0_0"
 )
 
-// Names of columns, after any is_ or has_.
+// statusPrefix is what may stand before a column's telling word, as in is_done, fit_failed and runStatus.
+var statusPrefix = regexp.MustCompile(`^(is|has|fit|model|run|job)_?`)
+
+// Names of columns, after any statusPrefix.
 const (
 	successFlags words = "converged success succeeded successful ok finished complete completed done"
-	failureFlags words = "failed failure error errored timeout timed_out timedout crashed killed diverged oom"
-	exitCodes    words = "exit_code exitcode exit_status return_code returncode convergence"
+	failureFlags words = "failed failure error errors errored timeout timed_out timedout crashed killed diverged oom"
+	exitCodes    words = "exit exit_code exitcode exit_status return_code returncode convergence"
 	errorTexts   words = "error errors err error_message error_msg exception traceback failure failure_reason fail_reason"
 	remarkTexts  words = "status state info message msg note notes comment comments remark remarks reason result termination"
-	statusCodes  words = "status status_code run_status job_status fit_status"
+	statusCodes  words = "status status_code"
 )
+
+var exceptionName = regexp.MustCompile(`\w(Error|Exception)\b`)
 
 // fewLabels is the most that a column has if it is to be judged by its words alone.
 const fewLabels = 8
@@ -61,13 +67,18 @@ func unfinishedFits(f *Facts) (doubts []doubt) {
 	return doubts
 }
 
-// unclearCodes doubts scores whose status is one of several numbers. Programs disagree on which means success.
+// unclearCodes doubts scores whose status has several labels, of which none is known. Programs disagree even
+// on whether 0 or 1 means success.
 func unclearCodes(f *Facts) (doubts []doubt) {
 	for _, t := range f.Tables {
 		for _, tally := range t.Tallies {
-			name := tally.Column.Name
-			codes := sightingsIn(tally, func(l string) bool { _, ok := record.Number(l); return ok })
-			if t.Binding.Kind != binding.Scores || !statusCodes.has(name) || len(codes) < 2 {
+			name, folded := tally.Column.Name, tally.Column.Folded
+			bare := statusPrefix.ReplaceAllString(folded, "")
+			if t.Binding.Kind != binding.Scores || !statusCodes.has(bare) && (bare != "state" || bare == folded) {
+				continue
+			}
+			codes := sightingsIn(tally, func(l string) bool { return !isBlank(l) && !isFinished(l) })
+			if len(codes) < 2 || sightingsIn(tally, saysUnfinished(tally, binding.Scores)) != nil {
 				continue
 			}
 			d := f.doubtAt(codes[1].place, "column %s says %s on rows that have a number", name,
@@ -80,6 +91,15 @@ func unclearCodes(f *Facts) (doubts []doubt) {
 		}
 	}
 	return doubts
+}
+
+func isBlank(label string) bool {
+	return field.IsMissing([]byte(label)) || strings.EqualFold(label, "none")
+}
+
+// isFinished also reads a member of an enumeration, which Python writes as State.COMPLETE.
+func isFinished(label string) bool {
+	return finishedWords.has(label[strings.LastIndexByte(strings.TrimRight(label, "."), '.')+1:])
 }
 
 // tellsOfFailure looks for a failure in a remark, such as "CUDA out of memory". An everyday word counts only at the start.
@@ -102,16 +122,11 @@ func tellsOfFailure(remark string) bool {
 
 // saysUnfinished returns the test for a column's labels.
 func saysUnfinished(t parse.Tally, kind binding.Kind) func(string) bool {
-	name := strings.TrimPrefix(strings.TrimPrefix(t.Column.Folded, "is_"), "has_")
+	name := statusPrefix.ReplaceAllString(t.Column.Folded, "")
 	lastWord := name[strings.LastIndexByte(name, '_')+1:]
-	isBlank := func(label string) bool { return field.IsMissing([]byte(label)) || strings.EqualFold(label, "none") }
 	isFlag := sightingsIn(t, func(l string) bool { return !trueWords.has(l) && !falseWords.has(l) && !isBlank(l) }) == nil
 	// Of a case, success and error say whether the answer was right.
 	ofFits := kind == binding.Scores || words("converged failed timeout timed_out crashed").has(name)
-	// Python writes a member of an enumeration as State.COMPLETE.
-	isFinished := func(label string) bool {
-		return finishedWords.has(label[strings.LastIndexByte(strings.TrimRight(label, "."), '.')+1:])
-	}
 	someFinished := sightingsIn(t, isFinished) != nil
 	few := len(t.Labels) <= fewLabels
 	switch {
@@ -131,6 +146,8 @@ func saysUnfinished(t parse.Tally, kind binding.Kind) func(string) bool {
 			_, isNumber := field.Score([]byte(l))
 			return !isNumber && !falseWords.has(l) && !finishedWords.has(l) && len(wordsIn(l)) > 0 && l != "character(0)"
 		}
+	case errorTexts.has(name): // of a case, it may as well be the kind of mistake
+		return func(l string) bool { return tellsOfFailure(l) && !everydayWords.has(l) || exceptionName.MatchString(l) }
 	case someFinished && (lastWord == "status" || lastWord == "state" && few):
 		return func(l string) bool { return !isFinished(l) && !isBlank(l) }
 	case remarkTexts.has(lastWord):

@@ -3,6 +3,7 @@ package diagnose
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"ceteris/stats/metric"
 	"ceteris/store/input/binding"
@@ -109,6 +110,32 @@ func impossibleValues(f *Facts) (doubts []doubt) {
 		}
 		d.subjects = []string{m.Name}
 		doubts = append(doubts, d)
+	}
+	return doubts
+}
+
+// codesAsScores doubts a code for "no result" among the scores of cases, where the mean would hide it.
+func codesAsScores(f *Facts) (doubts []doubt) {
+	for _, o := range f.Outputs {
+		for _, code := range o.Codes {
+			b, name := f.bindingAt(o.Place), strings.TrimPrefix(code.Role, metric.ScorePrefix)
+			// A reward or a correlation may well be -1.
+			if code.Value == -1 && metric.TraitsOf(name).Low != 0 && !words("correct is_correct dice iou").has(name) {
+				continue
+			}
+			at := slices.Index(b.ValueNames, code.Role)
+			if b.Long {
+				at = len(b.Values) - 1
+			}
+			if at < 0 {
+				continue
+			}
+			found := []sighting{{label: field.FormatNumber(code.Value), column: b.Values[at].Name, place: o.Place}}
+			d := f.doubtOn(found, "it is a score", "some cases have the %s %s, and the others from 0 to 1", name, found[0].label)
+			d.offer("their fits failed", remedy.Failed.Is(found[0].subject()))
+			d.offer("leave those cases out", f.leavingOut(found)...)
+			doubts = append(doubts, d)
+		}
 	}
 	return doubts
 }
