@@ -24,15 +24,28 @@ func (t *tx) bundleSlot(s span) *[]byte {
 	key := bundleKey{s.Metric, s.Cell / codec.BundleSize}
 	if t.bundles[key] == nil {
 		if t.bundles == nil {
-			t.bundles = map[bundleKey]*codec.Bundle{}
+			t.bundles, t.bundleEnds = map[bundleKey]*codec.Bundle{}, map[int32]int32{}
 		}
-		t.bundles[key] = &codec.Bundle{}
-		for _, data := range t.blobs(`SELECT data FROM score_bundle WHERE metric = ? AND number = ?`, key.metric,
-			key.number) {
-			t.fail(t.bundles[key].Decode(data))
-		}
+		t.bundles[key] = t.storedBundle(key)
 	}
 	return &t.bundles[key][s.Cell%codec.BundleSize]
+}
+
+// storedBundle does not ask for bundles past a metric's last, since each query would wait for the queue.
+func (t *tx) storedBundle(key bundleKey) *codec.Bundle {
+	end, known := t.bundleEnds[key.metric]
+	if !known {
+		end = value[int32](t, `SELECT coalesce(max(number) + 1, 0) FROM score_bundle WHERE metric = ?`, key.metric)
+		t.bundleEnds[key.metric] = end
+	}
+	bundle := &codec.Bundle{}
+	if key.number < end {
+		const query = `SELECT data FROM score_bundle WHERE metric = ? AND number = ?`
+		for _, data := range t.blobs(query, key.metric, key.number) {
+			t.fail(bundle.Decode(data))
+		}
+	}
+	return bundle
 }
 
 func bundledSum(s span, pack []byte) codec.Sum {

@@ -64,6 +64,9 @@ func (w *writer) evidenceID(index int32) int32 {
 		if added.rows == nil {
 			id := w.nextID(evidenceTable)
 			*added = numberedRows{w.into(evidenceTable, "sha256"), id, id}
+			// The table's CHECK calls a function, so a statement of several rows would keep a journal even with
+			// OR FAIL, and copy to it a page of the index of hashes for each row.
+			added.rows.rows = 1
 		}
 		e := w.batch.Evidence.Rows[index]
 		key := evidenceKey(e)

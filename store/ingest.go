@@ -139,6 +139,7 @@ func (w *writer) splitsWithCases() []int32 {
 
 // do runs steps until one fails.
 func (w *writer) do(steps ...func() error) error {
+	defer w.drain() // a step that fails leaves its inserters unflushed
 	for _, step := range steps {
 		if w.err != nil {
 			break

@@ -12,6 +12,7 @@ type inserter struct {
 	insert string // with the rows' place marked by "VALUES ..."
 	width  int
 	shared int
+	rows   int // in a full statement
 	args   []any
 	full   string
 
@@ -26,7 +27,7 @@ const rowsPerStatement = 256
 
 // newInserter prepares rows of width values. The shared values are bound first, once a statement.
 func (t *tx) newInserter(insert string, width int, shared ...any) *inserter {
-	return &inserter{t: t, insert: insert, width: width, shared: len(shared), args: shared}
+	return &inserter{t: t, insert: insert, width: width, shared: len(shared), rows: rowsPerStatement, args: shared}
 }
 
 // into adds rows to a table and to its sums. The values of the unsummed columns come last.
@@ -50,11 +51,13 @@ func (in *inserter) add(values ...any) {
 	if in.table != nil {
 		in.sum(in.args[len(in.args)-in.width:][:in.summed])
 	}
-	if len(in.args)-in.shared == rowsPerStatement*in.width {
+	if len(in.args)-in.shared == in.rows*in.width {
 		if in.full == "" {
-			in.full = in.statement(rowsPerStatement)
+			in.full = in.statement(in.rows)
 		}
-		in.send(in.full)
+		in.account()
+		in.t.enqueue(in.full, in.args)
+		in.args = append(make([]any, 0, len(in.args)), in.args[:in.shared]...)
 	}
 }
 
@@ -76,14 +79,11 @@ func (in *inserter) account() {
 
 func (in *inserter) flush() {
 	if n := (len(in.args) - in.shared) / in.width; n > 0 {
-		in.send(in.statement(n))
+		in.account()
+		in.t.exec(in.statement(n), in.args...)
+		in.args = in.args[:in.shared]
 	}
-}
-
-func (in *inserter) send(statement string) {
-	in.account()
-	in.t.exec(statement, in.args...)
-	in.args = in.args[:in.shared]
+	in.t.drain()
 }
 
 func (in *inserter) statement(n int) string {

@@ -17,14 +17,21 @@ func (t *tx) fail(err error) bool {
 	return t.err != nil
 }
 
-// prepare returns nil once the transaction has failed or been interrupted. Statements run without
-// the context, since the driver would start a goroutine for each to watch it.
+// prepare gives a statement that can be run at once, or nil.
 func (t *tx) prepare(query string) *sqlx.Stmt {
+	t.drain()
+	return t.statement(query)
+}
+
+// statement returns nil once the transaction has failed or been interrupted. Statements run without
+// the context, since the driver would start a goroutine for each to watch it.
+func (t *tx) statement(query string) *sqlx.Stmt {
 	if t.fail(t.ctx.Err()) {
 		return nil
 	}
 	statement, known := t.statements[query]
 	if !known {
+		t.drain()
 		var err error
 		if statement, err = t.db.Preparex(query); t.fail(err) {
 			return nil

@@ -23,11 +23,13 @@ type tx struct {
 	ctx        context.Context
 	db         *sqlx.DB
 	statements map[string]*sqlx.Stmt
+	queue      *queue // nil while no statement is under way
 	err        error
 	format     int
 	mode       readMode
 	sums       sums
 	bundles    map[bundleKey]*codec.Bundle // those that are being changed
+	bundleEnds map[int32]int32             // by metric, one past its last stored bundle; renewed with bundles
 	cache      cache
 }
 
@@ -108,6 +110,7 @@ func (w *Warehouse) transact(ctx context.Context, begin string, body func(*tx) e
 	}
 	if err == nil {
 		err = body(t)
+		t.drain()
 		err = cmp.Or(t.err, err) // what body made of a failed statement's empty answer is beside the point
 	}
 	for _, statement := range t.statements {
