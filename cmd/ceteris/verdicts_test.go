@@ -194,7 +194,7 @@ func TestAnOracleIsFoundAmongLongSeriesThatWereNotSelected(t *testing.T) {
 	ask := line("contrast --baseline best --strategy early --drop-incomplete replicates")
 	// The first ingest has an honest baseline, which the second replaces.
 	s := newStudy(t).add(scores.scored(2))
-	s.gives(ask, want{"verdict": "inconclusive"})
+	s.gives(ask, want{"caveats": ""})
 	s.add(scores, "--replace").gives(ask, want{"caveats": "oracle_baseline"})
 	newStudy(t).add(scores.without("strategy=best", "replicate=1").without("strategy=best", "replicate=2")).
 		gives(ask, want{"caveats": "dropped;oracle_baseline"})
