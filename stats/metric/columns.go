@@ -60,6 +60,9 @@ func numeric(columns ...Column) error {
 		if c.Labels != nil {
 			isText := func(v float64) bool { return classOf(c.Labels[int(v)]).text != "" }
 			i := max(0, slices.IndexFunc(c.Values, isText))
+			if c.Name == Event {
+				return notAnEvent(c, i)
+			}
 			return c.errorAt(i, "%s is not a number, and this metric needs one", c.show(i))
 		}
 	}

@@ -11,10 +11,15 @@ type followUp struct {
 
 func readFollowUp(times, events Column) (followUp, error) {
 	if i := slices.IndexFunc(events.Values, func(v float64) bool { return v != 0 && v != 1 }); i >= 0 {
-		return followUp{}, events.errorAt(i, "%s is not 0 (censored) or 1 (event); recode the column", events.show(i))
+		return followUp{}, notAnEvent(events, i)
 	}
 	stages := ascending(times.Values)
 	return followUp{times.Values, events.Values, stages, stages.index()}, nil
+}
+
+func notAnEvent(events Column, i int) error {
+	return events.errorAt(i, "%s is not 0 (censored) or 1 (event); recode each value", events.show(i)).
+		with(Remedy{Relabel, "COLUMN:OLD=NEW"})
 }
 
 func (f followUp) eventsBy(horizon float64) (events int) {
