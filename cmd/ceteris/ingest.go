@@ -23,7 +23,8 @@ func ingestCommand() *cli.Command {
 		Name: "ingest", Category: keeping, ArgsUsage: "FILE...",
 		Usage: "store scores, predictions or memberships",
 		Description: "A FILE is delimited text, JSON, JSON Lines, Parquet or xlsx (text may be in gzip or zstd), " +
-			"a folder of such files, or - for standard input. A call is stored whole or not at all, and repeating one " +
+			"a folder of such files, or - for standard input. A call is stored whole or not at all, " +
+			"and repeating one " +
 			"adds nothing. A later file with the same header needs no flags.",
 		UsageText: "ceteris ingest results.csv --condition n --condition snr\n" +
 			"ceteris ingest runs/ --map replicate=seed --map family=model --dry-run\n" +
@@ -33,7 +34,8 @@ func ingestCommand() *cli.Command {
 			listFlag("", "where", "read only rows with `COLUMN=TEXT`, or COLUMN!=TEXT"),
 			switchFlag("", "afresh", "leave aside how earlier runs read files with the same header"),
 			&cli.StringFlag{
-				Name: "save-mapping", Aliases: []string{"o"}, Usage: "with --dry-run, write the rules to `FILE` as a mapping",
+				Name: "save-mapping", Aliases: []string{"o"},
+				Usage: "with --dry-run, write the rules to `FILE` as a mapping",
 			},
 		}, changeFlags(), readingFlags(), warehouseFlags("default")),
 		Action: ingest,
@@ -124,7 +126,9 @@ func writeMapping(c *cli.Context, path string, m input.Mapping) error {
 	return err
 }
 
-func readInput(c *cli.Context, request input.Request, log io.Writer, everyColumn bool) (*record.Batch, *input.Summary, error) {
+func readInput(
+	c *cli.Context, request input.Request, log io.Writer, everyColumn bool,
+) (*record.Batch, *input.Summary, error) {
 	batch, summary, err := input.Read(c.Context, request)
 	if err != nil {
 		return nil, nil, wordedError{err}
@@ -158,7 +162,8 @@ func describeDesign(b *record.Batch) string {
 		record.Count(len(b.Splits.Rows), "split"),
 	}
 	if len(b.Cells.Rows) > 0 {
-		parts = append(parts, record.Count(len(families.Rows), "family"), record.Count(len(strategies.Rows), "strategy"))
+		parts = append(parts, record.Count(len(families.Rows), "family"),
+			record.Count(len(strategies.Rows), "strategy"))
 	}
 	var metrics []string
 	for _, m := range b.Metrics {
@@ -173,7 +178,8 @@ func printRun(c *cli.Context, run store.Run) {
 	case !run.Changed:
 		fmt.Fprintf(w, "nothing new: benchmark %s already has all of this\n", run.Benchmark)
 	case c.Bool("dry-run"):
-		fmt.Fprintf(w, "dry run, nothing stored; benchmark %s would get %s\n", run.Benchmark, describeChanges(run.Changes))
+		fmt.Fprintf(w, "dry run, nothing stored; benchmark %s would get %s\n", run.Benchmark,
+			describeChanges(run.Changes))
 	default:
 		fmt.Fprintf(w, "stored run %d in benchmark %s: %s\n", run.ID, run.Benchmark, describeChanges(run.Changes))
 	}

@@ -86,7 +86,8 @@ func TestDoubtfulFilesAreAskedAbout(t *testing.T) {
 func (s study) asBase(flags ...string) {
 	s.Helper()
 	rows := s.rows(append(line("contrast --baseline single"), flags...)...)
-	if len(rows) != 1 || math.Abs(rows[0].number("estimate")+0.035) > 1e-9 || math.Abs(rows[0].number("p_value")-0.012307552) > 1e-9 {
+	if len(rows) != 1 || math.Abs(rows[0].number("estimate")+0.035) > 1e-9 ||
+		math.Abs(rows[0].number("p_value")-0.012307552) > 1e-9 {
 		s.Errorf("got %v", rows)
 	}
 }
@@ -122,8 +123,12 @@ func TestOrdinaryFilesStoreWhatTheyHold(t *testing.T) {
 		{"percent-sign.csv", "", "select min(value), max(value) from scores", "0.69,0.83"},
 		{"range-index.parquet", "--metric mse", `select min("case"), max("case") from predictions`, "100,105"},
 		{"mlr3-own-measure.csv", "--mapping mlr3", "select metric, count(*) from scores group by 1", "harrell_c,8"},
-		{"correct.jsonl", "--higher-is-better correct", "select strategy, round(value, 3) from scores order by 1", "integrated,0.667 single,0.5"},
-		{"omitted-key.json", caseFile("base.csv") + " --as-written @scoreless", "select count(*), count(value) from scores", "10,8"},
+		{"correct.jsonl", "--higher-is-better correct", "select strategy, round(value, " +
+			"3) from scores order by 1", "integrated,0.667 single,0.5"},
+		{
+			"omitted-key.json", caseFile("base.csv") + " --as-written @scoreless",
+			"select count(*), count(value) from scores", "10,8",
+		},
 	} {
 		t.Run(c[0], func(t *testing.T) {
 			s := newStudy(t)
@@ -161,7 +166,8 @@ func TestOneResultInTwoFormsCountsOnce(t *testing.T) {
 func TestExportedBenchmarksAreNotPooled(t *testing.T) {
 	s := studyOf(t, "base.csv")
 	s.ok(ingesting("status.csv", "--benchmark other --as-written status=timeout --as-written status=running")...)
-	s.ok("ingest", s.file("a.csv", "replicate,mse,phase\n1,0.2,train\n"), "--benchmark", "third", "--as-written", "phase=train")
+	s.ok("ingest", s.file("a.csv", "replicate,mse,phase\n1,0.2,train\n"), "--benchmark", "third", "--as-written",
+		"phase=train")
 	folder := filepath.Join(s.dir, "tables")
 	s.ok("export", folder)
 	asks(t, nil, []string{"ingest", folder}, "would be pooled", "its own --benchmark")

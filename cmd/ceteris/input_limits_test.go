@@ -44,14 +44,17 @@ func TestLimitsHoldQuicklyAndInSmallMemory(t *testing.T) {
 			}
 			// A child's peak memory starts from its parent's, so the cap is on what it may map.
 			ingest := s.process("ingest", file.Name())
-			capped := exec.Command("sh", slices.Concat([]string{"-c", fmt.Sprintf(`ulimit -d %d && exec "$@"`, mostMemory>>10), "sh"}, ingest.Args)...)
+			capped := exec.Command("sh", slices.Concat([]string{
+				"-c", fmt.Sprintf(`ulimit -d %d && exec "$@"`, mostMemory>>10), "sh",
+			}, ingest.Args)...)
 			capped.Env = slices.Concat(ingest.Env, []string{"GOMAXPROCS=2"})
 			if isRaceBuild() {
 				capped = ingest
 			}
 			output, _ := capped.CombinedOutput()
 			contains(t, string(output[:min(len(output), 1000)]), c.want)
-			if used := capped.ProcessState.UserTime() + capped.ProcessState.SystemTime(); used > mostTime && !isRaceBuild() {
+			if used := capped.ProcessState.UserTime() + capped.ProcessState.SystemTime(); used > mostTime &&
+				!isRaceBuild() {
 				t.Errorf("it took %v", used)
 			}
 		})

@@ -28,12 +28,15 @@ func TestBenchmarkRemembersHowItWasRead(t *testing.T) {
 }
 
 func TestAnotherReadingOfAColumnIsAskedAbout(t *testing.T) {
-	asks(t, firstOfTwo, ingesting("forgotten-flag/second.csv", "--map family=noise"), "run 1 read column noise as noise_block")
+	asks(t, firstOfTwo, ingesting("forgotten-flag/second.csv", "--map family=noise"),
+		"run 1 read column noise as noise_block")
 	const header = "family,case,truth,prediction\n"
 	ofYes := func(s study) {
 		s.ok("ingest", s.file("a.csv", header+"a,1,yes,0.7\n"), "--metric", "brier", "--positive", "yes")
 	}
-	ofNo := []string{"ingest", newStudy(t).file("b.csv", header+"b,2,no,0.7\n"), "--metric", "brier", "--positive", "no"}
+	ofNo := []string{
+		"ingest", newStudy(t).file("b.csv", header+"b,2,no,0.7\n"), "--metric", "brier", "--positive", "no",
+	}
 	asks(t, ofYes, ofNo, "as prediction of yes")
 	wider := newStudy(t).file("wider.csv", "replicate,strategy,noise,mse,seconds\n1,late,z,0.2,3\n")
 	asks(t, firstOfTwo, []string{"ingest", wider}, "here it has no role", "--map noise_block=noise")
@@ -44,7 +47,8 @@ func TestWhatDescribesOneFileIsNotRemembered(t *testing.T) {
 	const header = "seed,mse,part,status\n"
 	s.ok("ingest", s.file("a.csv", header+"1,0.2,test,ok\n1,0.1,train,ok\n2,9,test,timeout\n"), "--replace",
 		"--map", "replicate=seed", "--set", "family=tree", "--where", "part=test", "--failed", "status=timeout")
-	s.exits(exitFailed, []string{"ingest", s.file("b.csv", header+"3,0.2,test,ok\n3,0.1,train,ok\n")}, "--where part=test")
+	s.exits(exitFailed, []string{"ingest", s.file("b.csv", header+"3,0.2,test,ok\n3,0.1,train,ok\n")},
+		"--where part=test")
 	s.ok("ingest", s.file("c.csv", header+"3,0.2,test,ok\n4,9,test,timeout\n"))
 	s.answers("select family, count(*), count(value) from scores group by 1", "default,2,1 tree,2,1")
 	s.exits(exitFailed, []string{"ingest", s.file("d.csv", header+"3,0.3,test,ok\n")}, "--replace")
@@ -53,7 +57,8 @@ func TestWhatDescribesOneFileIsNotRemembered(t *testing.T) {
 func TestGivenFlagsReplaceRememberedOnes(t *testing.T) {
 	s := newStudy(t)
 	const cases = "id,truth,prediction\n1,1,2\n"
-	s.ok("ingest", s.file("tree.csv", cases), "--map", "case=id", "--metric", "mse", "--capture", `@path=(?P<family>[a-z]+)\.csv`)
+	s.ok("ingest", s.file("tree.csv", cases), "--map", "case=id", "--metric", "mse", "--capture",
+		`@path=(?P<family>[a-z]+)\.csv`)
 	s.ok("ingest", s.file("knn.csv", cases))
 	s.ok("ingest", s.file("7.csv", cases), "--set", "family=svm", "--metric", "mae")
 	s.answers("select family, metric from scores order by 1", "knn,mse svm,mae tree,mse")
@@ -72,11 +77,14 @@ func TestLookupTablesAndSheetsAreRemembered(t *testing.T) {
 	s.file("jobs/c.csv", "learner,mse\nrf,2\n")
 	s.ok("ingest", filepath.Dir(lookup))
 	s.answers("select family from scores order by 1", "linear tree")
-	s.exits(exitFailed, []string{"ingest", s.file("d.csv", "learner,mse\nsvm,2\n")}, "no row for learner=svm", "--afresh")
+	s.exits(exitFailed, []string{"ingest", s.file("d.csv", "learner,mse\nsvm,2\n")}, "no row for learner=svm",
+		"--afresh")
 
 	book, path := excelize.NewFile(), filepath.Join(s.dir, "book.xlsx")
 	_, err := book.NewSheet("Final")
-	for sheet, rows := range map[string][][]any{"Sheet1": {{"job", "seconds"}, {1, 2}}, "Final": {{"family", "mae"}, {"knn", 2}}} {
+	for sheet, rows := range map[string][][]any{
+		"Sheet1": {{"job", "seconds"}, {1, 2}}, "Final": {{"family", "mae"}, {"knn", 2}},
+	} {
 		err = errors.Join(err, book.SetSheetRow(sheet, "A1", &rows[0]), book.SetSheetRow(sheet, "A2", &rows[1]))
 	}
 	if err = errors.Join(err, book.SaveAs(path)); err != nil {
@@ -90,7 +98,8 @@ func TestLookupTablesAndSheetsAreRemembered(t *testing.T) {
 func TestDryRunWritesTheRules(t *testing.T) {
 	s := newStudy(t)
 	results := s.file("in/a.csv", "seed,learner,gain\n1,enet,2\n")
-	call := []string{"ingest", results, "--map", "replicate=seed", "--higher-is-better", "gain", "--set", "n=50", "--condition", "n",
+	call := []string{"ingest", results, "--map", "replicate=seed", "--higher-is-better", "gain", "--set", "n=50",
+		"--condition", "n",
 		"--lookup", s.file("learners.csv", "learner,family\nenet,linear\n")}
 	rules := filepath.Join(s.dir, "in", "rules.toml")
 	s.exits(exitUsage, append(call, "-o", rules), "needs --dry-run")
@@ -103,7 +112,8 @@ func TestDryRunWritesTheRules(t *testing.T) {
 
 func TestNewFilesAreAskedAboutAmendments(t *testing.T) {
 	files := newStudy(t)
-	old, later := files.file("old.csv", "replicate,model,mse\n1,lase,0.2\n"), files.file("new.csv", "replicate,model,mse\n2,lase,0.3\n")
+	old := files.file("old.csv", "replicate,model,mse\n1,lase,0.2\n")
+	later := files.file("new.csv", "replicate,model,mse\n2,lase,0.3\n")
 	for amendment, answer := range map[string]string{
 		"--relabel family:lase=lasso":      "--relabel model:lase=lasso",
 		"--relabel strategy:default=early": "--relabel strategy:default=early",

@@ -22,7 +22,8 @@ type progressBar struct {
 func newProgressBar(c *cli.Context) *progressBar {
 	p := &progressBar{w: io.Discard, next: time.Now().Add(time.Second)}
 	if f, ok := c.App.ErrWriter.(interface{ Fd() uintptr }); ok && term.IsTerminal(int(f.Fd())) {
-		p.w = os.Stderr // the bar holds no text of the user's, and needs the carriage returns that ErrWriter would escape
+		// The bar holds no text of the user's, and needs the carriage returns that ErrWriter would escape.
+		p.w = os.Stderr
 	}
 	return p
 }

@@ -37,7 +37,10 @@ func readingOptions(r *input.Request) []readingOption {
 		{"failed", &m.Failed, "mark rows as failed fits by `COLUMN=TEXT` or COLUMN!=TEXT; value stands for each score"},
 		{"hold", &m.Hold, "require compared cells to agree on `COLUMN`"},
 		{"drop-column", &m.DropColumn, "do not store `COLUMN`"},
-		{"fallback", &m.Fallback, "like --map `ROLE=COLUMN`, but only if the column is there and the role has no other"},
+		{
+			"fallback", &m.Fallback,
+			"like --map `ROLE=COLUMN`, but only if the column is there and the role has no other",
+		},
 		{"optional", &m.Optional, "skip the flags that name `COLUMN` in files that lack it"},
 		{"as-written", &m.AsWritten, "answer that `WHAT` a question doubts is as written"},
 		{"positive", &m.Positive, "the class, `LABEL`, whose probability a bare prediction gives"},
@@ -59,7 +62,8 @@ func readingFlags() []cli.Flag {
 		case *string:
 			flags = append(flags, &cli.StringFlag{Name: o.name, Usage: o.usage, Category: category})
 		case *[]string:
-			flags = append(flags, &cli.StringSliceFlag{Name: o.name, Usage: o.usage, Category: category, KeepSpace: true})
+			flags = append(flags,
+				&cli.StringSliceFlag{Name: o.name, Usage: o.usage, Category: category, KeepSpace: true})
 		case *[]float64:
 			flags = append(flags, &cli.Float64SliceFlag{Name: o.name, Usage: o.usage, Category: category})
 		}

@@ -34,7 +34,8 @@ func TestReadingNamesOnlyTheRolesThatAreNotPlain(t *testing.T) {
 		}}},
 		Attributes: []string{"site"},
 	}, false)
-	if want := "read 1,200 rows of scores from a.csv and 2 more files\n  split: run, fold\n  replicate attributes: site\n"; out.String() != want {
+	if want := "read 1,200 rows of scores from a.csv and 2 more files\n  split: run, " +
+		"fold\n  replicate attributes: site\n"; out.String() != want {
 		t.Errorf("got\n%s", out.String())
 	}
 }

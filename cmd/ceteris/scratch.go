@@ -50,7 +50,9 @@ func readFiles(c *cli.Context, use func(*store.Snapshot) error) error {
 func splitColumn(c *cli.Context, clause string) (column string, keepsTest bool) {
 	column, value, _ := strings.Cut(clause, "=")
 	column = record.Name(column)
-	mapped := slices.ContainsFunc(c.StringSlice("map"), func(m string) bool { return record.Name(m) == "split="+column })
+	mapped := slices.ContainsFunc(c.StringSlice("map"), func(m string) bool {
+		return record.Name(m) == "split="+column
+	})
 	alone := !slices.ContainsFunc(c.StringSlice("where"), func(other string) bool {
 		return other != clause && strings.HasPrefix(record.Name(other), column+"=")
 	})

@@ -48,7 +48,8 @@ func mappingOf(t testing.TB, toml string) Mapping {
 
 func readText(t testing.TB, text, toml string) (*record.Batch, *Summary, error) {
 	t.Helper()
-	return Read(context.Background(), Request{Paths: []string{"-"}, Stdin: strings.NewReader(text), Mapping: mappingOf(t, toml)})
+	return Read(context.Background(),
+		Request{Paths: []string{"-"}, Stdin: strings.NewReader(text), Mapping: mappingOf(t, toml)})
 }
 
 func mustRead(t testing.TB, text, toml string) *record.Batch {
@@ -65,7 +66,9 @@ func keyOf(b *record.Batch, m record.Model, split int32) string {
 	s := b.Splits.Rows[split]
 	r := b.Replicates.Rows[s.Replicate]
 	parts := []string{b.Conditions[r.Condition].String(), r.Label, s.Label, m.Family, m.Strategy, m.NoiseBlock}
-	return strings.Join(slices.DeleteFunc(parts, func(p string) bool { return p == "" || p == record.DefaultLabel || p == record.NoNoise }), ":")
+	return strings.Join(slices.DeleteFunc(parts, func(p string) bool {
+		return p == "" || p == record.DefaultLabel || p == record.NoNoise
+	}), ":")
 }
 
 // scoresOf lists a batch's scores, sorted.
@@ -74,7 +77,8 @@ func scoresOf(b *record.Batch) []string {
 	for _, series := range b.Series {
 		for _, s := range series.Scores {
 			value := []string{fmt.Sprintf("%.8g", s.Value), "blank", "marked"}[s.Status]
-			lines = append(lines, keyOf(b, b.Cells.Rows[series.Cell].Model, s.Split)+" "+b.Metrics[series.Metric].Name+"="+value)
+			lines = append(lines,
+				keyOf(b, b.Cells.Rows[series.Cell].Model, s.Split)+" "+b.Metrics[series.Metric].Name+"="+value)
 		}
 	}
 	slices.Sort(lines)
@@ -87,11 +91,13 @@ func factsOf(b *record.Batch) []string {
 	add := func(parts ...any) { lines = append(lines, fmt.Sprintf("%+q", fmt.Sprintln(parts...))) }
 	for _, series := range b.Series {
 		for _, s := range series.Scores {
-			add(keyOf(b, b.Cells.Rows[series.Cell].Model, s.Split), b.Metrics[series.Metric], s.Status, s.Value, b.Evidence.Rows[s.Evidence], b.Definitions.Rows[s.Definition])
+			add(keyOf(b, b.Cells.Rows[series.Cell].Model, s.Split), b.Metrics[series.Metric], s.Status, s.Value,
+				b.Evidence.Rows[s.Evidence], b.Definitions.Rows[s.Definition])
 		}
 	}
 	for _, p := range b.Predictions {
-		add(keyOf(b, b.Cells.Rows[p.Cell].Model, p.Split), p.Status, b.Content[p.Data], b.Evidence.Rows[p.Evidence], b.Definitions.Rows[p.Definition])
+		add(keyOf(b, b.Cells.Rows[p.Cell].Model, p.Split), p.Status, b.Content[p.Data], b.Evidence.Rows[p.Evidence],
+			b.Definitions.Rows[p.Definition])
 	}
 	for _, m := range b.Memberships {
 		add(keyOf(b, m.Model, m.Split), m.Role, m.Size, b.Content[m.Cases])
@@ -102,7 +108,8 @@ func factsOf(b *record.Batch) []string {
 			add(a.Name, b.Conditions[b.Replicates.Rows[r].Condition], b.Replicates.Rows[r].Label, value)
 		}
 	}
-	add(b.Factors, b.Held, len(b.Conditions), len(b.Replicates.Rows), len(b.Splits.Rows), len(b.Cells.Rows), len(b.Content))
+	add(b.Factors, b.Held, len(b.Conditions), len(b.Replicates.Rows), len(b.Splits.Rows), len(b.Cells.Rows),
+		len(b.Content))
 	slices.Sort(lines)
 	return lines
 }

@@ -73,7 +73,8 @@ func (r *reader) open(file *table.File, s *source) (table.Reader, error) {
 	options := s.rules.Source.Options()
 	rows, err := table.Open(file, options)
 	for _, key := range list.SortedKeys(r.memory.readings) {
-		if options.Sheet = r.memory.readings[key].Rules.Sheet; errors.Is(err, table.ErrWhichSheet) && options.Sheet != "" {
+		options.Sheet = r.memory.readings[key].Rules.Sheet
+		if errors.Is(err, table.ErrWhichSheet) && options.Sheet != "" {
 			if sheet, err := table.Open(file, options); err == nil && headerKey(sheet.Header().Columns) == key {
 				return sheet, nil
 			}
@@ -138,7 +139,9 @@ func (r *reader) readings(tables []diagnose.Table) (all []record.Reading) {
 		}
 		unsuited := list.Each(b.Missed, func(m binding.Miss) remedy.Setting { return m.Setting })
 		// Every field has a form in TOML, so this cannot fail.
-		text, _ := toml.Marshal(reading{Kind: b.Kind, Rules: b.Rules.Source.Lasting(unsuited), Columns: b.PartsByName()})
+		text, _ := toml.Marshal(reading{
+			Kind: b.Kind, Rules: b.Rules.Source.Lasting(unsuited), Columns: b.PartsByName(),
+		})
 		all = append(all, record.Reading{Header: headerKey(b.Header.Names()), Rules: string(text)})
 	}
 	return list.Union(all)

@@ -22,9 +22,11 @@ func study(random *rand.Rand, replicates, cases int) [][]string {
 		key := fmt.Sprintf("%d,%d,fold%d", 50+unit%2*150, unit/4, unit/2%2)
 		for _, family := range []string{"linear", "tree", `"a,b"`} {
 			row := fmt.Sprintf("%s,%s,%v,80,s%d,%d", key, family, random.Float64(), unit/4, random.IntN(99))
-			scores = append(scores, row, []string{row, fmt.Sprintf("%s,%s,NA,,s%d,0", key, family, unit/4)}[random.IntN(2)])
+			scores = append(scores, row,
+				[]string{row, fmt.Sprintf("%s,%s,NA,,s%d,0", key, family, unit/4)}[random.IntN(2)])
 			for c := range cases + random.IntN(2) {
-				predictions = append(predictions, fmt.Sprintf("%s,%s,c%d,%s,%.4f,s%d", key, family, c+unit, []string{"no", "yes"}[c%2], random.Float64(), unit/4))
+				predictions = append(predictions, fmt.Sprintf("%s,%s,c%d,%s,%.4f,s%d", key, family, c+unit,
+					[]string{"no", "yes"}[c%2], random.Float64(), unit/4))
 			}
 		}
 		members = append(members, fmt.Sprintf("%s,x%d,train", key, unit), fmt.Sprintf("%s,y,train", key))
@@ -97,9 +99,12 @@ func FuzzRead(f *testing.F) {
 	for _, table := range study(rand.New(rand.NewPCG(7, 8)), 1, 1) {
 		f.Add(strings.Join(table[:5], "\n"), strings.ReplaceAll(studyMapping, "; ", "\n"))
 	}
-	f.Add("a;mse_x;mse_y\nk-1;0,5;NA\nk-1;2;3\n", "melt = ['(?P<metric>mse)_(?P<family>.)']\ncapture = ['a=-(?P<split>.)']\nfailed = ['value=2']")
-	f.Add(`{"case":1,"time":2,"event":true,"y_pred":3,"k":"a"}`, "metric = ['cindex']\nrelabel = ['k:a=b']\nwhere = ['k!=']\nmap = ['noise_block=k']\nhold = ['k']")
-	f.Add("case,truth,prediction_a,prediction_b,loss\n1,a,0.5,0.5,1\n", "metric = ['log_loss', 'loss']\nset = ['split=1']\nfallback = ['family=truth']")
+	f.Add("a;mse_x;mse_y\nk-1;0,5;NA\nk-1;2;3\n",
+		"melt = ['(?P<metric>mse)_(?P<family>.)']\ncapture = ['a=-(?P<split>.)']\nfailed = ['value=2']")
+	f.Add(`{"case":1,"time":2,"event":true,"y_pred":3,"k":"a"}`,
+		"metric = ['cindex']\nrelabel = ['k:a=b']\nwhere = ['k!=']\nmap = ['noise_block=k']\nhold = ['k']")
+	f.Add("case,truth,prediction_a,prediction_b,loss\n1,a,0.5,0.5,1\n",
+		"metric = ['log_loss', 'loss']\nset = ['split=1']\nfallback = ['family=truth']")
 	f.Fuzz(func(t *testing.T, text, toml string) {
 		m, err := mapping.Parse("fuzz", []byte(toml))
 		if err != nil || len(m.Lookup) > 0 {

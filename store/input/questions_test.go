@@ -39,54 +39,118 @@ func TestQuestionsAndTheirAnswers(t *testing.T) {
 		wide  = `map = ["replicate=data"]; melt = ['^(?P<strategy>a|b)$']; set = ["metric=mse"]`
 	)
 	for _, c := range []struct{ name, text, mapping, answer string }{
-		{"status", "replicate,mse,status\n1,0.2,ok\n2,0,TIMEOUT\n3,1,DNF\n", "", "--failed status=TIMEOUT --failed status=DNF"},
-		{"a status half answered", "replicate,mse,State\n1,2,COMPLETE\n2,1,FAIL\n3,1,RUNNING\n", `failed = ["state=fail"]`, "--failed State=RUNNING"},
+		{
+			"status", "replicate,mse,status\n1,0.2,ok\n2,0,TIMEOUT\n3,1,DNF\n",
+			"", "--failed status=TIMEOUT --failed status=DNF",
+		},
+		{
+			"a status half answered", "replicate,mse,State\n1,2,COMPLETE\n2,1,FAIL\n3,1,RUNNING\n",
+			`failed = ["state=fail"]`, "--failed State=RUNNING",
+		},
 		{"a status under any name", "replicate,mse,how\n1,0.2,\n2,0,timed out\n", "", "--failed 'how=timed out'"},
-		{"one job's status", "replicate,mse,job_status\n1,0.2,CANCELLED by 7\n", "", "--as-written 'job_status=CANCELLED by 7'"},
+		{
+			"one job's status", "replicate,mse,job_status\n1,0.2,CANCELLED by 7\n", "",
+			"--as-written 'job_status=CANCELLED by 7'",
+		},
 		{"a flag of success", "replicate,mse,converged\n1,0.2,TRUE\n2,9,FALSE\n", "", "--failed converged=FALSE"},
 		{"a flag of failure", "replicate,mse,timed_out\n1,0.2,0\n2,9,1\n", "", "--failed timed_out=1"},
 		{"an exit code", "replicate,mse,exit_code\n1,0.2,0\n2,9,137\n", "", "--failed exit_code=137"},
-		{"an error's text", "replicate,mse,error\n1,0.2,\n2,9,singular matrix\n", "", "--where 'error!=singular matrix'"},
+		{
+			"an error's text", "replicate,mse,error\n1,0.2,\n2,9,singular matrix\n",
+			"", "--where 'error!=singular matrix'",
+		},
 		{"an exit code and a signal", "replicate,mse,ExitCode\n1,0.2,0:0\n2,9,0:15\n", "", "--failed ExitCode=0:15"},
 		{"a status in numbers", "replicate,mse,status\n1,0.2,0\n2,9,1\n", "", "--failed 'status!=0'"},
 		{"a status that is false", "replicate,mse,status\n1,0.2,True\n2,9,False\n", "", "--failed status=False"},
-		{"an enumeration", "replicate,mse,status\n1,0.2,Status.SUCCESS\n2,9,Status.MEMOUT\n", "", "--failed status=Status.MEMOUT"},
-		{"a limit reached", "replicate,mse,stop_reason\n1,0.2,tolerance\n2,9,max_time\n", "", "--failed stop_reason=max_time"},
-		{"a failure in a remark", "replicate,mse,note\n1,0.2,\n2,9,CUDA out of memory\n", "", "--failed 'note=CUDA out of memory'"},
-		{"a fit that did not converge", "replicate,mse,note\n1,0.2,\n2,9,did not converge\n", "", "--failed 'note=did not converge'"},
+		{
+			"an enumeration", "replicate,mse,status\n1,0.2,Status.SUCCESS\n2,9,Status.MEMOUT\n",
+			"", "--failed status=Status.MEMOUT",
+		},
+		{
+			"a limit reached", "replicate,mse,stop_reason\n1,0.2,tolerance\n2,9,max_time\n", "",
+			"--failed stop_reason=max_time",
+		},
+		{
+			"a failure in a remark", "replicate,mse,note\n1,0.2,\n2,9,CUDA out of memory\n", "",
+			"--failed 'note=CUDA out of memory'",
+		},
+		{
+			"a fit that did not converge", "replicate,mse,note\n1,0.2,\n2,9,did not converge\n",
+			"", "--failed 'note=did not converge'",
+		},
 		{"a status in unknown words", "replicate,mse,jobState\n1,0.2,CD\n2,9,TO\n", "", "--failed 'jobState!=CD'"},
 		{"a flag with a prefix", "replicate,mse,fit_failed\n1,0.2,0\n2,9,1\n", "", "--failed fit_failed=1"},
-		{"an exception on a case", "case,loss,error\na,0,\nb,1,RateLimitError\nc,1,wrong unit\n", "", "--failed error=RateLimitError"},
-		{"a status beside predictions", "split,case,loss,status\n1,a,1,done\n2,a,1,killed\n", "", "--failed status=killed"},
+		{
+			"an exception on a case", "case,loss,error\na,0,\nb,1,RateLimitError\nc,1,wrong unit\n", "",
+			"--failed error=RateLimitError",
+		},
+		{
+			"a status beside predictions", "split,case,loss,status\n1,a,1,done\n2,a,1,killed\n",
+			"", "--failed status=killed",
+		},
 
 		{"training rows", "replicate,mse,part\n1,0.2,test\n2,0.1,Train\n", "", "--where part=test"},
 		{"training rows only", "replicate,mse,phase\n1,0.2,train\n", "", "--as-written phase=train"},
 		{"a flag of training", "case,loss,is_train\na,1,True\nb,2,False\n", "", "--where is_train=False"},
 		{"three subsets", "case,loss,set\na,1,val\nb,1,test\nc,1,train\n", "", "--where set=val"},
 		{"two held-out sets", "split,mse\nval,1\ntest,1\n", "", "--where split=test"},
-		{"a training split", "set,fold,mse\ntest,1,1\nTrain,1,0\n", `map = ["split=set", "split=fold"]`, "--where set=test"},
+		{
+			"a training split", "set,fold,mse\ntest,1,1\nTrain,1,0\n", `map = ["split=set", "split=fold"]`,
+			"--where set=test",
+		},
 		{"an apparent split", "split,mse\nBootstrap1,1\nApparent,0\n", "", "--where 'split!=Apparent'"},
-		{"a split that is not the split", "split,fold,case,loss\ntrain,1,a,1\ntest,1,b,1\n", `map = ["split=fold"]`, "--where split=test"},
+		{
+			"a split that is not the split", "split,fold,case,loss\ntrain,1,a,1\ntest,1,b,1\n",
+			`map = ["split=fold"]`, "--where split=test",
+		},
 		{"training columns", "loss,auc,val_loss\n1,0.5,2\n", "", "--map value=val_loss"},
-		{"training columns of other tools", "Accuracy,eval/accuracy\n0.9,0.7\n", "", "--higher-is-better eval/accuracy"},
+		{
+			"training columns of other tools", "Accuracy,eval/accuracy\n0.9,0.7\n", "",
+			"--higher-is-better eval/accuracy",
+		},
 		{"training columns in camel case", "acc,valAcc\n0.9,0.7\n", "", "--map value=valAcc"},
 		{"training columns with brackets", "AUC,AUC (test)\n0.9,0.7\n", "", "--map 'value=AUC (test)'"},
 
-		{"merged folds", "repeat,fold,case,loss\n1,1,a,1\n1,2,b,1\n", `map = ["split=repeat"]`, "--map split=repeat --map split=fold"},
+		{
+			"merged folds", "repeat,fold,case,loss\n1,1,a,1\n1,2,b,1\n", `map = ["split=repeat"]`,
+			"--map split=repeat --map split=fold",
+		},
 		{"merged resamples", "Resample,case,loss\nx,a,1\ny,b,1\n", "", "--map split=Resample"},
 		{"merged data sets", "dataset,split,mse\nx,1,1\ny,2,1\n", "", "--map replicate=dataset"},
 
 		{"a mean", "split,mse\n1,1\n2,2\nMean,7\n", "", "--where 'split!=Mean'"},
 		{"a mean in the midst", "replicate,mse\nlung,1\nmean,2\nwine,3\n", "", "--where 'replicate!=mean'"},
-		{"a mean for each model", "family,fold,mse\na,1,1\na,2,2\na,avg,1.5\nb,1,1\nb,2,4\nb,avg,2.5\n", "", "--where 'fold!=avg'"},
-		{"a mean and a spread", "fold,mse\n0,1\n1,2\nMean,1.5\nStd,0.5\n", "", "--where 'fold!=Mean' --where 'fold!=Std'"},
+		{
+			"a mean for each model", "family,fold,mse\na,1,1\na,2,2\na,avg,1.5\nb,1,1\nb,2,4\nb,avg,2.5\n", "",
+			"--where 'fold!=avg'",
+		},
+		{
+			"a mean and a spread", "fold,mse\n0,1\n1,2\nMean,1.5\nStd,0.5\n", "",
+			"--where 'fold!=Mean' --where 'fold!=Std'",
+		},
 		{"a spread alone", "replicate,mse\na,1.1\nsd,1\nb,2.1\nc,3.1\n", "", "--where 'replicate!=sd'"},
-		{"a mean of joined splits", "rep,fold,mse\n1,1,1\n1,2,3\n1,mean,2\n2,1,1\n", `map = ["split=rep", "split=fold"]`, "--where 'fold!=mean'"},
-		{"ranks", "data,a,b\nx,1,2\ny,3,4\nAvg. rank,1,2\nWins,2,0\n", wide, "--where 'data!=Avg. rank' --where 'data!=Wins'"},
-		{"a mean in German", "data,a,b\nx,0.112,0.5\ny,0.341,0.7\nz,0.207,0.933\nMittelwert,0.22,0.711\n", wide, "--where 'data!=Mittelwert'"},
+		{
+			"a mean of joined splits", "rep,fold,mse\n1,1,1\n1,2,3\n1,mean,2\n2,1,1\n",
+			`map = ["split=rep", "split=fold"]`, "--where 'fold!=mean'",
+		},
+		{
+			"ranks", "data,a,b\nx,1,2\ny,3,4\nAvg. rank,1,2\nWins,2,0\n", wide,
+			"--where 'data!=Avg. rank' --where 'data!=Wins'",
+		},
+		{
+			"a mean in German", "data,a,b\nx,0.112,0.5\ny,0.341,0.7\nz,0.207,0.933\nMittelwert,0.22,0.711\n", wide,
+			"--where 'data!=Mittelwert'",
+		},
 		{"a mean with its count", "data,a,b\nx,1,2\ny,3,4\nMean (n=2),2,3\n", wide, "--where 'data!=Mean (n=2)'"},
-		{"tallies", "data,a,b\nx,1,2\ny,3,4\n# best,2,0\np-value,1,0.5\nWin rate,1,0\n", wide, "--where 'data!=# best' --where 'data!=p-value' --where 'data!=Win rate'"},
-		{"a description", "split,mse\n1,1\n2,3\ncount,2\nmean,2\nmin,1\n50%,2\nmax,3\n", "", "--where 'split!=count' --where 'split!=mean' --where 'split!=min' --where 'split!=max' --where 'split!=50%'"},
+		{
+			"tallies", "data,a,b\nx,1,2\ny,3,4\n# best,2,0\np-value,1,0.5\nWin rate,1,0\n", wide,
+			"--where 'data!=# best' --where 'data!=p-value' --where 'data!=Win rate'",
+		},
+		{
+			"a description", "split,mse\n1,1\n2,3\ncount,2\nmean,2\nmin,1\n50%,2\nmax,3\n", "",
+			"--where 'split!=count' --where 'split!=mean' --where 'split!=min' --where 'split!=max' " +
+				"--where 'split!=50%'",
+		},
 		{"a total", "family,mse\na,1\nb,1\nTotal,5\n", "", "--where 'family!=Total'"},
 
 		{"a torn value", "replicate,mse\n1,0.2412\n2,0.3112\n3,0.2", "", "--where '@line!=stdin:4'"},
@@ -98,17 +162,38 @@ func TestQuestionsAndTheirAnswers(t *testing.T) {
 		{"a loss that was not negated", "replicate,neg_mse\n1,0.2\n", "", "--lower-is-better neg_mse"},
 		{"a setting named like a metric", "replicate,mse,precision\n1,1,32\n2,2,32\n", "", "--condition precision"},
 		{"a code for a failure", "replicate,auc\n1,0.7\n2,-1\n", "", "--failed value=-1"},
-		{"a code among cases", "case,correct\na,1\nb,-100\nc,0\n", `higher-is-better = ["correct"]`, "--failed correct=-100"},
-		{"a code among cases, a row each", "case,metric,value\na,accuracy,1\nb,accuracy,-1\nc,accuracy,1\n", "", "--where 'value!=-1'"},
-		{"a censoring for the event", "case,time,CNSR,prediction\na,1,0,2\nb,2,1,1\n", `map = ["event=CNSR"]; metric = ["cindex"]`, "--relabel CNSR:0=1 --relabel CNSR:1=0"},
+		{
+			"a code among cases", "case,correct\na,1\nb,-100\nc,0\n", `higher-is-better = ["correct"]`,
+			"--failed correct=-100",
+		},
+		{
+			"a code among cases, a row each", "case,metric,value\na,accuracy,1\nb,accuracy,-1\nc,accuracy,1\n", "",
+			"--where 'value!=-1'",
+		},
+		{
+			"a censoring for the event", "case,time,CNSR,prediction\na,1,0,2\nb,2,1,1\n",
+			`map = ["event=CNSR"]; metric = ["cindex"]`, "--relabel CNSR:0=1 --relabel CNSR:1=0",
+		},
 		{"a value beyond a percentage", "replicate,accuracy\n1,70\n2,999\n", "", "--failed value=999"},
 
-		{"a misspelt class", cases + "a,1,yes,Yes\na,2,no,no\n", `metric = ["accuracy"]`, "--relabel prediction:Yes=yes"},
+		{
+			"a misspelt class", cases + "a,1,yes,Yes\na,2,no,no\n", `metric = ["accuracy"]`,
+			"--relabel prediction:Yes=yes",
+		},
 		{"padding", cases + "a,1,-100.0,0\na,2,1,1\n", `metric = ["accuracy"]`, "--where 'truth!=-100'"},
 		{"padding in words", cases + "a,1,<pad>,x\na,2,x,x\n", `metric = ["accuracy"]`, "--where 'truth!=<pad>'"},
-		{"classes for probabilities", cases + "a,1,1,1\na,2,0,1\nb,1,1,0.7\nb,2,0,0\n", `metric = ["roc_auc"]`, "--where 'strategy!=a'"},
-		{"classes as signs", cases + "a,1,1,1\na,2,0,-1\nb,1,1,2.5\nb,2,0,-1\n", `metric = ["auc"]`, "--where 'strategy!=a'"},
-		{"classes coded otherwise", cases + "a,1,2,2\na,2,1,1\n", `metric = ["auc"]; positive = "2"`, "--as-written prediction=default/a"},
+		{
+			"classes for probabilities", cases + "a,1,1,1\na,2,0,1\nb,1,1,0.7\nb,2,0,0\n", `metric = ["roc_auc"]`,
+			"--where 'strategy!=a'",
+		},
+		{
+			"classes as signs", cases + "a,1,1,1\na,2,0,-1\nb,1,1,2.5\nb,2,0,-1\n", `metric = ["auc"]`,
+			"--where 'strategy!=a'",
+		},
+		{
+			"classes coded otherwise", cases + "a,1,2,2\na,2,1,1\n", `metric = ["auc"]; positive = "2"`,
+			"--as-written prediction=default/a",
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			_, _, err := readText(t, c.text, c.mapping)
@@ -117,7 +202,8 @@ func TestQuestionsAndTheirAnswers(t *testing.T) {
 				t.Fatalf("want one question, got %v", err)
 			}
 			for _, answer := range asked[0].Answers {
-				request := Request{Paths: []string{"-"}, Stdin: strings.NewReader(c.text), Mapping: pasted(t, mappingOf(t, c.mapping), answer)}
+				request := Request{Paths: []string{"-"}, Stdin: strings.NewReader(c.text), Mapping: pasted(t,
+					mappingOf(t, c.mapping), answer)}
 				if _, _, err := Read(t.Context(), request); err != nil {
 					t.Errorf("%v: %v", answer, err)
 				}
@@ -131,7 +217,10 @@ func TestSoundFilesRaiseNoQuestion(t *testing.T) {
 		{"replicate,mse,tuned_on,train\n1,0.2,train,1\n", ""},
 		{"replicate,mse,status\n1,0.2,ok\n2,NA,failed\n", ""},
 		{"replicate,mse,status\n1,0.2,ok\n2,0,failed\n", `failed = ["status!=ok"]`},
-		{"replicate,mse,handle_unknown,timeout,disease,state\n1,0.2,error,3600,heart failure,TX\n2,1,ignore,1,none,NY\n", ""},
+		{
+			"replicate,mse,handle_unknown,timeout,disease,state\n1,0.2,error,3600,heart " +
+				"failure,TX\n2,1,ignore,1,none,NY\n", "",
+		},
 		{"case,loss,activity,success,status,fold_change\na,1,running,0,dead,2\nb,1,walking,1,alive,3\n", ""},
 		{"replicate,mse,train_mse,mse_cv\n1,0.2,0.1,0.3\n", ""},
 		{"replicate,mse\nlung,0.3\nstd,0.19\nALL,0.5\nveteran,0.2\n", ""},
@@ -177,8 +266,10 @@ func TestASwapThatFindsNoLabelIsNoAnswer(t *testing.T) {
 }
 
 func TestAllQuestionsComeAtOnce(t *testing.T) {
-	_, _, err := readText(t, "replicate,loss,val_loss,part,status,seed\n1,1,1,test,ok,1\n1,2,1,test,ok,2\n2,1,1,train,timeout,1\nMean,1,1,test,ok,1\n", "")
-	wantError(t, err, "5 questions", "--map value=val_loss", "--failed status=timeout", "--where part=test", "replicate!=Mean", "--map split=seed")
+	_, _, err := readText(t,
+		"replicate,loss,val_loss,part,status,seed\n1,1,1,test,ok,1\n1,2,1,test,ok,2\n2,1,1,train,timeout,1\nMean,1,1,test,ok,1\n", "")
+	wantError(t, err, "5 questions", "--map value=val_loss", "--failed status=timeout", "--where part=test",
+		"replicate!=Mean", "--map split=seed")
 
 	// The training rows are the conflict's cause, so it is no question of its own.
 	_, _, err = readText(t, "replicate,mse,part\n1,1,test\n1,0,train\n", "")
@@ -198,7 +289,8 @@ func TestFalseAlarmsAreRare(t *testing.T) {
 		for _, name := range names[:4+random.IntN(8)] {
 			level := 0.1 + 0.4*random.Float64()
 			for _, strategy := range []string{"single", "late"} {
-				text += fmt.Sprintf("\n%s,%s,%v", name, strategy, math.Round((level+0.02*random.NormFloat64())*scale)/scale)
+				text += fmt.Sprintf("\n%s,%s,%v", name, strategy,
+					math.Round((level+0.02*random.NormFloat64())*scale)/scale)
 			}
 		}
 		if _, _, err := readText(t, text, ""); err != nil {

@@ -92,7 +92,8 @@ func (r *reader) read(ctx context.Context) (*record.Batch, *Summary, error) {
 			return nil, nil, err
 		}
 		facts.Result, err = build.Build(ctx, build.Input{
-			Files: r.allFiles(), Bindings: r.bindings, Parts: parts, Scope: r.scope, MetricsSelect: r.request.MetricsSelect,
+			Files: r.allFiles(), Bindings: r.bindings, Parts: parts, Scope: r.scope,
+			MetricsSelect: r.request.MetricsSelect,
 		})
 	}
 	if err != nil {

@@ -110,7 +110,8 @@ func (r *reader) compile(m Mapping) (*mapping.Rules, error) {
 // bind returns the binding for a file with the given header.
 func (r *reader) bind(s *source, header binding.Header) (*binding.Binding, error) {
 	key := bindingKey{
-		rules: s.rules, columns: strings.Join(header.Columns, "\xff"), partitions: strings.Join(header.Partitions, "\xff"),
+		rules: s.rules, columns: strings.Join(header.Columns, "\xff"),
+		partitions:   strings.Join(header.Partitions, "\xff"),
 		decimalComma: header.DecimalComma, sparse: header.Sparse,
 	}
 	if b := r.byHeader[key]; b != nil {
@@ -158,7 +159,8 @@ func (r *reader) checkSomeRows(parts []*parse.Part) error {
 	}
 	for _, s := range r.finder.sources {
 		if where := s.rules.Source.Where; len(where) > 0 {
-			return remedy.Errorf("no rows are left after %s; labels must match exactly", list.Each(where, remedy.Where.Is))
+			return remedy.Errorf("no rows are left after %s; labels must match exactly",
+				list.Each(where, remedy.Where.Is))
 		}
 	}
 	paths := list.Each(r.finder.sources, func(s *source) string { return s.path })

@@ -156,7 +156,8 @@ func (f *finder) addFolder(folder string) error {
 			return err
 		case path != root && strings.HasPrefix(name, "_") && !strings.Contains(name, "="):
 			if entry.IsDir() || table.Extension(path) != "" {
-				f.notes.add("skipped: a name that starts with _ marks unfinished work (name it to read it anyway)", path)
+				f.notes.add("skipped: a name that starts with _ marks unfinished work (name it to "+
+					"read it anyway)", path)
 			}
 			if entry.IsDir() {
 				return filepath.SkipDir

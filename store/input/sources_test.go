@@ -18,18 +18,23 @@ func TestFolders(t *testing.T) {
 	const scores = "replicate,mse\n1,0.5\n"
 	b, s, err := readFiles(t, files{
 		"out/b/tree.CSV": scores, "out/a/linear.csv": scores, "out/empty.csv": "",
-		"out/.cache/x.csv": "junk", "out/.x.csv": "junk", "out/job.log": "junk", "out/own.csv": "junk", "out/other.csv": "SQLite format 3\x00",
+		"out/.cache/x.csv": "junk", "out/.x.csv": "junk", "out/job.log": "junk", "out/own.csv": "junk",
+		"out/other.csv":  "SQLite format 3\x00",
 		"out/design.csv": "family,strategy\nlinear,early\ntree,late\n",
 	}, Request{
 		Paths: []string{"out"}, Warehouse: "out/own.csv",
-		Mapping: Mapping{Capture: []string{`@path=/./(?P<family>\w+)\.`}, Lookup: []string{"out/design.csv"}, Optional: []string{"family"}},
+		Mapping: Mapping{Capture: []string{
+			`@path=/./(?P<family>\w+)\.`,
+		}, Lookup: []string{"out/design.csv"}, Optional: []string{"family"}},
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
 	wantScores(t, b, "1:1:linear:early mse=0.5; 1:1:tree:late mse=0.5")
 	paths := list.Each(b.Files, func(f record.File) string { return filepath.ToSlash(f.Path) })
-	if want := []string{"out/a/linear.csv", "out/b/tree.CSV", "out/empty.csv", "out/design.csv"}; !slices.Equal(paths, want) {
+	if want := []string{
+		"out/a/linear.csv", "out/b/tree.CSV", "out/empty.csv", "out/design.csv",
+	}; !slices.Equal(paths, want) {
 		t.Errorf("read %q", paths)
 	}
 	if f := b.Files[0]; f.Size != int64(len(scores)) || f.SHA256 != fmt.Sprintf("%x", sha256.Sum256([]byte(scores))) {
@@ -44,9 +49,11 @@ func TestFolders(t *testing.T) {
 
 func TestBadFiles(t *testing.T) {
 	contents := files{
-		"a.csv": "model,mse\nx,1\n", "b.csv": "model,mse\nx,2\n", "c.csv": "learner,mse\ny,2\n", "d.csv": "condition,model,mse\nk,y,2\n",
+		"a.csv": "model,mse\nx,1\n", "b.csv": "model,mse\nx,2\n", "c.csv": "learner,mse\ny,2\n",
+		"d.csv":  "condition,model,mse\nk,y,2\n",
 		"own.db": "anything", "other.db": "SQLite format 3\x00", "logs/job.log": "",
-		"partial.csv": "model,family\ny,tree\n", "twice.csv": "model,family\nx,tree\nx,linear\n", "apart.csv": "job,family\n1,tree\n",
+		"partial.csv": "model,family\ny,tree\n", "twice.csv": "model,family\nx,tree\nx,linear\n",
+		"apart.csv": "job,family\n1,tree\n",
 		"typo.toml": "\nmaps = []\n", "bare.toml": `map = "family=model"`,
 	}
 	for _, c := range [][4]string{
@@ -64,19 +71,23 @@ func TestBadFiles(t *testing.T) {
 		{"a.csv", "", "bare.toml", "bare.toml line 1: "},
 		{"a.csv", "", "caret", "neither a file nor one of amlb, mlflow"},
 	} {
-		_, _, err := readFiles(t, contents, Request{Paths: strings.Fields(c[0]), Mapping: mappingOf(t, c[1]), MappingFiles: strings.Fields(c[2]), Warehouse: "own.db"})
+		_, _, err := readFiles(t, contents, Request{Paths: strings.Fields(c[0]), Mapping: mappingOf(t,
+			c[1]), MappingFiles: strings.Fields(c[2]), Warehouse: "own.db"})
 		wantError(t, err, c[3])
 	}
 }
 
 func TestFlagsOverrideMappingsAndSidecarsAreForTheirOwnFile(t *testing.T) {
 	b, s, err := readFiles(t, files{
-		"study/m.toml":       `map = ["family=model"]` + "\n" + `set = ["n=50"]` + "\n" + `lookup = ["sites.csv"]` + "\n" + `lower-is-better = ["gain"]`,
-		"study/sites.csv":    "model,replicate\nx,r1\ny,r2\n",
-		"out/a.csv":          "model,gain\nx,1\n",
-		"out/b.csv":          "model,Key,result\ny,k,2\n",
-		"out/b.mapping.toml": `condition = ["n"]` + "\n" + `map = ["split=key", "value=result"]` + "\n" + `higher-is-better = ["result", "gain"]`,
-	}, Request{Paths: []string{"out"}, MappingFiles: []string{"study/m.toml"}, Mapping: mappingOf(t, `map = ["strategy=model"]; set = ["n=200"]; higher-is-better = ["gain"]`)})
+		"study/m.toml": `map = ["family=model"]` + "\n" + `set = ["n=50"]` + "\n" + `lookup = ["sites.csv"]` +
+			"\n" + `lower-is-better = ["gain"]`,
+		"study/sites.csv": "model,replicate\nx,r1\ny,r2\n",
+		"out/a.csv":       "model,gain\nx,1\n",
+		"out/b.csv":       "model,Key,result\ny,k,2\n",
+		"out/b.mapping.toml": `condition = ["n"]` + "\n" + `map = ["split=key", "value=result"]` + "\n" +
+			`higher-is-better = ["result", "gain"]`,
+	}, Request{Paths: []string{"out"}, MappingFiles: []string{"study/m.toml"}, Mapping: mappingOf(t,
+		`map = ["strategy=model"]; set = ["n=200"]; higher-is-better = ["gain"]`)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -89,7 +100,8 @@ func TestFlagsOverrideMappingsAndSidecarsAreForTheirOwnFile(t *testing.T) {
 func TestCancelling(t *testing.T) {
 	ctx, cancel := context.WithCancel(context.Background())
 	cancel()
-	if _, _, err := Read(ctx, Request{Paths: []string{"-"}, Stdin: strings.NewReader("mse\n1\n")}); !errors.Is(err, context.Canceled) {
+	if _, _, err := Read(ctx, Request{Paths: []string{"-"}, Stdin: strings.NewReader("mse\n1\n")}); !errors.Is(err,
+		context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

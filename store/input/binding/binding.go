@@ -110,7 +110,8 @@ func SameFactors(a, b *Binding) error {
 	for range 2 {
 		for _, name := range a.FactorNames {
 			if !slices.Contains(b.FactorNames, name) {
-				return fmt.Errorf("%s has the factor %s and %s does not; add the column, left empty if it does not apply",
+				return fmt.Errorf("%s has the factor %s and %s does not; add the column, "+
+					"left empty if it does not apply",
 					a.Path, name, b.Path)
 			}
 		}

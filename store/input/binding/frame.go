@@ -185,7 +185,8 @@ func (f *Frame) add(by remedy.Setting, names ...string) (slots []int, err error)
 			return f.isPartition(c) && c.Folded == record.Name(name)
 		})
 		if i, err := f.find(name); i >= 0 || err != nil {
-			return nil, remedy.Usagef("%s: %s already has a column %s; give the new one another name, and a role with %s",
+			return nil, remedy.Usagef("%s: %s already has a column %s; give the new one another name, "+
+				"and a role with %s",
 				by, f.Path, name, remedy.Map)
 		}
 		slots = append(slots, f.newSlot())

@@ -68,7 +68,8 @@ func (r *roleResolver) byRules() error {
 		case err != nil:
 			return err
 		case i >= 0 && b.Has(role) && !mapping.IsKey(role) && role != mapping.Value:
-			return remedy.Usagef("%s: column %s already has that role, and only one can", m.Setting, b.Roles[role][0].Name)
+			return remedy.Usagef("%s: column %s already has that role, and only one can", m.Setting,
+				b.Roles[role][0].Name)
 		case i >= 0:
 			r.assign(role, b.Columns[i])
 		case mapping.IsKey(role) && role != mapping.Case && !b.Rules.IsOptional(m.Column):
@@ -109,9 +110,12 @@ func (r *roleResolver) findFactors() error {
 			return err
 		}
 		if i < 0 && r.scope.WasSetByAmendment(name) {
-			b.Factors, b.FactorNames = append(b.Factors, Column{Name: name, Slot: b.newSlot()}), append(b.FactorNames, name)
+			b.Factors = append(b.Factors, Column{Name: name, Slot: b.newSlot()})
+			b.FactorNames = append(b.FactorNames, name)
 			b.Lacking = append(b.Lacking, name)
-			b.Missed = list.Keep(b.Missed, func(m Miss) bool { return record.Name(m.Setting.Value) != record.Name(name) })
+			b.Missed = list.Keep(b.Missed, func(m Miss) bool {
+				return record.Name(m.Setting.Value) != record.Name(name)
+			})
 			continue
 		}
 		if i < 0 || slices.Contains(b.Parts[b.Columns[i].Slot], PartDropped) {
@@ -205,7 +209,9 @@ var namedLikeKey = sync.OnceValue(func() *regexp.Regexp {
 
 // findAttributes makes attributes of the columns that are left.
 func (r *roleResolver) findAttributes() {
-	r.b.Columns = list.Keep(r.b.Columns, func(col Column) bool { return !col.isImplied() || r.b.Parts[col.Slot] != nil })
+	r.b.Columns = list.Keep(r.b.Columns, func(col Column) bool {
+		return !col.isImplied() || r.b.Parts[col.Slot] != nil
+	})
 	for _, col := range r.free() {
 		if r.b.Kind == Predictions && namedLikeKey().MatchString(col.Folded) {
 			r.b.Strays = append(r.b.Strays, col)

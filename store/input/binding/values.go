@@ -107,7 +107,8 @@ func (r *roleResolver) findCaseRoles() error {
 	}
 	survival := r.b.Has(metric.Event) // without it, time and survival_5 are ordinary columns
 	for _, col := range r.free() {
-		if role, ok := mapping.SuffixedRole(col.Name); ok && (survival || !strings.HasPrefix(role, metric.SurvivalPrefix)) {
+		if role, ok := mapping.SuffixedRole(col.Name); ok &&
+			(survival || !strings.HasPrefix(role, metric.SurvivalPrefix)) {
 			r.assign(role, col)
 		}
 	}

@@ -69,7 +69,9 @@ func (p *predictionBuilder) build(g *group, to *built) metric.Sample {
 	}
 	predicted := columns[b.Outcomes:]
 	if to.data = p.content.put(record.EncodeColumns(predicted)); to.status == record.Result {
-		to.status = record.StatusOf(list.Keep(predicted, func(c metric.Column) bool { return c.Name != metric.Cluster }))
+		to.status = record.StatusOf(list.Keep(predicted, func(c metric.Column) bool {
+			return c.Name != metric.Cluster
+		}))
 	}
 	return metric.Sample{Columns: columns, Positive: b.Rules.Positive}
 }
@@ -177,7 +179,8 @@ func (p *predictionBuilder) repeat(g *group, at int32, ref rowRef, values []floa
 			p.raw[i][at], p.first[at] = next, ref
 		case next != parse.Marked && math.Float64bits(prior) != math.Float64bits(next):
 			return &Conflict{
-				Places: [2]record.Place{p.rows.placeOf(p.first[at]), p.rows.placeOf(ref)}, Model: g.model, Split: g.split,
+				Places: [2]record.Place{p.rows.placeOf(p.first[at]), p.rows.placeOf(ref)}, Model: g.model,
+				Split:  g.split,
 				CaseID: p.ids[at], What: p.names[i], Values: [2]string{p.spell(prior), p.spell(next)},
 			}
 		}

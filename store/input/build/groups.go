@@ -170,7 +170,9 @@ func (c *caseRows) join(batch *record.Batch, g *group, more group) error {
 	merged, differs := batch.Reconcile(newScore(0, g.provenance, 0, g.place), newScore(0, more.provenance, 0, g.place))
 	g.provenance = provenanceID{evidence: merged.Evidence, definition: merged.Definition}
 	if differs != "" && c.conflict == nil {
-		c.conflict = &Conflict{Places: [2]record.Place{g.place, more.place}, Model: g.model, Split: g.split, What: differs}
+		c.conflict = &Conflict{
+			Places: [2]record.Place{g.place, more.place}, Model: g.model, Split: g.split, What: differs,
+		}
 	}
 	return nil
 }

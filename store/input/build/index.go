@@ -91,7 +91,9 @@ func (ix *index) provenance(p *partIndex, local int32) provenanceID {
 	}
 	if p.provenanceIDs[local].evidence < 0 {
 		of := p.Provenances[local]
-		p.provenanceIDs[local] = provenanceID{ix.batch.Evidence.Add(of.Evidence), ix.batch.Definitions.Add(of.Definition)}
+		p.provenanceIDs[local] = provenanceID{
+			ix.batch.Evidence.Add(of.Evidence), ix.batch.Definitions.Add(of.Definition),
+		}
 	}
 	return p.provenanceIDs[local]
 }

@@ -81,7 +81,9 @@ func outputOf(g *group, sample metric.Sample, metrics []string, status record.St
 
 // areGraded is false of 0, 1 and the true classes, and of any two whole numbers, such as -1 and 1.
 func areGraded(values, truths []float64) bool {
-	return slices.ContainsFunc(values, func(x float64) bool { return x != 0 && x != 1 && !slices.Contains(truths, x) }) &&
+	return slices.ContainsFunc(values, func(x float64) bool {
+		return x != 0 && x != 1 && !slices.Contains(truths, x)
+	}) &&
 		(slices.ContainsFunc(values, func(x float64) bool { return x != math.Trunc(x) }) || len(distinct(values)) > 2)
 }
 

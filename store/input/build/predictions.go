@@ -111,7 +111,9 @@ func chooseMetrics(in Input, scored []string) (scoring, error) {
 }
 
 func columnsNamed(names []string) metric.Sample {
-	return metric.Sample{Columns: list.Each(names, func(name string) metric.Column { return metric.Column{Name: name} })}
+	return metric.Sample{
+		Columns: list.Each(names, func(name string) metric.Column { return metric.Column{Name: name} }),
+	}
 }
 
 // buildAll gives each worker an equal share of the rows. Of the batch, they change only the content.
@@ -173,7 +175,8 @@ func (p *predictionBuilder) score(batch *record.Batch, g *group, sample metric.S
 			return field.Located(batch.Locate(p.rows.placeOf(p.first[inCase.Case])),
 				field.Errorf(column, "%s", withRemedy(inCase.Reason, err)))
 		case errors.Is(err, record.ErrTooLarge):
-			return remedy.Errorf("%s: the %s of %s is beyond the limit of ±%g; if the fit failed, mark its rows with %s",
+			return remedy.Errorf("%s: the %s of %s is beyond the limit of ±%g; if the fit failed, "+
+				"mark its rows with %s",
 				batch.Locate(g.place), name, batch.Describe(g.model, g.split), record.MaxScore, remedy.Failed)
 		case err != nil:
 			return field.Located(batch.Locate(g.place), remedy.Errorf("%s", withRemedy(err.Error(), err)))

@@ -67,7 +67,8 @@ func mergedScores(f *Facts) (doubts []doubt) {
 			continue
 		}
 		d := f.doubtAt(record.Place{File: int32(i), Line: int32(filled[0].Line)},
-			"%s has no cell of its own in this row, only a merged one that holds %.60s", filled[0].Column, filled[0].Text)
+			"%s has no cell of its own in this row, only a merged one that holds %.60s", filled[0].Column,
+			filled[0].Text)
 		d.subjects = list.Union(list.Each(filled, func(c table.Cell) string { return c.Column + "=@merged" }))
 		d.asWritten = "each of the rows has that result"
 		if len(filled) <= parse.MostTallied {

@@ -50,7 +50,9 @@ func misspeltClasses(f *Facts) (doubts []doubt) {
 			}
 			seen[label] = true
 			if meant, found := alike[record.Likeness(label)]; found {
-				s := sighting{label: label, column: f.bindingAt(o.Place).Roles[metric.Prediction][0].Name, place: o.Place}
+				s := sighting{
+					label: label, column: f.bindingAt(o.Place).Roles[metric.Prediction][0].Name, place: o.Place,
+				}
 				d := f.doubtOn([]sighting{s}, "it is another class",
 					"%s predicts the class %s, but the truth spells it %s, so it would always count as wrong",
 					f.Batch.Describe(o.Model, o.Split), label, meant)

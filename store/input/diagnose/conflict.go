@@ -195,7 +195,8 @@ func adviseOn(seen string, suspects []*suspect, c *build.Conflict, batch *record
 	case c.Places[0].File != c.Places[1].File:
 		q.Seen = remedy.Textf(none+"If the files' names do, make a column of that part, as in\n  %s\n"+
 			"If %s is a later run of the same fits, ingest it in a call of its own, with %s.",
-			seen, remedy.Capture.Is(`@path=(?P<strategy>[^/]+)\.csv$`), batch.Files[c.Places[1].File].Path, remedy.Replace)
+			seen, remedy.Capture.Is(`@path=(?P<strategy>[^/]+)\.csv$`), batch.Files[c.Places[1].File].Path,
+			remedy.Replace)
 	case c.Places[0] == c.Places[1]:
 		q.Seen = remedy.Textf(none+"If %s made them, give it a named group for the part of the names that does.",
 			seen, remedy.Melt)

@@ -102,10 +102,12 @@ func (f *Facts) labels(role string) []string {
 	if f.labelsOf == nil {
 		b := f.Batch
 		f.labelsOf = map[string][]string{
-			mapping.Split:     list.Union(list.Each(b.Splits.Rows, func(s record.Split) string { return s.Label })),
-			mapping.Replicate: list.Union(list.Each(b.Replicates.Rows, func(r record.Replicate) string { return r.Label })),
-			mapping.Family:    list.Union(list.Each(b.Cells.Rows, func(c record.Cell) string { return c.Family })),
-			mapping.Strategy:  list.Union(list.Each(b.Cells.Rows, func(c record.Cell) string { return c.Strategy })),
+			mapping.Split: list.Union(list.Each(b.Splits.Rows, func(s record.Split) string { return s.Label })),
+			mapping.Replicate: list.Union(list.Each(b.Replicates.Rows, func(r record.Replicate) string {
+				return r.Label
+			})),
+			mapping.Family:   list.Union(list.Each(b.Cells.Rows, func(c record.Cell) string { return c.Family })),
+			mapping.Strategy: list.Union(list.Each(b.Cells.Rows, func(c record.Cell) string { return c.Strategy })),
 		}
 	}
 	return f.labelsOf[role]
@@ -131,7 +133,9 @@ func (f *Facts) sightings(role string, passes func(label string) bool) (found []
 		if '0' <= whole[0] && whole[0] <= '9' && !strings.ContainsAny(whole, "/%") {
 			continue // a number is no word
 		}
-		parts := list.Keep(append(strings.Split(whole, "/"), whole), func(p string) bool { return !tried[p] && passes(p) })
+		parts := list.Keep(append(strings.Split(whole, "/"), whole), func(p string) bool {
+			return !tried[p] && passes(p)
+		})
 		if parts == nil || len(tried) >= parse.MostTallied {
 			continue
 		}
@@ -204,7 +208,9 @@ func (f *Facts) filter(column, test string) []remedy.Setting {
 
 // leavingOut is the settings that leave out the rows with some labels.
 func (f *Facts) leavingOut(found []sighting) []remedy.Setting {
-	return list.Union(list.Each(found, func(s sighting) []remedy.Setting { return f.filter(s.column, "!="+s.label) })...)
+	return list.Union(list.Each(found, func(s sighting) []remedy.Setting {
+		return f.filter(s.column, "!="+s.label)
+	})...)
 }
 
 // words is a set of folded labels or names.

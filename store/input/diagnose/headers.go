@@ -23,7 +23,8 @@ func severalBenchmarks(f *Facts) []doubt {
 		record.List(f.Exports, 5))
 	d.offer("one benchmark, with the folder as a factor",
 		remedy.Capture.Is(`@path=(?P<source>[^/]+)/[^/]+$`), remedy.Condition.Is("source"))
-	d.Remark = remedy.Textf("To keep them as they were, ingest each folder by itself, with its own %s.", remedy.Benchmark)
+	d.Remark = remedy.Textf("To keep them as they were, ingest each folder by itself, with its own %s.",
+		remedy.Benchmark)
 	if slices.ContainsFunc(f.Given.Capture, func(p mapping.Pattern) bool { return p.Column == mapping.PathColumn }) {
 		return nil
 	}

@@ -25,9 +25,11 @@ func checkSpellings(f *Facts) error {
 			}
 			at, other := placeOf(factor), first[key].Value
 			column := f.bindingAt(at).Factors[slices.Index(f.bindingAt(at).FactorNames, factor.Name)].Name
-			return field.Located(b.Locate(at), field.Errorf(column, "%s looks like %s (%s), but would be another condition; "+
-				"if they are one, add %s, and if not, relabel one to a different name",
-				factor.Value, other, b.Locate(placeOf(first[key])), remedy.Relabel.Is(column+":"+factor.Value+"="+other)))
+			return field.Located(b.Locate(at),
+				field.Errorf(column, "%s looks like %s (%s), but would be another condition; "+
+					"if they are one, add %s, and if not, relabel one to a different name",
+					factor.Value, other, b.Locate(placeOf(first[key])),
+					remedy.Relabel.Is(column+":"+factor.Value+"="+other)))
 		}
 	}
 	return nil

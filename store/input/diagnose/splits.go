@@ -15,7 +15,8 @@ import (
 const (
 	trainingWords words = `train training trn train_set training_set trainset train_data training_data cv_train in_sample
 		insample apparent resubstitution`
-	testWords    words = "test testing tst test_set testset test_data holdout hold_out held_out heldout out_of_sample assessment"
+	testWords words = "test testing tst test_set testset test_data holdout hold_out held_out heldout " +
+		"out_of_sample assessment"
 	tuningWords  words = "val valid validation validation_set cv_val dev"
 	heldOutWords       = testWords + " " + tuningWords + " eval"
 
@@ -28,7 +29,8 @@ const (
 func trainingRows(f *Facts) (doubts []doubt) {
 	for _, t := range f.Tables {
 		for _, tally := range t.Tallies {
-			isTraining, name := trainingWords.has, strings.TrimPrefix(strings.TrimPrefix(tally.Column.Folded, "is"), "_")
+			isTraining := trainingWords.has
+			name := strings.TrimPrefix(strings.TrimPrefix(tally.Column.Folded, "is"), "_")
 			heldOut := sightingsIn(tally, heldOutWords.has)
 			switch {
 			case len(tally.Labels) > fewLabels:
@@ -100,7 +102,8 @@ func mergedFolds(f *Facts) (doubts []doubt) {
 		if (trainingWords + " " + heldOutWords).has(m.Labels[0]) {
 			continue // trainingRows asks
 		}
-		d := f.doubtAt(m.Place, "column %s has no role, so cases with %[1]s %.60q and %.60q would be scored as one test set",
+		d := f.doubtAt(m.Place,
+			"column %s has no role, so cases with %[1]s %.60q and %.60q would be scored as one test set",
 			m.Column, m.Labels[0], m.Labels[1])
 		d.column, d.subjects, d.asWritten = m.Column, []string{m.Column}, "score them together"
 		joining := func(role string) []remedy.Setting {
@@ -121,10 +124,12 @@ func unnamedReplicates(f *Facts) (doubts []doubt) {
 		for _, tally := range t.Tallies {
 			b, name := t.Binding, tally.Column.Name
 			if f.Conflict != nil || b.Kind != binding.Scores || b.Has(mapping.Replicate) || !dataSets.has(name) ||
-				len(tally.Labels) < 2 || heldOutWords.has(tally.Labels[0].Label) || trainingWords.has(tally.Labels[0].Label) {
+				len(tally.Labels) < 2 || heldOutWords.has(tally.Labels[0].Label) ||
+				trainingWords.has(tally.Labels[0].Label) {
 				continue
 			}
-			d := f.doubtAt(tally.Labels[1].Place, "column %s has no role, so %.60q and %.60q would be taken as one data set",
+			d := f.doubtAt(tally.Labels[1].Place,
+				"column %s has no role, so %.60q and %.60q would be taken as one data set",
 				name, tally.Labels[0].Label, tally.Labels[1].Label)
 			d.column, d.subjects, d.asWritten = name, []string{name}, "they are one"
 			d.offer("independent data sets", remedy.Map.Is(mapping.Replicate+"="+name))

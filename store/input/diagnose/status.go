@@ -37,9 +37,11 @@ const (
 	successFlags words = "converged success succeeded successful ok finished complete completed done"
 	failureFlags words = "failed failure error errors errored timeout timed_out timedout crashed killed diverged oom"
 	exitCodes    words = "exit exit_code exitcode exit_status return_code returncode convergence"
-	errorTexts   words = "error errors err error_message error_msg exception traceback failure failure_reason fail_reason"
-	remarkTexts  words = "status state info message msg note notes comment comments remark remarks reason result termination"
-	statusCodes  words = "status status_code"
+	errorTexts   words = "error errors err error_message error_msg exception traceback failure " +
+		"failure_reason fail_reason"
+	remarkTexts words = "status state info message msg note notes comment comments remark remarks reason " +
+		"result termination"
+	statusCodes words = "status status_code"
 )
 
 var exceptionName = regexp.MustCompile(`\w(Error|Exception)\b`)
@@ -102,7 +104,8 @@ func isFinished(label string) bool {
 	return finishedWords.has(label[strings.LastIndexByte(strings.TrimRight(label, "."), '.')+1:])
 }
 
-// tellsOfFailure looks for a failure in a remark, such as "CUDA out of memory". An everyday word counts only at the start.
+// tellsOfFailure looks for a failure in a remark, such as "CUDA out of memory". An everyday word counts only at the
+// start.
 func tellsOfFailure(remark string) bool {
 	const longestPhrase = 3
 	found := wordsIn(remark)
@@ -124,7 +127,9 @@ func tellsOfFailure(remark string) bool {
 func saysUnfinished(t parse.Tally, kind binding.Kind) func(string) bool {
 	name := statusPrefix.ReplaceAllString(t.Column.Folded, "")
 	lastWord := name[strings.LastIndexByte(name, '_')+1:]
-	isFlag := sightingsIn(t, func(l string) bool { return !trueWords.has(l) && !falseWords.has(l) && !isBlank(l) }) == nil
+	isFlag := sightingsIn(t, func(l string) bool {
+		return !trueWords.has(l) && !falseWords.has(l) && !isBlank(l)
+	}) == nil
 	// Of a case, success and error say whether the answer was right.
 	ofFits := kind == binding.Scores || words("converged failed timeout timed_out crashed").has(name)
 	someFinished := sightingsIn(t, isFinished) != nil
@@ -144,7 +149,8 @@ func saysUnfinished(t parse.Tally, kind binding.Kind) func(string) bool {
 	case errorTexts.has(name) && ofFits:
 		return func(l string) bool {
 			_, isNumber := field.Score([]byte(l))
-			return !isNumber && !falseWords.has(l) && !finishedWords.has(l) && len(wordsIn(l)) > 0 && l != "character(0)"
+			return !isNumber && !falseWords.has(l) && !finishedWords.has(l) && len(wordsIn(l)) > 0 &&
+				l != "character(0)"
 		}
 	case errorTexts.has(name): // of a case, it may as well be the kind of mistake
 		return func(l string) bool { return tellsOfFailure(l) && !everydayWords.has(l) || exceptionName.MatchString(l) }
@@ -156,6 +162,7 @@ func saysUnfinished(t parse.Tally, kind binding.Kind) func(string) bool {
 		}
 	}
 	return func(l string) bool {
-		return few && (failedWords.has(l) && (someFinished || !everydayWords.has(l)) || someFinished && pendingWords.has(l))
+		return few && (failedWords.has(l) && (someFinished || !everydayWords.has(l)) ||
+			someFinished && pendingWords.has(l))
 	}
 }

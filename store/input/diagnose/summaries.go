@@ -40,7 +40,8 @@ func summaryRows(f *Facts) (doubts []doubt) {
 			found = append(found, beside...)
 		}
 		if found = f.unaccepted(found); found != nil {
-			d := f.doubtOn(found, "each is a "+role, "in column %s, %s looks like a summary of the other rows, not a %s",
+			d := f.doubtOn(found, "each is a "+role,
+				"in column %s, %s looks like a summary of the other rows, not a %s",
 				found[0].column, record.List(labelsOf(found), 5), role)
 			d.offer("leave those rows out", f.leavingOut(found)...)
 			doubts = append(doubts, d)
@@ -72,7 +73,8 @@ func (f *Facts) standsAsSummary(role string, s sighting, rows peerGroups, named 
 			!slices.ContainsFunc(rows, elsewhere)
 	}
 	hasPeers := slices.ContainsFunc(rows, func(g peerGroup) bool { return g.peers != nil })
-	return (says(centreWords+" "+countWords) || isTally(s.label)) && (rows.atAnEnd() || !hasPeers && named < len(f.labels(role)))
+	return (says(centreWords+" "+countWords) || isTally(s.label)) &&
+		(rows.atAnEnd() || !hasPeers && named < len(f.labels(role)))
 }
 
 // unnamedSummaries finds a last label, in any language, whose values are too close to the means of the rows

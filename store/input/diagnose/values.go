@@ -22,7 +22,8 @@ func renamedScores(f *Facts) (doubts []doubt) {
 			continue
 		}
 		value, names := b.Values[0].Name, b.Roles[mapping.Metric][0]
-		isOwn := names.Slot < len(b.Header.Columns) && names.Folded == mapping.Metric // as opposed to one that a rule chose
+		// As opposed to one that a rule chose.
+		isOwn := names.Slot < len(b.Header.Columns) && names.Folded == mapping.Metric
 		if isOwn && value != mapping.Value && name != record.MetricName(value) && f.Scope.IsMetric(value) &&
 			!b.Rules.Accepts(names.Name) {
 			d := f.doubtAt(at, "the score in column %s would be stored as %s, since column %s says so", value, name,
@@ -97,7 +98,8 @@ func impossibleValues(f *Facts) (doubts []doubt) {
 				d.offer("the values were negated", remedy.HigherIsBetter.Is(m.Name))
 			}
 		case isNegated && lowest >= 0 && highest > slack:
-			d = f.doubtAt(e.highest.Place, "no %s is below 0, yet it is taken as a negated loss, of which higher is better",
+			d = f.doubtAt(e.highest.Place,
+				"no %s is below 0, yet it is taken as a negated loss, of which higher is better",
 				m.Name)
 			d.asWritten = "higher is better"
 			if f.Scope.Known.Directions[m.Name] != metric.Higher {
@@ -131,7 +133,8 @@ func codesAsScores(f *Facts) (doubts []doubt) {
 				continue
 			}
 			found := []sighting{{label: field.FormatNumber(code.Value), column: b.Values[at].Name, place: o.Place}}
-			d := f.doubtOn(found, "it is a score", "some cases have the %s %s, and the others from 0 to 1", name, found[0].label)
+			d := f.doubtOn(found, "it is a score", "some cases have the %s %s, and the others from 0 to 1", name,
+				found[0].label)
 			d.offer("their fits failed", remedy.Failed.Is(found[0].subject()))
 			d.offer("leave those cases out", f.leavingOut(found)...)
 			doubts = append(doubts, d)

@@ -101,7 +101,8 @@ func Parse(name string, data []byte) (Mapping, error) {
 	switch {
 	case errors.As(err, &unknown):
 		line, _ := unknown.Errors[0].Position()
-		return m, record.Usagef("%s line %d: unknown key %s; keys are named like the flags, such as map and drop-column",
+		return m, record.Usagef("%s line %d: unknown key %s; keys are named like the flags, "+
+			"such as map and drop-column",
 			name, line, strings.Join(unknown.Errors[0].Key(), "."))
 	case errors.As(err, &malformed):
 		line, _ := malformed.Position()

@@ -110,7 +110,8 @@ func (c *collector) caseValue(i int, text []byte) (x float64, err error) {
 	if len(text) > 0 && text[0] <= '9' {
 		x, ok = c.number(text)
 	}
-	if ok && !math.IsNaN(x) && (text[len(text)-1] != '%' || i >= c.b.Outcomes && c.b.ValueNames[i] != metric.Prediction) {
+	if ok && !math.IsNaN(x) &&
+		(text[len(text)-1] != '%' || i >= c.b.Outcomes && c.b.ValueNames[i] != metric.Prediction) {
 		return x, nil // else 10% may name a class
 	}
 	column, role := c.b.Values[i].Name, c.b.ValueNames[i]
@@ -132,5 +133,6 @@ func (c *collector) caseValue(i int, text []byte) (x float64, err error) {
 	}
 	return 0, field.NotANumber(column, text,
 		remedy.Textf("if it stands for one, as yes may for 1, add %s; %s; if the column is no result, add %s",
-			remedy.Relabel.Is(column+":"+string(field.Tidy(text))+"=NUMBER"), ifFailed(column, text), remedy.DropColumn.Is(column)))
+			remedy.Relabel.Is(column+":"+string(field.Tidy(text))+"=NUMBER"), ifFailed(column, text),
+			remedy.DropColumn.Is(column)))
 }

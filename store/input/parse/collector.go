@@ -147,7 +147,8 @@ func (c *collector) addScores() error {
 	for i := range values {
 		col := &values[i]
 		score := Score{
-			Series: series*int32(len(values)) + int32(i), Split: split, Provenance: -1, Line: c.at.Place.Line, Value: Marked,
+			Series: series*int32(len(values)) + int32(i), Split: split, Provenance: -1, Line: c.at.Place.Line,
+			Value: Marked,
 		}
 		if !marked && !row.AnyHoldsFor(c.b.FailedValue, c.fields[col.Slot]) {
 			if score.Value, err = c.score(col); err != nil {

@@ -41,7 +41,8 @@ func tasksOf(t *testing.T, header string, chunks ...string) Tasks {
 }
 
 func TestOneCallTakesOnlySoMuch(t *testing.T) {
-	defer func(scores, cases, values int64) { maxScores, maxCases, maxValues = scores, cases, values }(maxScores, maxCases, maxValues)
+	defer func(scores, cases, values int64) { maxScores, maxCases, maxValues = scores, cases, values }(maxScores,
+		maxCases, maxValues)
 	maxScores, maxCases, maxValues = 4, 3, 5
 	for _, c := range [][4]string{
 		{"mse,mae", "1,1", "1,1", ""},
@@ -49,7 +50,8 @@ func TestOneCallTakesOnlySoMuch(t *testing.T) {
 		{"case,loss", "a,1 b,1", "c,1 d,1", "at most 3 rows of cases"},
 		{"case,truth,prediction", "a,1,1 b,1,1", "c,1,1", "at most 5 values"},
 	} {
-		if _, err := Collect(tasksOf(t, c[0], c[1], c[2])); (err == nil) != (c[3] == "") || err != nil && !strings.Contains(err.Error(), c[3]) {
+		if _, err := Collect(tasksOf(t, c[0], c[1], c[2])); (err == nil) != (c[3] == "") ||
+			err != nil && !strings.Contains(err.Error(), c[3]) {
 			t.Errorf("%s: got %v", c, err)
 		}
 	}

@@ -107,7 +107,8 @@ func (s *spool) ReadAt(p []byte, offset int64) (n int, err error) {
 			return n, err
 		}
 		if err := s.keep(p[n : n+m]); err != nil {
-			return n, fmt.Errorf("keeping a copy of the stream: %w; set TMPDIR to a folder with room, or name a file", err)
+			return n, fmt.Errorf("keeping a copy of the stream: %w; set TMPDIR to a folder with room, "+
+				"or name a file", err)
 		}
 		n += m
 	}

@@ -22,7 +22,10 @@ type foreignFormat struct {
 
 var foreignFormats = []foreignFormat{
 	{`ARROW1|FEA1`, "a Feather (Arrow) file", inPython("pd.read_feather(sys.argv[1])")},
-	{`\xff\xff\xff\xff`, "an Arrow stream", inPython(`__import__("pyarrow").ipc.open_stream(sys.argv[1]).read_pandas()`)},
+	{
+		`\xff\xff\xff\xff`, "an Arrow stream",
+		inPython(`__import__("pyarrow").ipc.open_stream(sys.argv[1]).read_pandas()`),
+	},
 	{`RD[XAB][23]\n`, "an R workspace (.RData)", inR("get(load(commandArgs(TRUE))[1])")},
 	{`[XB]\n(\x00\x00\x00[\x02\x03]|[\x02\x03]\x00\x00\x00)`, "an R object (.rds)", inR("readRDS(commandArgs(TRUE))")},
 	{`\x80[\x02-\x05]`, "a Python pickle (unpickle only what you trust)",

@@ -32,7 +32,8 @@ func FuzzSplitter(f *testing.F) {
 		reference.FieldsPerRecord = -1
 		want, rejected := reference.ReadAll()
 		// A lone CR ends a line here, and a leading ' may be an escape.
-		if rejected != nil || strings.ContainsAny(strings.ReplaceAll(text, "\r\n", ""), "\r'") || len(text) > MaxColumns {
+		if rejected != nil || strings.ContainsAny(strings.ReplaceAll(text, "\r\n", ""), "\r'") ||
+			len(text) > MaxColumns {
 			return
 		}
 		if err != nil || !slices.EqualFunc(got, want, slices.Equal) {
@@ -55,11 +56,13 @@ func FuzzJSON(f *testing.F) {
 			return
 		}
 		err := s.object(1, true)
-		if !json.Valid([]byte(text)) || !utf8.ValidString(text) || strings.Count(text, "[")+strings.Count(text, "{") > maxNesting {
+		if !json.Valid([]byte(text)) || !utf8.ValidString(text) || strings.Count(text, "[")+strings.Count(text,
+			"{") > maxNesting {
 			return
 		}
 		var want map[string]string
-		if err != nil || json.Unmarshal([]byte(text), &want) == nil && !strings.Contains(text, "null") && !maps.Equal(got, want) {
+		if err != nil || json.Unmarshal([]byte(text), &want) == nil && !strings.Contains(text,
+			"null") && !maps.Equal(got, want) {
 			t.Errorf("got %q, %v; encoding/json gives %q", got, err, want)
 		}
 	})
@@ -84,7 +87,8 @@ func FuzzOpen(f *testing.F) {
 			return
 		}
 		cut, err := inChunksOf(int(size)+1, data)
-		if err != nil || !slices.EqualFunc(whole.rows, cut.rows, slices.Equal) || !slices.Equal(whole.lines, cut.lines) {
+		if err != nil || !slices.EqualFunc(whole.rows, cut.rows, slices.Equal) ||
+			!slices.Equal(whole.lines, cut.lines) {
 			t.Errorf("whole: %q on %v; in chunks: %q on %v, %v", whole.rows, whole.lines, cut.rows, cut.lines, err)
 		}
 	})

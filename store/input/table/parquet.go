@@ -121,7 +121,8 @@ func (t *parquetTable) addLeaves(parent *parquet.Column, leaves []format.SchemaE
 			t.lists = append(t.lists, strings.TrimSuffix(name, ".list"))
 		case c.Leaf():
 			t.names = append(t.names, name)
-			t.columns = append(t.columns, &parquetColumn{pages: c.Pages(), spell: spellerOf(c.Type(), leaves[c.Index()])})
+			t.columns = append(t.columns,
+				&parquetColumn{pages: c.Pages(), spell: spellerOf(c.Type(), leaves[c.Index()])})
 		default:
 			t.addLeaves(c, leaves)
 		}
@@ -186,7 +187,8 @@ func (t *parquetTable) Next() (_ Chunk, err error) {
 					continue
 				}
 				if texts[i] = c.spell(texts[i][:0], v); len(texts[i]) > maxRecord {
-					return errorAt(first+r, "column %s is over %d MB long, which is the limit", t.names[i], maxRecord>>20)
+					return errorAt(first+r, "column %s is over %d MB long, which is the limit", t.names[i],
+						maxRecord>>20)
 				}
 				row[i], size = texts[i], size+len(texts[i])
 			}

@@ -113,7 +113,8 @@ func (s sample) hasDecimalCommas(h header) bool {
 }
 
 func isScore(column string) bool {
-	return metric.DirectionOf(column) != "" || slices.Contains([]string{"value", metric.Prediction}, record.Name(column))
+	return metric.DirectionOf(column) != "" || slices.Contains([]string{"value", metric.Prediction},
+		record.Name(column))
 }
 
 func isFraction(cell []byte) bool {

@@ -123,7 +123,8 @@ func (s *workbookSurvey) checkFormulas(book *excelize.File, sheet string) error 
 	for _, cell := range s.uncomputed {
 		formula, _ := book.GetCellFormula(sheet, cell) // the cell may be another sheet's
 		if result, _ := book.GetCellValue(sheet, cell); formula != "" && (result == "" || result == "0") {
-			return fmt.Errorf("cell %s has the formula =%.60s but no stored result; open the workbook in a spreadsheet, "+
+			return fmt.Errorf("cell %s has the formula =%.60s but no stored result; "+
+				"open the workbook in a spreadsheet, "+
 				"have it recalculate, and save it", cell, formula)
 		}
 	}

@@ -94,28 +94,31 @@ func TestOrdinaryFilesGiveTheCleanTable(t *testing.T) {
 	const clean = "family,split,mse\nlinear,1,0.5\ntrée,2,0.25\n"
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	for name, data := range map[string]string{
-		"clean":              clean,
-		"byte-order mark":    byteOrderMark + clean,
-		"UTF-16":             utf16,
-		"CR LF":              strings.ReplaceAll(clean, "\n", "\r\n"),
-		"CR":                 strings.ReplaceAll(clean, "\n", "\r"),
-		"tabs":               strings.ReplaceAll(clean, ",", "\t"),
-		"semicolons":         strings.ReplaceAll(clean, ",", ";"),
-		"aligned by spaces":  " family split  mse\n linear     1  0.5 \n\"trée\"   2 0.25\n",
-		"JSON by column":     `{"family":["linear","trée"],"split":[1,2],"mse":[0.5,0.25]}` + "\n",
-		"sep line":           "sep=;\n" + strings.ReplaceAll(clean, ",", ";"),
-		"title":              "Results, final\n\n" + clean,
-		"padded title":       "Results,,\nRows:,2,\n,,\n" + clean,
-		"comment":            "# made by a, b, c, d and e\n" + clean,
-		"blank rows":         "\n\nfamily,split,mse\n\nlinear,1,0.5\n , ,\n  \ntrée,2,0.25\n,,\n",
-		"joined by cat":      "family,split,mse\nlinear,1,0.5\n" + byteOrderMark + `"family","split","mse"` + "\ntrée,2,0.25\n",
+		"clean":             clean,
+		"byte-order mark":   byteOrderMark + clean,
+		"UTF-16":            utf16,
+		"CR LF":             strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":                strings.ReplaceAll(clean, "\n", "\r"),
+		"tabs":              strings.ReplaceAll(clean, ",", "\t"),
+		"semicolons":        strings.ReplaceAll(clean, ",", ";"),
+		"aligned by spaces": " family split  mse\n linear     1  0.5 \n\"trée\"   2 0.25\n",
+		"JSON by column":    `{"family":["linear","trée"],"split":[1,2],"mse":[0.5,0.25]}` + "\n",
+		"sep line":          "sep=;\n" + strings.ReplaceAll(clean, ",", ";"),
+		"title":             "Results, final\n\n" + clean,
+		"padded title":      "Results,,\nRows:,2,\n,,\n" + clean,
+		"comment":           "# made by a, b, c, d and e\n" + clean,
+		"blank rows":        "\n\nfamily,split,mse\n\nlinear,1,0.5\n , ,\n  \ntrée,2,0.25\n,,\n",
+		"joined by cat": "family,split,mse\nlinear,1,0.5\n" + byteOrderMark + `"family","split","mse"` +
+			"\ntrée,2,0.25\n",
 		"quoted":             `"family", "split" ,"mse"` + "\n" + `"linear","1",0.5` + "\n" + `"trée",2,"0.25"` + "\n",
 		"trailing separator": "family,split,mse\nlinear,1,0.5,\ntrée,2,0.25,\n",
 		"gzip":               gzipped(clean),
 		"two gzip members":   gzipped(clean[:20]) + gzipped(clean[20:]),
 		"zstd":               zstandard(clean),
-		"JSON Lines":         `{"family":"linear","split":1,"mse":0.5}` + "\n\n" + `{"mse":0.25,"family":"tr\u00e9e","split":2.0}`,
-		"JSON array":         gzipped("[\n {\n  \"family\": \"linear\",\n  \"split\": 1,\n  \"mse\": 0.5\n },\n" + `{"family":"trée","split":"2","mse":0.25}]`),
+		"JSON Lines": `{"family":"linear","split":1,"mse":0.5}` + "\n\n" +
+			`{"mse":0.25,"family":"tr\u00e9e","split":2.0}`,
+		"JSON array": gzipped("[\n {\n  \"family\": \"linear\",\n  \"split\": 1,\n  \"mse\": 0.5\n },\n" +
+			`{"family":"trée","split":"2","mse":0.25}]`),
 	} {
 		for _, size := range []int{1, 7, 1 << 20} {
 			got, err := inChunksOf(size, data)
@@ -147,7 +150,9 @@ func TestHeadersOfTwoRows(t *testing.T) {
 			t.Errorf("%q: got %q, %v", header, got, err)
 		}
 	}
-	for _, plain := range []string{"a,b,c\nnone,none,failed\nx,y,1\n", "a,b,b\nx,y,z\nx,y,1\n", "a,,c,d\nNA,NA,x,y\n1,2,3,4\n"} {
+	for _, plain := range []string{
+		"a,b,c\nnone,none,failed\nx,y,1\n", "a,b,b\nx,y,z\nx,y,1\n", "a,,c,d\nNA,NA,x,y\n1,2,3,4\n",
+	} {
 		if got, err := read(plain, Options{}); err != nil || len(got.rows) != 3 {
 			t.Errorf("%q: got %q, %v", plain, got, err)
 		}
@@ -175,7 +180,8 @@ func TestEachCellOfASheetHasItsOwnType(t *testing.T) {
 		rows = slices.Insert(rows, 1, []any{"x", 1, 1})
 	}
 	got, err := read(workbook(t, map[string][][]any{"Sheet1": rows}), Options{})
-	if want := "false|1.1|2016-01-04\n5|1.10|42373\n2016-01-04|007|true"; err != nil || !strings.HasSuffix(got.String(), want) {
+	if want := "false|1.1|2016-01-04\n5|1.10|42373\n2016-01-04|007|true"; err != nil ||
+		!strings.HasSuffix(got.String(), want) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

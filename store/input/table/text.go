@@ -188,7 +188,8 @@ func countLines(data []byte) int {
 func checkText(data []byte, line int) error {
 	if i := bytes.IndexByte(data, 0); i >= 0 {
 		return errorAt(line+countLines(data[:i]),
-			"a zero byte, so the file is damaged or is not text; if it is UTF-16, add %s", remedy.Encoding.Is("utf-16le"))
+			"a zero byte, so the file is damaged or is not text; if it is UTF-16, add %s",
+			remedy.Encoding.Is("utf-16le"))
 	}
 	if utf8.Valid(data) {
 		return nil

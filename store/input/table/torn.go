@@ -35,7 +35,9 @@ func looksCutShort(last string, others []string) bool {
 	}
 	// One number in ten is a digit short because it ends in 0, unless such zeros are written out.
 	padded := lengths[0] == lengths[len(lengths)-1] &&
-		slices.ContainsFunc(numbers, func(text string) bool { return strings.HasSuffix(text, "0") && decimals(text) > 1 })
+		slices.ContainsFunc(numbers, func(text string) bool {
+			return strings.HasSuffix(text, "0") && decimals(text) > 1
+		})
 	return lengths[len(lengths)/2] >= own+2 || padded || strings.HasSuffix(last, ".")
 }
 

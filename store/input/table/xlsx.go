@@ -58,7 +58,9 @@ func openWorkbook(file *File, name string) (_ Reader, err error) {
 		return nil, ErrEmpty
 	}
 	header := readHeader(sample)
-	t.columns, t.first, t.remarks.Notes = header.names, sample[header.last].line, append(t.remarks.Notes, header.notes...)
+	t.columns = header.names
+	t.first = sample[header.last].line
+	t.remarks.Notes = append(t.remarks.Notes, header.notes...)
 	for _, row := range t.rows[t.first:] {
 		t.columns = append(t.columns, make([]string, max(0, len(row)-len(t.columns)))...)
 	}

@@ -44,7 +44,8 @@ func Located(place string, err error) error {
 // CheckLength reports a field that is too long for a label.
 func CheckLength(column string, field []byte) error {
 	if len(field) > MaxLabel {
-		return Errorf(column, "%.30q... is longer than %d bytes, which is the limit for a label", string(field), MaxLabel)
+		return Errorf(column, "%.30q... is longer than %d bytes, which is the limit for a label",
+			string(field), MaxLabel)
 	}
 	return nil
 }
@@ -170,7 +171,8 @@ func NotANumber(column string, field []byte, advice remedy.Text) error {
 		advice = remedy.Textf("write numbers with no thousands separator and with a decimal point " +
 			"(a decimal comma is read between semicolons, or where the first rows leave no doubt)")
 	case withSpread().MatchString(text):
-		advice = remedy.Textf("it is a summary, and a comparison needs the result of each replicate, in a row of its own")
+		advice = remedy.Textf("it is a summary, and a comparison needs the result of each replicate, " +
+			"in a row of its own")
 	case strings.HasPrefix(text, "["):
 		advice = remedy.Textf("write a row for each item of the list")
 	case len(text) < 30 && strings.ContainsFunc(text, unicode.IsDigit) && !strings.HasPrefix(text, "#"):

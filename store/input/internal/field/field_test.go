@@ -29,7 +29,9 @@ func TestDictionaryAgreesWithAMap(t *testing.T) {
 
 // FuzzNumber demands strconv's value to the last bit.
 func FuzzNumber(f *testing.F) {
-	for _, seed := range []string{"0.1", "-0", "9007199254740993", ".5", "5.", ".", "-", "1e-7", "0.1234567890123456", "1_0", "900719925474099.3"} {
+	for _, seed := range []string{
+		"0.1", "-0", "9007199254740993", ".5", "5.", ".", "-", "1e-7", "0.1234567890123456", "1_0", "900719925474099.3",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
