@@ -84,8 +84,8 @@ func addPlan(c *cli.Context) error {
 	return err
 }
 
-// plannedFactors names the factors of the plan in force, if there is one.
-func plannedFactors(s *store.Snapshot, benchmark string) ([]string, error) {
+// planInForce is nil for a benchmark that has no plan.
+func planInForce(s *store.Snapshot, benchmark string) (*plan.Plan, error) {
 	current := store.InForce(s.Plans(benchmark))
 	if current == nil {
 		return nil, nil
@@ -93,6 +93,22 @@ func plannedFactors(s *store.Snapshot, benchmark string) ([]string, error) {
 	p, err := plan.Parse(current.TOML)
 	if err != nil {
 		return nil, fmt.Errorf("the stored plan: %w", err)
+	}
+	return p, nil
+}
+
+func plannedSplits(s *store.Snapshot, benchmark string) ([]string, error) {
+	p, err := planInForce(s, benchmark)
+	if p == nil {
+		return nil, err
+	}
+	return p.Splits, nil
+}
+
+func plannedFactors(s *store.Snapshot, benchmark string) ([]string, error) {
+	p, err := planInForce(s, benchmark)
+	if p == nil {
+		return nil, err
 	}
 	var names record.Table[string]
 	for _, condition := range p.Conditions {

@@ -16,8 +16,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"ceteris/cmd/internal/render"
-	"ceteris/query/plan"
-	"ceteris/store"
 	"ceteris/store/console"
 	"ceteris/store/record"
 )
@@ -120,18 +118,6 @@ func (s *sqlSession) with(use func() error) error {
 	}
 	defer s.console.Close()
 	return use()
-}
-
-func plannedSplits(s *store.Snapshot, benchmark string) ([]string, error) {
-	current := store.InForce(s.Plans(benchmark))
-	if current == nil {
-		return nil, nil
-	}
-	p, err := plan.Parse(current.TOML)
-	if err != nil {
-		return nil, fmt.Errorf("the stored plan: %w", err)
-	}
-	return p.Splits, nil
 }
 
 // run prints each statement's table in turn.
