@@ -44,7 +44,7 @@ func TestLimitsHoldQuicklyAndInSmallMemory(t *testing.T) {
 			}
 			// A child's peak memory starts from its parent's, so the cap is on what it may map.
 			ingest := s.process("ingest", file.Name())
-			capped := exec.Command("sh", slices.Concat([]string{
+			capped := exec.Command(needTool(t, "sh"), slices.Concat([]string{
 				"-c", fmt.Sprintf(`ulimit -d %d && exec "$@"`, mostMemory>>10), "sh",
 			}, ingest.Args)...)
 			capped.Env = slices.Concat(ingest.Env, []string{"GOMAXPROCS=2"})
