@@ -175,7 +175,7 @@ func TestExportedBenchmarksAreNotPooled(t *testing.T) {
 }
 
 func TestTheLineThatConvertsAFormatWorks(t *testing.T) {
-	needTool(t, "Rscript")
+	needLibraries(t, "Rscript", "-e", "library(foreign)")
 	for _, name := range []string{"r.rds", "r.RData", "r.arff"} {
 		s := newStudy(t)
 		path := s.file(name, readFile(t, filepath.Join("..", "..", "store", "input", "testdata", "writers", name)))
