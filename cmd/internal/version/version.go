@@ -5,7 +5,7 @@ package version
 import "runtime/debug"
 
 // Number is the release.
-const Number = "0.2.0"
+const Number = "0.3.0"
 
 // Full is the release, and the commit if the build recorded it.
 func Full() string {
