@@ -10,7 +10,7 @@ import (
 	"os"
 	"strings"
 
-	"ceteris/cmd/internal/present"
+	"ceteris/cmd/internal/present/phrase"
 	"ceteris/cmd/internal/render"
 	"ceteris/query/setting"
 	"ceteris/store/record"
@@ -54,7 +54,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return exitInterrupted
 	}
 	if misuse := (*setting.Error)(nil); errors.As(err, &misuse) {
-		err = record.Usagef("%s", misuse.Spelled(present.AsFlags))
+		err = record.Usagef("%s", misuse.Spelled(phrase.AsFlags))
 	}
 	fmt.Fprintln(messages, "error:", err)
 	if errors.As(err, &usage) {

@@ -16,6 +16,8 @@ import (
 
 	"ceteris/cmd/internal/chart"
 	"ceteris/cmd/internal/present"
+	"ceteris/cmd/internal/present/figures"
+	"ceteris/cmd/internal/present/phrase"
 	"ceteris/cmd/internal/render"
 	"ceteris/query"
 	"ceteris/store/record"
@@ -39,13 +41,13 @@ func paperFlags() []cli.Flag {
 		textFlag(paperCategory, "label", "the LaTeX table's label, `KEY`"),
 		textFlag(paperCategory, "figure", "also draw the rows in `FILE`: .svg, .pdf or .png"),
 		choiceFlag(paperCategory, "chart",
-			"`KIND` is forest, replicates, box, means, trend, heatmap or ranks", present.ChartKinds...),
+			"`KIND` is forest, replicates, box, means, trend, heatmap or ranks", figures.Kinds...),
 		textFlag(paperCategory, "figure-size", "`SIZE` such as 85mm or 7x4in (default: a journal's column, or two)"),
 	}
 }
 
 // styleOf is how the flags ask for tables to be set. readOutput has checked them.
-func styleOf(c *cli.Context) (style present.Style) {
+func styleOf(c *cli.Context) (style phrase.Style) {
 	if decimals, err := strconv.Atoi(c.String("digits")); err == nil {
 		style.Decimals = &decimals
 	}
@@ -80,12 +82,12 @@ func (o output) checkPaperFlags() error {
 	}
 	path := c.String("figure")
 	_, errSize := figureSize(c.String("figure-size"))
-	switch kind := present.ChartKind(c.String("chart")); {
+	switch kind := figures.Kind(c.String("chart")); {
 	case !imageFormat(path).Known():
 		return record.Usagef("--figure %s: end the name in .svg, .pdf or .png", path)
-	case c.IsSet("chart") && !slices.Contains(present.ChartKinds, kind):
+	case c.IsSet("chart") && !slices.Contains(figures.Kinds, kind):
 		return record.Usagef("--chart: there is no chart %q; choose from %s",
-			kind, strings.Join(converted[string](present.ChartKinds), ", "))
+			kind, strings.Join(converted[string](figures.Kinds), ", "))
 	case filepath.Clean(path) == filepath.Clean(o.Output) || sameFile(path, o.Output):
 		return record.Usagef("--figure and -o both name %s; give each its own file", path)
 	}
@@ -143,12 +145,12 @@ func (o output) present(result any, d *render.Document) error {
 }
 
 func (o output) saveFigure(result any) error {
-	path, kind := o.c.String("figure"), present.ChartKind(o.c.String("chart"))
+	path, kind := o.c.String("figure"), figures.Kind(o.c.String("chart"))
 	if rankings, ranked := result.(*query.Rankings); ranked && o.c.Bool("pairs") && kind != "" &&
-		kind != present.Ranks {
+		kind != figures.Ranks {
 		result = present.PairsOf(rankings)
 	}
-	plots, err := present.Plots(result, kind, styleOf(o.c))
+	plots, err := figures.Plots(result, kind, styleOf(o.c))
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"ceteris/cmd/internal/present"
+	"ceteris/cmd/internal/present/figures"
 )
 
 // drawn is the SVG figure of a command.
@@ -43,9 +43,9 @@ func TestEveryCommandDrawsItsChartsInAColumnWithAllConditions(t *testing.T) {
 		"contrast --baseline block_a", "penalty", "interaction --baseline block_a", "rank", "cells",
 		decomposition,
 	} {
-		for _, kind := range present.ChartKinds {
+		for _, kind := range figures.Kinds {
 			asked := command + " --chart " + string(kind)
-			if kind == present.Ranks && command != "rank" {
+			if kind == figures.Ranks && command != "rank" {
 				s.exits(exitUsage, append(line(asked), "--figure", filepath.Join(s.dir, "no.svg")), "ceteris rank")
 			} else {
 				contains(t, s.drawn(asked), `width="240.94pt"`, "100", "400", "high", "low", "mse")

@@ -6,7 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"ceteris/cmd/internal/present"
+	"ceteris/cmd/internal/present/phrase"
 	"ceteris/query"
 	"ceteris/query/grid"
 	"ceteris/query/infer"
@@ -121,7 +121,7 @@ func readQuestion(c *cli.Context) query.Question {
 		Analysis: setting.Values{},
 	}
 	for _, name := range query.Settings {
-		flag := present.FlagName(name)
+		flag := phrase.FlagName(name)
 		if !c.IsSet(flag) {
 			continue
 		}

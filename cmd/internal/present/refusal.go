@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"ceteris/cmd/internal/list"
+	"ceteris/cmd/internal/present/phrase"
 	"ceteris/cmd/internal/render"
 	"ceteris/query/audit"
 	"ceteris/store/record"
@@ -18,7 +20,7 @@ func Refusal(r *audit.Refusal, checkCommand string) string {
 	blocks := slices.Concat(
 		[]render.Block{render.Paragraph("refused: " + tally(r) + ", so this would not compare like with like")},
 		findingBlocks(r),
-		when[render.Block](checkCommand != "", render.Paragraph("Every finding, as a table:"),
+		list.When[render.Block](checkCommand != "", render.Paragraph("Every finding, as a table:"),
 			render.Code{checkCommand}))
 	var text strings.Builder
 	// Text with no figures, written to memory, cannot fail.
@@ -41,7 +43,7 @@ func tally(r *audit.Refusal) string {
 	case total == 1:
 		return fmt.Sprintf("1 of %s is missing", record.Count(r.Cells, "cell"))
 	default:
-		return fmt.Sprintf("%s of %s are missing", whole(total), record.Count(r.Cells, "cell"))
+		return fmt.Sprintf("%s of %s are missing", phrase.Whole(total), record.Count(r.Cells, "cell"))
 	}
 }
 
@@ -53,14 +55,14 @@ func findingBlocks(r *audit.Refusal) []render.Block {
 		if count == 0 {
 			continue
 		}
-		findings := filtered(r.Findings, func(f audit.Finding) bool { return f.Code == code })
-		lines := mapped(findings[:min(len(findings), findingsShown)], func(f audit.Finding) string {
-			return joined(": ", f.Condition.String(), detail(&f))
+		findings := list.Filter(r.Findings, func(f audit.Finding) bool { return f.Code == code })
+		lines := list.Map(findings[:min(len(findings), findingsShown)], func(f audit.Finding) string {
+			return list.Join(": ", f.Condition.String(), phrase.Finding(&f))
 		})
 		if rest := count - len(lines); rest > 0 {
-			lines = append(lines, "and "+whole(rest)+" more")
+			lines = append(lines, "and "+phrase.Whole(rest)+" more")
 		}
-		blocks = append(blocks, render.Paragraph(fmt.Sprintf("%s (%s). %s", code, whole(count), cure(code))),
+		blocks = append(blocks, render.Paragraph(fmt.Sprintf("%s (%s). %s", code, phrase.Whole(count), cure(code))),
 			render.Code(lines))
 	}
 	if len(r.Remedies) == 0 {
@@ -70,15 +72,7 @@ func findingBlocks(r *audit.Refusal) []render.Block {
 	if len(r.Remedies) == 1 {
 		lead = "Or narrow the question with:"
 	}
-	return append(blocks, render.Paragraph(lead), render.Code(mapped(r.Remedies, AsFlags)))
-}
-
-// detail is a finding in words.
-func detail(f *audit.Finding) string {
-	if f.Alike == "" {
-		return f.Detail
-	}
-	return f.Detail + "; " + f.Alike + " (mend one with ceteris amend --relabel)"
+	return append(blocks, render.Paragraph(lead), render.Code(list.Map(r.Remedies, phrase.AsFlags)))
 }
 
 func cure(code audit.Code) string {

@@ -4,6 +4,12 @@ import (
 	"fmt"
 	"slices"
 
+	"ceteris/cmd/internal/list"
+	"ceteris/cmd/internal/present/figures"
+	"ceteris/cmd/internal/present/phrase"
+	"ceteris/cmd/internal/present/prose"
+	"ceteris/cmd/internal/present/tables"
+	"ceteris/cmd/internal/present/view"
 	"ceteris/cmd/internal/render"
 	"ceteris/query"
 	"ceteris/store/record"
@@ -20,30 +26,22 @@ const (
 // report is a report's parts, arranged as people read them: by question, and then by condition.
 type report struct {
 	*query.Report
-	style    Style
-	metrics  [][]*cell
-	topics   []topic
+	style    phrase.Style
+	topics   []view.Topic
 	sections []*section
 	command  string // if it is abridged, the one that gave it
-}
-
-// topic is one of the comparisons.
-type topic struct {
-	*query.Comparisons
-	id    string
-	views []view
 }
 
 // section is what a report has on one condition, apart from the tables of its comparisons.
 type section struct {
 	condition record.Condition
 	cells     []*cell
-	plots     []plotted // by kind of comparison, then by metric
+	plots     []view.Values // by kind of comparison, then by metric
 	rankings  []*query.Ranking
 }
 
-func newReport(q *query.Report, style Style) report {
-	r := report{Report: q, style: style, metrics: groupBy(pointers(q.Cells.Rows), cellMetric)}
+func newReport(q *query.Report, style phrase.Style) report {
+	r := report{Report: q, style: style}
 	byLabel := map[string]*section{}
 	at := func(c record.Condition) *section {
 		label := c.String()
@@ -53,18 +51,18 @@ func newReport(q *query.Report, style Style) report {
 		}
 		return byLabel[label]
 	}
-	for _, c := range pointers(q.Cells.Rows) {
+	for _, c := range list.Pointers(q.Cells.Rows) {
 		s := at(c.Condition)
 		s.cells = append(s.cells, c)
 	}
-	for _, part := range comparisonsOf(q) {
-		t := topic{part, fileName(string(part.Kind)), viewsOf(part, style)}
+	for _, part := range view.ComparisonsOf(q) {
+		t := view.Topic{Comparisons: part, ID: phrase.FileName(string(part.Kind)), Views: view.ByMetric(part, style)}
 		r.topics = append(r.topics, t)
-		for _, v := range when(!part.Kind.Between(), t.views...) {
-			p := v.plotted("")
-			for _, rows := range groupBy(p.rows, conditionRole.of) {
+		for _, v := range list.When(!part.Kind.Between(), t.Views...) {
+			p := v.Values("")
+			for _, rows := range list.GroupBy(p.Rows, view.ConditionRole.Of) {
 				s := at(rows[0].Condition)
-				s.plots = append(s.plots, p.with(rows))
+				s.plots = append(s.plots, p.With(rows))
 			}
 		}
 	}
@@ -78,7 +76,8 @@ func newReport(q *query.Report, style Style) report {
 }
 
 func hasManyCells(r *query.Report) bool {
-	return len(r.Cells.Rows) > mostCells || len(distinct(pointers(r.Cells.Rows), cellCondition)) > mostConditions
+	return len(r.Cells.Rows) > mostCells || len(list.Distinct(list.Pointers(r.Cells.Rows),
+		view.CellCondition)) > mostConditions
 }
 
 func hasManyRows(c *query.Comparisons) bool {
@@ -86,13 +85,13 @@ func hasManyRows(c *query.Comparisons) bool {
 }
 
 func isLarge(r *query.Report) bool {
-	return hasManyCells(r) || slices.ContainsFunc(comparisonsOf(r), hasManyRows)
+	return hasManyCells(r) || slices.ContainsFunc(view.ComparisonsOf(r), hasManyRows)
 }
 
 func (r report) abridged() bool { return r.command != "" }
 
 func (r report) blocks(version string) []render.Block {
-	blocks := slices.Concat(r.summary(), r.omissions(), r.overview())
+	blocks := slices.Concat(prose.Summary(r.Report, r.topics), r.omissions(), r.overview())
 	for _, t := range r.topics {
 		blocks = append(blocks, r.tables(t)...)
 	}
@@ -102,7 +101,8 @@ func (r report) blocks(version string) []render.Block {
 		}
 	}
 	return slices.Concat(blocks,
-		design(r.Report), methods(r.Report, version), limits(r.Report), provenance(r.Report, version))
+		prose.Design(r.Report), prose.Methods(r.Report, version), prose.Limits(r.Report),
+		prose.Provenance(r.Report, version))
 }
 
 // omissions says what an abridged report lacks, and gives the commands for it.
@@ -114,139 +114,98 @@ func (r report) omissions() []render.Block {
 	if hasManyCells(r.Report) {
 		lacks = append(lacks, fmt.Sprintf(
 			"each condition's own charts and tables (past %s conditions or %s cells; here are %s and %s)",
-			whole(mostConditions), whole(mostCells), whole(len(r.sections)), whole(len(r.Cells.Rows))))
+			phrase.Whole(mostConditions), phrase.Whole(mostCells), phrase.Whole(len(r.sections)),
+			phrase.Whole(len(r.Cells.Rows))))
 	}
-	if slices.ContainsFunc(comparisonsOf(r.Report), hasManyRows) {
-		lacks = append(lacks, "the tables of any question with over "+whole(mostRows)+" rows")
+	if slices.ContainsFunc(view.ComparisonsOf(r.Report), hasManyRows) {
+		lacks = append(lacks, "the tables of any question with over "+phrase.Whole(mostRows)+" rows")
 	}
 	return []render.Block{
 		render.Heading{Text: "What does this page leave out?"},
-		render.Paragraph("To stay small, it leaves out " + inWords(lacks) + ". The summary covers them all. " +
+		render.Paragraph("To stay small, it leaves out " + phrase.InWords(lacks) + ". The summary covers them all. " +
 			"Select fewer, as with --where, or use one of these."),
 		render.Pasteable{Lead: "Every estimate:", Command: r.command + " -o estimates.csv"},
 		render.Pasteable{Lead: "Every chart and table:", Command: r.command + " --full -o full.html"},
 	}
 }
 
-func (r report) hasTables(t topic) bool { return !r.abridged() || !hasManyRows(t.Comparisons) }
-
-func (t topic) anchors(view int) string { return fmt.Sprintf("%s-%d", t.id, view+1) }
+func (r report) hasTables(t view.Topic) bool { return !r.abridged() || !hasManyRows(t.Comparisons) }
 
 // overview is the heat maps, whose squares link to their rows.
 func (r report) overview() (blocks []render.Block) {
-	for _, t := range filtered(r.topics, func(t topic) bool { return !t.Kind.Between() }) {
-		for i, v := range t.views {
-			for _, p := range v.plotted(either(r.hasTables(t), t.anchors(i), "")).byUnits() {
-				blocks = append(blocks, p.overview()...)
+	for _, t := range list.Filter(r.topics, func(t view.Topic) bool { return !t.Kind.Between() }) {
+		for i, v := range t.Views {
+			for _, p := range v.Values(list.Either(r.hasTables(t), t.Anchors(i), "")).ByUnits() {
+				blocks = append(blocks, figures.Overview(p)...)
 			}
 		}
 	}
 	heading := render.Heading{Text: "The study at a glance", ID: "overview", OverCharts: true}
-	return append(when[render.Block](len(blocks) > 0, heading), blocks...)
+	return append(list.When[render.Block](len(blocks) > 0, heading), blocks...)
 }
 
 // tables gives all of a comparison's rows, with a table for each metric, and plots them against each numeric factor.
-func (r report) tables(t topic) []render.Block {
+func (r report) tables(t view.Topic) []render.Block {
 	var blocks []render.Block
-	for i, v := range t.views {
+	for i, v := range t.Views {
 		if r.hasTables(t) {
-			tables := v.tables()
-			rows := tables[0].(render.Table).Rows
+			own := tables.Comparison(v)
+			rows := own[0].(render.Table).Rows
 			for j := range rows {
-				rows[j].ID = rowAnchor(t.anchors(i), j)
+				rows[j].ID = view.RowAnchor(t.Anchors(i), j)
 			}
-			blocks = slices.Concat(blocks, overallTables(t.Comparisons, v.overall, t.Factors), tables)
+			blocks = slices.Concat(blocks, tables.Overall(t.Comparisons, v.Overall, t.Factors), own)
 		}
 		if !t.Kind.Between() && (!r.abridged() || len(t.Rows)*len(t.Factors) <= mostTrendRows) {
-			for _, p := range v.plotted("").byUnits() {
-				blocks = append(blocks, p.trendFigures(p.factorTrends(), "")...)
+			for _, p := range v.Values("").ByUnits() {
+				blocks = append(blocks, figures.Trends(p, figures.FactorTrends(p), "")...)
 			}
 		}
 	}
-	for _, tests := range when(r.hasTables(t), t.overallAlone()...) {
-		blocks = append(blocks, overallTables(t.Comparisons, tests, t.Factors)...)
+	for _, tests := range list.When(r.hasTables(t), t.OverallAlone()...) {
+		blocks = append(blocks, tables.Overall(t.Comparisons, tests, t.Factors)...)
 	}
-	return append(when[render.Block](len(blocks) > 0, render.Heading{Text: t.title(), ID: t.id}), blocks...)
-}
-
-// overallAlone is the overall tests, by metric, of an interaction whose pairs were left out.
-func (t topic) overallAlone() [][]*query.OverallTest {
-	tests := when(len(t.Rows) == 0, pointers(t.Overall)...)
-	return groupBy(tests, func(test *query.OverallTest) string { return test.Metric })
+	return append(list.When[render.Block](len(blocks) > 0, render.Heading{Text: t.Title(), ID: t.ID}), blocks...)
 }
 
 func (r report) section(s *section, index int) []render.Block {
 	heading := render.Heading{Text: "Models and charts", ID: fmt.Sprintf("condition-%d", index+1)}
 	if len(r.Factors) > 0 {
-		heading.Text = conditionName(s.condition)
+		heading.Text = phrase.ConditionName(s.condition)
 	}
 	if len(s.condition) > 1 {
 		heading.Group = s.condition[:1].String()
 	}
 	blocks := []render.Block{heading}
 	for _, t := range r.topics {
-		plots := filtered(s.plots, func(p plotted) bool { return p.kind == string(t.Kind) })
+		plots := list.Filter(s.plots, func(p view.Values) bool { return p.Kind == string(t.Kind) })
 		for i, p := range plots {
-			figures := p.estimateFigures()
+			drawn := figures.Estimates(p)
 			if t.Kind == r.topics[0].Kind {
-				figures = append(figures, p.meansFigures()...)
+				drawn = append(drawn, figures.PairedMeans(p)...)
 			}
-			blocks = append(blocks, when[render.Block](i == 0, render.Heading{Text: t.question(), OverCharts: true})...)
-			blocks = append(blocks, figures...)
+			blocks = append(blocks, list.When[render.Block](i == 0,
+				render.Heading{Text: t.Question(), OverCharts: true})...)
+			blocks = append(blocks, drawn...)
 		}
 	}
-	for i, rankings := range groupBy(s.rankings, func(k *query.Ranking) string { return k.Metric }) {
-		blocks = append(blocks, when[render.Block](i == 0, render.Heading{Text: r.rankingQuestion()})...)
-		blocks = append(blocks, rankingTable(r.Rankings, rankings, false, r.style))
+	for i, rankings := range list.GroupBy(s.rankings, func(k *query.Ranking) string { return k.Metric }) {
+		blocks = append(blocks, list.When[render.Block](i == 0,
+			render.Heading{Text: prose.RankingQuestion(r.Report)})...)
+		blocks = append(blocks, tables.Rankings(r.Rankings, rankings, false, r.style))
 		for _, k := range rankings {
-			blocks = append(blocks, rankFigures(r.Rankings.Of, k)...)
+			blocks = append(blocks, figures.Ranking(r.Rankings.Of, k)...)
 		}
 	}
-	for i, cells := range groupBy(s.cells, cellMetric) {
-		blocks = append(blocks, when[render.Block](i == 0, render.Heading{Text: "How well does each model do?"})...)
-		blocks = append(blocks, cellTable(cells, nil, r.style))
+	for i, cells := range list.GroupBy(s.cells, view.CellMetric) {
+		blocks = append(blocks, list.When[render.Block](i == 0,
+			render.Heading{Text: "How well does each model do?"})...)
+		blocks = append(blocks, tables.Cells(cells, nil, r.style))
 		if len(s.plots) == 0 && len(cells) > 1 {
-			p := plottedCells(cells, nil, r.style)
-			blocks = append(blocks, p.rowFigures("means", p.quantity+p.within()+".", p.forest())...)
+			p := view.CellValues(cells, nil, r.style)
+			blocks = append(blocks, figures.Rows(p, "means", p.Quantity+figures.Within(p)+".",
+				figures.ForestPlot(p))...)
 		}
 	}
 	return blocks
-}
-
-func (t topic) title() string {
-	switch t.Kind {
-	case query.Interaction:
-		return "Interactions"
-	case query.Penalty:
-		return "Noise penalties"
-	case query.PenaltyInteraction:
-		return "Interactions of noise"
-	}
-	return "Contrasts"
-}
-
-func (t topic) baseline() string {
-	switch {
-	case len(t.BestOf) > 0:
-		return "the best of " + inWords(t.BestOf)
-	case len(t.Rows) > 0:
-		return t.Rows[0].Baseline
-	case len(t.Overall) > 0:
-		return t.Overall[0].Baseline
-	}
-	return "the baseline"
-}
-
-// question is what a comparison answers.
-func (t topic) question() string {
-	across := either(isRole(t.Across) || t.Across == query.NoiseBlocks, "the ", "") + axisName(t.Across)
-	switch t.Kind {
-	case query.Interaction:
-		return fmt.Sprintf("Does the change from %s depend on %s?", t.baseline(), across)
-	case query.Penalty:
-		return "What does a block of pure noise cost?"
-	case query.PenaltyInteraction:
-		return fmt.Sprintf("Does the cost of noise depend on %s?", across)
-	}
-	return fmt.Sprintf("With the %s held fixed, does another %s beat %s?", other(t.Across), t.Across, t.baseline())
 }

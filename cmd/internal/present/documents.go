@@ -1,0 +1,163 @@
+// Package present assembles each command's document from its packages: tables, prose and figures for people, and
+// fields for programs. None of them computes statistics.
+package present
+
+import (
+	"fmt"
+	"slices"
+
+	"ceteris/cmd/internal/list"
+	"ceteris/cmd/internal/present/fields"
+	"ceteris/cmd/internal/present/phrase"
+	"ceteris/cmd/internal/present/prose"
+	"ceteris/cmd/internal/present/tables"
+	"ceteris/cmd/internal/present/view"
+	"ceteris/cmd/internal/render"
+	"ceteris/query"
+	"ceteris/store"
+)
+
+type (
+	cell        = query.CellSummary
+	overallTest = query.OverallTest
+)
+
+// Cells presents what is stored.
+func Cells(c *query.Cells, style phrase.Style) *render.Document {
+	rows := list.Pointers(c.Rows)
+	return fragment(c.Context, fields.AboutContext(c.Context, rows, view.CellGroup), fields.Cells(c),
+		func() (blocks []render.Block) {
+			for _, cells := range list.GroupBy(rows, view.CellMetric) {
+				blocks = append(blocks, tables.Cells(cells, c.Factors, style))
+			}
+			return blocks
+		})
+}
+
+// Comparisons presents contrasts, interactions, penalties or a decomposition.
+func Comparisons(c *query.Comparisons, style phrase.Style) *render.Document {
+	about := fields.AboutComparisons(c)
+	if c.Kind.Between() {
+		about = append(about, fields.Member("overall", fields.Overall(c)))
+	}
+	d := fragment(c.Context, about, fields.Estimates(c), func() (blocks []render.Block) {
+		for _, v := range view.ByMetric(c, style) {
+			blocks = slices.Concat(blocks, tables.Comparison(v), tables.Overall(c, v.Overall, c.Factors))
+		}
+		return blocks
+	})
+	d.Remarks = append(d.Remarks, comparisonRemarks(c)...)
+	return d
+}
+
+// comparisonRemarks is what a reader of the rows alone would miss.
+func comparisonRemarks(c *query.Comparisons) []string {
+	return slices.Concat(phrase.Reasons(c.Rows, phrase.EstimateCaveats), prose.SignChangeRemarks(c),
+		prose.OverallRemarks(c))
+}
+
+// fragment is the document of a table command.
+func fragment(c query.Context, about render.Object, rows render.Records, body func() []render.Block) *render.Document {
+	d := &render.Document{About: about, Rows: rows, Remarks: prose.Remarks(c)}
+	d.Body = func() []render.Block {
+		blocks := body()
+		if len(blocks) == 0 {
+			blocks = append(blocks, render.Paragraph("There is nothing to show for this selection."))
+		}
+		return append(blocks, remarkBlocks(c)...)
+	}
+	return d
+}
+
+func remarkBlocks(c query.Context) []render.Block {
+	switch lines := prose.Sentences(c); len(lines) {
+	case 0:
+		return prose.SelectionBlocks(c)
+	case 1:
+		return append(prose.SelectionBlocks(c), render.Paragraph(lines[0]))
+	default:
+		return append(prose.SelectionBlocks(c), render.List(lines))
+	}
+}
+
+// Overall presents the overall tests of an interaction on their own.
+func Overall(c *query.Comparisons) *render.Document {
+	return fragment(c.Context, fields.AboutComparisons(c), fields.Overall(c), func() (blocks []render.Block) {
+		if len(c.Overall) == 0 {
+			return []render.Block{render.Paragraph(fmt.Sprintf(
+				"An overall test needs three or more %s. With two, the interaction itself is that test.",
+				phrase.Plural(c.Across)))}
+		}
+		for _, tests := range list.GroupBy(list.Pointers(c.Overall), func(t *overallTest) string { return t.Metric }) {
+			blocks = append(blocks, tables.Overall(c, tests, c.Factors)...)
+		}
+		return blocks
+	})
+}
+
+// Rankings presents mean ranks.
+func Rankings(r *query.Rankings, style phrase.Style) *render.Document {
+	about := append(fields.AboutRankings(r), fields.Member("pairs", fields.Pairs(r)))
+	d := fragment(r.Context, about, fields.Ranks(r), func() (blocks []render.Block) {
+		for _, rankings := range list.GroupBy(list.Pointers(r.Rankings),
+			func(k *query.Ranking) string { return k.Metric }) {
+			blocks = append(blocks, tables.Rankings(r, rankings, true, style))
+		}
+		return blocks
+	})
+	d.Remarks = append(d.Remarks, phrase.Reasons(r.Rankings,
+		func(k *query.Ranking) []query.Caveat { return k.Caveats })...)
+	return d
+}
+
+// PairsOf is the pairs of all the rankings, as one comparison.
+func PairsOf(r *query.Rankings) *query.Comparisons {
+	pairs := &query.Comparisons{Context: r.Context, Inference: r.Inference, Kind: query.Pairwise, Across: r.Of}
+	for _, ranking := range r.Rankings {
+		pairs.Rows = append(pairs.Rows, ranking.Pairs...)
+	}
+	return pairs
+}
+
+// Pairs presents the pairwise comparisons behind rankings.
+func Pairs(r *query.Rankings, style phrase.Style) *render.Document {
+	pairs := PairsOf(r)
+	d := fragment(r.Context, fields.AboutRankings(r), fields.Estimates(pairs), func() (blocks []render.Block) {
+		for _, v := range view.ByMetric(pairs, style) {
+			blocks = append(blocks, tables.Comparison(v)...)
+		}
+		return blocks
+	})
+	d.Remarks = append(d.Remarks, comparisonRemarks(pairs)...)
+	return d
+}
+
+// Runs presents the history of a warehouse.
+func Runs(runs []store.Run) *render.Document {
+	return &render.Document{
+		About: render.Object{fields.Member("files", fields.Files(runs))},
+		Rows:  fields.Runs(runs),
+		Body: func() []render.Block {
+			if len(runs) == 0 {
+				return []render.Block{render.Paragraph("There are no runs.")}
+			}
+			return []render.Block{tables.Runs(runs)}
+		},
+	}
+}
+
+// Widen makes a document hold the wide tables of its result, in every format.
+func Widen(d *render.Document, result any, name string, style phrase.Style) error {
+	context, blocks, err := tables.Wide(result, name, style)
+	if err != nil {
+		return err
+	}
+	*d = *fragment(context, nil, render.Flatten(blocks), func() []render.Block { return blocks })
+	for _, block := range blocks { // CSV has no place for a table's key
+		t := block.(render.Table)
+		d.Remarks = append(d.Remarks,
+			list.NonEmpty(slices.Concat([]string{t.Subtitle}, t.Remarks, list.When(t.Bold != "", "* "+t.Bold))...)...)
+	}
+	d.Remarks = list.Distinct(d.Remarks, func(remark string) string { return remark })
+	return nil
+}

@@ -1,0 +1,127 @@
+package figures
+
+import (
+	"fmt"
+	"slices"
+
+	"ceteris/cmd/internal/chart"
+	"ceteris/cmd/internal/list"
+	"ceteris/cmd/internal/present/phrase"
+	"ceteris/cmd/internal/present/view"
+	"ceteris/cmd/internal/render"
+	"ceteris/query"
+)
+
+// What fits on one page of a report. A longer chart is cut into several that share their axis.
+const (
+	rowsPerFigure   = 36
+	panelsPerFigure = 12
+)
+
+func figure(name, caption string, plot chart.Plot) render.Block {
+	return render.Figure{Name: name, Caption: caption, Chart: chart.Chart{Plot: plot}}
+}
+
+// inParts cuts items evenly into charts of at most limit.
+func inParts[T any](name, caption string, items []T, limit int, draw func([]T) chart.Plot) (blocks []render.Block) {
+	count := (len(items) + limit - 1) / limit
+	for i := range count {
+		part := list.Either(count > 1, fmt.Sprintf(" Part %d of %d.", i+1, count), "")
+		blocks = append(blocks, figure(name, caption+part, draw(items[i*len(items)/count:(i+1)*len(items)/count])))
+	}
+	return blocks
+}
+
+// Rows draws a row for each of one condition's rows, on one page if panels make them fit.
+func Rows(p view.Values, stem, caption string, draw drawer) []render.Block {
+	limit := rowsPerFigure
+	if panels, rows := facets(p); view.Levels(p.Rows, rows...) <= limit && view.Levels(p.Rows, panels...) <= 6 {
+		limit = len(p.Rows)
+	}
+	return inParts(phrase.FileName(stem, p.Group().Metric, p.Rows[0].ConditionName), caption, p.Rows, limit, draw)
+}
+
+// Within places a caption in its condition.
+func Within(p view.Values) string {
+	if condition, one := list.Shared(p.Rows, view.ConditionRole.Of); one && condition != "" {
+		return " at " + condition
+	}
+	return ""
+}
+
+func marginCaption(p view.Values) string {
+	return list.Either(p.Margin == "", "", " Dashed lines mark "+p.Margin+".")
+}
+
+// Estimates is the charts of one condition's contrasts or penalties.
+func Estimates(p view.Values) []render.Block {
+	blocks := Rows(p, p.Kind, p.Quantity+Within(p)+"."+marginCaption(p), ForestPlot(p))
+	if hasReplicates(p) {
+		flagged := slices.ContainsFunc(p.Rows, func(d *view.Datum) bool { return len(d.Row.Flagged) > 0 })
+		caption := fmt.Sprintf("Each %s's difference in %s%s, with their mean.%s",
+			list.Either(p.Rows[0].Row.Method == query.CorrectedT, "split", "replicate"), p.Group().Metric, Within(p),
+			list.Either(flagged, " Those that a footnote flags are dots.", ""))
+		blocks = append(blocks, Rows(p, p.Kind+" replicates", caption+marginCaption(p), spread(p, false))...)
+	}
+	if p.Kind == string(query.Penalty) {
+		blocks = append(blocks, Trends(p, noiseTrends(p), p.Rows[0].ConditionName)...)
+	}
+	return blocks
+}
+
+// PairedMeans plots the means behind one condition's contrasts or penalties.
+func PairedMeans(p view.Values) []render.Block {
+	caption := fmt.Sprintf("The means of %s that are compared%s.", p.Group().Metric, Within(p))
+	if plot, drawn := profile(p); drawn {
+		name := phrase.FileName("means", p.Group().Metric, p.Rows[0].ConditionName)
+		return []render.Block{figure(name, caption+" Lines that are not parallel suggest an interaction.", plot)}
+	}
+	return Rows(p, "means", caption+" The two in a row rest on the same splits.", shifts(p))
+}
+
+// Trends captions the plots against numeric factors.
+func Trends(p view.Values, trends []trend, condition string) (blocks []render.Block) {
+	for _, t := range trends {
+		caption := fmt.Sprintf("%s%s, against %s.", p.Quantity, Within(p), t.X) +
+			list.Either(t.mixed, " Each line holds the other factors fixed.", "") +
+			list.Either(t.Thin || p.Interval == "", "", " Each bar is a "+p.Interval+".") + marginCaption(p)
+		blocks = append(blocks, inParts(phrase.FileName(p.Kind, p.Group().Metric, "by", t.X, condition), caption,
+			t.Panels, panelsPerFigure, func(panels []chart.Panel[chart.Line]) chart.Plot {
+				t.Panels = panels
+				return t.Trend
+			})...)
+	}
+	return blocks
+}
+
+// A heat map of more rows than this is no overview.
+const heatmapRows = 6 * rowsPerFigure
+
+const heatmapSquares = 2500
+
+// Overview is the heat map of a whole comparison.
+func Overview(p view.Values) []render.Block {
+	if len(p.Rows) < 2 {
+		return nil
+	}
+	if len(p.Rows) <= heatmapSquares {
+		if lines, draw := heatmap(p); len(lines) <= heatmapRows {
+			caption := p.Quantity + ". Blue is better and orange worse; only a mark is a verdict."
+			return inParts(phrase.FileName(p.Kind, "heatmap", p.Group().Metric), caption, lines, rowsPerFigure, draw)
+		}
+	}
+	return []render.Block{render.ChartNote(fmt.Sprintf(
+		"The %s estimates of the %s in %s are too many for a heat map. Select fewer, as with --where, to get one.",
+		phrase.Whole(len(p.Rows)), p.Kind, p.Group().Metric))}
+}
+
+// Ranking is the critical-difference diagram of one ranking, if it has an order.
+func Ranking(of query.Axis, k *query.Ranking) []render.Block {
+	if len(k.Entries) < 2 || k.Replicates == 0 {
+		return nil
+	}
+	within := view.Scope(k, true)
+	caption := "Critical-difference diagram of " + list.Join(" at ", k.Metric, within) + ", from the pairwise tests."
+	return []render.Block{figure(phrase.FileName("ranks", k.Metric, within), caption,
+		diagrams(of, []*query.Ranking{k}))}
+}

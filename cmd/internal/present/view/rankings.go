@@ -1,0 +1,94 @@
+package view
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"ceteris/cmd/internal/chart"
+	"ceteris/cmd/internal/list"
+	"ceteris/cmd/internal/present/phrase"
+	"ceteris/query"
+	"ceteris/stats/metric"
+	"ceteris/store/record"
+)
+
+// RankingsByMetric gathers the rankings of each metric.
+func RankingsByMetric(r *query.Rankings) [][]*query.Ranking {
+	return list.GroupBy(list.Pointers(r.Rankings), func(k *query.Ranking) string { return k.Metric })
+}
+
+// Standing is an entry's. One replicate rules nothing out, and so marks nothing.
+func (s Place) Standing() chart.Standing {
+	return contender(s.Entry().MayBeBest && s.Replicates > 1, s.Entry().Withheld)
+}
+
+// RankValues is the mean ranks, or else the mean scores, of rankings that share a metric.
+func RankValues(r *query.Rankings, rankings []*query.Ranking, scores bool, style phrase.Style) Values {
+	rows := PlacesOf(rankings...)
+	p := Values{
+		Kind: "ranks", Quantity: phrase.Metric(rankings, RankingGroup) + ": mean rank, where 1 is best",
+		Factors: r.Factors, Axis: ScoreAxis("mean rank", false), Format: style.Format(-2),
+	}
+	if scores {
+		p.HigherIsBetter = rankings[0].Better == metric.Higher
+		p.Axis = ScoreAxis("mean", p.HigherIsBetter)
+	}
+	// Each ranking has its own order, which those that stand side by side cannot share.
+	slices.SortStableFunc(rows, func(a, b Place) int {
+		return cmp.Or(a.Condition.Compare(b.Condition), a.RankedModel().Compare(b.RankedModel()))
+	})
+	p.Rows, p.Roles = dataOf(rows, phrase.ModelRoles(rows, Place.RankedModel), func(s Place) Datum {
+		d := Datum{
+			Group: s.Group, Model: s.RankedModel(), Value: s.Entry().MeanRank, Low: math.NaN(), High: math.NaN(),
+			Standing: s.Standing(), Few: s.Replicates <= FewReplicates, Values: s.Entry().Values,
+		}
+		if scores {
+			d.Value = s.Entry().Mean
+		}
+		return d
+	})
+	return p
+}
+
+// RankingGroup is a ranking's metric and condition.
+func RankingGroup(k *query.Ranking) query.Group { return k.Group }
+
+// Place is one entry of a ranking.
+type Place struct {
+	*query.Ranking
+	Index int
+}
+
+// Entry is the place's entry in its ranking.
+func (s Place) Entry() query.Ranked { return s.Entries[s.Index] }
+
+// RankedModel is the model that holds the place.
+func (s Place) RankedModel() record.Model { return s.Entry().Model }
+
+// PlacesOf lists the entries of each ranking in turn.
+func PlacesOf(rankings ...*query.Ranking) []Place {
+	var all []Place
+	for _, k := range rankings {
+		for i := range k.Entries {
+			all = append(all, Place{k, i})
+		}
+	}
+	return all
+}
+
+// RankedRoles is the roles that tell a ranking's entries apart.
+func RankedRoles(of query.Axis, rows []Place) []phrase.Role[Place] {
+	roles := phrase.ModelRoles(rows, Place.RankedModel)
+	if of == query.AllCells {
+		return roles
+	}
+	return phrase.Only(roles, string(of))
+}
+
+// Scope is what a ranking holds fixed: its condition, if wanted, and its family or strategy.
+func Scope(k *query.Ranking, withCondition bool) string {
+	roles := phrase.ModelRoles([]*query.Ranking{k}, func(k *query.Ranking) record.Model { return k.Within })
+	parts := list.Map(roles, func(r phrase.Role[*query.Ranking]) string { return r.Head + " " + r.Of(k) })
+	return list.Join(", ", append(list.When(withCondition, k.Condition.String()), parts...)...)
+}

@@ -1,0 +1,72 @@
+package view
+
+import (
+	"fmt"
+
+	"ceteris/cmd/internal/list"
+	"ceteris/cmd/internal/present/phrase"
+	"ceteris/query"
+)
+
+// ComparisonsOf lists the comparisons that a report has.
+func ComparisonsOf(r *query.Report) []*query.Comparisons {
+	return list.Filter([]*query.Comparisons{r.Contrasts, r.Interactions, r.Penalties, r.PenaltyInteractions},
+		func(c *query.Comparisons) bool { return c != nil })
+}
+
+// Topic is one of the comparisons.
+type Topic struct {
+	*query.Comparisons
+	ID    string
+	Views []Comparison
+}
+
+// Anchors begins the anchors of the rows of the topic's table with this index.
+func (t Topic) Anchors(metric int) string { return fmt.Sprintf("%s-%d", t.ID, metric+1) }
+
+// OverallAlone is the overall tests, by metric, of an interaction whose pairs were left out.
+func (t Topic) OverallAlone() [][]*query.OverallTest {
+	tests := list.When(len(t.Rows) == 0, list.Pointers(t.Overall)...)
+	return list.GroupBy(tests, func(test *query.OverallTest) string { return test.Metric })
+}
+
+// Title heads the topic's tables.
+func (t Topic) Title() string {
+	switch t.Kind {
+	case query.Interaction:
+		return "Interactions"
+	case query.Penalty:
+		return "Noise penalties"
+	case query.PenaltyInteraction:
+		return "Interactions of noise"
+	}
+	return "Contrasts"
+}
+
+// Baseline names what the topic subtracts.
+func (t Topic) Baseline() string {
+	switch {
+	case len(t.BestOf) > 0:
+		return "the best of " + phrase.InWords(t.BestOf)
+	case len(t.Rows) > 0:
+		return t.Rows[0].Baseline
+	case len(t.Overall) > 0:
+		return t.Overall[0].Baseline
+	}
+	return "the baseline"
+}
+
+// Question is what a comparison answers.
+func (t Topic) Question() string {
+	across := list.Either(phrase.IsRole(t.Across) || t.Across == query.NoiseBlocks, "the ", "") +
+		phrase.AxisName(t.Across)
+	switch t.Kind {
+	case query.Interaction:
+		return fmt.Sprintf("Does the change from %s depend on %s?", t.Baseline(), across)
+	case query.Penalty:
+		return "What does a block of pure noise cost?"
+	case query.PenaltyInteraction:
+		return fmt.Sprintf("Does the cost of noise depend on %s?", across)
+	}
+	return fmt.Sprintf("With the %s held fixed, does another %s beat %s?", t.Across.Other(), t.Across, t.Baseline())
+}
