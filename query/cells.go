@@ -58,7 +58,7 @@ func (a *session) markBest(g *grid.Grid, rows []CellSummary) {
 
 // Check audits every family with every strategy, and the grid of the penalties.
 func Check(s *store.Snapshot, q Question) (*Checked, error) {
-	a, err := open(s, q, audition)
+	a, err := open(s, q, checkOnly)
 	if err != nil {
 		return nil, err
 	}

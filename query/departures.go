@@ -2,7 +2,6 @@ package query
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"ceteris/query/grid"
@@ -14,39 +13,26 @@ const unused = "unused"
 
 func listed(labels []string) string { return record.List(grid.Sorted(labels), 10) }
 
-// stated is a setting's value in an analysis, the same however it was written, and what to call the setting.
-func (a *analysis) stated(name setting.Name, values setting.Values) (subject any, value string) {
-	switch name {
-	case setting.Baseline:
-		return "the baseline", a.baseline
-	case setting.Margin:
-		return "the margin", a.margins.String()
-	case setting.Method:
-		return "the method", string(a.Method)
-	case setting.Confidence:
-		return "the confidence", fmt.Sprint(a.Confidence)
-	case setting.Adjust:
-		return "the adjustment", string(a.Adjust)
-	case setting.DropIncomplete:
-		return "what is dropped", cmp.Or(string(a.audit.Drop), "nothing")
-	case setting.RequireCases:
-		return "verifying cases", map[bool]string{false: "optional", true: "required"}[a.audit.RequireCases]
-	case setting.Unit:
-		return "the unit", cmp.Or(values.One(name), SampleUnits[0])
-	case setting.TrendScale:
-		return name, cmp.Or(a.trendScale, TrendScales[0])
-	case setting.Relative: // it adds columns, and changes no claim
-		return name, ""
-	case setting.Seed:
-		return name, fmt.Sprint(a.Seed)
-	case setting.Resamples:
-		return name, fmt.Sprint(a.Resamples)
+// valueIn is a setting's value in an analysis, as a departure shows it.
+func (s Setting) valueIn(a *analysis, values setting.Values) string {
+	switch {
+	case s.stated != nil:
+		return s.stated(a)
+	case s.Form == Switch:
+		return map[bool]string{false: "off", true: "on"}[values.One(s.Name) == "true"]
 	}
-	return name, cmp.Or(listed(values[name]), unused)
+	return cmp.Or(listed(values[s.Name]), unused)
+}
+
+func (s Setting) subject() any {
+	if s.called != "" {
+		return s.called
+	}
+	return s.Name
 }
 
 // review compares what was asked with what was planned.
-func (p *plans) review(asked Question, a *session) *PlanUse {
+func (p *plans) review(a *session) *PlanUse {
 	review, d := p.use, a.design
 	review.MarginPlanned = p.marginsWereBlind(a)
 	say := func(format string, args ...any) {
@@ -70,33 +56,28 @@ func (p *plans) review(asked Question, a *session) *PlanUse {
 	}
 
 	// What the plan alone would give for this kind of question, so that a setting with no place in it is no departure.
-	alone := Question{}
-	alone.Analysis = setting.Values{}
-	p.supply(&alone, a.kind)
-	planned, _ := parse(alone.Analysis, a.kind)
+	alone := p.supply(nil, a.kind)
+	planned, _ := parse(alone, a.kind)
 	if a.kind == Interaction || a.kind == Decomposition {
 		planned.baseline = record.Label(p.current.Analysis.One(setting.Baseline)) // even if it is a family
 	}
-	for _, name := range a.kind.planned() {
-		subject, used := a.stated(name, a.Analysis)
-		_, was := planned.stated(name, alone.Analysis)
+	for _, s := range plannedFor(a.kind.command()) {
+		name, used, was := s.Name, s.valueIn(&a.analysis, a.Settings), s.valueIn(&planned, alone)
 		switch {
 		case name == setting.Margin && was == "" && used != "":
 			say("the margin %s is not in the plan", used)
 		case was == "", name == setting.RequireCases && a.audit.RequireCases:
 		case (name == setting.Across || name == setting.BestOf) && was == unused && planned.baseline == "":
 		default:
-			depart(subject, cmp.Or(used, "not used"), was)
+			depart(s.subject(), cmp.Or(used, "not used"), was)
 		}
 	}
-	depart(setting.By, cmp.Or(listed(a.By), unused), cmp.Or(listed(p.current.Analysis[setting.By]), unused))
-	depart(setting.Pool, cmp.Or(listed(a.Pool), unused), cmp.Or(listed(p.current.Analysis[setting.Pool]), unused))
 
 	selected := d.Stored(d.Selected)
-	if len(asked.Where) > 0 || len(selected.Families) < len(d.All.Families) ||
+	if len(a.Where) > 0 || len(selected.Families) < len(d.All.Families) ||
 		len(selected.Strategies) < len(d.All.Strategies) || d.NoiseNamed {
 		narrowing := grid.Selection{
-			Families: asked.Families, Strategies: asked.Strategies, NoiseBlocks: asked.NoiseBlocks, Where: asked.Where,
+			Families: a.Families, Strategies: a.Strategies, NoiseBlocks: a.NoiseBlocks, Where: a.Where,
 		}
 		say("the grid is narrowed by %s", narrowing.Choices())
 	}
@@ -111,10 +92,10 @@ func (p *plans) marginsWereBlind(a *session) bool {
 	if p.blind == nil || len(a.Margins) == 0 {
 		return false
 	}
-	blind, _ := plannedAnalysis(p.blind) // it was checked when it was stored
+	blind := plannedAnalysis(p.blind)
 	return !slices.ContainsFunc(a.design.MetricNames(), func(name string) bool {
 		was, named := blind.margins.named(name)
-		if !named && (!blind.margins.inUnits() || servesMetrics(p.blind, []string{name})) {
+		if !named && (!blind.margins.inUnits() || blind.servesMetrics([]string{name})) {
 			was = blind.margins[""]
 		}
 		used, has := a.Margins[name]

@@ -47,7 +47,7 @@ var jobLabels = map[string]func(gap) string{
 
 // ListJobs gathers the gaps that Check would find by the named roles and factors.
 func ListJobs(s *store.Snapshot, q Question, names []string) (*Jobs, error) {
-	a, err := open(s, q, audition)
+	a, err := open(s, q, checkOnly)
 	if err != nil {
 		return nil, err
 	}

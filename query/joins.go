@@ -43,7 +43,7 @@ func (a *session) axisCalled(asked setting.Name, name string) (Axis, error) {
 // checkJoinedNames refuses names that mean nothing in any question, so that a plan's mistake is never passed over.
 func (a *session) checkJoinedNames() (err error) {
 	for _, asked := range []setting.Name{setting.Across, setting.Average, setting.Trend} {
-		for _, name := range a.Analysis[asked] {
+		for _, name := range a.Settings[asked] {
 			if err == nil && (asked != setting.Across || a.acrossLevels()) {
 				_, err = a.axisCalled(asked, name)
 			}
@@ -115,7 +115,7 @@ func (a *session) positions(d contrast.Dimension) ([]float64, error) {
 func (a *session) summarised(
 	asked setting.Name, c comparison, all []weights,
 ) (dimensions []contrast.Dimension, err error) {
-	for _, name := range a.Analysis[asked] {
+	for _, name := range a.Settings[asked] {
 		var d contrast.Dimension
 		axis, err := a.joinable(asked, name, c)
 		if err == nil {
@@ -190,7 +190,7 @@ func (a *session) join(c comparison, all []weights) (err error) {
 	if err != nil {
 		return err
 	}
-	c.Trend, c.TrendScale = along[0], a.Analysis.One(setting.TrendScale)
+	c.Trend, c.TrendScale = along[0], a.Settings.One(setting.TrendScale)
 	// The averages have a trend too, unless they are over the same levels.
 	withAverages := func(w *weights) []contrast.Contrast { return slices.Concat(w.rows, w.summaries) }
 	return each(withAverages, along, func(w *weights, sets []contrast.Set) {

@@ -1,6 +1,8 @@
 package query
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -28,10 +30,10 @@ func (all margins) read(text string) error {
 	}
 	switch _, twice := all[name]; {
 	case !(m.Size > 0 && m.Size <= record.MaxScore):
-		return setting.Margin.Errorf("must be a number above 0 in the metric's units, "+
+		return fmt.Errorf("must be a number above 0 in the metric's units, "+
 			"or a percentage such as 5%%, not %q", text)
 	case twice:
-		return setting.Margin.Errorf("it is given twice for one metric; for several metrics, " +
+		return errors.New("it is given twice for one metric; for several metrics, " +
 			"write METRIC=DELTA for each")
 	}
 	all[name] = m

@@ -2,7 +2,6 @@ package query
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"ceteris/query/audit"
@@ -16,9 +15,8 @@ import (
 // Question is what a user asked. What it leaves out comes from the plan, or else has its default.
 type Question struct {
 	Benchmark string
-	grid.Selection
-	// Analysis is the other settings, as they were typed.
-	Analysis setting.Values
+	// Settings are as they were typed.
+	Settings setting.Values
 
 	// The rest say how much of the answer is wanted.
 
@@ -61,13 +59,11 @@ func open(s *store.Snapshot, asked Question, kind Kind) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &session{Question: asked, kind: kind, typed: asked.Analysis}
-	a.Analysis = setting.Values{}
-	maps.Copy(a.Analysis, asked.Analysis)
+	a := &session{Question: asked, kind: kind, typed: asked.Settings}
 	if plans != nil {
-		plans.supply(&a.Question, kind)
+		a.Settings = plans.supply(a.typed, kind)
 	}
-	if a.analysis, err = parse(a.Analysis, kind); err != nil {
+	if a.analysis, err = parse(a.Settings, kind); err != nil {
 		return nil, err
 	}
 	groups := contrast.Groups{Axis: a.compared(), Members: a.groups}
@@ -79,7 +75,7 @@ func open(s *store.Snapshot, asked Question, kind Kind) (*session, error) {
 	}
 	a.describe(benchmark)
 	if plans != nil {
-		a.context.Plan = plans.review(asked, a)
+		a.context.Plan = plans.review(a)
 	}
 	return a, nil
 }
@@ -116,11 +112,11 @@ func (a *session) describe(benchmark string) {
 	d := a.design
 	a.context = Context{
 		Benchmark: benchmark, Factors: d.Factors, Selection: a.Choices(), Drop: a.audit.Drop, Groups: d.Groups,
-		OnFailure: a.Analysis.One(setting.OnFailure),
+		OnFailure: a.Settings.One(setting.OnFailure),
 	}
 	// It may name a group.
 	if named := slices.Concat(a.Families, a.Strategies, a.Where); len(named) > 0 && len(a.groups) > 0 {
-		a.context.Selection = append(a.context.Selection, setting.Group.To(a.Analysis[setting.Group]...))
+		a.context.Selection = append(a.context.Selection, setting.Group.To(a.Settings[setting.Group]...))
 	}
 	for _, name := range d.Pooled {
 		a.note("Replicates are pooled across %s.", name)
@@ -136,7 +132,7 @@ func (a *session) describe(benchmark string) {
 		a.note("A failed fit is scored as %s %s was on the same split.", f.Axis, f.Label)
 	}
 	if len(a.Accept) > 0 {
-		a.note("Accepted, and so withholding no verdict: %s.", record.List(a.Analysis[setting.Accept], 10))
+		a.note("Accepted, and so withholding no verdict: %s.", record.List(a.Settings[setting.Accept], 10))
 	}
 	if a.ByCase {
 		a.note("The test cases are the sample: this shows how these fitted models differ on that population, " +

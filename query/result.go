@@ -28,7 +28,7 @@ const (
 const (
 	wholeReport Kind = "report"
 	description Kind = "cells"
-	audition    Kind = "check"
+	checkOnly   Kind = "check"
 )
 
 // Between reports a difference of differences, which has no good or bad side.

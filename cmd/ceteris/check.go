@@ -24,9 +24,8 @@ func checkCommand() *cli.Command {
 		UsageText: "ceteris check\n" +
 			"ceteris check --jobs n --jobs replicate -o jobs.csv\n" +
 			"ceteris check --format csv -- contrast --baseline block_a --noise-block z",
-		Flags: questionFlags([]cli.Flag{
-			listFlag("", "jobs", "list, as CSV, each combination with a gap of the factor or role `NAME`"),
-		}, auditFlags()),
+		Flags: questionFlags(query.OnCheck,
+			listFlag("", "jobs", "list, as CSV, each combination with a gap of the factor or role `NAME`")),
 		Action: func(c *cli.Context) error {
 			switch {
 			case c.Args().Present():

@@ -15,9 +15,7 @@ func contrastCommand() *cli.Command {
 		UsageText: "ceteris contrast --baseline block_a\n" +
 			"ceteris contrast --best-of block_a --best-of block_b --average n\n" +
 			"ceteris contrast --baseline linear --across family --strategy early",
-		Flags: comparisonFlags(baselineFlag(),
-			choiceFlag("", "across", "with `ROLE` family, the baseline is a family and the strategy is held fixed",
-				query.Families, query.Strategies)),
+		Flags:  comparisonFlags(query.OnContrast),
 		Action: askWarehouse(comparing(query.Contrast)),
 	}
 }

@@ -14,7 +14,7 @@ func decomposeCommand() *cli.Command {
 			"minus the one named by --versus and --baseline. " +
 			"Only the strategy part, measured within --family, is a gain from integration.",
 		UsageText: "ceteris decompose --family forest --strategy early --versus linear --baseline block_a",
-		Flags:     comparisonFlags(textFlag("", "versus", "the family, `LABEL`, that is subtracted"), baselineFlag()),
+		Flags:     comparisonFlags(query.OnDecompose),
 		Action:    askWarehouse(comparing(query.Decomposition)),
 	}
 }

@@ -18,11 +18,8 @@ func interactionCommand() *cli.Command {
 			"Three or more families also get one overall test. It does not say which model is best.",
 		UsageText: "ceteris interaction --baseline block_a\n" +
 			"ceteris interaction --penalty --across n",
-		Flags: comparisonFlags(baselineFlag(),
+		Flags: comparisonFlags(query.OnInteraction,
 			switchFlag("", "penalty", "compare noise penalties rather than contrasts"),
-			choiceFlag("", "across",
-				"compare the levels of the factor `NAME`; with --penalty, also of strategy or noise_block",
-				query.Families, query.Strategies, query.NoiseBlocks),
 			switchFlag("", "overall", "make the overall tests the table, rather than the pairs")),
 		Action: askWarehouse(askInteraction),
 	}

@@ -15,7 +15,7 @@ func penaltyCommand() *cli.Command {
 			"To show that a cost is small, give a --margin.",
 		UsageText: "ceteris penalty\n" +
 			"ceteris penalty --metric mse --margin 5% --trend noise_block --trend-scale log2",
-		Flags:  comparisonFlags(),
+		Flags:  comparisonFlags(query.OnPenalty),
 		Action: askWarehouse(comparing(query.Penalty)),
 	}
 }

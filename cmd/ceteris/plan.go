@@ -12,7 +12,6 @@ import (
 
 	"ceteris/cmd/internal/present"
 	"ceteris/query"
-	"ceteris/query/plan"
 	"ceteris/store"
 	"ceteris/store/record"
 )
@@ -84,21 +83,8 @@ func addPlan(c *cli.Context) error {
 	return err
 }
 
-// planInForce is nil for a benchmark that has no plan.
-func planInForce(s *store.Snapshot, benchmark string) (*plan.Plan, error) {
-	current := store.InForce(s.Plans(benchmark))
-	if current == nil {
-		return nil, nil
-	}
-	p, err := plan.Parse(current.TOML)
-	if err != nil {
-		return nil, fmt.Errorf("the stored plan: %w", err)
-	}
-	return p, nil
-}
-
 func plannedSplits(s *store.Snapshot, benchmark string) ([]string, error) {
-	p, err := planInForce(s, benchmark)
+	p, err := query.PlanInForce(s, benchmark)
 	if p == nil {
 		return nil, err
 	}
@@ -106,7 +92,7 @@ func plannedSplits(s *store.Snapshot, benchmark string) ([]string, error) {
 }
 
 func plannedFactors(s *store.Snapshot, benchmark string) ([]string, error) {
-	p, err := planInForce(s, benchmark)
+	p, err := query.PlanInForce(s, benchmark)
 	if p == nil {
 		return nil, err
 	}

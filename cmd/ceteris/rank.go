@@ -17,12 +17,8 @@ func rankCommand() *cli.Command {
 			"and adjusted tests which pairs do. It does not say why one is ahead.",
 		UsageText: "ceteris rank\n" +
 			"ceteris rank --of strategy --pairs",
-		Flags: questionFlags([]cli.Flag{
-			choiceFlag("", "of",
-				"`WHAT` to rank: cell, family (within each strategy) or strategy (within each family) (default: cell)",
-				query.AllCells, query.Families, query.Strategies),
-			switchFlag("", "pairs", "make the pairwise tests the table, rather than the ranks"),
-		}, auditFlags(), methodFlags("wilcoxon"), paperFlags()),
+		Flags: questionFlags(query.OnRank, append(paperFlags(),
+			switchFlag("", "pairs", "make the pairwise tests the table, rather than the ranks"))...),
 		Action: askWarehouse(askRank),
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"ceteris/cmd/internal/present"
 	"ceteris/cmd/internal/render"
 	"ceteris/query"
+	"ceteris/query/setting"
 	"ceteris/store"
 	"ceteris/store/record"
 )
@@ -46,7 +47,7 @@ func reportCommand() *cli.Command {
 
 func askReport(c *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
 	if c.Args().Present() {
-		q.Where = stillSelecting(c, q.Where)
+		q.Settings[setting.Where] = stillSelecting(c, q.Settings[setting.Where])
 	}
 	out, err := readOutput(c)
 	if err != nil {

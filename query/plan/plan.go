@@ -39,38 +39,27 @@ var gridKeys = []string{
 	"conditions", "factors", "families", "strategies", "noise_blocks", "noise_strategies", "replicates", "splits",
 }
 
-// Settings lists what a plan may say about the analysis.
-var Settings = []setting.Name{
-	setting.Metric, setting.By, setting.Pool,
-	setting.Baseline, setting.BestOf, setting.Across, setting.Group,
-	setting.RequireCases, setting.DropIncomplete, setting.OnFailure,
-	setting.Method, setting.Unit, setting.Cluster, setting.Folds, setting.Resamples, setting.Seed,
-	setting.Confidence, setting.Adjust, setting.Accept, setting.Margin, setting.Relative,
-	setting.Average, setting.Trend, setting.TrendScale,
-}
-
 // likelyFactors are the settings whose names a factor might well have.
 var likelyFactors = []setting.Name{
 	setting.Group, setting.Unit, setting.Cluster, setting.Trend, setting.Seed, setting.Folds, setting.Resamples,
 	setting.Adjust,
 }
 
-func keys() []string {
-	all := slices.Clone(gridKeys)
-	for _, name := range Settings {
-		all = append(all, string(name))
-	}
-	return all
-}
-
-// Parse reads a plan that is stored. Its errors begin with the line, where that is known.
-func Parse(text string) (*Plan, error) { return parse(text, false) }
+// Parse reads a plan that is stored, which may have the given settings besides the grid. Its errors begin with the
+// line, where that is known.
+func Parse(text string, settings []setting.Name) (*Plan, error) { return parse(text, settings, false) }
 
 // ParseNew is Parse for a plan that is not yet stored, in which a key that was written under a table by mistake can
 // still be moved.
-func ParseNew(text string) (*Plan, error) { return parse(text, true) }
+func ParseNew(text string, settings []setting.Name) (*Plan, error) {
+	return parse(text, settings, true)
+}
 
-func parse(text string, isNew bool) (*Plan, error) {
+func parse(text string, settings []setting.Name, isNew bool) (*Plan, error) {
+	keys := slices.Clone(gridKeys)
+	for _, name := range settings {
+		keys = append(keys, string(name))
+	}
 	var d map[string]any
 	err := toml.NewDecoder(unicode.UTF8BOM.NewDecoder().Reader(strings.NewReader(text))).Decode(&d)
 	if malformed := (*toml.DecodeError)(nil); errors.As(err, &malformed) {
@@ -80,13 +69,13 @@ func parse(text string, isNew bool) (*Plan, error) {
 		return nil, err
 	}
 	for _, key := range slices.Sorted(maps.Keys(d)) {
-		if !slices.Contains(keys(), key) {
+		if !slices.Contains(keys, key) {
 			return nil, fmt.Errorf("%sunknown key %s; a plan's keys are %s", lineOf(text, key), key,
-				strings.Join(keys(), ", "))
+				strings.Join(keys, ", "))
 		}
 	}
 
-	p := parser{text: text, new: isNew}
+	p := parser{text: text, keys: keys, new: isNew}
 	plan := &Plan{
 		Conditions:      p.conditions(d),
 		Families:        p.labels("families", d["families"]),
@@ -97,7 +86,7 @@ func parse(text string, isNew bool) (*Plan, error) {
 		Splits:          p.numbered("splits", d["splits"]),
 		Analysis:        setting.Values{},
 	}
-	for _, name := range Settings {
+	for _, name := range settings {
 		if values := p.values(name, d[string(name)]); len(values) > 0 {
 			plan.Analysis[name] = values
 		}
@@ -134,6 +123,7 @@ func each(labels []string, convert func(string) string) []string {
 // parser keeps the first fault that it meets.
 type parser struct {
 	text string
+	keys []string
 	new  bool
 	err  error
 }
@@ -228,7 +218,7 @@ func (p *parser) cross(key string, v any) []record.Condition {
 	crossed := []record.Condition{nil}
 	for _, name := range slices.Sorted(maps.Keys(factors)) {
 		_, isList := factors[name].([]any)
-		if p.new && slices.Contains(keys(), name) && (!isList || !slices.Contains(likelyFactors, setting.Name(name))) {
+		if p.new && slices.Contains(p.keys, name) && (!isList || !slices.Contains(likelyFactors, setting.Name(name))) {
 			p.fail(name, "it stands under [%s] and so would be a factor; move it above the first [table], "+
 				"or list a factor's values in [ ]", key)
 		}

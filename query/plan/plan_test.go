@@ -3,11 +3,13 @@ package plan
 import (
 	"slices"
 	"testing"
+
+	"ceteris/query/setting"
 )
 
 func TestFactorsCrossAndConditionsAdd(t *testing.T) {
-	p, err := Parse("factors = { snr = ['low', 'high'], n = 50 }\nconditions = [{ n = 0.5 }]\nnoise_blocks = [0, " +
-		"'z']\nreplicates = 2")
+	p, err := Parse("factors = { snr = ['low', 'high'], n = 50 }\nconditions = [{ n = 0.5 }]\nnoise_blocks = [0, "+
+		"'z']\nreplicates = 2", nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -25,7 +27,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("families = ['a', 1]\nreplicates = 3\nmargin = 0.1\nbaseline = 'b'\n[factors]\nn = [1, 2.5]")
 	f.Add("[[conditions]]\nn = true\nmargin = nan")
 	f.Fuzz(func(t *testing.T, text string) {
-		p, err := Parse(text)
+		p, err := Parse(text, []setting.Name{setting.Metric, setting.Margin, setting.Baseline})
 		if err == nil && (len(p.Replicates) > maxLabels ||
 			slices.Contains(slices.Concat(p.Families, p.Strategies, p.Metrics()), "")) {
 			t.Fatalf("accepted %+v", p)

@@ -1,0 +1,260 @@
+package query
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ceteris/query/grid"
+	"ceteris/query/infer"
+	"ceteris/query/setting"
+	"ceteris/store/record"
+)
+
+// Settings declares everything that a user can set about a question. The flags, their help, the keys of a plan and
+// the departures from it all come from here, in this order. A setting that needs another comes after it.
+var Settings = []Setting{
+	{
+		Name: setting.Versus, Commands: OnDecompose,
+		Help: "the family, `LABEL`, that is subtracted",
+		read: func(a *analysis, text string) error { a.versus = record.Label(text); return nil },
+	},
+	{
+		Name: setting.Baseline, Commands: withBaseline, planned: withBaseline,
+		Help:    "the strategy, `LABEL`, that is subtracted",
+		read:    func(a *analysis, text string) error { a.baseline = record.Label(text); return nil },
+		inherit: inheritBaseline,
+		called:  "the baseline", stated: func(a *analysis) string { return a.baseline },
+	},
+	{
+		Name: setting.Across, Commands: withAcross, planned: withAcross,
+		Help: "with `NAME` family, the baseline is a family; with a factor, interactions are between its levels",
+		HelpOn: map[Commands]string{
+			OnContrast:    "with `ROLE` family, the baseline is a family and the strategy is held fixed",
+			OnInteraction: "compare the levels of the factor `NAME`; with --penalty, also of strategy or noise_block",
+		},
+		Choices: asStrings(Families, Strategies, NoiseBlocks),
+		read: func(a *analysis, text string) error {
+			a.across = Axis(record.Label(text))
+			return demand(a.across != "", "name what is to differ")
+		},
+		inherit: inheritAcross,
+	},
+	{
+		Name: setting.Of, Commands: OnRank,
+		Help: "`WHAT` to rank: cell, family (within each strategy) or strategy (within each family) " +
+			"(default: cell)",
+		Choices: asStrings(AllCells, Families, Strategies),
+		read: func(a *analysis, text string) error {
+			a.of = Axis(text)
+			return demand(a.of == AllCells || a.of == Families || a.of == Strategies,
+				"%q is none of cell, family and strategy", text)
+		},
+	},
+
+	{
+		Name: setting.Metric, Category: SelectionCategory, Form: List, Commands: everyCommand, planned: everyCommand,
+		Help:   "only the metric `NAME` (default: each, separately)",
+		read:   func(a *analysis, text string) error { return add(&a.Metrics, text) },
+		stated: unstated, // what the names stand for is compared, in review
+	},
+	{
+		Name: setting.Family, Category: SelectionCategory, Form: List, Commands: everyCommand,
+		Help: "only the family `LABEL`",
+		read: func(a *analysis, text string) error { return add(&a.Families, text) },
+	},
+	{
+		Name: setting.Strategy, Category: SelectionCategory, Form: List, Commands: everyCommand,
+		Help: "only the strategy `LABEL`; the baseline always stays",
+		read: func(a *analysis, text string) error { return add(&a.Strategies, text) },
+	},
+	{
+		Name: setting.NoiseBlock, Category: SelectionCategory, Form: List, Commands: everyCommand,
+		Help: "only the noise block `LEVEL`; a penalty always keeps none",
+		read: func(a *analysis, text string) error { return add(&a.NoiseBlocks, text) },
+	},
+	{
+		Name: setting.Where, Category: SelectionCategory, Form: List, Commands: everyCommand,
+		Help: "only `NAME=VALUE` (or !=, <, <=, >, >=), on a factor, a replicate attribute, condition or a role",
+		read: func(a *analysis, text string) error { return add(&a.Where, text) },
+	},
+	{
+		Name: setting.By, Category: SelectionCategory, Form: List, Commands: everyCommand, planned: everyCommand,
+		Help:    "report separately for each value of the replicate attribute `NAME`, or of replicate",
+		read:    func(a *analysis, text string) error { return add(&a.By, text) },
+		inherit: inheritAttributes,
+	},
+	{
+		Name: setting.Pool, Category: SelectionCategory, Form: List, Commands: everyCommand, planned: everyCommand,
+		Help:    "accept that replicates differ in the attribute `NAME`",
+		read:    func(a *analysis, text string) error { return add(&a.Pool, text) },
+		inherit: inheritAttributes,
+	},
+
+	// Gaps are what check is for, so it does not inherit what the plan does about them.
+	{
+		Name: setting.DropIncomplete, Category: AuditCategory, Commands: audited, planned: tested,
+		Help:    "let each row leave out the `UNITS`, replicates or splits, in which its own cells have gaps",
+		Choices: asStrings(Replicates, Splits),
+		read: func(a *analysis, text string) error {
+			a.audit.Drop = Unit(text)
+			return demand(a.audit.Drop == Replicates || a.audit.Drop == Splits,
+				"%q is neither replicates nor splits", text)
+		},
+		called: "what is dropped", stated: func(a *analysis) string { return cmp.Or(string(a.audit.Drop), "nothing") },
+	},
+	{
+		Name: setting.OnFailure, Category: AuditCategory, Commands: audited, planned: tested,
+		Help:    "score a failed fit as its `FALLBACK`: strategy=LABEL, family=LABEL or value=NUMBER",
+		read:    func(a *analysis, text string) (err error) { a.fallback, err = readFallback(text); return err },
+		inherit: inheritFallback,
+	},
+	{
+		Name: setting.RequireCases, Category: AuditCategory, Form: Switch, Commands: audited, planned: audited,
+		Help:   "refuse unless the evaluation cases are verified",
+		read:   func(a *analysis, text string) error { return turn(&a.audit.RequireCases, text) },
+		called: "verifying cases",
+		stated: func(a *analysis) string {
+			return map[bool]string{false: "optional", true: "required"}[a.audit.RequireCases]
+		},
+	},
+
+	{
+		Name: setting.Method, Category: InferenceCategory, Commands: tested, planned: estimated,
+		Help:    "`METHOD` is t, bootstrap, wilcoxon or corrected-t (default: t)",
+		HelpOn:  map[Commands]string{OnRank: "`METHOD` is t, bootstrap, wilcoxon or corrected-t (default: wilcoxon)"},
+		Choices: asStrings(infer.Methods...),
+		read:    func(a *analysis, text string) error { return choose(&a.Method, text, infer.Methods) },
+		called:  "the method", stated: func(a *analysis) string { return string(a.Method) },
+	},
+	{
+		Name: setting.Confidence, Category: InferenceCategory, Commands: tested, planned: tested,
+		Help: fmt.Sprintf("the `LEVEL` of intervals; alpha is 1 minus that (default: %v)", defaultConfidence),
+		read: func(a *analysis, text string) error {
+			a.Confidence, _ = record.Number(text)
+			return demand(a.Confidence > 0 && a.Confidence < 1, "give a level between 0 and 1, such as 0.95")
+		},
+		called: "the confidence", stated: func(a *analysis) string { return fmt.Sprint(a.Confidence) },
+	},
+	{
+		Name: setting.Adjust, Category: InferenceCategory, Commands: tested, planned: tested,
+		Help:    "verdicts read p-values adjusted by `METHOD`: holm, bonferroni, bh or none (default: holm)",
+		Choices: asStrings(infer.Adjustments...),
+		read:    func(a *analysis, text string) error { return choose(&a.Adjust, text, infer.Adjustments) },
+		called:  "the adjustment", stated: func(a *analysis) string { return string(a.Adjust) },
+	},
+	{
+		Name: setting.Accept, Category: InferenceCategory, Form: List, Commands: tested, planned: tested,
+		Help:    "test rows despite the doubt `CODE`, since the data is truly so",
+		Choices: asStrings(infer.Doubts...),
+		read: func(a *analysis, text string) error {
+			var code infer.Code
+			err := choose(&code, strings.ReplaceAll(text, "-", "_"), infer.Doubts)
+			if !slices.Contains(a.Accept, code) {
+				a.Accept = append(a.Accept, code)
+			}
+			return err
+		},
+		inherit: func(i inheritance) []string { return grid.Sorted(slices.Concat(i.planned, i.typed)) },
+	},
+	{
+		Name: setting.Resamples, Category: InferenceCategory, Commands: tested, planned: estimated,
+		Help: fmt.Sprintf("the bootstrap's `N` resamples (default: %d)", defaultResamples),
+		read: func(a *analysis, text string) error {
+			a.Resamples, _ = strconv.Atoi(text)
+			return demand(a.Resamples > 0 && a.Resamples <= maxResamples,
+				"give a whole number from 1 to %d", maxResamples)
+		},
+		stated: func(a *analysis) string { return fmt.Sprint(a.Resamples) },
+	},
+	{
+		Name: setting.Seed, Category: InferenceCategory, Commands: tested, planned: estimated,
+		Help: fmt.Sprintf("the bootstrap's seed, `N` (default: %d)", defaultSeed),
+		read: func(a *analysis, text string) (err error) {
+			a.Seed, err = strconv.ParseUint(text, 10, 64)
+			return demand(err == nil, "give a whole number, 0 or more")
+		},
+		stated: func(a *analysis) string { return fmt.Sprint(a.Seed) },
+	},
+	{
+		Name: setting.Folds, Category: InferenceCategory, Commands: tested, planned: estimated,
+		Help: "for corrected-t without recorded sizes: it was `K`-fold cross-validation",
+		read: func(a *analysis, text string) error {
+			a.Folds, _ = strconv.Atoi(text)
+			return demand(a.Folds > 1, "give the number of folds, 2 or more")
+		},
+	},
+	{
+		Name: setting.Unit, Category: InferenceCategory, Commands: estimated, planned: estimated,
+		Help:    "the `SAMPLE` is replicate, or case for one test set (default: replicate)",
+		Choices: sampleUnits,
+		read: func(a *analysis, text string) error {
+			a.ByCase = text == "case"
+			return choose(&text, text, sampleUnits)
+		},
+		called: "the unit",
+		stated: func(a *analysis) string { return map[bool]string{false: "replicate", true: "case"}[a.ByCase] },
+	},
+	{
+		Name: setting.Cluster, Category: InferenceCategory, Commands: estimated, planned: estimated | OnCheck,
+		Help: "the sample is the groups of replicates that share an `ATTRIBUTE`",
+		read: func(a *analysis, text string) error {
+			a.Cluster, a.audit.Cluster = record.Name(text), record.Name(text)
+			return demand(record.Label(text) != "", "name a replicate attribute")
+		},
+	},
+	{
+		Name: setting.Margin, Category: InferenceCategory, Form: List, Commands: estimated, planned: estimated,
+		Help:    "also test against `DELTA`, the largest difference that does not matter: 0.1, 5% or METRIC=0.1",
+		read:    func(a *analysis, text string) error { return a.margins.read(text) },
+		inherit: inheritMargin,
+		called:  "the margin", stated: func(a *analysis) string { return a.margins.String() },
+	},
+
+	{
+		Name: setting.BestOf, Category: ComparisonCategory, Form: List, Commands: estimated, planned: estimated,
+		Help:    "in place of --baseline, compare with the best of the candidates, each a `LABEL`",
+		read:    func(a *analysis, text string) error { return add(&a.bestOf, record.Label(text)) },
+		inherit: inheritBaseline,
+	},
+	{
+		Name: setting.Group, Category: ComparisonCategory, Form: List, Commands: estimated, planned: estimated,
+		Help: "make a strategy or family that is the mean of its members, each `NAME=LABEL`",
+		read: func(a *analysis, text string) error {
+			group, member, _ := strings.Cut(text, "=")
+			group, member = record.Label(group), record.Label(member)
+			a.groups[group] = grid.Sorted(append(a.groups[group], member))
+			return demand(group != "" && member != "", "write NAME=LABEL, once for each member, in place of %q", text)
+		},
+		inherit: inheritGroups,
+	},
+	{
+		Name: setting.Average, Category: ComparisonCategory, Form: List, Commands: estimated, planned: estimated,
+		Help: "add rows that average over the factor `NAME`, noise_block or family",
+		read: func(a *analysis, text string) error { return add(&a.average, record.Label(text)) },
+	},
+	{
+		Name: setting.Trend, Category: ComparisonCategory, Commands: estimated, planned: estimated,
+		Help: "add rows with the slope along the numeric factor `NAME`, or noise_block",
+		read: func(a *analysis, text string) error {
+			a.trend = record.Label(text)
+			return demand(a.trend != "", "name a factor")
+		},
+	},
+	{
+		Name: setting.TrendScale, Category: ComparisonCategory, Commands: estimated, planned: estimated,
+		Help:    "`SCALE` is linear, or log2 for the slope per doubling (default: linear)",
+		Choices: TrendScales,
+		read:    func(a *analysis, text string) error { return choose(&a.trendScale, text, TrendScales) },
+		inherit: inheritTrendScale,
+		stated:  func(a *analysis) string { return cmp.Or(a.trendScale, TrendScales[0]) },
+	},
+	{
+		Name: setting.Relative, Category: ComparisonCategory, Form: Switch, Commands: estimated, planned: estimated,
+		Help:   "add each difference as a percentage of its reference",
+		read:   func(a *analysis, text string) error { return turn(&a.Relative, text) },
+		stated: unstated, // it adds columns, and changes no claim
+	},
+}
