@@ -11,10 +11,11 @@ import "strings"
 // Direction says which values of a metric are better. The zero value is unknown.
 type Direction string
 
-// The two directions.
+// The directions.
 const (
-	Lower  Direction = "lower"
-	Higher Direction = "higher"
+	Lower   Direction = "lower"
+	Higher  Direction = "higher"
+	Neither Direction = "neither" // the metric has no better side, such as a signed bias
 )
 
 // Names of a Sample's columns.
