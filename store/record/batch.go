@@ -20,6 +20,8 @@ type Batch struct {
 	Relabelled []Change
 	// Lacking names the factors, of those that an amendment gave, for which some file has no column.
 	Lacking []string
+	// BlanksKeepResults answers a BlankError: the blanks are no failures, so the stored results stay.
+	BlanksKeepResults bool
 
 	Conditions  []Condition
 	Metrics     []Metric
@@ -64,11 +66,14 @@ type Table[T comparable] struct {
 
 // Add returns the index of value, adding it if it is new.
 func (t *Table[T]) Add(value T) int32 {
+	if t.index == nil { // Rows may have been given
+		t.index = make(map[T]int32, len(t.Rows))
+		for i, row := range t.Rows {
+			t.index[row] = int32(i)
+		}
+	}
 	i, known := t.index[value]
 	if !known {
-		if t.index == nil {
-			t.index = map[T]int32{}
-		}
 		i = int32(len(t.Rows))
 		t.index[value] = i
 		t.Rows = append(t.Rows, value)

@@ -1,6 +1,9 @@
 package record
 
-import "math"
+import (
+	"fmt"
+	"math"
+)
 
 // MaxScore bounds a score's size, so that differences of scores cannot overflow.
 const MaxScore = 1e300
@@ -53,4 +56,22 @@ func (b *Batch) Reconcile(prior, next Score) (standing Score, differs string) {
 		prior.Definition = b.Definitions.Add(m.definition(definitions[prior.Definition], definitions[next.Definition]))
 	}
 	return prior, m.differs
+}
+
+// BlankError asks about a blank that meets a stored result, in a run that is to replace what differs.
+// The fit may have failed this time, or the file may merely not say.
+type BlankError struct {
+	Place  Place
+	Where  string // the place, as Batch.Locate names it
+	Metric string // "" for a blank prediction
+	Fit    string // as Batch.Describe names it
+	Stored string // the run that has the result
+}
+
+func (e *BlankError) Error() string {
+	what := e.Metric
+	if what == "" {
+		what = "a prediction"
+	}
+	return fmt.Sprintf("%s: %s is blank for %s, but %s has a result for it", e.Where, what, e.Fit, e.Stored)
 }
