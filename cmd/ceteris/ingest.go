@@ -13,8 +13,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"ceteris/store"
+	"ceteris/store/advice"
 	"ceteris/store/input"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -105,7 +105,7 @@ func ingest(c *cli.Context) error {
 		return err
 	})
 	if questions := summary.Questions(err); questions != nil {
-		return wordedError{questions}
+		return questions
 	}
 	if err != nil {
 		return err
@@ -121,7 +121,8 @@ func ingest(c *cli.Context) error {
 func writeMapping(c *cli.Context, path string, m input.Mapping) error {
 	err := replaceFile(path, func(w io.Writer) error { return m.Write(w, filepath.Dir(path)) })
 	if err == nil {
-		fmt.Fprintf(changeLog(c), "wrote the rules to %s; use them with %s\n", path, asFlag(remedy.Mapping.Is(path)))
+		fmt.Fprintf(changeLog(c), "wrote the rules to %s; use them with %s\n", path,
+			advice.AsFlags(advice.Mapping.To(path)))
 	}
 	return err
 }
@@ -131,7 +132,7 @@ func readInput(
 ) (*record.Batch, *input.Summary, error) {
 	batch, summary, err := input.Read(c.Context, request)
 	if err != nil {
-		return nil, nil, wordedError{err}
+		return nil, nil, err
 	}
 	printReading(log, summary, everyColumn)
 	return batch, summary, nil

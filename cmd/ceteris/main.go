@@ -13,6 +13,7 @@ import (
 	"ceteris/cmd/internal/present/phrase"
 	"ceteris/cmd/internal/render"
 	"ceteris/query/setting"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -56,7 +57,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if misuse := (*setting.Error)(nil); errors.As(err, &misuse) {
 		err = record.Usagef("%s", misuse.Spelled(phrase.AsFlags))
 	}
-	fmt.Fprintln(messages, "error:", err)
+	fmt.Fprintln(messages, "error:", advice.Spell(err, advice.AsFlags))
 	if errors.As(err, &usage) {
 		return exitUsage
 	}

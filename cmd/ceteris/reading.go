@@ -8,9 +8,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"ceteris/store/advice"
 	"ceteris/store/input"
 	"ceteris/store/input/mapping"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -88,21 +88,6 @@ func readRequest(c *cli.Context, progress *progressBar) input.Request {
 	return r
 }
 
-// asFlag spells a setting as a flag that can be pasted into a shell.
-func asFlag(s remedy.Setting) string {
-	if s.Value == "" {
-		return "--" + string(s.Key)
-	}
-	return "--" + string(s.Key) + " " + record.ShellWord(s.Value)
-}
-
-// wordedError is an error from reading files, with its advice spelled as flags.
-type wordedError struct{ cause error }
-
-func (e wordedError) Error() string { return remedy.Word(e.cause, asFlag) }
-
-func (e wordedError) Unwrap() error { return e.cause }
-
 // printReading says how the files were understood.
 func printReading(w io.Writer, s *input.Summary, everyColumn bool) {
 	const mostTables = 6
@@ -117,7 +102,7 @@ func printReading(w io.Writer, s *input.Summary, everyColumn bool) {
 		}
 		fmt.Fprintf(w, "read %s of %s from %s\n", record.Count(t.Rows, "row"), t.Kind, files)
 		if t.Recalled != nil {
-			fmt.Fprintf(w, "  with the rules of run %d: %s\n", t.Run, remedy.Textf("%s", t.Recalled).Word(asFlag))
+			fmt.Fprintf(w, "  with the rules of run %d: %s\n", t.Run, advice.All(t.Recalled, advice.AsFlags))
 		}
 		if everyColumn {
 			printColumns(w, t.Columns)
@@ -130,7 +115,7 @@ func printReading(w io.Writer, s *input.Summary, everyColumn bool) {
 		printNames(w, "left out, as they vary within a replicate", s.LeftOut)
 	}
 	for _, note := range s.Notes {
-		fmt.Fprintf(w, "note: %s\n", note.Word(asFlag))
+		fmt.Fprintf(w, "note: %s\n", note.Spelled(advice.AsFlags))
 	}
 }
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"ceteris/store/advice"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -124,14 +124,10 @@ func wantScores(t *testing.T, b *record.Batch, want string) {
 func wantError(t *testing.T, err error, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
-		if err == nil || !strings.Contains(remedy.Word(err, asFlag), part) {
+		if err == nil || !strings.Contains(advice.Spell(err, advice.AsFlags), part) {
 			t.Errorf("got %v\nwant an error with %q", err, part)
 		}
 	}
 }
 
-func asFlag(s remedy.Setting) string {
-	return strings.TrimSuffix("--"+string(s.Key)+" "+record.ShellWord(s.Value), " ''")
-}
-
-func notesOf(s *Summary) string { return remedy.Join(s.Notes, "\n").Word(asFlag) }
+func notesOf(s *Summary) string { return advice.Join(s.Notes, "\n").Spelled(advice.AsFlags) }

@@ -12,11 +12,11 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"ceteris/store/advice"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/diagnose"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
-	"ceteris/store/input/remedy"
 	"ceteris/store/input/table"
 	"ceteris/store/record"
 )
@@ -40,7 +40,7 @@ type memory struct {
 // recalled is what some rules owe to an earlier run.
 type recalled struct {
 	run      int64
-	settings []remedy.Setting
+	settings []advice.Choice
 }
 
 func newMemory(request Request) memory {
@@ -88,8 +88,8 @@ func (r *reader) open(file *table.File, s *source) (table.Reader, error) {
 func (r *reader) rulesFor(s *source, header binding.Header) (*mapping.Rules, error) {
 	earlier, given := r.memory.readings[headerKey(header.Names())], s.rules.Source
 	revised := earlier.Rules.Revised(given)
-	added := list.Keep(revised.Settings(), func(s remedy.Setting) bool {
-		return s.Key != remedy.HigherIsBetter && !slices.Contains(given.Settings(), s) // the stored directions stand
+	added := list.Keep(revised.Settings(), func(s advice.Choice) bool {
+		return s.Name != advice.HigherIsBetter && !slices.ContainsFunc(given.Settings(), s.Equal) // the stored directions stand
 	})
 	if s.sidecar != "" || added == nil {
 		return s.rules, nil
@@ -107,8 +107,8 @@ func (m memory) explain(err error) error {
 	last := slices.MaxFunc(slices.Collect(maps.Values(m.used)), func(a, b recalled) int {
 		return cmp.Compare(a.run, b.run)
 	})
-	return remedy.Errorf("%s\nThe rules of run %d were in force (%s); %s reads without them.", err, last.run,
-		last.settings, remedy.Afresh)
+	return advice.Errorf("%s\nThe rules of run %d were in force (%s); %s reads without them.", err, last.run,
+		last.settings, advice.Afresh)
 }
 
 func (r *reader) hasSidecar(b *binding.Binding) bool {
@@ -137,7 +137,7 @@ func (r *reader) readings(tables []diagnose.Table) (all []record.Reading) {
 		if r.hasSidecar(b) || t.Rows == 0 {
 			continue
 		}
-		unsuited := list.Each(b.Missed, func(m binding.Miss) remedy.Setting { return m.Setting })
+		unsuited := list.Each(b.Missed, func(m binding.Miss) advice.Choice { return m.Setting })
 		// Every field has a form in TOML, so this cannot fail.
 		text, _ := toml.Marshal(reading{
 			Kind: b.Kind, Rules: b.Rules.Source.Lasting(unsuited), Columns: b.PartsByName(),

@@ -8,19 +8,19 @@ import (
 	"strings"
 	"testing"
 
+	"ceteris/store/advice"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
-	"ceteris/store/input/remedy"
 )
 
 // pasted adds an answer to a mapping.
-func pasted(t *testing.T, m Mapping, answer remedy.Answer) Mapping {
+func pasted(t *testing.T, m Mapping, answer advice.Answer) Mapping {
 	for _, s := range answer.Settings {
 		form := "%s = [%q]"
-		if s.Key == remedy.RowNames {
+		if s.Name == advice.RowNames {
 			form = "%s = %q"
 		}
-		more, err := mapping.Parse("answer", fmt.Appendf(nil, form, s.Key, s.Value))
+		more, err := mapping.Parse("answer", fmt.Appendf(nil, form, s.Name, s.Value()))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -197,7 +197,7 @@ func TestQuestionsAndTheirAnswers(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			_, _, err := readText(t, c.text, c.mapping)
-			var asked remedy.Questions
+			var asked advice.Questions
 			if wantError(t, err, c.answer); !errors.As(err, &asked) || len(asked) != 1 {
 				t.Fatalf("want one question, got %v", err)
 			}
@@ -273,7 +273,7 @@ func TestAllQuestionsComeAtOnce(t *testing.T) {
 
 	// The training rows are the conflict's cause, so it is no question of its own.
 	_, _, err = readText(t, "replicate,mse,part\n1,1,test\n1,0,train\n", "")
-	if asked := (remedy.Questions{}); !errors.As(err, &asked) || len(asked) != 1 {
+	if asked := (advice.Questions{}); !errors.As(err, &asked) || len(asked) != 1 {
 		t.Errorf("got %v", err)
 	}
 }

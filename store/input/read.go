@@ -16,13 +16,13 @@ import (
 	"slices"
 	"strings"
 
+	"ceteris/store/advice"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/build"
 	"ceteris/store/input/diagnose"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
 	"ceteris/store/input/parse"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -62,7 +62,7 @@ type Request struct {
 }
 
 // Read reads and checks everything that request names. A mistake in the request is a
-// record.UsageError, and what only the user can settle is remedy.Questions. Word errors with remedy.Word.
+// record.UsageError, and what only the user can settle is advice.Questions. Word errors with advice.Spell.
 func Read(ctx context.Context, request Request) (*record.Batch, *Summary, error) {
 	r := newReader(request)
 	defer r.close()
@@ -87,7 +87,7 @@ func (r *reader) read(ctx context.Context) (*record.Batch, *Summary, error) {
 		Scope: r.scope, Tables: r.tables(parts), Files: r.seen, Exports: r.finder.exports, Given: r.given,
 	}
 	if err == nil {
-		facts.Matched = list.Union(list.Each(parts, func(p *parse.Part) []remedy.Setting { return p.Matched })...)
+		facts.Matched = advice.Union(list.Each(parts, func(p *parse.Part) []advice.Choice { return p.Matched })...)
 		if err = cmp.Or(r.checkRulesApplied(), r.checkSomeRows(parts)); err != nil {
 			return nil, nil, err
 		}
@@ -114,9 +114,9 @@ func (r *reader) filterBySelection(err error) bool {
 		return record.Name(strings.TrimSuffix(name, "!"))
 	}
 	var columns []string
-	remedy.Word(err, func(s remedy.Setting) string {
-		if s.Key == remedy.Where {
-			columns = append(columns, columnOf(s.Value))
+	advice.Spell(err, func(s advice.Choice) string {
+		if s.Name == advice.Where {
+			columns = append(columns, columnOf(s.Value()))
 		}
 		return ""
 	})
@@ -137,7 +137,7 @@ func (r *reader) checkMetricsUsed(batch *record.Batch) error {
 		return nil
 	}
 	name := unused[0]
-	return remedy.Usagef("%s says what to compute from predictions, and these files hold scores; "+
+	return advice.Usagef("%s says what to compute from predictions, and these files hold scores; "+
 		"to take only one column of scores use %s, or for rows, %s",
-		remedy.Metric.Is(name), remedy.Map.Is("value="+name), remedy.Where.Is("metric="+name))
+		advice.Metric.To(name), advice.Map.To("value="+name), advice.Where.To("metric="+name))
 }

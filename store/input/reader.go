@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"ceteris/store/advice"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/diagnose"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
 	"ceteris/store/input/parse"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -89,7 +89,7 @@ func (r *reader) compileRules() error {
 			return err
 		}
 		if s.rules, err = r.compile(base.With(own).With(r.request.Mapping)); err != nil {
-			return remedy.Errorf("%s: %s", s.sidecar, err)
+			return advice.Errorf("%s: %s", s.sidecar, err)
 		}
 		r.notes.add("read with the "+sidecarSuffix+" file of the same name", s.path)
 	}
@@ -127,7 +127,7 @@ func (r *reader) bind(s *source, header binding.Header) (*binding.Binding, error
 		case cause != nil && len(r.finder.sources) == 1:
 			return nil, cause
 		case cause != nil && cause.Error() != err.Error():
-			return nil, remedy.Errorf("%s\n%s", cause, err)
+			return nil, advice.Errorf("%s\n%s", cause, err)
 		}
 		return nil, err
 	}
@@ -143,7 +143,9 @@ func (r *reader) bind(s *source, header binding.Header) (*binding.Binding, error
 // firstMiss reports a rule that suits neither b nor any table so far, and so is probably misspelt.
 func (r *reader) firstMiss(b *binding.Binding) error {
 	for _, miss := range b.Missed {
-		applies := func(other *binding.Binding) bool { return slices.Contains(other.Applied, miss.Setting) }
+		applies := func(other *binding.Binding) bool {
+			return slices.ContainsFunc(other.Applied, miss.Setting.Equal)
+		}
 		if !slices.ContainsFunc(r.bindings, applies) {
 			return miss.Why
 		}
@@ -159,8 +161,8 @@ func (r *reader) checkSomeRows(parts []*parse.Part) error {
 	}
 	for _, s := range r.finder.sources {
 		if where := s.rules.Source.Where; len(where) > 0 {
-			return remedy.Errorf("no rows are left after %s; labels must match exactly",
-				list.Each(where, remedy.Where.Is))
+			return advice.Errorf("no rows are left after %s; labels must match exactly",
+				advice.Where.To(where...))
 		}
 	}
 	paths := list.Each(r.finder.sources, func(s *source) string { return s.path })

@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"ceteris/stats/metric"
+	"ceteris/store/advice"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/diagnose"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
 	"ceteris/store/input/parse"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -20,7 +20,7 @@ type Summary struct {
 	Tables     []Table
 	Attributes []string      // columns kept as replicate attributes
 	LeftOut    []string      // columns with no role that vary within a replicate
-	Notes      []remedy.Text // facts of the reading that might surprise; never a doubt
+	Notes      []advice.Text // facts of the reading that might surprise; never a doubt
 	Mapping    Mapping       // all the rules that were in force, but for those of single files
 	Filters    []string      // those of the request's Selection that were applied while reading
 
@@ -35,7 +35,7 @@ type Table struct {
 	Rows    int64 // after reshaping
 	Columns []Column
 	// Recalled is the rules that were taken from an earlier run, and Run is that run.
-	Recalled []remedy.Setting
+	Recalled []advice.Choice
 	Run      int64
 }
 
@@ -60,9 +60,9 @@ func (n *notes) add(text, path string) {
 	n.paths[i] = append(n.paths[i], path)
 }
 
-func (n *notes) lines() (lines []remedy.Text) {
+func (n *notes) lines() (lines []advice.Text) {
 	for i, paths := range n.paths {
-		lines = append(lines, remedy.Textf("%s: %s", record.List(list.Union(paths), 3), n.texts.Rows[i]))
+		lines = append(lines, advice.Textf("%s: %s", record.List(list.Union(paths), 3), n.texts.Rows[i]))
 	}
 	return lines
 }
@@ -102,13 +102,13 @@ func (r *reader) summary(facts *diagnose.Facts, parts []*parse.Part) *Summary {
 	}
 	s.Attributes, s.LeftOut = list.Union(s.Attributes), list.Union(s.LeftOut)
 	for _, convention := range conventions(r.bindings) {
-		s.Notes = append(s.Notes, remedy.Textf("%s", convention))
+		s.Notes = append(s.Notes, advice.Textf("%s", convention))
 	}
 	return s
 }
 
 // Questions is what to ask if the warehouse refused the batch for its labels, and nil for any other error.
-func (s *Summary) Questions(err error) remedy.Questions {
+func (s *Summary) Questions(err error) advice.Questions {
 	if outdated := new(record.OutdatedError); errors.As(err, &outdated) {
 		return diagnose.AskOutdated(outdated.Labels, s.bindings)
 	}
@@ -129,28 +129,22 @@ func conventions(bindings []*binding.Binding) (sentences []string) {
 
 // idleRules points out the given rules that found their column and never their text. A mapping file
 // is written for many tables, so an idle rule of its own is no surprise.
-func idleRules(given Mapping, bindings []*binding.Binding, parts []*parse.Part) (remarks []remedy.Text) {
-	idle := map[remedy.Setting]bool{}
-	for _, b := range bindings {
-		for _, s := range b.Applied {
-			idle[s] = true
-		}
-	}
-	for _, p := range parts {
-		for _, s := range p.Matched {
-			delete(idle, s)
-		}
+func idleRules(given Mapping, bindings []*binding.Binding, parts []*parse.Part) (remarks []advice.Text) {
+	idle := func(s advice.Choice) bool {
+		applied := func(b *binding.Binding) bool { return slices.ContainsFunc(b.Applied, s.Equal) }
+		matched := func(p *parse.Part) bool { return slices.ContainsFunc(p.Matched, s.Equal) }
+		return slices.ContainsFunc(bindings, applied) && !slices.ContainsFunc(parts, matched)
 	}
 	// A failure that is defined by != and never seen means that every fit went well.
 	failed := list.Keep(given.Failed, func(test string) bool { return !strings.Contains(test, "!=") })
-	for _, s := range slices.Concat(list.Each(failed, remedy.Failed.Is), list.Each(given.Where, remedy.Where.Is)) {
-		if idle[s] {
-			remarks = append(remarks, remedy.Textf("%s matched no row", s))
+	for _, s := range slices.Concat(advice.Failed.Each(failed), advice.Where.Each(given.Where)) {
+		if idle(s) {
+			remarks = append(remarks, advice.Textf("%s matched no row", s))
 		}
 	}
-	for _, s := range list.Each(given.Relabel, remedy.Relabel.Is) {
-		if idle[s] {
-			remarks = append(remarks, remedy.Textf("%s matched no label", s))
+	for _, s := range advice.Relabel.Each(given.Relabel) {
+		if idle(s) {
+			remarks = append(remarks, advice.Textf("%s matched no label", s))
 		}
 	}
 	return remarks

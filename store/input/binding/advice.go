@@ -7,30 +7,30 @@ import (
 	"strings"
 
 	"ceteris/stats/metric"
+	"ceteris/store/advice"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
-	"ceteris/store/input/remedy"
 )
 
 // This file explains a header that does not make a table of results.
 
 // roles is the settings that give each role to a column yet to be named.
-func roles(names ...string) []remedy.Setting {
-	return list.Each(names, func(role string) remedy.Setting { return remedy.Map.Is(role + "=COLUMN") })
+func roles(names ...string) []advice.Choice {
+	return list.Each(names, func(role string) advice.Choice { return advice.Map.To(role + "=COLUMN") })
 }
 
 // lacks reports what a table lacks, and lists the columns to choose from.
 func (f *Frame) lacks(format string, args ...any) error {
-	return remedy.Errorf("%s %s. Its columns are %s", f.Path, remedy.Textf(format, args...), f.list())
+	return advice.Errorf("%s %s. Its columns are %s", f.Path, advice.Textf(format, args...), f.list())
 }
 
 func (r *roleResolver) noFactor(name string) error {
 	if !slices.Contains(r.scope.Known.Factors, name) {
-		return r.b.noColumn(mapping.Rule{Setting: remedy.Condition.Is(name), Column: name})
+		return r.b.noColumn(mapping.Rule{Setting: advice.Condition.To(name), Column: name})
 	}
-	return remedy.Errorf("%s has no column %s, which is a factor of this benchmark; "+
+	return advice.Errorf("%s has no column %s, which is a factor of this benchmark; "+
 		"add %s, or %s if it does not apply, or use another %s",
-		r.b.Path, name, remedy.Set.Is(name+"=VALUE"), remedy.Set.Is(name+"="), remedy.Benchmark)
+		r.b.Path, name, advice.Set.To(name+"=VALUE"), advice.Set.To(name+"="), advice.Benchmark)
 }
 
 func (r *roleResolver) twoForRole(role string, a, b Column) error {
@@ -41,8 +41,8 @@ func (r *roleResolver) twoForRole(role string, a, b Column) error {
 	if mapping.IsKey(role) {
 		both = ", or give both to join their labels"
 	}
-	return remedy.Errorf("%s: columns %s and %s both name the %s; choose one with %s or %s%s",
-		r.b.Path, a.Name, b.Name, role, remedy.Map.Is(role+"="+a.Name), remedy.Map.Is(role+"="+b.Name), both)
+	return advice.Errorf("%s: columns %s and %s both name the %s; choose one with %s or %s%s",
+		r.b.Path, a.Name, b.Name, role, advice.Map.To(role+"="+a.Name), advice.Map.To(role+"="+b.Name), both)
 }
 
 func (r *roleResolver) noScores() error {
@@ -53,30 +53,30 @@ func (r *roleResolver) noScores() error {
 			b.Path, b.Columns[0].Name)
 	case r.couldHave(mapping.Value):
 		return b.lacks("has values, but nothing names their metric; add %s, or %s",
-			remedy.Set.Is("metric=NAME"), roles(mapping.Metric))
+			advice.Set.To("metric=NAME"), roles(mapping.Metric))
 	case r.couldHave(mapping.Metric):
 		return b.lacks("names metrics, but no column is their value; add %s", roles(mapping.Value))
 	case r.couldHave(metric.Prediction) || r.couldHave(metric.Truth):
 		return b.lacks("holds predictions, but no column says which case each is for; add %s", roles(mapping.Case))
 	}
-	lines := slices.Concat(r.meltAdvice(r.free()), []remedy.Text{
-		remedy.Textf("For a column of scores: %s, with %s or %s",
-			roles(mapping.Value), remedy.LowerIsBetter.Is("COLUMN"), remedy.HigherIsBetter.Is("COLUMN")),
-		remedy.Textf("For a column of scores for each model: %s %s",
-			remedy.Melt.Is("^(?P<family>NAME|NAME)$"), remedy.Set.Is("metric=NAME")),
-		remedy.Textf("For predictions: %s %s", roles(mapping.Case, metric.Truth, metric.Prediction),
-			remedy.Metric.Is("NAME")),
-		remedy.Textf("For the cases of each split: %s", roles(mapping.Case, mapping.Membership)),
-		remedy.Textf("For a tool's export: %s %s", remedy.Mapping, strings.Join(mapping.BuiltIn(), "|")),
+	lines := slices.Concat(r.meltAdvice(r.free()), []advice.Text{
+		advice.Textf("For a column of scores: %s, with %s or %s",
+			roles(mapping.Value), advice.LowerIsBetter.To("COLUMN"), advice.HigherIsBetter.To("COLUMN")),
+		advice.Textf("For a column of scores for each model: %s %s",
+			advice.Melt.To("^(?P<family>NAME|NAME)$"), advice.Set.To("metric=NAME")),
+		advice.Textf("For predictions: %s %s", roles(mapping.Case, metric.Truth, metric.Prediction),
+			advice.Metric.To("NAME")),
+		advice.Textf("For the cases of each split: %s", roles(mapping.Case, mapping.Membership)),
+		advice.Textf("For a tool's export: %s %s", advice.Mapping, strings.Join(mapping.BuiltIn(), "|")),
 	})
-	return remedy.Questions{{
-		Where: b.Path, Seen: remedy.Textf("no column is a known metric. Its columns are %s", b.list()),
-		Answers: r.scoreAnswers(), Remark: remedy.Textf("  %s", remedy.Join(lines, "\n  ")),
+	return advice.Questions{{
+		Where: b.Path, Seen: advice.Textf("no column is a known metric. Its columns are %s", b.list()),
+		Answers: r.scoreAnswers(), Remark: advice.Textf("  %s", advice.Join(lines, "\n  ")),
 	}}
 }
 
 // scoreAnswers offers each direction for the column that must be the score, if one stands out.
-func (r *roleResolver) scoreAnswers() []remedy.Answer {
+func (r *roleResolver) scoreAnswers() []advice.Answer {
 	free := list.Keep(r.free(), func(c Column) bool { return !c.Unnamed })
 	if len(free) > 1 {
 		free = list.Keep(free, func(c Column) bool { return strings.HasPrefix(c.Folded, "neg_") })
@@ -84,14 +84,14 @@ func (r *roleResolver) scoreAnswers() []remedy.Answer {
 	if len(free) != 1 {
 		return nil
 	}
-	return []remedy.Answer{
-		remedy.Means("that column is the score, and a loss", remedy.LowerIsBetter.Is(free[0].Name)),
-		remedy.Means("that column is the score, and a gain", remedy.HigherIsBetter.Is(free[0].Name)),
+	return []advice.Answer{
+		advice.Means("that column is the score, and a loss", advice.LowerIsBetter.To(free[0].Name)),
+		advice.Means("that column is the score, and a gain", advice.HigherIsBetter.To(free[0].Name)),
 	}
 }
 
 // meltAdvice suggests a pattern for columns whose names start or end with a metric.
-func (r *roleResolver) meltAdvice(columns []Column) []remedy.Text {
+func (r *roleResolver) meltAdvice(columns []Column) []advice.Text {
 	for _, leads := range []bool{true, false} {
 		var metrics, rests []string
 		var example string
@@ -111,8 +111,8 @@ func (r *roleResolver) meltAdvice(columns []Column) []remedy.Text {
 		if leads {
 			slices.Reverse(parts)
 		}
-		melt := remedy.Melt.Is("^" + strings.Join(parts, "[_. -]") + "$")
-		return []remedy.Text{remedy.Textf("Names such as %s hold %s: %s", example, holds, melt)}
+		melt := advice.Melt.To("^" + strings.Join(parts, "[_. -]") + "$")
+		return []advice.Text{advice.Textf("Names such as %s hold %s: %s", example, holds, melt)}
 	}
 	return nil
 }
@@ -139,11 +139,11 @@ func (r *roleResolver) checkPredictions() error {
 	switch caseColumn := b.Roles[mapping.Case][0].Name; {
 	case b.Has(mapping.Membership):
 		name := b.Roles[mapping.Membership][0].Name
-		return remedy.Errorf("%s has both predictions and a column %s; only test cases are scored, so add %s %s",
-			b.Path, name, remedy.Where.Is(name+"=test"), remedy.DropColumn.Is(name))
+		return advice.Errorf("%s has both predictions and a column %s; only test cases are scored, so add %s %s",
+			b.Path, name, advice.Where.To(name+"=test"), advice.DropColumn.To(name))
 	case b.Has(metric.Time) != b.Has(metric.Event):
 		return b.lacks("has half of a survival outcome, which needs both a time and an event; add %s or %s, "+
-			"or drop the one that is there with %s", roles(metric.Time), roles(metric.Event), remedy.DropColumn)
+			"or drop the one that is there with %s", roles(metric.Time), roles(metric.Event), advice.DropColumn)
 	case b.Predicts() && b.Outcomes == 0:
 		return b.lacks("has predictions but no outcomes; add %s, or for survival %s",
 			roles(metric.Truth), roles(metric.Time, metric.Event))
@@ -152,15 +152,15 @@ func (r *roleResolver) checkPredictions() error {
 	case r.couldHave(mapping.Value):
 		return r.noScores()
 	default:
-		return remedy.Questions{{
+		return advice.Questions{{
 			Where: b.Path, Answers: r.scoreAnswers(),
-			Seen: remedy.Textf("there is a row for each case, but no prediction, score or role. Its columns are %s",
+			Seen: advice.Textf("there is a row for each case, but no prediction, score or role. Its columns are %s",
 				b.list()),
-			Remark: remedy.Textf("  For a score of each case: %s or %s\n  For predictions: %s\n"+
+			Remark: advice.Textf("  For a score of each case: %s or %s\n  For predictions: %s\n"+
 				"  For the cases of each split: %s\n  If %s is no observation, say what it is: %s, or %s",
-				remedy.HigherIsBetter.Is("COLUMN"), remedy.LowerIsBetter.Is("COLUMN"),
+				advice.HigherIsBetter.To("COLUMN"), advice.LowerIsBetter.To("COLUMN"),
 				roles(metric.Truth, metric.Prediction), roles(mapping.Membership),
-				caseColumn, remedy.Condition.Is(caseColumn), remedy.Map.Is("replicate="+caseColumn)),
+				caseColumn, advice.Condition.To(caseColumn), advice.Map.To("replicate="+caseColumn)),
 		}}
 	}
 }

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"ceteris/store/advice"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
-	"ceteris/store/input/remedy"
 	"ceteris/store/input/table"
 	"ceteris/store/record"
 )
@@ -51,18 +51,18 @@ type Frame struct {
 	Melted                      []Column // the columns that were turned into rows
 	MeltSlot                    int      // slots before it are the same in all rows that one row melts into
 
-	Applied []remedy.Setting // the rules whose columns are here
-	Missed  []Miss           // those whose columns are not, though they may be in another file
+	Applied []advice.Choice // the rules whose columns are here
+	Missed  []Miss          // those whose columns are not, though they may be in another file
 
 	width   int // slots in a row
 	steps   []step
-	watched []remedy.Setting // the rules that look for some text in each row
+	watched []advice.Choice // the rules that look for some text in each row
 	renames map[rename]change
 }
 
 // Miss is a rule that does not suit a table.
 type Miss struct {
-	Setting remedy.Setting
+	Setting advice.Choice
 	Why     error
 }
 
@@ -161,7 +161,7 @@ func (f *Frame) noColumn(r mapping.Rule) error {
 	if strings.Contains(r.Column, ",") {
 		hint = ". To name several columns, repeat the flag"
 	}
-	return remedy.Usagef("%s: %s has no column %s; it has %s%s", r.Setting, f.Path, r.Column, f.list(), hint)
+	return advice.Usagef("%s: %s has no column %s; it has %s%s", r.Setting, f.Path, r.Column, f.list(), hint)
 }
 
 func (f *Frame) list() string {
@@ -179,15 +179,15 @@ func (f *Frame) newSlot() int {
 }
 
 // add makes a column of each name, for a setting. It takes the place of a partition.
-func (f *Frame) add(by remedy.Setting, names ...string) (slots []int, err error) {
+func (f *Frame) add(by advice.Choice, names ...string) (slots []int, err error) {
 	for _, name := range names {
 		f.Columns = slices.DeleteFunc(f.Columns, func(c Column) bool {
 			return f.isPartition(c) && c.Folded == record.Name(name)
 		})
 		if i, err := f.find(name); i >= 0 || err != nil {
-			return nil, remedy.Usagef("%s: %s already has a column %s; give the new one another name, "+
+			return nil, advice.Usagef("%s: %s already has a column %s; give the new one another name, "+
 				"and a role with %s",
-				by, f.Path, name, remedy.Map)
+				by, f.Path, name, advice.Map)
 		}
 		slots = append(slots, f.newSlot())
 		f.Columns = append(f.Columns, Column{Name: name, Folded: record.Name(name), Slot: f.width - 1})

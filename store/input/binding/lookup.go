@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 
+	"ceteris/store/advice"
 	"ceteris/store/input/internal/field"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
-	"ceteris/store/input/remedy"
 )
 
 func (f *Frame) lookup() error {
@@ -35,10 +35,10 @@ func (f *Frame) joinWith(l *mapping.Lookup) error {
 		}
 	}
 	if len(ours) == 0 {
-		return remedy.Usagef("%s shares no column with %s, which has %s; name its key column as the results do",
-			remedy.Lookup.Is(l.Path), f.Path, f.list())
+		return advice.Usagef("%s shares no column with %s, which has %s; name its key column as the results do",
+			advice.Lookup.To(l.Path), f.Path, f.list())
 	}
-	slots, err := f.add(remedy.Lookup.Is(l.Path), Names(added)...)
+	slots, err := f.add(advice.Lookup.To(l.Path), Names(added)...)
 	if err != nil {
 		return err
 	}

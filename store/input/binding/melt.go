@@ -3,9 +3,9 @@ package binding
 import (
 	"slices"
 
+	"ceteris/store/advice"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -30,14 +30,14 @@ func (f *Frame) melt(scope *mapping.Scope) error {
 		if len(labels) > before {
 			f.Applied = append(f.Applied, p.Setting)
 		} else if !f.Rules.IsOptional(p.Column) {
-			why := remedy.Usagef("%s matches no column of %s; it has %s", p.Setting, f.Path, had)
+			why := advice.Usagef("%s matches no column of %s; it has %s", p.Setting, f.Path, had)
 			f.Missed = append(f.Missed, Miss{Setting: p.Setting, Why: why})
 		}
 	}
 	if len(labels) == 0 {
 		return nil
 	}
-	slots, err := f.add(remedy.Melt.Is(""), append(names, mapping.Value)...)
+	slots, err := f.add(advice.Melt.To(), append(names, mapping.Value)...)
 	if err != nil {
 		return err
 	}

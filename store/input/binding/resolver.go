@@ -7,9 +7,9 @@ import (
 	"slices"
 	"sync"
 
+	"ceteris/store/advice"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -68,7 +68,7 @@ func (r *roleResolver) byRules() error {
 		case err != nil:
 			return err
 		case i >= 0 && b.Has(role) && !mapping.IsKey(role) && role != mapping.Value:
-			return remedy.Usagef("%s: column %s already has that role, and only one can", m.Setting,
+			return advice.Usagef("%s: column %s already has that role, and only one can", m.Setting,
 				b.Roles[role][0].Name)
 		case i >= 0:
 			r.assign(role, b.Columns[i])
@@ -114,7 +114,7 @@ func (r *roleResolver) findFactors() error {
 			b.FactorNames = append(b.FactorNames, name)
 			b.Lacking = append(b.Lacking, name)
 			b.Missed = list.Keep(b.Missed, func(m Miss) bool {
-				return record.Name(m.Setting.Value) != record.Name(name)
+				return record.Name(m.Setting.Value()) != record.Name(name)
 			})
 			continue
 		}

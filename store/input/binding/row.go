@@ -3,8 +3,8 @@ package binding
 import (
 	"slices"
 
+	"ceteris/store/advice"
 	"ceteris/store/input/mapping"
-	"ceteris/store/input/remedy"
 )
 
 // Row is one worker's room for the row that it is reading.
@@ -32,7 +32,7 @@ func (f *Frame) Reshaper(row *Row, next func() error) func() error {
 }
 
 // Matched lists the rules that have found their text in what has passed through row.
-func (f *Frame) Matched(row *Row) (matched []remedy.Setting) {
+func (f *Frame) Matched(row *Row) (matched []advice.Choice) {
 	for i, s := range f.watched {
 		if row.matched[i] {
 			matched = append(matched, s)

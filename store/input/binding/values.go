@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"ceteris/stats/metric"
+	"ceteris/store/advice"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -45,8 +45,8 @@ func (r *roleResolver) findScores() error {
 
 func (r *roleResolver) checkOneValue() error {
 	if name := r.b.Roles[mapping.Metric][0].Name; len(r.b.Roles[mapping.Value]) > 1 {
-		return remedy.Usagef("%s: column %s names each row's metric, so only one column can be the value; or add %s",
-			r.b.Path, name, remedy.DropColumn.Is(name))
+		return advice.Usagef("%s: column %s names each row's metric, so only one column can be the value; or add %s",
+			r.b.Path, name, advice.DropColumn.To(name))
 	}
 	return nil
 }

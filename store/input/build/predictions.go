@@ -11,12 +11,12 @@ import (
 	"sync"
 
 	"ceteris/stats/metric"
+	"ceteris/store/advice"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/internal/field"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
 	"ceteris/store/input/parse"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -93,16 +93,16 @@ func chooseMetrics(in Input, scored []string) (scoring, error) {
 			chosen[b] = []string{metric.Loss}
 		}
 		if names == nil && !scores {
-			return nil, remedy.Usagef("%s holds predictions; say what to compute from them with %s: %s",
-				b.Path, remedy.Metric.Is("NAME"), choices)
+			return nil, advice.Usagef("%s holds predictions; say what to compute from them with %s: %s",
+				b.Path, advice.Metric.To("NAME"), choices)
 		}
 		for _, name := range names {
 			if in.MetricsSelect && slices.Contains(scored, name) || !b.Predicts() && !b.Has(mapping.CaseScore(name)) {
 				continue
 			}
 			if !metric.CanCompute(name) && !b.Has(mapping.CaseScore(name)) {
-				return nil, remedy.Usagef("%s cannot be computed from the predictions in %s; choose from %s",
-					remedy.Metric.Is(name), b.Path, choices)
+				return nil, advice.Usagef("%s cannot be computed from the predictions in %s; choose from %s",
+					advice.Metric.To(name), b.Path, choices)
 			}
 			chosen[b] = append(chosen[b], metric.StoredName(name, columnsNamed(b.ValueNames)))
 		}
@@ -175,11 +175,11 @@ func (p *predictionBuilder) score(batch *record.Batch, g *group, sample metric.S
 			return field.Located(batch.Locate(p.rows.placeOf(p.first[inCase.Case])),
 				field.Errorf(column, "%s", withRemedy(inCase.Reason, err)))
 		case errors.Is(err, record.ErrTooLarge):
-			return remedy.Errorf("%s: the %s of %s is beyond the limit of ±%g; if the fit failed, "+
+			return advice.Errorf("%s: the %s of %s is beyond the limit of ±%g; if the fit failed, "+
 				"mark its rows with %s",
-				batch.Locate(g.place), name, batch.Describe(g.model, g.split), record.MaxScore, remedy.Failed)
+				batch.Locate(g.place), name, batch.Describe(g.model, g.split), record.MaxScore, advice.Failed)
 		case err != nil:
-			return field.Located(batch.Locate(g.place), remedy.Errorf("%s", withRemedy(err.Error(), err)))
+			return field.Located(batch.Locate(g.place), advice.Errorf("%s", withRemedy(err.Error(), err)))
 		case status == record.Marked:
 			value = parse.Marked
 		case status == record.Blank:
@@ -194,11 +194,11 @@ func (p *predictionBuilder) score(batch *record.Batch, g *group, sample metric.S
 }
 
 // withRemedy completes a metric's complaint with the setting that mends it.
-func withRemedy(complaint string, err error) remedy.Text {
+func withRemedy(complaint string, err error) advice.Text {
 	if r, ok := metric.RemedyOf(err); ok {
-		return remedy.Textf("%s with %s", complaint, remedy.Key(r.Setting).Is(r.Value))
+		return advice.Textf("%s with %s", complaint, advice.Name(r.Setting).To(strings.Fields(r.Value)...))
 	}
-	return remedy.Textf("%s", complaint)
+	return advice.Textf("%s", complaint)
 }
 
 func addPrediction(ix *index, g *group, made *built) error {

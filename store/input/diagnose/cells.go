@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"ceteris/stats/metric"
+	"ceteris/store/advice"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
 	"ceteris/store/input/parse"
-	"ceteris/store/input/remedy"
 	"ceteris/store/input/table"
 	"ceteris/store/record"
 )
@@ -29,21 +29,21 @@ func tornValues(f *Facts) (doubts []doubt) {
 			torn.Text, torn.Column)
 		d.subjects, d.asWritten = []string{mapping.LastLine}, "the value is whole"
 		d.offer("leave the line out", leftOut...)
-		d.Remark = remedy.Textf("If the file is still being written, ingest it when it is complete.")
+		d.Remark = advice.Textf("If the file is still being written, ingest it when it is complete.")
 		doubts = append(doubts, d)
 	}
 	return doubts
 }
 
 // withoutLines is the settings that leave out the lines of some cells, less those that are in force.
-func (f *Facts) withoutLines(file int, cells []table.Cell) (settings []remedy.Setting) {
+func (f *Facts) withoutLines(file int, cells []table.Cell) (settings []advice.Choice) {
 	for _, c := range cells {
 		test := mapping.LineColumn + "!=" + parse.LineLabel(f.Batch.Files[file].Path, c.Line)
 		if !slices.Contains(f.Files[file].Binding.Rules.Source.Where, test) {
-			settings = append(settings, remedy.Where.Is(test))
+			settings = append(settings, advice.Where.To(test))
 		}
 	}
-	return list.Union(settings)
+	return advice.Union(settings)
 }
 
 // mergedScores doubts a result that a spreadsheet's merged cell spreads over several rows. Only labels fill down.
@@ -86,11 +86,11 @@ func scorelessRows(f *Facts) (doubts []doubt) {
 			d := doubtIn(b, "no row has a score, which is how some programs write fits that failed")
 			d.subjects, d.asWritten = []string{mapping.Scoreless}, "they are failed fits"
 			if len(f.Tables) > 1 && t.Files == 1 {
-				d.offer("leave the file out", remedy.Where.Is(mapping.PathColumn+"!="+parse.PathLabel(b.Path)))
+				d.offer("leave the file out", advice.Where.To(mapping.PathColumn+"!="+parse.PathLabel(b.Path)))
 			}
 			if b.Others != nil {
-				d.Remark = remedy.Textf("If one of %s is the score, name it with %s.",
-					record.List(binding.Names(b.Others), 10), remedy.Map.Is("value=COLUMN"))
+				d.Remark = advice.Textf("If one of %s is the score, name it with %s.",
+					record.List(binding.Names(b.Others), 10), advice.Map.To("value=COLUMN"))
 			}
 			doubts = append(doubts, d)
 		}

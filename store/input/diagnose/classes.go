@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"ceteris/stats/metric"
+	"ceteris/store/advice"
 	"ceteris/store/input/build"
 	"ceteris/store/input/internal/field"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -31,8 +31,8 @@ func checkPositives(f *Facts) error {
 			continue
 		}
 		slices.Sort(classes)
-		return remedy.Usagef("%s is the truth of no case in %s; its classes are %s",
-			remedy.Positive.Is(label), t.Binding.Path, record.List(classes, 10))
+		return advice.Usagef("%s is the truth of no case in %s; its classes are %s",
+			advice.Positive.To(label), t.Binding.Path, record.List(classes, 10))
 	}
 	return nil
 }
@@ -56,7 +56,7 @@ func misspeltClasses(f *Facts) (doubts []doubt) {
 				d := f.doubtOn([]sighting{s}, "it is another class",
 					"%s predicts the class %s, but the truth spells it %s, so it would always count as wrong",
 					f.Batch.Describe(o.Model, o.Split), label, meant)
-				d.offer("they are one class", remedy.Relabel.Is(s.column+":"+label+"="+meant))
+				d.offer("they are one class", advice.Relabel.To(s.column+":"+label+"="+meant))
 				doubts = append(doubts, d)
 			}
 		}
@@ -120,8 +120,8 @@ func classesAsProbabilities(f *Facts) (doubts []doubt) {
 				d.offer("leave that model out", f.filter(columns[0].Name, "!="+label)...)
 			}
 		}
-		d.Remark = remedy.Textf("Or write its probabilities, or score classes: %s in place of %s.",
-			remedy.Metric.Is("accuracy"), name)
+		d.Remark = advice.Textf("Or write its probabilities, or score classes: %s in place of %s.",
+			advice.Metric.To("accuracy"), name)
 		doubts = append(doubts, d)
 	}
 	return doubts

@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"ceteris/store/advice"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/build"
 	"ceteris/store/input/internal/field"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
 	"ceteris/store/input/parse"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -22,7 +22,7 @@ import (
 // been given no role. Rows are kept without such columns, so it reads them again from tasks: the
 // price falls only on a call that fails.
 // It also names the columns that tell them apart.
-func explain(c *build.Conflict, batch *record.Batch, tasks parse.Tasks) (q remedy.Question, columns []string) {
+func explain(c *build.Conflict, batch *record.Batch, tasks parse.Tasks) (q advice.Question, columns []string) {
 	subject := batch.Describe(c.Model, c.Split)
 	if c.CaseID != "" {
 		subject = "case " + c.CaseID + " of " + subject
@@ -41,7 +41,7 @@ func explain(c *build.Conflict, batch *record.Batch, tasks parse.Tasks) (q remed
 	}
 	suspects, err := findSuspects(c, batch, tasks)
 	if err != nil {
-		return remedy.Question{Seen: remedy.Textf("%s", seen)}, nil
+		return advice.Question{Seen: advice.Textf("%s", seen)}, nil
 	}
 	columns = list.Each(list.Keep(suspects, (*suspect).tellsApart), func(s *suspect) string { return s.name })
 	return adviseOn(seen, suspects, c, batch), columns
@@ -183,25 +183,25 @@ func findSuspects(c *build.Conflict, batch *record.Batch, tasks parse.Tasks) ([]
 	return suspects, err
 }
 
-func adviseOn(seen string, suspects []*suspect, c *build.Conflict, batch *record.Batch) (q remedy.Question) {
+func adviseOn(seen string, suspects []*suspect, c *build.Conflict, batch *record.Batch) (q advice.Question) {
 	const none = "%s\nNo column of labels tells them apart. "
 	switch at := slices.IndexFunc(suspects, (*suspect).tellsApart); {
 	case at >= 0:
 		s := suspects[at]
 		suspects = slices.Delete(suspects, at, at+1)
-		q.Seen = remedy.Textf("%s\nColumn %s tells them apart (%s; %s in all). Add the flag that says what it is:",
+		q.Seen = advice.Textf("%s\nColumn %s tells them apart (%s; %s in all). Add the flag that says what it is:",
 			seen, s.name, s.pair(), s.count())
 		q.Answers = roleMenu(s)
 	case c.Places[0].File != c.Places[1].File:
-		q.Seen = remedy.Textf(none+"If the files' names do, make a column of that part, as in\n  %s\n"+
+		q.Seen = advice.Textf(none+"If the files' names do, make a column of that part, as in\n  %s\n"+
 			"If %s is a later run of the same fits, ingest it in a call of its own, with %s.",
-			seen, remedy.Capture.Is(`@path=(?P<strategy>[^/]+)\.csv$`), batch.Files[c.Places[1].File].Path,
-			remedy.Replace)
+			seen, advice.Capture.To(`@path=(?P<strategy>[^/]+)\.csv$`), batch.Files[c.Places[1].File].Path,
+			advice.Replace)
 	case c.Places[0] == c.Places[1]:
-		q.Seen = remedy.Textf(none+"If %s made them, give it a named group for the part of the names that does.",
-			seen, remedy.Melt)
+		q.Seen = advice.Textf(none+"If %s made them, give it a named group for the part of the names that does.",
+			seen, advice.Melt)
 	default:
-		q.Seen = remedy.Textf(none+"Remove the row that is wrong, or add the column that is missing.", seen)
+		q.Seen = advice.Textf(none+"Remove the row that is wrong, or add the column that is missing.", seen)
 	}
 	var differing, others, lines []string
 	for _, s := range suspects {
@@ -217,20 +217,20 @@ func adviseOn(seen string, suspects []*suspect, c *build.Conflict, batch *record
 	if len(others) > 0 {
 		lines = append(lines, "Other columns with no role: "+record.List(others, 12))
 	}
-	q.Remark = remedy.Textf("%s", strings.Join(lines, "\n"))
+	q.Remark = advice.Textf("%s", strings.Join(lines, "\n"))
 	return q
 }
 
 // roleMenu lists all that a column could be. Only the user knows which: a seed may draw new data, or refit the old.
-func roleMenu(s *suspect) []remedy.Answer {
-	as := func(role string) remedy.Setting { return remedy.Map.Is(role + "=" + s.name) }
-	return []remedy.Answer{
-		remedy.Means("a setting, such as a sample size; never pooled", remedy.Condition.Is(s.name)),
-		remedy.Means("the class of model", as(mapping.Family)),
-		remedy.Means("which predictors go in, and how", as(mapping.Strategy)),
-		remedy.Means("the block of pure noise that was added", as(mapping.NoiseBlock)),
-		remedy.Means("an independent data set: a new simulation draw, or a real data set", as(mapping.Replicate)),
-		remedy.Means("a fold or a repeat on the same data (map two columns to join them)", as(mapping.Split)),
-		remedy.Means("keep only these rows", remedy.Where.Is(fmt.Sprintf("%s=%.60s", s.name, *s.at[0]))),
+func roleMenu(s *suspect) []advice.Answer {
+	as := func(role string) advice.Choice { return advice.Map.To(role + "=" + s.name) }
+	return []advice.Answer{
+		advice.Means("a setting, such as a sample size; never pooled", advice.Condition.To(s.name)),
+		advice.Means("the class of model", as(mapping.Family)),
+		advice.Means("which predictors go in, and how", as(mapping.Strategy)),
+		advice.Means("the block of pure noise that was added", as(mapping.NoiseBlock)),
+		advice.Means("an independent data set: a new simulation draw, or a real data set", as(mapping.Replicate)),
+		advice.Means("a fold or a repeat on the same data (map two columns to join them)", as(mapping.Split)),
+		advice.Means("keep only these rows", advice.Where.To(fmt.Sprintf("%s=%.60s", s.name, *s.at[0]))),
 	}
 }

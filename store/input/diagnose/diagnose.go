@@ -10,10 +10,10 @@ import (
 	"fmt"
 	"slices"
 
+	"ceteris/store/advice"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
 	"ceteris/store/input/parse"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -32,7 +32,7 @@ var ofRows = []check{
 
 // doubt is a question before it is known whether the user has answered it.
 type doubt struct {
-	remedy.Question
+	advice.Question
 	column string // that it is about, if any
 	// The answer "it is as written" accepts the subjects, under the rules of the table in doubt.
 	subjects  []string
@@ -54,7 +54,7 @@ func open(f *Facts, checks []check) (doubts []doubt) {
 			}
 			if subjects != nil {
 				d.Answers = append(d.Answers,
-					remedy.Means("as written: "+d.asWritten, list.Each(subjects, remedy.AsWritten.Is)...))
+					advice.Means("as written: "+d.asWritten, advice.AsWritten.Each(subjects)...))
 			}
 			if n := len(asked.Rows); n < mostOfAKind && int(asked.Add(fmt.Sprint(d.Answers))) == n {
 				doubts = append(doubts, d)
@@ -64,11 +64,11 @@ func open(f *Facts, checks []check) (doubts []doubt) {
 	return doubts
 }
 
-func questions(doubts []doubt) remedy.Questions {
-	return list.Each(doubts, func(d doubt) remedy.Question { return d.Question })
+func questions(doubts []doubt) advice.Questions {
+	return list.Each(doubts, func(d doubt) advice.Question { return d.Question })
 }
 
-// Check returns nil if the batch may be stored, and else a fault or all the remedy.Questions. It reads
+// Check returns nil if the batch may be stored, and else a fault or all the advice.Questions. It reads
 // tasks only to explain a conflict.
 func Check(f *Facts, tasks parse.Tasks) error {
 	if f.Conflict == nil {
@@ -92,7 +92,7 @@ func Check(f *Facts, tasks parse.Tasks) error {
 // BesideFault adds to a fault the questions that the headers raise.
 func BesideFault(f *Facts, fault error) error {
 	if doubts := open(f, ofHeaders); doubts != nil {
-		return remedy.Errorf("%s\n\n%s", fault, questions(doubts))
+		return advice.Errorf("%s\n\n%s", fault, questions(doubts))
 	}
 	return fault
 }

@@ -5,12 +5,12 @@ import (
 	"strings"
 	"unicode"
 
+	"ceteris/store/advice"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/build"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
 	"ceteris/store/input/parse"
-	"ceteris/store/input/remedy"
 	"ceteris/store/input/table"
 	"ceteris/store/record"
 )
@@ -21,8 +21,8 @@ type Facts struct {
 	Given   *mapping.Rules // the call's own
 	Exports []string       // folders that each hold an exported benchmark
 	Tables  []Table
-	Files   []File           // by index in the batch
-	Matched []remedy.Setting // the rules that found a row
+	Files   []File          // by index in the batch
+	Matched []advice.Choice // the rules that found a row
 	build.Result
 
 	labelsOf map[string][]string // by role, once they have been asked for
@@ -173,7 +173,7 @@ func (f *Facts) unaccepted(found []sighting) []sighting {
 
 // doubtAt starts a doubt about something at one place.
 func (f *Facts) doubtAt(p record.Place, format string, args ...any) doubt {
-	q := remedy.Question{Where: f.Batch.Locate(p), Seen: remedy.Textf(format, args...)}
+	q := advice.Question{Where: f.Batch.Locate(p), Seen: advice.Textf(format, args...)}
 	return doubt{Question: q, rules: f.bindingAt(p).Rules}
 }
 
@@ -186,29 +186,29 @@ func (f *Facts) doubtOn(found []sighting, asWritten, format string, args ...any)
 
 // doubtIn starts a doubt about a table's header.
 func doubtIn(b *binding.Binding, format string, args ...any) doubt {
-	return doubt{Question: remedy.Question{Where: b.Path, Seen: remedy.Textf(format, args...)}, rules: b.Rules}
+	return doubt{Question: advice.Question{Where: b.Path, Seen: advice.Textf(format, args...)}, rules: b.Rules}
 }
 
-func (d *doubt) offer(meaning string, settings ...remedy.Setting) {
-	d.Answers = append(d.Answers, remedy.Means(meaning, settings...))
+func (d *doubt) offer(meaning string, settings ...advice.Choice) {
+	d.Answers = append(d.Answers, advice.Means(meaning, settings...))
 }
 
 // filter is the setting that tests a column, and what it needs to suit the tables that lack it.
-func (f *Facts) filter(column, test string) []remedy.Setting {
+func (f *Facts) filter(column, test string) []advice.Choice {
 	lacks := func(t Table) bool {
 		return !slices.ContainsFunc(t.Binding.Columns, func(c binding.Column) bool {
 			return c.Folded == record.Name(column)
 		})
 	}
 	if slices.ContainsFunc(f.Tables, lacks) {
-		return []remedy.Setting{remedy.Where.Is(column + test), remedy.Optional.Is(column)}
+		return []advice.Choice{advice.Where.To(column + test), advice.Optional.To(column)}
 	}
-	return []remedy.Setting{remedy.Where.Is(column + test)}
+	return []advice.Choice{advice.Where.To(column + test)}
 }
 
 // leavingOut is the settings that leave out the rows with some labels.
-func (f *Facts) leavingOut(found []sighting) []remedy.Setting {
-	return list.Union(list.Each(found, func(s sighting) []remedy.Setting {
+func (f *Facts) leavingOut(found []sighting) []advice.Choice {
+	return advice.Union(list.Each(found, func(s sighting) []advice.Choice {
 		return f.filter(s.column, "!="+s.label)
 	})...)
 }

@@ -6,10 +6,9 @@ import (
 	"strings"
 
 	"ceteris/stats/metric"
+	"ceteris/store/advice"
 	"ceteris/store/input/binding"
-	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -19,12 +18,12 @@ func severalBenchmarks(f *Facts) []doubt {
 		return nil
 	}
 	d := doubt{rules: f.Given, subjects: []string{mapping.Folders}, asWritten: "they are one benchmark"}
-	d.Seen = remedy.Textf("%s each hold an exported benchmark, and their results would be pooled",
+	d.Seen = advice.Textf("%s each hold an exported benchmark, and their results would be pooled",
 		record.List(f.Exports, 5))
 	d.offer("one benchmark, with the folder as a factor",
-		remedy.Capture.Is(`@path=(?P<source>[^/]+)/[^/]+$`), remedy.Condition.Is("source"))
-	d.Remark = remedy.Textf("To keep them as they were, ingest each folder by itself, with its own %s.",
-		remedy.Benchmark)
+		advice.Capture.To(`@path=(?P<source>[^/]+)/[^/]+$`), advice.Condition.To("source"))
+	d.Remark = advice.Textf("To keep them as they were, ingest each folder by itself, with its own %s.",
+		advice.Benchmark)
 	if slices.ContainsFunc(f.Given.Capture, func(p mapping.Pattern) bool { return p.Column == mapping.PathColumn }) {
 		return nil
 	}
@@ -46,13 +45,13 @@ func readOtherwiseBefore(f *Facts) (doubts []doubt) {
 					e.Run, col.Name, before, cmp.Or(part, "nothing"))
 				d.column, d.asWritten = col.Name, "read it the new way"
 				d.subjects = []string{col.Name + "=" + cmp.Or(part, "unused")}
-				d.offer("read the files by the given flags alone", remedy.Afresh.Is(""))
-				d.Remark = remedy.Textf("To read it as before, leave out the flag that changes it.")
+				d.offer("read the files by the given flags alone", advice.Afresh.To())
+				d.Remark = advice.Textf("To read it as before, leave out the flag that changes it.")
 				doubts = append(doubts, d)
 			case part == "" && mapping.IsKey(before) && !b.Has(before):
 				d := doubtIn(b, "run %d read column %s as the %s, and here it has no role", e.Run, col.Name, before)
 				d.column, d.subjects, d.asWritten = col.Name, []string{col.Name + "=unused"}, "here it is not"
-				d.offer("it is the "+before+" here too", remedy.Map.Is(before+"="+col.Name))
+				d.offer("it is the "+before+" here too", advice.Map.To(before+"="+col.Name))
 				doubts = append(doubts, d)
 			}
 		}
@@ -109,20 +108,20 @@ func trainingColumns(f *Facts) (doubts []doubt) {
 			continue
 		}
 		var plain, heldOut []string
-		var settings []remedy.Setting
+		var settings []advice.Choice
 		for _, col := range b.Values {
 			name, twin := col.Name, heldOutTwin(col, b.Columns)
 			if twin != "" && !b.Rules.Accepts(name) {
 				plain, heldOut, name = append(plain, name), append(heldOut, twin), twin
 			}
-			if settings = append(settings, remedy.Map.Is(mapping.Value+"="+name)); !f.Scope.IsMetric(name) {
+			if settings = append(settings, advice.Map.To(mapping.Value+"="+name)); !f.Scope.IsMetric(name) {
 				settings = append(settings, direction(f.Scope.Direction(record.MetricName(col.Name)), name))
 			}
 		}
 		if plain != nil {
 			d := doubtIn(b, "beside %s, %s may be on the training data", record.List(heldOut, 5), record.List(plain, 5))
 			d.subjects, d.asWritten = plain, record.List(plain, 5)+" is on held-out data"
-			d.offer("take the held-out scores", list.Union(settings)...)
+			d.offer("take the held-out scores", advice.Union(settings)...)
 			doubts = append(doubts, d)
 		}
 	}
@@ -150,13 +149,13 @@ func censoringAsEvent(f *Facts) (doubts []doubt) {
 		b := t.Binding
 		for _, col := range b.Roles[metric.Event] {
 			isRecoded := slices.ContainsFunc(b.Rules.Relabel, func(r mapping.Relabel) bool {
-				return record.Name(r.Column) == col.Folded && slices.Contains(f.Matched, r.Setting)
+				return record.Name(r.Column) == col.Folded && slices.ContainsFunc(f.Matched, r.Setting.Equal)
 			})
 			if slices.ContainsFunc(wordsIn(col.Name), opposites.has) && !isRecoded {
 				d := doubtIn(b, "column %s is the event, but by its name 1 may mean that there was none", col.Name)
 				d.column, d.subjects, d.asWritten = col.Name, []string{col.Name}, "1 is an event"
-				d.offer("1 is a censoring", remedy.Relabel.Is(col.Name+":0=1"), remedy.Relabel.Is(col.Name+":1=0"))
-				d.Remark = remedy.Textf("If the file spells them otherwise, as in TRUE and FALSE, swap those labels.")
+				d.offer("1 is a censoring", advice.Relabel.To(col.Name+":0=1"), advice.Relabel.To(col.Name+":1=0"))
+				d.Remark = advice.Textf("If the file spells them otherwise, as in TRUE and FALSE, swap those labels.")
 				doubts = append(doubts, d)
 			}
 		}
@@ -164,9 +163,9 @@ func censoringAsEvent(f *Facts) (doubts []doubt) {
 	return doubts
 }
 
-func direction(better metric.Direction, name string) remedy.Setting {
+func direction(better metric.Direction, name string) advice.Choice {
 	if better == metric.Lower {
-		return remedy.LowerIsBetter.Is(name)
+		return advice.LowerIsBetter.To(name)
 	}
-	return remedy.HigherIsBetter.Is(name)
+	return advice.HigherIsBetter.To(name)
 }

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"ceteris/store/advice"
 	"ceteris/store/input/internal/field"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -29,7 +29,7 @@ func checkSpellings(f *Facts) error {
 				field.Errorf(column, "%s looks like %s (%s), but would be another condition; "+
 					"if they are one, add %s, and if not, relabel one to a different name",
 					factor.Value, other, b.Locate(placeOf(first[key])),
-					remedy.Relabel.Is(column+":"+factor.Value+"="+other)))
+					advice.Relabel.To(column+":"+factor.Value+"="+other)))
 		}
 	}
 	return nil

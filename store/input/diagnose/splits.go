@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"ceteris/store/advice"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -106,9 +106,9 @@ func mergedFolds(f *Facts) (doubts []doubt) {
 			"column %s has no role, so cases with %[1]s %.60q and %.60q would be scored as one test set",
 			m.Column, m.Labels[0], m.Labels[1])
 		d.column, d.subjects, d.asWritten = m.Column, []string{m.Column}, "score them together"
-		joining := func(role string) []remedy.Setting {
+		joining := func(role string) []advice.Choice {
 			columns := append(binding.Names(f.bindingAt(m.Place).Roles[role]), m.Column)
-			return list.Each(columns, func(column string) remedy.Setting { return remedy.Map.Is(role + "=" + column) })
+			return list.Each(columns, func(column string) advice.Choice { return advice.Map.To(role + "=" + column) })
 		}
 		d.offer("a fold or a repeat on the same data", joining(mapping.Split)...)
 		d.offer("an independent data set", joining(mapping.Replicate)...)
@@ -132,8 +132,8 @@ func unnamedReplicates(f *Facts) (doubts []doubt) {
 				"column %s has no role, so %.60q and %.60q would be taken as one data set",
 				name, tally.Labels[0].Label, tally.Labels[1].Label)
 			d.column, d.subjects, d.asWritten = name, []string{name}, "they are one"
-			d.offer("independent data sets", remedy.Map.Is(mapping.Replicate+"="+name))
-			d.offer("settings, never to be pooled", remedy.Condition.Is(name))
+			d.offer("independent data sets", advice.Map.To(mapping.Replicate+"="+name))
+			d.offer("settings, never to be pooled", advice.Condition.To(name))
 			doubts = append(doubts, d)
 		}
 	}

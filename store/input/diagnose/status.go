@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"ceteris/store/advice"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/internal/field"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/parse"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -59,7 +59,7 @@ func unfinishedFits(f *Facts) (doubts []doubt) {
 			}
 			d := f.doubtOn(found, "the numbers are results", "column %s says %s on rows that have a number",
 				tally.Column.Name, record.List(labelsOf(found), 5))
-			d.offer("they are failed fits", list.Each(list.Each(found, sighting.subject), remedy.Failed.Is)...)
+			d.offer("they are failed fits", advice.Failed.Each(list.Each(found, sighting.subject))...)
 			if len(found) < len(tally.Labels) {
 				d.offer("leave those rows out", f.leavingOut(found)...)
 			}
@@ -87,7 +87,7 @@ func unclearCodes(f *Facts) (doubts []doubt) {
 				record.List(labelsOf(codes), 5))
 			d.column, d.subjects, d.asWritten = name, []string{name}, "the numbers are results"
 			for _, s := range codes[:min(len(codes), fewLabels)] {
-				d.offer("only "+s.label+" means success", remedy.Failed.Is(name+"!="+s.label))
+				d.offer("only "+s.label+" means success", advice.Failed.To(name+"!="+s.label))
 			}
 			doubts = append(doubts, d)
 		}

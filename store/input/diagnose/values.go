@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"ceteris/stats/metric"
+	"ceteris/store/advice"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/internal/field"
 	"ceteris/store/input/mapping"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -29,7 +29,7 @@ func renamedScores(f *Facts) (doubts []doubt) {
 			d := f.doubtAt(at, "the score in column %s would be stored as %s, since column %s says so", value, name,
 				names.Name)
 			d.column, d.subjects, d.asWritten = names.Name, []string{names.Name}, "that column names the metric"
-			d.offer("they are "+value, remedy.DropColumn.Is(names.Name))
+			d.offer("they are "+value, advice.DropColumn.To(names.Name))
 			doubts = append(doubts, d)
 		}
 	}
@@ -42,8 +42,8 @@ func unknownDirections(f *Facts) (doubts []doubt) {
 		if m.Better == "" && len(doubts) < mostOfAKind {
 			first := slices.IndexFunc(f.Batch.Series, func(s record.Series) bool { return int(s.Metric) == i })
 			d := f.doubtAt(f.Batch.Series[first].Scores[0].Place, "which way is better for the metric %s?", m.Name)
-			d.offer("it is a loss", remedy.LowerIsBetter.Is(m.Name))
-			d.offer("it is a gain", remedy.HigherIsBetter.Is(m.Name))
+			d.offer("it is a loss", advice.LowerIsBetter.To(m.Name))
+			d.offer("it is a gain", advice.HigherIsBetter.To(m.Name))
 			doubts = append(doubts, d)
 		}
 	}
@@ -95,7 +95,7 @@ func impossibleValues(f *Facts) (doubts []doubt) {
 			d = f.doubtAt(e.lowest.Place, "no %s is above 0, yet lower is taken as better", m.Name)
 			d.asWritten = "lower is better"
 			if isNew {
-				d.offer("the values were negated", remedy.HigherIsBetter.Is(m.Name))
+				d.offer("the values were negated", advice.HigherIsBetter.To(m.Name))
 			}
 		case isNegated && lowest >= 0 && highest > slack:
 			d = f.doubtAt(e.highest.Place,
@@ -103,7 +103,7 @@ func impossibleValues(f *Facts) (doubts []doubt) {
 				m.Name)
 			d.asWritten = "higher is better"
 			if f.Scope.Known.Directions[m.Name] != metric.Higher {
-				d.offer("it is a plain loss", remedy.LowerIsBetter.Is(m.Name))
+				d.offer("it is a plain loss", advice.LowerIsBetter.To(m.Name))
 			}
 		case m.Better == traits.Better && outside != nil:
 			d = f.doubtBounds(m.Name, *outside, lowest == highest && e.n > 1)
@@ -135,7 +135,7 @@ func codesAsScores(f *Facts) (doubts []doubt) {
 			found := []sighting{{label: field.FormatNumber(code.Value), column: b.Values[at].Name, place: o.Place}}
 			d := f.doubtOn(found, "it is a score", "some cases have the %s %s, and the others from 0 to 1", name,
 				found[0].label)
-			d.offer("their fits failed", remedy.Failed.Is(found[0].subject()))
+			d.offer("their fits failed", advice.Failed.To(found[0].subject()))
 			d.offer("leave those cases out", f.leavingOut(found)...)
 			doubts = append(doubts, d)
 		}
@@ -174,15 +174,15 @@ func (f *Facts) doubtBounds(name string, s record.Score, constant bool) doubt {
 	d := f.doubtAt(s.Place, "%s is %s, which that metric cannot be", name, value)
 	d.asWritten = "it is that metric, on a scale of its own"
 	if !constant {
-		d.offer("that value stands for a failed fit", remedy.Failed.Is(mapping.Value+"="+value))
+		d.offer("that value stands for a failed fit", advice.Failed.To(mapping.Value+"="+value))
 	}
 	at := slices.IndexFunc(b.Values, func(c binding.Column) bool { return record.MetricName(c.Name) == name })
 	if at >= 0 && !b.Has(mapping.Value) && len(b.Values) > 1 {
 		d.column = b.Values[at].Name
 		if len(f.Tables) == 1 { // a factor must be in every table
-			d.offer("the column is a setting", remedy.Condition.Is(d.column))
+			d.offer("the column is a setting", advice.Condition.To(d.column))
 		}
-		d.offer("do not store it", remedy.DropColumn.Is(d.column))
+		d.offer("do not store it", advice.DropColumn.To(d.column))
 	}
 	return d
 }

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
+	"ceteris/store/advice"
 	"ceteris/store/input/internal/field"
 	"ceteris/store/input/internal/list"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -91,7 +91,7 @@ func columnsMade(capture string) []string {
 
 // Lasting is the part of m that holds for later files with the same header. Left out are what describes
 // one file, what the benchmark keeps by other means, and the settings in unsuited.
-func (m Mapping) Lasting(unsuited []remedy.Setting) Mapping {
+func (m Mapping) Lasting(unsuited []advice.Choice) Mapping {
 	m.Encoding, m.RowNames, m.Set = "", "", nil
 	m.Condition, m.Hold, m.LowerIsBetter = nil, nil, nil
 	// This is kept only as a sign that the tool negates its losses, so that one it did not negate is noticed.
@@ -103,7 +103,9 @@ func (m Mapping) Lasting(unsuited []remedy.Setting) Mapping {
 	})
 	m.Lookup = list.Each(m.Lookup, absolute)
 	for _, l := range m.lists() {
-		*l.values = list.Keep(*l.values, func(value string) bool { return !slices.Contains(unsuited, l.key.Is(value)) })
+		*l.values = list.Keep(*l.values, func(value string) bool {
+			return !slices.ContainsFunc(unsuited, l.key.To(value).Equal)
+		})
 	}
 	return m
 }
@@ -117,28 +119,28 @@ var builtInFilters = sync.OnceValue(func() (tests []string) {
 })
 
 type keyedList struct {
-	key    remedy.Key
+	key    advice.Name
 	values *[]string
 }
 
 // lists gives the settings that repeat, other than Metric, for which nil and empty differ.
 func (m *Mapping) lists() []keyedList {
 	return []keyedList{
-		{remedy.Set, &m.Set}, {remedy.Capture, &m.Capture}, {remedy.Melt, &m.Melt}, {remedy.Lookup, &m.Lookup},
-		{remedy.Relabel, &m.Relabel}, {remedy.Where, &m.Where}, {remedy.Failed, &m.Failed}, {remedy.Map, &m.Map},
-		{remedy.Fallback, &m.Fallback}, {remedy.Condition, &m.Condition}, {remedy.Hold, &m.Hold},
-		{remedy.DropColumn, &m.DropColumn}, {remedy.Optional, &m.Optional}, {remedy.AsWritten, &m.AsWritten},
-		{remedy.LowerIsBetter, &m.LowerIsBetter}, {remedy.HigherIsBetter, &m.HigherIsBetter},
+		{advice.Set, &m.Set}, {advice.Capture, &m.Capture}, {advice.Melt, &m.Melt}, {advice.Lookup, &m.Lookup},
+		{advice.Relabel, &m.Relabel}, {advice.Where, &m.Where}, {advice.Failed, &m.Failed}, {advice.Map, &m.Map},
+		{advice.Fallback, &m.Fallback}, {advice.Condition, &m.Condition}, {advice.Hold, &m.Hold},
+		{advice.DropColumn, &m.DropColumn}, {advice.Optional, &m.Optional}, {advice.AsWritten, &m.AsWritten},
+		{advice.LowerIsBetter, &m.LowerIsBetter}, {advice.HigherIsBetter, &m.HigherIsBetter},
 	}
 }
 
 // Settings lists all that m says.
-func (m Mapping) Settings() (all []remedy.Setting) {
-	for _, l := range append(m.lists(), keyedList{remedy.Metric, &m.Metric}) {
-		all = append(all, list.Each(*l.values, l.key.Is)...)
+func (m Mapping) Settings() (all []advice.Choice) {
+	for _, l := range append(m.lists(), keyedList{advice.Metric, &m.Metric}) {
+		all = append(all, l.key.Each(*l.values)...)
 	}
-	all = append(all, list.Each(list.Each(m.Horizon, field.FormatNumber), remedy.Horizon.Is)...)
-	all = append(all, remedy.Positive.Is(m.Positive), remedy.Encoding.Is(m.Encoding), remedy.Sheet.Is(m.Sheet),
-		remedy.RowNames.Is(m.RowNames))
-	return list.Keep(all, func(s remedy.Setting) bool { return s.Value != "" })
+	all = append(all, advice.Horizon.Each(list.Each(m.Horizon, field.FormatNumber))...)
+	all = append(all, advice.Positive.To(m.Positive), advice.Encoding.To(m.Encoding), advice.Sheet.To(m.Sheet),
+		advice.RowNames.To(m.RowNames))
+	return list.Keep(all, func(s advice.Choice) bool { return s.Value() != "" })
 }

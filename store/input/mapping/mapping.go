@@ -16,8 +16,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"ceteris/store/advice"
 	"ceteris/store/input/internal/list"
-	"ceteris/store/input/remedy"
 	"ceteris/store/input/table"
 	"ceteris/store/record"
 )
@@ -76,8 +76,8 @@ func Load(name string) (Mapping, error) {
 		data, err = os.ReadFile(name)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return Mapping{}, remedy.Usagef("%s is neither a file nor one of %s",
-			remedy.Mapping.Is(name), strings.Join(BuiltIn(), ", "))
+		return Mapping{}, advice.Usagef("%s is neither a file nor one of %s",
+			advice.Mapping.To(name), strings.Join(BuiltIn(), ", "))
 	}
 	if err != nil {
 		return Mapping{}, err

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"ceteris/stats/metric"
+	"ceteris/store/advice"
 	"ceteris/store/input/internal/list"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -37,7 +37,7 @@ type Rules struct {
 
 // Rule is one setting, which names one column.
 type Rule struct {
-	Setting remedy.Setting
+	Setting advice.Choice
 	Column  string
 }
 
@@ -95,17 +95,17 @@ func Compile(m Mapping, load func(path, encoding string) (*Lookup, error)) (*Rul
 	p := &parser{err: m.Options().Check()}
 	r := &Rules{
 		Source:    m,
-		Set:       parseAll(remedy.Set, m.Set, func(s remedy.Setting) Pair { return p.pair(s, "COLUMN=TEXT") }),
-		Capture:   parseAll(remedy.Capture, m.Capture, p.capture),
-		Melt:      parseAll(remedy.Melt, m.Melt, p.melt),
-		Relabel:   parseAll(remedy.Relabel, m.Relabel, p.relabel),
-		Where:     parseAll(remedy.Where, m.Where, p.test),
-		Failed:    parseAll(remedy.Failed, m.Failed, p.test),
-		Roles:     parseAll(remedy.Map, m.Map, p.role),
-		Fallback:  parseAll(remedy.Fallback, m.Fallback, p.role),
-		Factors:   parseAll(remedy.Condition, m.Condition, p.column),
-		Held:      parseAll(remedy.Hold, m.Hold, p.column),
-		Dropped:   parseAll(remedy.DropColumn, m.DropColumn, p.column),
+		Set:       parseAll(advice.Set, m.Set, func(s advice.Choice) Pair { return p.pair(s, "COLUMN=TEXT") }),
+		Capture:   parseAll(advice.Capture, m.Capture, p.capture),
+		Melt:      parseAll(advice.Melt, m.Melt, p.melt),
+		Relabel:   parseAll(advice.Relabel, m.Relabel, p.relabel),
+		Where:     parseAll(advice.Where, m.Where, p.test),
+		Failed:    parseAll(advice.Failed, m.Failed, p.test),
+		Roles:     parseAll(advice.Map, m.Map, p.role),
+		Fallback:  parseAll(advice.Fallback, m.Fallback, p.role),
+		Factors:   parseAll(advice.Condition, m.Condition, p.column),
+		Held:      parseAll(advice.Hold, m.Hold, p.column),
+		Dropped:   parseAll(advice.DropColumn, m.DropColumn, p.column),
 		Metrics:   p.metrics(m.Metric, m.Horizon),
 		Positive:  record.Label(m.Positive),
 		asWritten: list.Each(m.AsWritten, subjectOf),
@@ -124,8 +124,8 @@ func Compile(m Mapping, load func(path, encoding string) (*Lookup, error)) (*Rul
 	return r, nil
 }
 
-func parseAll[T any](key remedy.Key, values []string, parse func(remedy.Setting) T) []T {
-	return list.Each(list.Each(values, key.Is), parse)
+func parseAll[T any](key advice.Name, values []string, parse func(advice.Choice) T) []T {
+	return list.Each(key.Each(values), parse)
 }
 
 // parser parses settings, and keeps the first error.
@@ -133,7 +133,7 @@ type parser struct{ err error }
 
 func (p *parser) fail(format string, args ...any) {
 	if p.err == nil {
-		p.err = remedy.Usagef(format, args...)
+		p.err = advice.Usagef(format, args...)
 	}
 }
 
@@ -142,26 +142,26 @@ func (p *parser) metrics(names []string, horizons []float64) []string {
 	full, err := metric.WithHorizons(list.Each(names, record.MetricName), horizons)
 	switch {
 	case errors.Is(err, metric.ErrNoHorizon):
-		p.fail("%s; add %s", err, remedy.Horizon.Is("TIME"))
+		p.fail("%s; add %s", err, advice.Horizon.To("TIME"))
 	case err != nil:
-		p.fail("%s: %s", remedy.Horizon, err)
+		p.fail("%s: %s", advice.Horizon, err)
 	case names == nil:
 		return nil
 	}
 	return append([]string{}, list.Union(full)...)
 }
 
-func (p *parser) column(s remedy.Setting) Rule {
-	if record.Label(s.Value) == "" {
-		p.fail("%s needs the name of a column", s.Key)
+func (p *parser) column(s advice.Choice) Rule {
+	if record.Label(s.Value()) == "" {
+		p.fail("%s needs the name of a column", s.Name)
 	}
-	return Rule{Setting: s, Column: record.Label(s.Value)}
+	return Rule{Setting: s, Column: record.Label(s.Value())}
 }
 
-func (p *parser) pair(s remedy.Setting, form string) Pair {
-	column, text, found := strings.Cut(s.Value, "=")
+func (p *parser) pair(s advice.Choice, form string) Pair {
+	column, text, found := strings.Cut(s.Value(), "=")
 	if column = record.Label(column); !found || column == "" {
-		p.fail("%s: write it as %s %s", s, s.Key, form)
+		p.fail("%s: write it as %s %s", s, s.Name, form)
 	}
 	return Pair{Rule: Rule{Setting: s, Column: column}, Text: text}
 }
@@ -174,11 +174,11 @@ func (p *parser) pattern(r Rule, expression string) Pattern {
 	return Pattern{Rule: r, Regexp: compiled}
 }
 
-func (p *parser) melt(s remedy.Setting) Pattern {
-	return p.pattern(Rule{Setting: s, Column: record.Label(s.Value)}, s.Value)
+func (p *parser) melt(s advice.Choice) Pattern {
+	return p.pattern(Rule{Setting: s, Column: record.Label(s.Value())}, s.Value())
 }
 
-func (p *parser) capture(s remedy.Setting) Pattern {
+func (p *parser) capture(s advice.Choice) Pattern {
 	given := p.pair(s, "COLUMN=REGEX")
 	c := p.pattern(given.Rule, given.Text)
 	if c.Regexp != nil && strings.Join(c.SubexpNames(), "") == "" {
@@ -187,21 +187,21 @@ func (p *parser) capture(s remedy.Setting) Pattern {
 	return c
 }
 
-func (p *parser) relabel(s remedy.Setting) Relabel {
-	change, ok := record.ParseRelabel(s.Value)
+func (p *parser) relabel(s advice.Choice) Relabel {
+	change, ok := record.ParseRelabel(s.Value())
 	if !ok {
-		p.fail("%s: write it as %s COLUMN:OLD=NEW", s, s.Key)
+		p.fail("%s: write it as %s COLUMN:OLD=NEW", s, s.Name)
 	}
 	return Relabel{Rule: Rule{Setting: s, Column: change.Column}, From: change.Old, To: change.New}
 }
 
-func (p *parser) test(s remedy.Setting) Test {
+func (p *parser) test(s advice.Choice) Test {
 	given := p.pair(s, "COLUMN=TEXT or COLUMN!=TEXT")
 	column, negated := strings.CutSuffix(given.Column, "!")
 	return newTest(Rule{Setting: s, Column: record.Label(column)}, record.Label(given.Text), negated)
 }
 
-func (p *parser) role(s remedy.Setting) Pair {
+func (p *parser) role(s advice.Choice) Pair {
 	given := p.pair(s, "ROLE=COLUMN")
 	role := RoleNamed(given.Column)
 	if suffixed, ok := SuffixedRole(given.Column); ok {
@@ -213,15 +213,15 @@ func (p *parser) role(s remedy.Setting) Pair {
 }
 
 // whatWasMeant advises someone who gave a column a role that does not exist.
-func whatWasMeant(role, column string) remedy.Text {
+func whatWasMeant(role, column string) advice.Text {
 	switch swapped := RoleNamed(column); {
 	case slices.Contains(allRoles, swapped):
-		return remedy.Textf("the role comes first: %s", remedy.Map.Is(swapped+"="+role))
+		return advice.Textf("the role comes first: %s", advice.Map.To(swapped+"="+role))
 	case RoleNamed(role) == ConditionColumn:
-		return remedy.Textf("for a factor, use %s", remedy.Condition.Is(column))
+		return advice.Textf("for a factor, use %s", advice.Condition.To(column))
 	case metric.DirectionOf(record.MetricName(role)) != "":
-		return remedy.Textf("to read a column as that metric, use %s %s",
-			remedy.Map.Is(Value+"="+column), remedy.Set.Is(Metric+"="+role))
+		return advice.Textf("to read a column as that metric, use %s %s",
+			advice.Map.To(Value+"="+column), advice.Set.To(Metric+"="+role))
 	}
-	return remedy.Textf("the roles are %s, prediction_CLASS and survival_TIME", strings.Join(allRoles, ", "))
+	return advice.Textf("the roles are %s, prediction_CLASS and survival_TIME", strings.Join(allRoles, ", "))
 }

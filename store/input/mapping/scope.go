@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"ceteris/stats/metric"
+	"ceteris/store/advice"
 	"ceteris/store/input/internal/list"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -44,8 +44,8 @@ func (s *Scope) Declare(m Mapping) error {
 	for better, names := range directions {
 		for _, name := range list.Each(names, record.MetricName) {
 			if cmp.Or(s.Declared[name], better) != better {
-				return remedy.Usagef("%s is given to both %s and %s; choose one", name, remedy.LowerIsBetter,
-					remedy.HigherIsBetter)
+				return advice.Usagef("%s is given to both %s and %s; choose one", name, advice.LowerIsBetter,
+					advice.HigherIsBetter)
 			}
 			s.Declared[name] = better
 		}

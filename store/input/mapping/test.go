@@ -5,8 +5,8 @@ import (
 	"math"
 	"strconv"
 
+	"ceteris/store/advice"
 	"ceteris/store/input/internal/field"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -23,7 +23,7 @@ type Test struct {
 }
 
 func newTest(r Rule, text string, negated bool) Test {
-	t := Test{Rule: r, Negated: negated, text: []byte(text), loose: r.Setting.Key == remedy.Failed, number: math.NaN()}
+	t := Test{Rule: r, Negated: negated, text: []byte(text), loose: r.Setting.Name == advice.Failed, number: math.NaN()}
 	_, err := strconv.Atoi(text)
 	t.isWhole = err == nil
 	if x, ok := record.Number(text); ok && t.loose {

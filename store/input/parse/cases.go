@@ -4,10 +4,10 @@ import (
 	"math"
 
 	"ceteris/stats/metric"
+	"ceteris/store/advice"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/internal/field"
 	"ceteris/store/input/mapping"
-	"ceteris/store/input/remedy"
 )
 
 // caseState is what a collector needs only for predictions and memberships.
@@ -101,7 +101,7 @@ func (c *collector) caseLabel(i int, text []byte, marked bool) (float64, error) 
 		return math.NaN(), nil
 	}
 	return 0, field.Errorf(column, "the %s is missing; fill it in, or leave out such rows with %s",
-		role, remedy.Where.Is(column+"!="))
+		role, advice.Where.To(column+"!="))
 }
 
 // caseValue reads the field of value column i.
@@ -119,11 +119,11 @@ func (c *collector) caseValue(i int, text []byte) (x float64, err error) {
 	switch x = c.cases.textValues[id]; {
 	case IsBlank(x) && i < c.b.Outcomes:
 		return 0, field.Errorf(column, "the %s is missing; leave out cases with no outcome for every model, with %s",
-			role, remedy.Where.Is(column+"!="))
+			role, advice.Where.To(column+"!="))
 	case IsBlank(x) || !math.IsNaN(x) || role == metric.Truth || role == metric.Prediction || role == metric.Event:
 		return x, field.CheckLength(column, text)
 	case role == metric.Time:
-		return 0, field.NotANumber(column, text, remedy.Textf("a time is a duration, such as days"))
+		return 0, field.NotANumber(column, text, advice.Textf("a time is a duration, such as days"))
 	}
 	if x, ok := field.Boolean(string(field.Tidy(text))); ok && !mapping.IsPrediction(role) {
 		return x, nil
@@ -132,7 +132,7 @@ func (c *collector) caseValue(i int, text []byte) (x float64, err error) {
 		return x, nil
 	}
 	return 0, field.NotANumber(column, text,
-		remedy.Textf("if it stands for one, as yes may for 1, add %s; %s; if the column is no result, add %s",
-			remedy.Relabel.Is(column+":"+string(field.Tidy(text))+"=NUMBER"), ifFailed(column, text),
-			remedy.DropColumn.Is(column)))
+		advice.Textf("if it stands for one, as yes may for 1, add %s; %s; if the column is no result, add %s",
+			advice.Relabel.To(column+":"+string(field.Tidy(text))+"=NUMBER"), ifFailed(column, text),
+			advice.DropColumn.To(column)))
 }

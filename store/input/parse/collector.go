@@ -8,11 +8,11 @@ import (
 	"slices"
 
 	"ceteris/stats/metric"
+	"ceteris/store/advice"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/internal/field"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -185,21 +185,21 @@ func (c *collector) score(col *binding.Column) (float64, error) {
 	if ok && !(math.Abs(x) > record.MaxScore) {
 		return x, nil
 	}
-	advice := ifFailed(mapping.Value, text)
+	help := ifFailed(mapping.Value, text)
 	if ok {
 		return 0, field.Errorf(col.Name, "%.60s is beyond the limit of ±%g; %s",
-			string(field.Tidy(text)), record.MaxScore, advice)
+			string(field.Tidy(text)), record.MaxScore, help)
 	}
 	if !c.b.Has(mapping.Value) { // its name alone made it a metric
-		advice = remedy.Textf("%s; if the column is no score, add %s or %s",
-			advice, remedy.DropColumn.Is(col.Name), remedy.Condition.Is(col.Name))
+		help = advice.Textf("%s; if the column is no score, add %s or %s",
+			help, advice.DropColumn.To(col.Name), advice.Condition.To(col.Name))
 	}
-	return 0, field.NotANumber(col.Name, text, advice)
+	return 0, field.NotANumber(col.Name, text, help)
 }
 
-func ifFailed(column string, text []byte) remedy.Text {
-	mark := remedy.Failed.Is(fmt.Sprintf("%s=%.60s", column, field.Tidy(text)))
-	return remedy.Textf("if it stands for a failed fit, add %s", mark)
+func ifFailed(column string, text []byte) advice.Text {
+	mark := advice.Failed.To(fmt.Sprintf("%s=%.60s", column, field.Tidy(text)))
+	return advice.Textf("if it stands for a failed fit, add %s", mark)
 }
 
 // number reads a result, and notes its decimal mark.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"ceteris/store/advice"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/internal/field"
 	"ceteris/store/input/mapping"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -37,7 +37,7 @@ func checkKey(role string, col binding.Column, text []byte) error {
 	}
 	return field.Errorf(col.Name,
 		"the %s is %s; fill it in, or if the row is a total or a note, leave it out with %s",
-		role, cmp.Or(string(text), "empty"), remedy.Where.Is(col.Name+"!="))
+		role, cmp.Or(string(text), "empty"), advice.Where.To(col.Name+"!="))
 }
 
 // appendKey appends the label of a key role, whose columns are joined by slashes.
@@ -172,5 +172,5 @@ func (c *Cursor) membershipRole() (string, error) {
 		return role, err
 	}
 	return "", field.Errorf(col.Name, "%q is not train, test, preprocess or tune; say which it is with %s",
-		text, remedy.Relabel.Is(col.Name+":"+text+"=ROLE"))
+		text, advice.Relabel.To(col.Name+":"+text+"=ROLE"))
 }

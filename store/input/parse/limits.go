@@ -3,7 +3,7 @@ package parse
 import (
 	"sync/atomic"
 
-	"ceteris/store/input/remedy"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -35,6 +35,6 @@ func (u *usage) check() error {
 	default:
 		return nil
 	}
-	return remedy.Errorf("one call takes at most %s; ingest the files in several calls, or a part at a time with %s",
-		limit, remedy.Where)
+	return advice.Errorf("one call takes at most %s; ingest the files in several calls, or a part at a time with %s",
+		limit, advice.Where)
 }

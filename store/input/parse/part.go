@@ -7,9 +7,9 @@ import (
 	"slices"
 	"sort"
 
+	"ceteris/store/advice"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/internal/field"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -34,7 +34,7 @@ type Part struct {
 	Attributes []record.Attribute
 	Tallies    []Tally
 	Marks      map[int32]*DecimalMarks // by file
-	Matched    []remedy.Setting        // the rules that found their text
+	Matched    []advice.Choice         // the rules that found their text
 }
 
 // Series is a cell, with a row's metric or its role in a split if the table has that column.

@@ -7,9 +7,9 @@ import (
 	"sync"
 
 	"ceteris/stats/metric"
+	"ceteris/store/advice"
 	"ceteris/store/input/internal/field"
 	"ceteris/store/input/internal/list"
-	"ceteris/store/input/remedy"
 	"ceteris/store/record"
 )
 
@@ -139,11 +139,11 @@ func (s sample) hasRowNames(data []byte, h header, told string) (bool, error) {
 	if with, without := scoresInPlace(h.names, rows, 1), scoresInPlace(h.names, rows, 0); with != without {
 		return with > without, nil
 	}
-	return false, remedy.Questions{{
-		Seen: remedy.Textf("each line has one field more than the header, and the last is blank"),
-		Answers: []remedy.Answer{
-			remedy.Means("the first field is a row name, as R writes it", remedy.RowNames.Is(Yes)),
-			remedy.Means("as written: the first field is "+h.names[0], remedy.RowNames.Is(No)),
+	return false, advice.Questions{{
+		Seen: advice.Textf("each line has one field more than the header, and the last is blank"),
+		Answers: []advice.Answer{
+			advice.Means("the first field is a row name, as R writes it", advice.RowNames.To(Yes)),
+			advice.Means("as written: the first field is "+h.names[0], advice.RowNames.To(No)),
 		},
 	}}
 }

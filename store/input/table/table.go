@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"ceteris/store/input/remedy"
+	"ceteris/store/advice"
 )
 
 // Limits on input, far above real use. docs/input.md lists them.
@@ -45,7 +45,7 @@ const (
 // Check reports an option that has no meaning.
 func (o Options) Check() error {
 	if !slices.Contains([]string{"", Yes, No}, o.RowNames) {
-		return remedy.Usagef("%s: write %s or %s", remedy.RowNames.Is(o.RowNames), Yes, No)
+		return advice.Usagef("%s: write %s or %s", advice.RowNames.To(o.RowNames), Yes, No)
 	}
 	_, err := findEncoding(o.Encoding)
 	return err
@@ -88,10 +88,10 @@ type Chunk func(row [][]byte, visit func(line int) error) error
 // lineError is a fault at one line of a text file, or one row of another table.
 type lineError struct{ error }
 
-func (e lineError) Word(spell remedy.Speller) string { return remedy.Word(e.error, spell) }
+func (e lineError) Unwrap() error { return e.error }
 
 func errorAt(line int, format string, args ...any) error {
-	return lineError{remedy.Errorf("line %d: %s", line, remedy.Textf(format, args...))}
+	return lineError{advice.Errorf("line %d: %s", line, advice.Textf(format, args...))}
 }
 
 // Fault puts a file's name before an error from reading it.
@@ -99,11 +99,11 @@ func Fault(path string, err error) error {
 	var atPath *fs.PathError
 	switch {
 	case errors.As(err, new(lineError)):
-		return remedy.Errorf("%s %s", path, err)
+		return advice.Errorf("%s %s", path, err)
 	case errors.As(err, &atPath) && atPath.Path == path:
 		err = atPath.Err
 	}
-	return remedy.Errorf("%s: %s", path, err)
+	return advice.Errorf("%s: %s", path, err)
 }
 
 var errExpansion = fmt.Errorf("the file expands more than %d-fold, which is the limit; "+

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"ceteris/store/input/remedy"
+	"ceteris/store/advice"
 )
 
 const (
@@ -34,8 +34,8 @@ func findEncoding(name string) (encoding.Encoding, error) {
 	}
 	found, err := htmlindex.Get(name)
 	if err != nil {
-		return nil, remedy.Usagef("%s is unknown; use a name such as windows-1252, latin1, utf-16le or shift_jis",
-			remedy.Encoding.Is(name))
+		return nil, advice.Usagef("%s is unknown; use a name such as windows-1252, latin1, utf-16le or shift_jis",
+			advice.Encoding.To(name))
 	}
 	if found == unicode.UTF8 {
 		return encoding.Nop, nil // its decoder would hide bad bytes
@@ -189,7 +189,7 @@ func checkText(data []byte, line int) error {
 	if i := bytes.IndexByte(data, 0); i >= 0 {
 		return errorAt(line+countLines(data[:i]),
 			"a zero byte, so the file is damaged or is not text; if it is UTF-16, add %s",
-			remedy.Encoding.Is("utf-16le"))
+			advice.Encoding.To("utf-16le"))
 	}
 	if utf8.Valid(data) {
 		return nil
@@ -198,7 +198,7 @@ func checkText(data []byte, line int) error {
 		r, size := utf8.DecodeRune(data[i:])
 		if r == utf8.RuneError && size == 1 {
 			return errorAt(line+countLines(data[:i]), "byte 0x%02X is not UTF-8; name the file's encoding, as in %s",
-				data[i], remedy.Encoding.Is("windows-1252"))
+				data[i], advice.Encoding.To("windows-1252"))
 		}
 		i += size
 	}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"ceteris/store/input/remedy"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -132,8 +132,8 @@ func chooseSheet(book *excelize.File, wanted string) (name string, notes []strin
 		}
 	}
 	if len(tables) != 1 {
-		return "", nil, remedy.Errorf("%s, or none; its sheets are %s. Say which to read with %s",
-			ErrWhichSheet, record.List(names, 20), remedy.Sheet.Is("NAME"))
+		return "", nil, advice.Errorf("%s, or none; its sheets are %s. Say which to read with %s",
+			ErrWhichSheet, record.List(names, 20), advice.Sheet.To("NAME"))
 	}
 	return tables[0], []string{fmt.Sprintf("read the sheet %s, the only one with a table of numbers", tables[0])}, nil
 }

@@ -16,7 +16,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"ceteris/store/input/remedy"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -26,19 +26,19 @@ const MaxLabel = 1000
 // fault is an error in one field of the row being read.
 type fault struct{ error }
 
-func (f fault) Word(spell remedy.Speller) string { return remedy.Word(f.error, spell) }
+func (f fault) Unwrap() error { return f.error }
 
 // Errorf reports a fault in the current row's field of a column.
 func Errorf(column, format string, args ...any) error {
-	return fault{remedy.Errorf("column %s: %s", column, remedy.Textf(format, args...))}
+	return fault{advice.Errorf("column %s: %s", column, advice.Textf(format, args...))}
 }
 
 // Located puts a file and line before the error of a row.
 func Located(place string, err error) error {
 	if errors.As(err, new(fault)) {
-		return remedy.Errorf("%s, %s", place, err)
+		return advice.Errorf("%s, %s", place, err)
 	}
-	return remedy.Errorf("%s: %s", place, err)
+	return advice.Errorf("%s: %s", place, err)
 }
 
 // CheckLength reports a field that is too long for a label.
@@ -164,21 +164,21 @@ var withSpread = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // NotANumber explains text in a column of numbers. Unless it looks like a number, it gives the advice.
-func NotANumber(column string, field []byte, advice remedy.Text) error {
+func NotANumber(column string, field []byte, help advice.Text) error {
 	text := record.Label(string(field))
 	switch {
 	case groupedDigits().MatchString(text):
-		advice = remedy.Textf("write numbers with no thousands separator and with a decimal point " +
+		help = advice.Textf("write numbers with no thousands separator and with a decimal point " +
 			"(a decimal comma is read between semicolons, or where the first rows leave no doubt)")
 	case withSpread().MatchString(text):
-		advice = remedy.Textf("it is a summary, and a comparison needs the result of each replicate, " +
+		help = advice.Textf("it is a summary, and a comparison needs the result of each replicate, " +
 			"in a row of its own")
 	case strings.HasPrefix(text, "["):
-		advice = remedy.Textf("write a row for each item of the list")
+		help = advice.Textf("write a row for each item of the list")
 	case len(text) < 30 && strings.ContainsFunc(text, unicode.IsDigit) && !strings.HasPrefix(text, "#"):
-		advice = remedy.Textf("write it plainly, as in -0.24 or 1e-3, with no unit or other mark; or %s", advice)
+		help = advice.Textf("write it plainly, as in -0.24 or 1e-3, with no unit or other mark; or %s", help)
 	}
-	return Errorf(column, "%.60q is not a number; %s", text, advice)
+	return Errorf(column, "%.60q is not a number; %s", text, help)
 }
 
 // Canonical spells a held value so that 100 and 100.0, or TRUE and True, compare equal.

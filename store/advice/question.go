@@ -1,4 +1,4 @@
-package remedy
+package advice
 
 import (
 	"fmt"
@@ -17,24 +17,24 @@ type Question struct {
 // Answer is the settings that settle a question one way.
 type Answer struct {
 	Means    string
-	Settings []Setting
+	Settings []Choice
 }
 
 // Means makes an answer.
-func Means(meaning string, settings ...Setting) Answer {
+func Means(meaning string, settings ...Choice) Answer {
 	return Answer{Means: meaning, Settings: settings}
 }
 
 // Questions is all that a call has to ask.
 type Questions []Question
 
-func (qs Questions) Error() string { return qs.Word(asInMapping) }
+func (qs Questions) Error() string { return qs.Spelled(AsKey) }
 
-// Word writes each question with its answers below it, one to a line.
-func (qs Questions) Word(spell Speller) string {
+// Spelled writes each question with its answers below it, one to a line.
+func (qs Questions) Spelled(spell Spelling) string {
 	texts := make([]string, len(qs))
 	for i, q := range qs {
-		texts[i] = q.word(spell)
+		texts[i] = q.spelled(spell)
 	}
 	if len(qs) == 1 {
 		return texts[0]
@@ -45,18 +45,18 @@ func (qs Questions) Word(spell Speller) string {
 // widestAligned keeps one long answer from pushing every meaning off the screen.
 const widestAligned = 60
 
-func (q Question) word(spell Speller) string {
-	lines := []string{strings.TrimPrefix(q.Where+": ", ": ") + q.Seen.Word(spell)}
+func (q Question) spelled(spell Spelling) string {
+	lines := []string{strings.TrimPrefix(q.Where+": ", ": ") + q.Seen.Spelled(spell)}
 	width := 0
 	for _, a := range q.Answers {
-		if n := utf8.RuneCountInString(spellAll(a.Settings, spell)); n <= widestAligned {
+		if n := utf8.RuneCountInString(All(a.Settings, spell)); n <= widestAligned {
 			width = max(width, n)
 		}
 	}
 	for _, a := range q.Answers {
-		lines = append(lines, fmt.Sprintf("  %-*s  %s", width, spellAll(a.Settings, spell), a.Means))
+		lines = append(lines, fmt.Sprintf("  %-*s  %s", width, All(a.Settings, spell), a.Means))
 	}
-	if remark := q.Remark.Word(spell); remark != "" {
+	if remark := q.Remark.Spelled(spell); remark != "" {
 		lines = append(lines, remark)
 	}
 	return strings.Join(lines, "\n")
