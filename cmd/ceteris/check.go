@@ -41,7 +41,7 @@ func checkCommand() *cli.Command {
 // forPrograms reports a format that is read by programs, and so is given all that there is.
 func forPrograms(c *cli.Context) bool {
 	out, err := readOutput(c)
-	return err == nil && (out.Format == render.CSV || out.Format == render.JSON)
+	return err == nil && out.Format.ForPrograms()
 }
 
 // ifRefused is what a check ends with.

@@ -20,11 +20,11 @@ import (
 
 const (
 	outputCategory = "Output"
-	tableFormats   = "text, csv, json, markdown or latex"
+	tableFormats   = "text, csv, json, parquet, markdown or latex"
 )
 
 // foreignExtensions promise a format that text would not be.
-var foreignExtensions = []string{".pdf", ".png", ".svg", ".docx", ".xlsx", ".tsv", ".parquet", ".jsonl", ".gz"}
+var foreignExtensions = []string{".pdf", ".png", ".svg", ".docx", ".xlsx", ".tsv", ".jsonl", ".gz"}
 
 func outputFlags(formats string) []cli.Flag {
 	names := strings.Split(strings.Replace(formats, " or ", ", ", 1), ", ")
@@ -62,11 +62,14 @@ func readOutput(c *cli.Context) (output, error) {
 	}
 	switch extension := strings.ToLower(filepath.Ext(o.Output)); {
 	case !c.IsSet("format") && slices.Contains(foreignExtensions, extension):
-		return o, record.Usagef("-o %s: ceteris writes no %s results; end the name in .txt, .csv, .json, .md or .tex "+
-			"(or .html, on report). For charts, use --figure, or report --figures", o.Output, extension)
+		return o, record.Usagef("-o %s: ceteris writes no %s results; end the name in .txt, .csv, .json, "+
+			".parquet, .md or .tex (or .html, on report). For charts, use --figure, or report --figures",
+			o.Output, extension)
 	case !known:
 		return o, record.Usagef("--format: there is no format %q; choose from %s (or html, on report)",
 			c.String("format"), tableFormats)
+	case o.Format == render.Parquet && o.Output == "" && isTerminal(c.App.Writer):
+		return o, record.Usagef("Parquet is not text, so a terminal cannot show it; add -o FILE.parquet")
 	case o.Format == render.HTML && c.Command.Name != "report":
 		return o, record.Usagef("only report writes html; here the format is %s", tableFormats)
 	}
@@ -90,7 +93,7 @@ func (o output) print(d *render.Document) error {
 		}
 		return err
 	})
-	if err == nil && o.Format == render.CSV {
+	if err == nil && (o.Format == render.CSV || o.Format == render.Parquet) {
 		for _, line := range d.Aside() {
 			fmt.Fprintln(o.c.App.ErrWriter, line)
 		}

@@ -92,6 +92,10 @@ func saveFindings(path string, refusal *audit.Refusal) error {
 	if err != nil {
 		return fmt.Errorf("CETERIS_FINDINGS must name a new file: %w", err)
 	}
-	_, err = render.Write(file, present.Findings(refusal), render.Options{Format: render.JSON})
+	format := render.JSON
+	if named, _ := render.FormatOf(path); named == render.Parquet {
+		format = named
+	}
+	_, err = render.Write(file, present.Findings(refusal), render.Options{Format: format})
 	return errors.Join(err, file.Close())
 }

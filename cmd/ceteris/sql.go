@@ -122,7 +122,7 @@ func (s *sqlSession) with(use func() error) error {
 
 // run prints each statement's table in turn.
 func (s *sqlSession) run(statements []console.Statement) error {
-	if len(statements) > 1 && (s.Format == render.CSV || s.Format == render.JSON) {
+	if len(statements) > 1 && s.Format.ForPrograms() {
 		return record.Usagef("%s holds one table, and there are %d statements: run them one at a time",
 			s.Format, len(statements))
 	}

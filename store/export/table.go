@@ -7,11 +7,9 @@ import (
 	"io"
 	"math"
 	"os"
-	"slices"
 	"strconv"
 
-	"github.com/parquet-go/parquet-go"
-
+	"ceteris/store/columnar"
 	"ceteris/store/input"
 	"ceteris/store/record"
 )
@@ -25,17 +23,15 @@ const (
 	Parquet Format = "parquet"
 )
 
-type columnKind uint8
-
 const (
-	textKind   columnKind = iota
-	countKind             // text that is a whole number, or blank
-	numberKind            // NaN is blank
+	textKind   = columnar.Text
+	countKind  = columnar.Integer // text that is a whole number, or blank
+	numberKind = columnar.Real    // NaN is blank
 )
 
 type column struct {
 	name   string
-	kind   columnKind
+	kind   columnar.Kind
 	text   func(*fact) string
 	number func(*fact) float64
 }
@@ -100,50 +96,33 @@ func (t *table) csv(w io.Writer) encoder {
 }
 
 func (t *table) parquet(w io.Writer) encoder {
-	nodes := map[columnKind]parquet.Node{
-		textKind: parquet.Encoded(parquet.String(), &parquet.RLEDictionary), countKind: parquet.Int(64),
-		numberKind: parquet.Leaf(parquet.DoubleType),
+	columns := make([]columnar.Column, len(t.columns))
+	for i, c := range t.columns {
+		columns[i] = columnar.Column{Name: c.name, Kind: c.kind}
 	}
-	group := parquet.Group{}
-	for _, c := range t.columns {
-		group[c.name] = parquet.Optional(nodes[c.kind])
-	}
-	// A group orders its columns by name.
-	columns := slices.SortedFunc(slices.Values(t.columns), func(a, b column) int { return cmp.Compare(a.name, b.name) })
-	writer := parquet.NewWriter(w, parquet.NewSchema(string(t.kind), group), parquet.Compression(&parquet.Snappy),
-		parquet.MaxRowsPerRowGroup(250_000))
-	rows := []parquet.Row{make(parquet.Row, len(columns))}
+	writer := columnar.NewWriter(w, columns)
 	var err error
 	return encoder{
 		emit: func(f *fact) {
-			for i, c := range columns {
-				value := c.parquetValue(f)
-				if rows[0][i] = value.Level(0, 1, i); value.IsNull() {
-					rows[0][i] = value.Level(0, 0, i)
-				}
+			for i, c := range t.columns {
+				c.addTo(&writer.Columns[i], f)
 			}
-			if err == nil {
-				_, err = writer.WriteRows(rows)
-			}
+			err = cmp.Or(err, writer.EndRow())
 		},
-		finish: func() error { return cmp.Or(err, writer.Close()) },
+		finish: func() error { return cmp.Or(err, writer.Close(nil)) },
 	}
 }
 
-func (c column) parquetValue(f *fact) parquet.Value {
-	switch c.kind {
-	case numberKind:
-		if x := c.number(f); !math.IsNaN(x) {
-			return parquet.DoubleValue(x)
-		}
-	case countKind:
-		if n, err := strconv.ParseInt(c.text(f), 10, 64); err == nil {
-			return parquet.Int64Value(n)
-		}
-	case textKind:
-		if text := c.text(f); text != "" {
-			return parquet.ByteArrayValue([]byte(text))
-		}
+func (c column) addTo(to *columnar.Column, f *fact) {
+	if c.kind == numberKind {
+		to.AddReal(c.number(f))
+	} else if text := c.text(f); text == "" {
+		to.AddNull()
+	} else if c.kind == textKind {
+		to.AddText(text)
+	} else if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+		to.AddInteger(n)
+	} else {
+		to.AddNull()
 	}
-	return parquet.NullValue()
 }

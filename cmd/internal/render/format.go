@@ -16,16 +16,20 @@ const (
 	Text     Format = "text"
 	CSV      Format = "csv"
 	JSON     Format = "json"
+	Parquet  Format = "parquet"
 	Markdown Format = "markdown"
 	LaTeX    Format = "latex"
 	HTML     Format = "html"
 )
 
+// ForPrograms reports whether a format is one table at full precision, for a program to read.
+func (f Format) ForPrograms() bool { return f == CSV || f == JSON || f == Parquet }
+
 // writer is all that a format must supply.
 type writer struct {
 	format     Format
 	extensions []string
-	forPeople  bool
+	usesBlocks bool
 	document   func(out output, d *Document, blocks []Block, o Options)
 	// stream begins a table that looks like sample. It is nil if the format cannot stream.
 	stream func(out output, sample Table) rowWriter
@@ -35,6 +39,7 @@ var writers = []writer{
 	{Text, []string{".txt"}, true, writeText, streamText},
 	{CSV, []string{".csv"}, false, writeCSV, streamCSV},
 	{JSON, []string{".json"}, false, writeJSON, streamJSON},
+	{Parquet, []string{".parquet"}, true, writeParquet, streamParquet},
 	{Markdown, []string{".md", ".markdown"}, true, writeMarkdown, streamMarkdown},
 	{LaTeX, []string{".tex"}, true, writeLaTeX, streamLaTeX},
 	{HTML, []string{".html", ".htm"}, true, writeHTML, nil},
@@ -83,12 +88,12 @@ func Write(w io.Writer, d *Document, o Options) (figures []File, err error) {
 		return nil, fmt.Errorf("unknown format %q", o.Format)
 	}
 	var blocks []Block
-	if format.forPeople && d.Short == nil || o.Figures != "" {
+	if format.usesBlocks && d.Short == nil || o.Figures != "" {
 		if blocks, figures, err = withFigures(d.Body(), o); err != nil {
 			return nil, err
 		}
 	}
-	if format.forPeople && d.Short != nil {
+	if format.usesBlocks && d.Short != nil {
 		o.Figures = ""
 		if blocks, _, err = withFigures(d.Short(), o); err != nil {
 			return nil, err

@@ -13,8 +13,10 @@ import (
 // JSON is indented down to the rows, and each row takes one line, so that grep and diff are useful.
 
 func writeJSON(out output, d *Document, _ []Block, _ Options) {
-	writeRows(openJSONResult(out, slices.Concat(d.About, Object{{"remarks", d.Remarks}}), d.Rows.Fields), d.Rows)
+	writeRows(openJSONResult(out, d.about(), d.Rows.Fields), d.Rows)
 }
+
+func (d *Document) about() Object { return slices.Concat(d.About, Object{{"remarks", d.Remarks}}) }
 
 func writeRows(rows rowWriter, r Records) {
 	for values := range r.Values {
@@ -131,8 +133,12 @@ func (r jsonRows) row(values []any) {
 }
 
 func streamJSON(out output, sample Table) rowWriter {
-	// A query may repeat a column's name, and most readers would keep only the last value.
-	fields := mapped(sample.Columns, func(c Column) string { return c.Head })
+	return openJSONResult(out, nil, distinctNames(mapped(sample.Columns, func(c Column) string { return c.Head })))
+}
+
+// distinctNames numbers the names that a query repeats, since most readers would keep only the last such column.
+func distinctNames(names []string) []string {
+	fields := slices.Clone(names)
 	for i, name := range fields {
 		if slices.Contains(fields[:i], name) {
 			for n := 2; slices.Contains(fields, name); n++ {
@@ -141,7 +147,7 @@ func streamJSON(out output, sample Table) rowWriter {
 			fields[i] = name
 		}
 	}
-	return openJSONResult(out, nil, fields)
+	return fields
 }
 
 // jsonResult is the outermost object, open at its rows.
