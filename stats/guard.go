@@ -24,6 +24,8 @@ type GuardedT struct {
 	T
 	// Skew is that of the mean: G₁/√n.
 	Skew float64
+	// Lent is what related samples say of Skew, or 0. On each side, the one of the two that raises p more is used.
+	Lent float64
 }
 
 // tail is the p-value of a statistic that lies this far toward the alternative, where the mean's skew
@@ -37,10 +39,10 @@ func (g GuardedT) tail(distance, skew float64) float64 {
 }
 
 // PBelow implements Estimator.
-func (g GuardedT) PBelow(bound float64) float64 { return g.tail(-g.against(bound), g.Skew) }
+func (g GuardedT) PBelow(bound float64) float64 { return g.tail(-g.against(bound), max(g.Skew, g.Lent)) }
 
 // PAbove implements Estimator.
-func (g GuardedT) PAbove(bound float64) float64 { return g.tail(g.against(bound), -g.Skew) }
+func (g GuardedT) PAbove(bound float64) float64 { return g.tail(g.against(bound), -min(g.Skew, g.Lent)) }
 
 // PValue implements Estimator.
 func (g GuardedT) PValue() float64 {
@@ -48,4 +50,31 @@ func (g GuardedT) PValue() float64 {
 		return 2 * g.PBelow(0)
 	}
 	return 2 * g.PAbove(0)
+}
+
+// SkewPool gathers the skewness of samples that probably have the same shape. A small sample often misses a long
+// tail, and then both its mean and its own skewness mislead. The others in the pool will have seen that tail.
+type SkewPool struct{ skewness, variance, samples float64 }
+
+// Add takes the skewness G₁ of n ≥ 3 values.
+func (p *SkewPool) Add(skewness float64, n int) {
+	size := float64(n)
+	p.skewness += skewness
+	p.variance += 6 * size * (size - 1) / ((size - 2) * (size + 1) * (size + 3)) // of G₁, on normal data
+	p.samples++
+}
+
+// G₁ is biased toward 0, and more so in small samples, so a pool lends skewScale + smallSampleScale/n times what it
+// has seen. Both were chosen by simulation; docs/error-rates.md has the error rates that they give.
+const (
+	skewScale        = 1.5
+	smallSampleScale = 8
+)
+
+// Lend returns GuardedT.Lent for a sample of n values. The pool's mean skewness is first moved one standard error
+// toward 0, so that symmetric samples seldom lose power.
+func (p SkewPool) Lend(n int) float64 {
+	mean, standardError := p.skewness/p.samples, math.Sqrt(p.variance)/p.samples
+	lean := math.Copysign(max(math.Abs(mean)-standardError, 0), mean)
+	return (skewScale + smallSampleScale/float64(n)) * lean / math.Sqrt(float64(n))
 }

@@ -37,10 +37,15 @@ func TestTheGuardNeverLowersAPValue(t *testing.T) {
 	for range 2000 {
 		x := skewedSample(random, 3+random.IntN(30), random.NormFloat64())
 		plain, bound := PairedT(x), random.NormFloat64()
-		guarded := GuardedT{plain, Skewness(x) / math.Sqrt(float64(len(x)))}
+		guarded := GuardedT{T: plain, Skew: Skewness(x) / math.Sqrt(float64(len(x)))}
 		if guarded.PValue() < plain.PValue() || guarded.PBelow(bound) < plain.PBelow(bound) ||
 			guarded.PAbove(bound) < plain.PAbove(bound) {
 			t.Fatalf("lowered for %v at %v", x, bound)
+		}
+		lent := guarded
+		if lent.Lent = random.NormFloat64(); lent.PValue() < guarded.PValue() ||
+			lent.PBelow(bound) < guarded.PBelow(bound) || lent.PAbove(bound) < guarded.PAbove(bound) {
+			t.Fatalf("lowered by a lent skew of %v for %v at %v", lent.Lent, x, bound)
 		}
 		if guarded.PValue() > plain.PValue() {
 			raised++

@@ -124,7 +124,9 @@ func Along(all []Contrast, axis Axis, order []string) [][]Contrast {
 // Between subtracts the later of two contrasts in one condition from the earlier.
 func Between(earlier, later Contrast, axis Axis) Contrast {
 	c := earlier
-	c.Versus, c.Directed = axis.Of(later.Model), false
+	if c.Versus, c.Directed = axis.Of(later.Model), false; axis == Families {
+		c.OtherFamily = later.Family
+	}
 	c.Parts = []Difference{
 		{Condition: earlier.Parts[0].Condition, Left: earlier.Parts[0].Net(), Right: later.Parts[0].Net()},
 	}

@@ -119,6 +119,8 @@ type Contrast struct {
 	Parts     []Difference
 	// Directed is set if it has a better side.
 	Directed bool
+	// OtherFamily is the second family of an interaction between families.
+	OtherFamily string
 	// Baselines are those of its strategies that stand for a choice made without the test data.
 	Baselines []string
 	// Candidates, if there are any, make it a comparison with whichever of them has the best mean.

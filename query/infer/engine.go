@@ -118,14 +118,24 @@ func (e *Engine) prepare(c *condition, m *audit.Matrix) error {
 
 // Family estimates contrasts that are read together, and adjusts their verdicts over them.
 func (e *Engine) Family(contrasts []contrast.Contrast) ([]Estimate, error) {
+	return e.family(contrasts, true)
+}
+
+func (e *Engine) family(contrasts []contrast.Contrast, shareSkew bool) ([]Estimate, error) {
 	rows := make([]Estimate, len(contrasts))
 	claims := make([]claim, len(contrasts))
 	faults := make([]error, len(contrasts))
 	parallel.ForWith(len(rows), func(i int, s *scratch) {
 		claims[i], faults[i] = e.estimate(&rows[i], &contrasts[i], s)
+		if !shareSkew || math.IsNaN(claims[i].skewness) {
+			claims[i].settle() // at once, since a bootstrap's draws are too many to keep for every row
+		}
 	})
 	if err := cmp.Or(faults...); err != nil {
 		return nil, err
+	}
+	if shareSkew {
+		settleWithSharedSkew(claims, contrasts)
 	}
 	e.judge(rows, claims)
 	e.judgeMargins(rows, claims)

@@ -39,17 +39,36 @@ type edge struct {
 	side  float64 // +1 for the upper end
 }
 
-// inside is the p-value for lying on the margin's side of the edge, and outside that for lying beyond it.
-func (e edge) inside(test stats.Estimator) float64 {
-	if e.side > 0 {
-		return test.PBelow(e.bound)
-	}
-	return test.PAbove(e.bound)
+// edgeTest is one of an edge's tests.
+type edgeTest struct {
+	test        stats.Estimator
+	bound, side float64
 }
 
-func (e edge) outside(test stats.Estimator) float64 {
+func (e edge) by(test stats.Estimator) edgeTest { return edgeTest{test, e.bound, e.side} }
+
+// inside is the p-value for lying on the margin's side of the edge, and outside that for lying beyond it.
+func (e edgeTest) inside() float64 {
+	if e.side > 0 {
+		return e.test.PBelow(e.bound)
+	}
+	return e.test.PAbove(e.bound)
+}
+
+func (e edgeTest) outside() float64 {
 	e.side = -e.side
-	return e.inside(test)
+	return e.inside()
+}
+
+// marginClaims gives the p-value of each of marginVerdicts.
+func marginClaims(harmful, helpful edgeTest, directed bool) [len(marginVerdicts)]float64 {
+	harmless := harmful.inside()
+	equivalent := max(harmless, helpful.inside())
+	if directed {
+		return [...]float64{equivalent, harmless, harmful.outside()}
+	}
+	// With no harmful side there is no non-inferiority, and either end may be exceeded, which is two tests.
+	return [...]float64{equivalent, math.NaN(), min(1, 2*harmful.outside(), 2*helpful.outside())}
 }
 
 // edgeOf tests a relative margin ρ on the contrast whose reference is scaled by 1 ± ρ, so that the reference's own
@@ -83,11 +102,7 @@ func (e *Engine) testMargin(row *Estimate, c *claim, m measurement, parts []part
 		return err
 	}
 	directed := c.directed
-	harmless := harmful.inside(harmful.guarded)
-	c.margin[0], c.marginFloor = max(harmless, helpful.inside(helpful.guarded)), harmful.floor
-	if directed {
-		c.margin[1], c.margin[2] = harmless, harmful.outside(harmful.guarded)
-	}
+	c.harmful, c.helpful, c.marginFloor = harmful.by(harmful.guarded), helpful.by(helpful.guarded), harmful.floor
 	if level := 1 - 2*e.alpha(); e.margin.Relative { // the ratio's interval is the one that agrees with the tests
 		r, err := e.ratio(m, parts, level, s)
 		if err != nil {
@@ -100,9 +115,9 @@ func (e *Engine) testMargin(row *Estimate, c *claim, m measurement, parts []part
 	if harmful.plain == nil || helpful.plain == nil {
 		return nil
 	}
-	test.PEquivalent = max(harmful.inside(harmful.plain), helpful.inside(helpful.plain))
-	if directed {
-		test.PNonInferior = harmful.inside(harmful.plain)
+	harmless := harmful.by(harmful.plain).inside()
+	if test.PEquivalent = max(harmless, helpful.by(helpful.plain).inside()); directed {
+		test.PNonInferior = harmless
 	}
 	if directed && e.OverReplicates() && !m.chosen {
 		test.ReplicatesNeeded = stats.ReplicatesNeeded((harmful.bound-harmful.estimate)*harmful.side, harmful.sd,

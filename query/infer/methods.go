@@ -42,6 +42,8 @@ type measurement struct {
 	// plain gives the interval and the p-value that anyone can check, and guarded those that verdicts read.
 	// Either is nil if there is no such test.
 	plain, guarded stats.Estimator
+	// skewness is G₁ of the differences, if the guard reads it from three or more replicates, and else NaN.
+	skewness float64
 	// floor is the least one-sided p-value that the test could give.
 	floor     float64
 	obstacles []Caveat // why there is no test, where a count of replicates does not say
@@ -49,7 +51,8 @@ type measurement struct {
 
 func (m measurement) untested() measurement {
 	nan := math.NaN()
-	m.plain, m.guarded, m.zero, m.stdError, m.statistic, m.df, m.pseudomedian = nil, nil, false, nan, nan, nan, nan
+	m.plain, m.guarded, m.zero = nil, nil, false
+	m.stdError, m.statistic, m.df, m.pseudomedian, m.skewness = nan, nan, nan, nan, nan
 	return m
 }
 
@@ -57,8 +60,8 @@ func (m measurement) untested() measurement {
 func (e *Engine) test(m *measurement, parts []part) {
 	switch e.Method {
 	case T:
-		n := float64(m.units)
-		e.useT(m, stats.T{Mean: m.estimate, StdError: m.stdError, DF: n - 1}, stats.Skewness(m.values)/math.Sqrt(n))
+		e.useReplicates(m, stats.T{Mean: m.estimate, StdError: m.stdError, DF: float64(m.units - 1)},
+			stats.Skewness(m.values))
 	case CorrectedT:
 		t := stats.CorrectedT(m.values, testOverTrain(parts))
 		t.Mean = m.estimate // in which rounding noise is zero
@@ -88,7 +91,14 @@ func (e *Engine) test(m *measurement, parts []part) {
 func (e *Engine) useT(m *measurement, t stats.T, skew float64) {
 	m.stdError, m.statistic, m.df, m.plain = t.StdError, t.Statistic(), t.DF, t
 	if m.guarded = m.plain; e.Adjust != NoAdjustment {
-		m.guarded = stats.GuardedT{T: t, Skew: skew}
+		m.guarded = &stats.GuardedT{T: t, Skew: skew}
+	}
+}
+
+// useReplicates is useT for a mean of replicates, whose skewness the related rows may share.
+func (e *Engine) useReplicates(m *measurement, t stats.T, skewness float64) {
+	if e.useT(m, t, skewness/math.Sqrt(float64(m.units))); m.units >= 3 && e.Adjust != NoAdjustment {
+		m.skewness = skewness
 	}
 }
 
@@ -180,7 +190,7 @@ func (e *Engine) measureUnpaired(m *measurement, each []differences) error {
 	case constant || t.StdError == 0:
 		m.useSigns(m.units, tolerance)
 	default:
-		e.useT(m, t.T, t.Skew)
+		e.useReplicates(m, t.T, t.Skew*math.Sqrt(float64(m.units)))
 	}
 	return nil
 }

@@ -159,7 +159,9 @@ func (e *Engine) TestPairs(k *Ranking, condition int, of contrast.Axis) (err err
 	for i := range models {
 		models[i] = k.Entries[i].Model
 	}
-	if k.Pairs, err = e.Family(contrast.In(nil, condition, k.Condition, contrast.Pairs(models, of))); err != nil {
+	// Each pair keeps its own skew: which of its two models comes first depends on the data.
+	contrasts := contrast.In(nil, condition, k.Condition, contrast.Pairs(models, of))
+	if k.Pairs, err = e.family(contrasts, false); err != nil {
 		return err
 	}
 	pairs := k.Pairs

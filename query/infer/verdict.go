@@ -62,43 +62,6 @@ func (a Adjustment) apply(p []float64) []float64 {
 	return p
 }
 
-// claim is what a row could say if it stood alone. A p-value is NaN if the row is outside that family.
-type claim struct {
-	p        float64
-	floor    float64 // the least one-sided p-value that it could have had
-	signs    bool    // the test is of signs or ranks, and so gains only from replicates
-	directed bool
-	shown    Verdict // if p is small enough
-	// These are the margin's claims, in the order of marginVerdicts.
-	margin      [3]float64
-	marginFloor float64
-}
-
-func (e *Engine) claimOf(row *Estimate, m measurement, directed bool) claim {
-	nan := math.NaN()
-	c := claim{p: nan, floor: m.floor, directed: directed, signs: m.constant ||
-		e.Method == Wilcoxon, margin: [3]float64{nan, nan, nan}}
-	if row.Verdict = NotTested; m.zero {
-		row.Verdict = Identical
-	}
-	if m.zero || m.guarded == nil {
-		return c
-	}
-	side := m.estimate
-	if e.Method == Wilcoxon {
-		side = m.guarded.PBelow(0) - m.guarded.PAbove(0)
-	}
-	switch c.p = m.guarded.PValue(); {
-	case !directed:
-		c.shown = Differs
-	case side*row.harm() > 0:
-		c.shown = Worse
-	default:
-		c.shown = Better
-	}
-	return c
-}
-
 func (e *Engine) alpha() float64 { return 1 - e.Confidence }
 
 func (e *Engine) judge(rows []Estimate, claims []claim) {
