@@ -27,7 +27,10 @@ func ReplicatesNeeded(room, sd, alpha, power float64) int {
 	withKnownSD := root * root
 	switch {
 	case withKnownSD <= manyReplicates:
-		n := max(2, math.Floor(withKnownSD))
+		n := max(2, math.Floor(withKnownSD+z*z/2)) // within a step or two of the answer
+		for n > 2 && tPower(n-1, effect, alpha) >= power {
+			n--
+		}
 		for tPower(n, effect, alpha) < power {
 			n++
 		}
@@ -40,4 +43,14 @@ func ReplicatesNeeded(room, sd, alpha, power float64) int {
 
 func tPower(n, effect, alpha float64) float64 {
 	return 1 - distuv.NoncentralT{Nu: n - 1, Mu: effect * math.Sqrt(n)}.CDF(tCritical(alpha, n-1))
+}
+
+// UpperSD is the one-sided upper confidence limit for the SD of a normal population, given the SD of n values:
+// sd·√((n−1)/χ²), where χ² is the 1 − confidence quantile on n−1 degrees of freedom. It is NaN if n < 2.
+func UpperSD(sd float64, n int, confidence float64) float64 {
+	if n < 2 || !isConfidence(confidence) {
+		return math.NaN()
+	}
+	df := float64(n - 1)
+	return sd * math.Sqrt(df/distuv.ChiSquared{K: df}.Quantile(1-confidence))
 }

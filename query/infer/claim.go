@@ -22,6 +22,8 @@ type claim struct {
 
 	skewness float64 // NaN unless the related rows may share it
 	units    int
+
+	toDetect, toShowNoHarm pilot
 }
 
 // tests are the guarded tests that a row's verdicts read. Each is nil if there is none.

@@ -24,6 +24,7 @@ type Settings struct {
 	Confidence float64
 	Adjust     Adjustment
 	Margins    map[string]Margin // by metric
+	Detect     map[string]Margin // by metric: the true difference that a full study should be able to show
 	Relative   bool
 	Resamples  int
 	Seed       uint64
@@ -44,9 +45,9 @@ func (s Settings) OverReplicates() bool {
 // Engine estimates contrasts on one metric. It is safe for concurrent use.
 type Engine struct {
 	Settings
-	margin     Margin
-	traits     diagnose.Metric
-	conditions []condition
+	margin, detect Margin
+	traits         diagnose.Metric
+	conditions     []condition
 }
 
 // condition is a matrix with what is worked out about it at most once.
@@ -85,8 +86,8 @@ func (l *lazy[T]) get(compute func() T) T {
 func New(matrices []*audit.Matrix, s Settings) (*Engine, error) {
 	metric := matrices[0].Metric
 	e := &Engine{
-		Settings: s, margin: s.Margins[metric.Name], traits: diagnose.MetricOf(metric.Name, metric.Better),
-		conditions: make([]condition, len(matrices)),
+		Settings: s, margin: s.Margins[metric.Name], detect: s.Detect[metric.Name],
+		traits: diagnose.MetricOf(metric.Name, metric.Better), conditions: make([]condition, len(matrices)),
 	}
 	faults := make([]error, len(matrices))
 	parallel.For(len(matrices), func(i int) { faults[i] = e.prepare(&e.conditions[i], matrices[i]) })
@@ -100,7 +101,7 @@ func (e *Engine) prepare(c *condition, m *audit.Matrix) error {
 	for i, r := range m.Replicates {
 		c.labels[i] = r.Label
 	}
-	if e.Relative || e.margin.Relative {
+	if e.Relative || e.margin.Relative || e.detect.Relative {
 		if err := c.checkPositive(); err != nil {
 			return err
 		}
@@ -139,6 +140,7 @@ func (e *Engine) family(contrasts []contrast.Contrast, shareSkew bool) ([]Estima
 	}
 	e.judge(rows, claims)
 	e.judgeMargins(rows, claims)
+	e.planReplicates(rows, claims)
 	return rows, nil
 }
 
@@ -170,8 +172,13 @@ func (e *Engine) estimate(row *Estimate, c *contrast.Contrast, s *scratch) (clai
 			return claim{}, err
 		}
 	}
-	made := e.claimOf(row, m, c.Directed)
-	if e.margin.Size > 0 && c.Summary != contrast.Trend && (c.Directed || !e.margin.Relative) {
+	made := e.claimOf(row, m, c.Directed && row.Directed())
+	if e.detect.appliesTo(c) {
+		if row.Detect.Size = e.detect.In(row); e.plansReplicates(m) {
+			made.toDetect = pilot{room: row.Detect.Size, sd: m.sd}
+		}
+	}
+	if e.margin.appliesTo(c) {
 		err = e.testMargin(row, &made, m, own, s)
 	}
 	return made, err

@@ -4,17 +4,28 @@ import (
 	"math"
 	"slices"
 
+	"ceteris/query/contrast"
 	"ceteris/stats"
 )
-
-// plannedPower is what MarginTest.ReplicatesNeeded aims for.
-const plannedPower = 0.8
 
 // Margin is the largest difference that does not matter.
 type Margin struct {
 	Size float64 // 0 for none
 	// Relative makes Size a fraction of the reference's mean, rather than a number in the metric's units.
 	Relative bool
+}
+
+// In gives the size in the metric's units.
+func (m Margin) In(row *Estimate) float64 {
+	if m.Relative {
+		return m.Size * row.MeanReference
+	}
+	return m.Size
+}
+
+// appliesTo is false for a slope, which has other units, and for a percentage of a row that has no reference.
+func (m Margin) appliesTo(c *contrast.Contrast) bool {
+	return m.Size > 0 && c.Summary != contrast.Trend && (c.Directed || !m.Relative)
 }
 
 // MarginTest compares an estimate with the margin.
@@ -26,7 +37,7 @@ type MarginTest struct {
 	PNonInferior, PEquivalent float64
 	PAdjusted                 float64 // what Verdict reads
 	Tests                     int     // how many rows that is adjusted over
-	ReplicatesNeeded          int     // for this row alone; 0 if no number would do
+	ReplicatesNeeded          int     // to show non-inferiority; 0 if no number would do
 }
 
 // marginVerdicts are the claims that a margin allows. A row gets the first that it can show.
@@ -90,9 +101,7 @@ func (e *Engine) edgeOf(side float64, m measurement, parts []part, s *scratch) (
 
 func (e *Engine) testMargin(row *Estimate, c *claim, m measurement, parts []part, s *scratch) error {
 	test := &row.Margin
-	if test.Verdict, test.Size = NotTested, e.margin.Size; e.margin.Relative {
-		test.Size *= row.MeanReference
-	}
+	test.Verdict, test.Size = NotTested, e.margin.In(row)
 	harmful, err := e.edgeOf(row.harm(), m, parts, s)
 	if err != nil {
 		return err
@@ -119,9 +128,8 @@ func (e *Engine) testMargin(row *Estimate, c *claim, m measurement, parts []part
 	if test.PEquivalent = max(harmless, helpful.by(helpful.plain).inside()); directed {
 		test.PNonInferior = harmless
 	}
-	if directed && e.OverReplicates() && !m.chosen {
-		test.ReplicatesNeeded = stats.ReplicatesNeeded((harmful.bound-harmful.estimate)*harmful.side, harmful.sd,
-			e.alpha(), plannedPower)
+	if directed && e.plansReplicates(harmful.measurement) {
+		c.toShowNoHarm = pilot{room: (harmful.bound - harmful.estimate) * harmful.side, sd: harmful.sd}
 	}
 	return nil
 }

@@ -18,7 +18,10 @@ type Group struct {
 	Condition record.Condition
 }
 
-// harm is the sign of a difference that is a change for the worse.
+// Directed reports a metric that has a better side.
+func (g Group) Directed() bool { return g.Better != metric.Neither }
+
+// harm is the sign of a difference that is a change for the worse. It is 1 if there is none.
 func (g Group) harm() float64 {
 	if g.Better == metric.Higher {
 		return -1
@@ -74,7 +77,7 @@ type Estimate struct {
 	PAdjusted     float64 // what Verdict reads
 	Tests         int     // how many rows PAdjusted is adjusted over
 	Pseudomedian  float64 // Wilcoxon only
-	// Wins, Ties and Losses count Differences in the metric's direction.
+	// Wins, Ties and Losses count Differences in the metric's direction; if it has none, Wins are negative.
 	Wins, Ties, Losses int
 	Verdict            Verdict
 	Consistency        Consistency // of an average
@@ -83,6 +86,7 @@ type Estimate struct {
 
 	Relative    Ratio // if Settings.Relative is set
 	Margin      MarginTest
+	Detect      Detection
 	Drop        Dropped // if gaps were allowed
 	Substituted int     // failed fits that were given a fallback's score
 

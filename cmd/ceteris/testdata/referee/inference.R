@@ -32,6 +32,7 @@ sample_of <- function(parts, q, value = difference) {
   }
   if (s$n < 3 || method_of(q) == "corrected-t" || identical(q$adjust, "none")) s$k <- 0
   s$constant <- s$n == 1 || isTRUE(exact(s$se) == 0)
+  s$lent <- q$lent / sqrt(s$n)
   s
 }
 
@@ -40,7 +41,7 @@ one_sided <- function(s, side, theta = 0, guarded = TRUE) {
   if (s$constant) return(if (side * exact(s$estimate - theta) > 0) 0.5^s$n else 1)
   t <- side * (s$estimate - theta) / s$se
   if (guarded && t > 0) {
-    c <- max(-side * s$k, 0) / 6
+    c <- max(-side * c(s$k, s$lent), 0) / 6
     x <- max(t - c, 0)
     t <- 2 * x / (1 + sqrt(1 + 8 * c * x))
   }
@@ -86,16 +87,18 @@ relative_bounds <- function(parts, q) {
   unlist(fieller(parts, 2 * alpha_of(q))) / 100 * mean(weighted_sum(parts, function(part) part$reference))
 }
 
-replicates_needed <- function(room, sd, alpha) {
+# The replicates for 80% power, given a pilot's differences, in a table of so many tests.
+replicates_for <- function(room, d, alternative, tests, q) {
+  level <- alpha_of(q) / if (identical(q$adjust, "none")) 1 else tests
+  limit <- sqrt(sum((d - mean(d))^2) / qchisq(0.2, length(d) - 1))
   power <- function(...) {
-    power.t.test(delta = room, sd = sd, sig.level = alpha, type = "paired", alternative = "one.sided", ...)
+    power.t.test(delta = room, sd = limit, sig.level = level, type = "paired", alternative = alternative, ...)
   }
   if (room <= 0) NA else if (power(n = 2)$power >= 0.8) 2 else ceiling(power(power = 0.8, tol = 1e-9)$n)
 }
 
-margin_of <- function(q, metric) {
-  own <- q$margin[before_equals(q$margin) == metric]
-  given <- after_equals(c(own, q$margin[!grepl("=", q$margin)]))
+size_of <- function(sizes, metric) {
+  given <- after_equals(c(sizes[before_equals(sizes) == metric], sizes[!grepl("=", sizes)]))
   if (length(given)) list(size = as.numeric(sub("%", "e-2", given[1])), relative = endsWith(given[1], "%"))
 }
 
@@ -109,8 +112,9 @@ margin_claims <- function(comparison, samples, margin, harm, q, guarded) {
     claim(list(s), harm, 0, guarded)
   }
   non_inferior <- test(less_harm, 1)
-  c(equivalent = max(non_inferior, test(more_harm, -1)),
-    if (!comparison$between) c(non_inferior = non_inferior, exceeds_margin = test(more_harm, 1)))
+  above <- test(more_harm, 1)
+  c(equivalent = max(non_inferior, test(more_harm, -1)), non_inferior = if (comparison$between) NA else non_inferior,
+    exceeds_margin = if (comparison$between) min(1, 2 * min(above, test(less_harm, -1))) else above)
 }
 
 margin_tests <- function(comparison, samples, margin, harm, q) {
@@ -122,9 +126,8 @@ margin_tests <- function(comparison, samples, margin, harm, q) {
   row[c("margin_low", "margin_high")] <-
     if (margin$relative) relative_bounds(parts, q) else interval(samples, harm, alpha_of(q))
   if (comparison$between || method_of(q) != "t") return(row)
-  row$replicates_needed <- if (margin$relative || length(parts) > 1) "?" else
-    replicates_needed(exact(margin$size - harm * s$estimate), sd(difference(parts[[1]])), alpha_of(q))
-  row
+  if (margin$relative || length(parts) > 1) return(c(row, replicates_needed = "?"))
+  c(row, list(.room = exact(margin$size - harm * s$estimate)))
 }
 
 described <- function(parts, against, harm, q) {
@@ -159,21 +162,46 @@ test_of_zero <- function(samples, winner, parts, harm, q) {
     if (isTRUE(q$relative)) fieller(parts, alpha_of(q)))
 }
 
+best_of <- function(samples, harm) order(-exact(harm * field(samples, "estimate")))[1]
+
+# For each comparison, the skewness that the others of its model family lend it.
+lent_skewness <- function(comparisons, q) {
+  if (method_of(q) != "t" || identical(q$adjust, "none") || q$command == "rank") return(rep(0, length(comparisons)))
+  samples <- lapply(comparisons, function(comparison) {
+    samples <- lapply(comparison$against, sample_of, q)
+    samples[[best_of(samples, harm_of[[comparison$labels$metric]])]]
+  })
+  n <- field(samples, "n")
+  g <- field(samples, "k") * sqrt(n)
+  lends <- n >= 3 & !field(samples, "constant")
+  of_families <- q$command == "interaction" && (q$across %or% "family") == "family"
+  kin <- sapply(comparisons, function(x) paste(c(x$labels$family, if (of_families) x$labels$versus), collapse = " "))
+  sapply(seq_along(comparisons), function(i) {
+    if (!lends[i]) return(0)
+    size <- n[lends & kin == kin[i]]
+    v <- mean(6 * size * (size - 1) / ((size - 2) * (size + 1) * (size + 3)))
+    usual <- mean(g[lends & kin == kin[i]])
+    (1.5 + 8 / n[i]) * sign(usual) * max(abs(usual) - sqrt(v / length(size)), 0)
+  })
+}
+
 # A comparison has labels, and `against` each candidate a list of parts. Fields that start with a dot are for judged().
-tested <- function(comparison, q) {
+tested <- function(comparison, lent, q) {
+  q$lent <- lent
   harm <- harm_of[[comparison$labels$metric]]
   samples <- lapply(comparison$against, sample_of, q)
-  winner <- order(-exact(harm * field(samples, "estimate")))[1]
+  winner <- best_of(samples, harm)
   parts <- comparison$against[[winner]]
   s <- samples[[winner]]
   row <- c(comparison$labels, described(parts, comparison$against, harm, q), verdict = "not_tested",
            .harm = harm * !comparison$between)
   if (!is.null(comparison$sides)) row[c("mean", "mean_reference")] <- comparison$sides
   row$baseline <- names(samples)[winner]
-  margin <- if (!identical(row$summary, "trend")) margin_of(q, row$metric)
+  margin <- if (!identical(row$summary, "trend")) size_of(q$margin, row$metric)
   if (!is.null(margin)) row$margin_verdict <- "not_tested"
   if (s$n < (if (is.null(q$cluster)) 1 else 10)) return(row)
   row$std_error <- exact(s$se)
+  if (equal_labels(parts) && !s$constant) row$.pilot <- weighted_sum(parts, difference)
   if (!is.null(margin) && s$n > 1) row <- c(row, margin_tests(comparison, samples, margin, harm, q))
   modifyList(row, test_of_zero(samples, winner, parts, harm, q))
 }
@@ -204,20 +232,38 @@ with_margin_verdicts <- function(rows, q) {
   p <- do.call(rbind, lapply(rows[at], `[[`, ".claims"))
   p[] <- apply(p, 2, adjusted, q)
   held <- apply(p < alpha_of(q), 1, match, x = TRUE)
-  read <- ifelse(is.na(held), min(2, ncol(p)), held)
+  read <- ifelse(is.na(held), ifelse(is.na(p[, "non_inferior"]), 1, 2), held)
   rows <- set_field(rows, at, "p_margin_adjusted", p[cbind(seq_along(at), read)])
   verdict <- ifelse(is.na(held), "inconclusive", colnames(p)[held])
   verdict[cannot_reject(field(rows[at], ".margin_least"), q)] <- "not_tested"
   set_field(rows, at, "margin_verdict", verdict)
 }
 
+with_replicates <- function(rows, q) {
+  tests <- length(having(rows, ".p"))
+  margin_tests <- length(having(rows, ".claims"))
+  lapply(rows, function(row) {
+    detect <- if (!identical(row$summary, "trend") && !is.null(row$.pilot)) size_of(q$detect, row$metric)
+    if (!is.null(detect)) {
+      delta <- detect$size * if (detect$relative) row$mean_reference else 1
+      row$replicates_to_detect <- replicates_for(delta, row$.pilot, "two.sided", tests, q)
+    }
+    if (!is.null(row$.room)) {
+      row$replicates_needed <- max(replicates_for(row$.room, row$.pilot, "one.sided", margin_tests, q),
+                                   if (row$margin_verdict == "inconclusive") row$replicates + 1)
+    }
+    row
+  })
+}
+
 # The rows of comparisons, in their order. Those with equal `family` are adjusted together.
 judged <- function(comparisons, q, family = field(lapply(comparisons, `[[`, "labels"), "metric")) {
-  rows <- lapply(comparisons, tested, q)
+  rows <- vector("list", length(comparisons))
   for (members in split(seq_along(rows), family)) {
+    rows[members] <- Map(tested, comparisons[members], lent_skewness(comparisons[members], q), list(q))
     at <- members[having(rows[members], "p_value")]
     if (length(at)) rows <- set_field(rows, at, "p_holm", p.adjust(field(rows[at], "p_value"), "holm"))
-    rows[members] <- with_margin_verdicts(with_verdicts(rows[members], q), q)
+    rows[members] <- with_replicates(with_margin_verdicts(with_verdicts(rows[members], q), q), q)
   }
   rows
 }
