@@ -27,6 +27,8 @@ type Question struct {
 	Pairs Pairs
 	// MarkBest asks which of a condition's cells may be best.
 	MarkBest bool
+	// ListLabels asks for the Vocabulary of the result.
+	ListLabels bool
 }
 
 // Pairs is a wish about pairwise rows.
@@ -74,6 +76,13 @@ func open(s *store.Snapshot, asked Question, kind Kind) (*session, error) {
 		return nil, err
 	}
 	a.describe(benchmark)
+	if asked.ListLabels {
+		whole, err := grid.New(s, benchmark, plans.inForce(), grid.Selection{}, groups)
+		if err != nil {
+			return nil, err
+		}
+		a.context.Vocabulary = whole.Vocabulary()
+	}
 	if plans != nil {
 		a.context.Plan = plans.review(a)
 	}
@@ -112,7 +121,7 @@ func (a *session) describe(benchmark string) {
 	d := a.design
 	a.context = Context{
 		Benchmark: benchmark, Factors: d.Factors, Selection: a.Choices(), Drop: a.audit.Drop, Groups: d.Groups,
-		OnFailure: a.Settings.One(setting.OnFailure),
+		OnFailure: a.Settings.One(setting.OnFailure), Order: d.Order(),
 	}
 	// It may name a group.
 	if named := slices.Concat(a.Families, a.Strategies, a.Where); len(named) > 0 && len(a.groups) > 0 {

@@ -46,7 +46,14 @@ type Context struct {
 	// that only other cells have, pooled attributes.
 	Notes []setting.Text
 	Plan  *PlanUse // nil without a plan
+	// Order is that of the selection and the plan, for people. The rows are not in it.
+	Order Order
+	// Vocabulary, if it was asked for, lists every label of the benchmark by its factor or role, whatever is selected.
+	Vocabulary map[string][]string
 }
+
+// Asked is the context of any result that embeds it.
+func (c Context) Asked() Context { return c }
 
 // PlanUse says how a question relates to the benchmark's plan.
 type PlanUse struct {

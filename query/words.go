@@ -3,6 +3,7 @@ package query
 import (
 	"ceteris/query/audit"
 	"ceteris/query/contrast"
+	"ceteris/query/grid"
 	"ceteris/query/infer"
 )
 
@@ -11,6 +12,7 @@ import (
 //nolint:revive // each is documented where it is defined
 type (
 	Axis        = contrast.Axis
+	Order       = grid.Order
 	Unit        = audit.Unit
 	Inference   = infer.Settings
 	Method      = infer.Method

@@ -60,7 +60,8 @@ func isInput(c *cli.Context, output fs.FileInfo) bool {
 		info, err := os.Stat(path)
 		return err == nil && os.SameFile(info, output)
 	}
-	return slices.ContainsFunc(slices.Concat(c.StringSlice("lookup"), c.StringSlice("mapping")), isOutput) ||
+	return isOutput(c.String("display")) ||
+		slices.ContainsFunc(slices.Concat(c.StringSlice("lookup"), c.StringSlice("mapping")), isOutput) ||
 		slices.ContainsFunc(c.Args().Slice(), func(path string) bool {
 			return isOutput(path) || isOutput(mappingBeside(path)) || folderHolds(path, isOutput)
 		})

@@ -44,6 +44,6 @@ func askInteraction(c *cli.Context, s *store.Snapshot, q query.Question) (answer
 		return a, record.Usagef("--overall needs three or more families or strategies, over independent replicates; " +
 			"otherwise the pairs' rows are the tests")
 	}
-	a.document = present.Overall(a.judged[0])
+	a.document = present.Overall(a.judged[0], styleOf(c))
 	return a, nil
 }

@@ -16,6 +16,7 @@ import (
 
 	"ceteris/cmd/internal/chart"
 	"ceteris/cmd/internal/present"
+	"ceteris/cmd/internal/present/display"
 	"ceteris/cmd/internal/present/figures"
 	"ceteris/cmd/internal/present/phrase"
 	"ceteris/cmd/internal/render"
@@ -32,11 +33,15 @@ func digitsFlag() cli.Flag {
 	return textFlag(paperCategory, "digits", "print scores and differences with `N` decimals")
 }
 
+func displayFlag() cli.Flag {
+	return textFlag(paperCategory, "display", "take names, order, classes and colours for people from the table `FILE`")
+}
+
 // paperFlags make a table or a figure for a paper.
 func paperFlags() []cli.Flag {
 	return []cli.Flag{
 		textFlag(paperCategory, "wide", "make columns of `NAME`: a factor, family, strategy or noise_block"),
-		digitsFlag(),
+		displayFlag(), digitsFlag(),
 		textFlag(paperCategory, "caption", "the LaTeX table's caption, as plain `TEXT`"),
 		textFlag(paperCategory, "label", "the LaTeX table's label, `KEY`"),
 		textFlag(paperCategory, "figure", "also draw the rows in `FILE`: .svg, .pdf or .png"),
@@ -51,13 +56,28 @@ func styleOf(c *cli.Context) (style phrase.Style) {
 	if decimals, err := strconv.Atoi(c.String("digits")); err == nil {
 		style.Decimals = &decimals
 	}
+	style.Display, _ = c.App.Metadata[displayFile].(*display.File)
 	return style
+}
+
+// displayFile is the key, in the app's metadata, of the file that --display names. It may be a pipe, so it is read
+// once.
+const displayFile = "display"
+
+func readDisplay(c *cli.Context) (err error) {
+	if c.IsSet("display") && c.App.Metadata[displayFile] == nil {
+		c.App.Metadata[displayFile], err = display.Read(c.String("display"))
+	}
+	return err
 }
 
 var latexKey = regexp.MustCompile(`^[A-Za-z0-9:._/+-]+$`)
 
 // checkPaperFlags refuses a flag that would do nothing, as well as one that is wrong.
 func (o output) checkPaperFlags() error {
+	if err := readDisplay(o.c); err != nil {
+		return err
+	}
 	c, decimals := o.c, styleOf(o.c).Decimals
 	isExact := o.Format == render.JSON || o.Format == render.CSV && !c.IsSet("wide")
 	switch {
@@ -131,8 +151,14 @@ func sizeText(s chart.Size) string {
 // present prints the document of a result as the flags ask, and saves its figure. Nothing is written unless both
 // can be made.
 func (o output) present(result any, d *render.Document) error {
+	style := styleOf(o.c)
+	if asked, ok := result.(interface{ Asked() query.Context }); ok {
+		if err := style.Display.Bind(asked.Asked().Vocabulary); err != nil {
+			return err
+		}
+	}
 	if o.c.IsSet("wide") {
-		if err := present.Widen(d, result, o.c.String("wide"), styleOf(o.c)); err != nil {
+		if err := present.Widen(d, result, o.c.String("wide"), style, o.Format != render.CSV); err != nil {
 			return err
 		}
 	}
@@ -141,11 +167,13 @@ func (o output) present(result any, d *render.Document) error {
 			return err
 		}
 	}
+	present.Finish(d, style)
 	return o.print(d)
 }
 
 func (o output) saveFigure(result any) error {
 	path, kind := o.c.String("figure"), figures.Kind(o.c.String("chart"))
+	result = styleOf(o.c).Display.Result(result)
 	if rankings, ranked := result.(*query.Rankings); ranked && o.c.Bool("pairs") && kind != "" &&
 		kind != figures.Ranks {
 		result = present.PairsOf(rankings)

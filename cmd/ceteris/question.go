@@ -35,6 +35,7 @@ func askWarehouse(ask asker) cli.ActionFunc {
 func askOf(c *cli.Context, read func(*cli.Context, func(*store.Snapshot) error) error, ask asker) error {
 	out, errOutput := readOutput(c)
 	q := readQuestion(c)
+	q.ListLabels = c.IsSet("display")
 	expected, errExpected := readExpectation(c)
 	if err := errors.Join(errOutput, errExpected); err != nil {
 		return err

@@ -28,6 +28,7 @@ func reportCommand() *cli.Command {
 			outputFlags("html, "+tableFormats), []cli.Flag{
 				switchFlag(outputCategory, "full", "print every table, not the summary alone; in HTML, however many"),
 				textFlag(outputCategory, "figures", "also save the charts in `FOLDER`"), digitsFlag(),
+				displayFlag(),
 			},
 			warehouseFlags("the only one"), readingFlags()),
 		Action: func(c *cli.Context) error {
@@ -68,7 +69,8 @@ func askReport(c *cli.Context, s *store.Snapshot, q query.Question) (answer, err
 	}
 	judged := slices.DeleteFunc([]*query.Comparisons{report.Contrasts, report.Penalties},
 		func(part *query.Comparisons) bool { return part == nil })
-	return answer{document: present.Report(report, c.App.Version, styleOf(c), showing(out)), judged: judged}, nil
+	document := present.Report(report, c.App.Version, styleOf(c), showing(out))
+	return answer{document: document, result: report, judged: judged}, nil
 }
 
 // showing gives a terminal the summary, and a browser what it can open.

@@ -27,8 +27,9 @@ func Cells(c *query.Cells, style phrase.Style) *render.Document {
 	rows := list.Pointers(c.Rows)
 	return fragment(c.Context, fields.AboutContext(c.Context, rows, view.CellGroup), fields.Cells(c),
 		func() (blocks []render.Block) {
-			for _, cells := range list.GroupBy(rows, view.CellMetric) {
-				blocks = append(blocks, tables.Cells(cells, c.Factors, style))
+			shown := style.Display.Cells(c)
+			for _, cells := range list.GroupBy(list.Pointers(shown.Rows), view.CellMetric) {
+				blocks = append(blocks, tables.Cells(cells, shown.Factors, style))
 			}
 			return blocks
 		})
@@ -41,6 +42,7 @@ func Comparisons(c *query.Comparisons, style phrase.Style) *render.Document {
 		about = append(about, fields.Member("overall", fields.Overall(c)))
 	}
 	d := fragment(c.Context, about, fields.Estimates(c), func() (blocks []render.Block) {
+		c := style.Display.Comparisons(c)
 		for _, v := range view.ByMetric(c, style) {
 			blocks = slices.Concat(blocks, tables.Comparison(v), tables.Overall(c, v.Overall, c.Factors))
 		}
@@ -81,8 +83,9 @@ func remarkBlocks(c query.Context) []render.Block {
 }
 
 // Overall presents the overall tests of an interaction on their own.
-func Overall(c *query.Comparisons) *render.Document {
+func Overall(c *query.Comparisons, style phrase.Style) *render.Document {
 	return fragment(c.Context, fields.AboutComparisons(c), fields.Overall(c), func() (blocks []render.Block) {
+		c := style.Display.Comparisons(c)
 		if len(c.Overall) == 0 {
 			return []render.Block{render.Paragraph(fmt.Sprintf(
 				"An overall test needs three or more %s. With two, the interaction itself is that test.",
@@ -99,8 +102,8 @@ func Overall(c *query.Comparisons) *render.Document {
 func Rankings(r *query.Rankings, style phrase.Style) *render.Document {
 	about := append(fields.AboutRankings(r), fields.Member("pairs", fields.Pairs(r)))
 	d := fragment(r.Context, about, fields.Ranks(r), func() (blocks []render.Block) {
-		for _, rankings := range list.GroupBy(list.Pointers(r.Rankings),
-			func(k *query.Ranking) string { return k.Metric }) {
+		r := style.Display.Rankings(r)
+		for _, rankings := range view.RankingsByMetric(r) {
 			blocks = append(blocks, tables.Rankings(r, rankings, true, style))
 		}
 		return blocks
@@ -123,7 +126,7 @@ func PairsOf(r *query.Rankings) *query.Comparisons {
 func Pairs(r *query.Rankings, style phrase.Style) *render.Document {
 	pairs := PairsOf(r)
 	d := fragment(r.Context, fields.AboutRankings(r), fields.Estimates(pairs), func() (blocks []render.Block) {
-		for _, v := range view.ByMetric(pairs, style) {
+		for _, v := range view.ByMetric(PairsOf(style.Display.Rankings(r)), style) {
 			blocks = append(blocks, tables.Comparison(v)...)
 		}
 		return blocks
@@ -147,7 +150,12 @@ func Runs(runs []store.Run) *render.Document {
 }
 
 // Widen makes a document hold the wide tables of its result, in every format.
-func Widen(d *render.Document, result any, name string, style phrase.Style) error {
+func Widen(d *render.Document, result any, name string, style phrase.Style, forPeople bool) error {
+	if forPeople {
+		result = style.Display.Result(result)
+	} else {
+		style.Display = nil
+	}
 	context, blocks, err := tables.Wide(result, name, style)
 	if err != nil {
 		return err

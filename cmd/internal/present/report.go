@@ -35,7 +35,8 @@ func Report(r *query.Report, version string, style phrase.Style, showing Showing
 	}
 	if showing.Summary {
 		d.Short = func() []render.Block {
-			return append(prose.Summary(r, newReport(r, style).topics)[1:], render.Paragraph(
+			shown := newReport(r, style)
+			return append(prose.Summary(shown.Report, shown.topics)[1:], render.Paragraph(
 				"This is the summary. Add --full for every table, or -o report.html for the charts too."))
 		}
 	} else if showing.Command != "" && isLarge(r) {

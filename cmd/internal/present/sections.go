@@ -41,6 +41,7 @@ type section struct {
 }
 
 func newReport(q *query.Report, style phrase.Style) report {
+	q = style.Display.Report(q)
 	r := report{Report: q, style: style}
 	byLabel := map[string]*section{}
 	at := func(c record.Condition) *section {
@@ -71,7 +72,8 @@ func newReport(q *query.Report, style phrase.Style) report {
 		s := at(k.Condition)
 		s.rankings = append(s.rankings, k)
 	}
-	slices.SortFunc(r.sections, func(a, b *section) int { return a.condition.Compare(b.condition) })
+	compare := q.Order.Conditions()
+	slices.SortFunc(r.sections, func(a, b *section) int { return compare(a.condition, b.condition) })
 	return r
 }
 

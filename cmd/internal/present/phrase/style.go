@@ -1,8 +1,12 @@
 package phrase
 
+import "ceteris/cmd/internal/present/display"
+
 // Style is how the user asked for tables to be set. Its zero value is the usual way.
 type Style struct {
 	Decimals *int // of every number in a metric's units; nil to follow the uncertainty
+	// Display makes the copy of a result that people see. It may be nil.
+	Display *display.File
 }
 
 // Format writes numbers with the decimals that were asked for, or else down to the usual digit.

@@ -35,8 +35,9 @@ func RankValues(r *query.Rankings, rankings []*query.Ranking, scores bool, style
 		p.Axis = ScoreAxis("mean", p.HigherIsBetter)
 	}
 	// Each ranking has its own order, which those that stand side by side cannot share.
+	conditions, models := r.Order.Conditions(), r.Order.Models()
 	slices.SortStableFunc(rows, func(a, b Place) int {
-		return cmp.Or(a.Condition.Compare(b.Condition), a.RankedModel().Compare(b.RankedModel()))
+		return cmp.Or(conditions(a.Condition, b.Condition), models(a.RankedModel(), b.RankedModel()))
 	})
 	p.Rows, p.Roles = dataOf(rows, phrase.ModelRoles(rows, Place.RankedModel), func(s Place) Datum {
 		d := Datum{
