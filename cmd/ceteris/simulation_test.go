@@ -46,6 +46,7 @@ func (r rate) expect(t *testing.T, what string, low, high float64) {
 type simulation struct {
 	header string   // of the labels
 	flags  []string // for ingest
+	seed   uint64
 	// draw gives each score of one study, in the same order each time. Only the first call formats the labels.
 	draw func(r *rand.Rand, score func(value float64, labels ...any))
 }
@@ -53,7 +54,7 @@ type simulation struct {
 // run ingests the studies in batches, and asks about each batch.
 func (sim simulation) run(t *testing.T, studies int, ask func(study)) {
 	const scoresInBatch, mostInBatch = 400_000, 500
-	r := rand.New(rand.NewPCG(1, 2))
+	r := rand.New(rand.NewPCG(1+sim.seed, 2))
 	var labels []string
 	sim.draw(r, func(_ float64, of ...any) {
 		labels = append(labels, strings.Join(strings.Fields(fmt.Sprintln(of...)), ","))
@@ -85,10 +86,12 @@ func (sim simulation) run(t *testing.T, studies int, ask func(study)) {
 }
 
 // withMargins asks for a margin of 1 on every study's metric.
-func (s study) withMargins(command string) []string {
+func (s study) withMargins(command string) []string { return s.withSizes(command, "--margin") }
+
+func (s study) withSizes(command, flag string) []string {
 	args := line(command)
 	for _, r := range s.rows("sql", "SELECT metric FROM metrics") {
-		args = append(args, "--margin", r["metric"]+"=1")
+		args = append(args, flag, r["metric"]+"=1")
 	}
 	return args
 }
@@ -117,16 +120,31 @@ type shape func(*rand.Rand) float64
 var shapes = map[string]shape{
 	"normal":      (*rand.Rand).NormFloat64,
 	"exponential": func(r *rand.Rand) float64 { return r.ExpFloat64() - 1 },
+	"lognormal": func(r *rand.Rand) float64 { // with σ = 0.5
+		return (math.Exp(r.NormFloat64()/2-0.125) - 1) / math.Sqrt(math.Expm1(0.25))
+	},
 }
 
-// pairedLosses has a row for each family: its strategy differs from the baseline by an effect and an error.
-func pairedLosses(families, replicates int, errors shape, effect func(family int) float64) simulation {
+// design is the rows of a table: so many families, each with so many strategies besides the baseline.
+type design struct{ families, strategies int }
+
+func (d design) String() string { return fmt.Sprint(d.families, "x", d.strategies) }
+
+var (
+	threeFamilies = design{3, 12}
+	loneRows      = design{36, 1} // no row has another of its family to learn the skew from
+)
+
+// pairedLosses makes each strategy differ from the baseline by an effect and an error.
+func pairedLosses(d design, replicates int, errors shape, effect func(strategy int) float64) simulation {
 	return simulation{header: "replicate,family,strategy", draw: func(r *rand.Rand, score func(float64, ...any)) {
 		for replicate := range replicates {
-			for family := range families {
+			for family := range d.families {
 				baseline := 20 + r.NormFloat64()
 				score(baseline, replicate, family, "single")
-				score(baseline+effect(family)+errors(r), replicate, family, "integrated")
+				for strategy := range d.strategies {
+					score(baseline+effect(strategy)+errors(r), replicate, family, strategy)
+				}
 			}
 		}
 	}}
@@ -144,57 +162,76 @@ func covers(truth float64) func(row) bool {
 	return func(r row) bool { return r.number("conf_low") <= truth && truth <= r.number("conf_high") }
 }
 
+// scenario is tables of one kind, and the highest rate of error that they may have.
+type scenario struct {
+	shape string
+	design
+	replicates, studies int
+	most                float64
+}
+
+func (c scenario) String() string { return fmt.Sprint(c.shape, ",", c.design, ",n=", c.replicates) }
+
 func TestSimulatedTablesOfNoise(t *testing.T) {
-	for _, c := range []struct {
-		shape               string
-		replicates, studies int
-		most                float64
-	}{{"normal", 5, 2000, 5}, {"normal", 20, 2000, 5}, {"exponential", 20, 1000, 17}, {"exponential", 100, 500, 7}} {
-		t.Run(fmt.Sprint(c.shape, c.replicates), func(t *testing.T) {
+	for _, c := range []scenario{
+		{"normal", threeFamilies, 5, 2000, 5}, {"normal", threeFamilies, 20, 2000, 5},
+		{"exponential", threeFamilies, 5, 2000, 7}, {"exponential", threeFamilies, 10, 4000, 6},
+		{"exponential", threeFamilies, 20, 4000, 6}, {"exponential", threeFamilies, 50, 1000, 5},
+		{"lognormal", threeFamilies, 10, 1000, 5}, {"exponential", loneRows, 20, 1000, 17},
+	} {
+		t.Run(c.String(), func(t *testing.T) {
 			t.Parallel()
-			var adjusted, plain, unguarded rate
-			noise := pairedLosses(36, c.replicates, shapes[c.shape], everywhere(0))
+			var adjusted, unguarded, plain rate
+			noise := pairedLosses(c.design, c.replicates, shapes[c.shape], everywhere(0))
 			noise.run(t, simulationSize(c.studies), func(s study) {
 				rows := s.rows(line(contrastWithSingle)...)
 				adjusted.countStudies(rows, "metric", showsDifference)
 				unguarded.countStudies(rows, "metric", func(r row) bool { return r.number("p_holm") < 0.05 })
-				plain.countStudies(s.rows(line(contrastWithSingle+" --adjust none")...), "metric", showsDifference)
+				plain.countStudies(rows, "metric", func(r row) bool { return r.number("p_value") < 0.05 })
 			})
 			adjusted.expect(t, "any false verdict", 0, c.most)
-			unguarded.expect(t, "any p_holm under 0.05", 4.9, 42)
-			plain.expect(t, "any false verdict with --adjust none", 84, 96)
+			unguarded.expect(t, "any p_holm under 0.05", 4.9, 50)
+			plain.expect(t, "any p_value under 0.05", 84, 99)
 		})
 	}
 }
 
 func TestSimulatedTablesOnTheMargin(t *testing.T) {
-	for shape, most := range map[string]float64{"normal": 5, "exponential": 25} {
-		t.Run(shape, func(t *testing.T) {
+	for _, c := range []scenario{
+		{"normal", threeFamilies, 20, 1000, 5}, {"exponential", threeFamilies, 10, 1000, 11},
+		{"exponential", threeFamilies, 20, 3000, 10}, {"exponential", threeFamilies, 50, 1000, 7},
+		{"exponential", loneRows, 20, 1000, 25},
+	} {
+		t.Run(c.String(), func(t *testing.T) {
 			t.Parallel()
 			var adjusted, plain rate
-			pairedLosses(36, 20, shapes[shape], everywhere(1)).run(t, simulationSize(1000), func(s study) {
-				adjusted.countStudies(s.rows(s.withMargins(contrastWithSingle)...), "metric", showsNoHarm)
-				plain.countStudies(s.rows(s.withMargins(contrastWithSingle+" --adjust none")...), "metric", showsNoHarm)
+			onTheMargin := pairedLosses(c.design, c.replicates, shapes[c.shape], everywhere(1))
+			onTheMargin.run(t, simulationSize(c.studies), func(s study) {
+				rows := s.rows(s.withMargins(contrastWithSingle)...)
+				adjusted.countStudies(rows, "metric", showsNoHarm)
+				plain.countStudies(rows, "metric", func(r row) bool { return r.number("p_non_inferior") < 0.05 })
 			})
-			adjusted.expect(t, "any false non-inferiority", 0, most)
-			plain.expect(t, "any false non-inferiority with --adjust none", 84, 99)
+			adjusted.expect(t, "any false non-inferiority", 0, c.most)
+			plain.expect(t, "any p_non_inferior under 0.05", 84, 99.9)
 		})
 	}
 }
 
-// A third of the rows have a gain of so many standard deviations.
+// A third of the rows have a gain of so many standard deviations. A guard that reads only a row's own skewness finds
+// about the least that is allowed here, plus 2 points.
 func TestSimulatedPower(t *testing.T) {
 	for _, c := range []struct {
 		replicates  int
 		gain, least float64
-	}{{20, 0.85, 50}, {20, 1.5, 97}, {5, 5, 60}} {
+	}{{20, 0.85, 48}, {10, 1.4, 40}, {5, 5, 60}} {
 		t.Run(fmt.Sprint(c.replicates, " replicates, gain ", c.gain), func(t *testing.T) {
 			t.Parallel()
 			var adjusted, unguarded, plain rate
-			effect := func(family int) float64 { return []float64{-c.gain, 0, 0}[family%3] }
-			pairedLosses(36, c.replicates, shapes["normal"], effect).run(t, simulationSize(300), func(s study) {
+			effect := func(strategy int) float64 { return []float64{-c.gain, 0, 0}[strategy%3] }
+			gains := pairedLosses(threeFamilies, c.replicates, shapes["normal"], effect)
+			gains.run(t, simulationSize(500), func(s study) {
 				for _, r := range s.rows(line(contrastWithSingle)...) {
-					if effect(int(r.number("family"))) != 0 {
+					if effect(int(r.number("strategy"))) != 0 {
 						adjusted.add(r["verdict"] == "better")
 						unguarded.add(r.number("p_holm") < 0.05)
 						plain.add(r.number("p_value") < 0.05)
@@ -221,7 +258,7 @@ func TestSimulatedSingleRows(t *testing.T) {
 				flagsOf := map[string]string{"t": "", "bootstrap": " --method bootstrap --resamples 999"}
 				covered := map[string]*rate{"t": {}, "bootstrap": {}}
 				nonInferior := map[string]*rate{"t": {}, "bootstrap": {}}
-				pairedLosses(50, replicates, shapes[shape], everywhere(1)).run(t, simulationSize(200), func(s study) {
+				pairedLosses(design{50, 1}, replicates, shapes[shape], everywhere(1)).run(t, simulationSize(200), func(s study) {
 					for method, flags := range flagsOf {
 						for _, r := range s.rows(s.withMargins(contrastWithSingle + " --adjust none" + flags)...) {
 							covered[method].add(covers(1)(r))

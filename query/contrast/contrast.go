@@ -109,6 +109,8 @@ type Label struct {
 	Baseline string
 	Versus   string
 	Part     string  // of a decomposition: total, strategy or family
+	Block    string  // what a row of blocks adds; its strategy is then empty
+	Pairs    int     // the pairs of strategies that a row of blocks averages
 	Summary  Summary // "" unless it joins rows; what it joins them over is then empty
 }
 
