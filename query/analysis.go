@@ -52,11 +52,11 @@ func parse(values setting.Values, kind Kind) (analysis, error) {
 	}
 	for _, s := range Settings {
 		if len(values[s.Name]) > 1 && s.Form != List {
-			return a, s.Name.Errorf("it takes one value")
+			return a, s.Name.Usagef("it takes one value")
 		}
 		for _, text := range values[s.Name] {
 			if err := s.read(&a, text); err != nil {
-				return a, s.Name.Errorf("%s", err)
+				return a, s.Name.Usagef("%s", err)
 			}
 		}
 	}

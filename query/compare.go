@@ -9,6 +9,7 @@ import (
 	"ceteris/query/infer"
 	"ceteris/query/setting"
 	"ceteris/store"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -21,8 +22,8 @@ const (
 
 func pairsOf(n int) int { return n * (n - 1) / 2 }
 
-func tooManyPairs(pairs int, otherwise setting.Text) error {
-	return setting.Errorf("that is %s, and the limit is %s: select fewer with %s, %s or %s; or %s",
+func tooManyPairs(pairs int, otherwise advice.Text) error {
+	return advice.Usagef("that is %s, and the limit is %s: select fewer with %s, %s or %s; or %s",
 		record.Count(pairs, "pair"), record.Count(maxPairs, "pair"), setting.Family, setting.Strategy, setting.Where,
 		otherwise)
 }
@@ -80,7 +81,7 @@ func (a *session) begin(kind Kind, across Axis) (c comparison, err error) {
 		return c, err
 	}
 	if len(c.order) < 2 {
-		err = setting.Errorf("an interaction needs more than one %s, and there is only %s", c.Across, c.order[0])
+		err = advice.Usagef("an interaction needs more than one %s, and there is only %s", c.Across, c.order[0])
 	}
 	return c, err
 }
@@ -146,7 +147,7 @@ func (a *session) addPairs(c comparison, all []weights) error {
 		a.note("The %s of the %ss are left out; ceteris interaction gives them.", record.Count(pairs, "pair"), c.Kind)
 		return nil
 	case many && pairs > maxPairs:
-		return tooManyPairs(pairs, setting.Textf("ask for %s", setting.Overall))
+		return tooManyPairs(pairs, advice.Textf("ask for %s", setting.Overall))
 	}
 	for i, w := range all {
 		if w.sets != nil {

@@ -1,6 +1,9 @@
 package query
 
-import "ceteris/query/setting"
+import (
+	"ceteris/query/setting"
+	"ceteris/store/advice"
+)
 
 // conflict says why some settings have no meaning together, or in a kind of question.
 func (a *analysis) conflict(kind Kind) error {
@@ -13,54 +16,54 @@ func (a *analysis) conflict(kind Kind) error {
 		holds bool
 		err   error
 	}{
-		{hasMargin && a.Confidence <= 0.5, setting.Confidence.Errorf("a margin needs a level above 0.5")},
+		{hasMargin && a.Confidence <= 0.5, setting.Confidence.Usagef("a margin needs a level above 0.5")},
 		{
 			hasMargin && a.Method == Wilcoxon,
-			setting.Margin.Errorf("wilcoxon does not test the mean, so it takes no margin; use t or bootstrap"),
+			setting.Margin.Usagef("wilcoxon does not test the mean, so it takes no margin; use t or bootstrap"),
 		},
 		{a.Folds != 0 && a.Method != CorrectedT,
-			setting.Folds.Errorf("it is for %s; the other methods average a replicate's folds",
+			setting.Folds.Usagef("it is for %s; the other methods average a replicate's folds",
 				setting.Method.To(string(CorrectedT)))},
-		{a.trendScale != "" && a.trend == "", setting.TrendScale.Errorf("it goes with %s", setting.Trend)},
+		{a.trendScale != "" && a.trend == "", setting.TrendScale.Usagef("it goes with %s", setting.Trend)},
 
 		{a.baseline != "" && (kind == Penalty || kind == PenaltyInteraction),
-			setting.Baseline.Errorf("%s takes no baseline: "+
+			setting.Baseline.Usagef("%s takes no baseline: "+
 				"a penalty is measured from the same cell without the noise block", setting.Penalty)},
 		{kind == Contrast && a.acrossLevels(),
-			setting.Across.Errorf("%q is neither family nor strategy; "+
+			setting.Across.Usagef("%q is neither family nor strategy; "+
 				"to compare a contrast between a factor's levels, use ceteris interaction", a.across)},
 		{kind == Interaction && a.across == Strategies,
-			setting.Across.Errorf("strategy goes with %s; a contrast's interaction is between families, "+
+			setting.Across.Usagef("strategy goes with %s; a contrast's interaction is between families, "+
 				"or a factor's levels", setting.Penalty)},
 
-		{best && a.baseline != "", setting.BestOf.Errorf("it takes the place of %s; give only one of them",
+		{best && a.baseline != "", setting.BestOf.Usagef("it takes the place of %s; give only one of them",
 			setting.Baseline)},
 		{best && kind != Contrast && kind != wholeReport,
-			setting.BestOf.Errorf("the best may be another in each family or condition, "+
+			setting.BestOf.Usagef("the best may be another in each family or condition, "+
 				"so only a contrast can be made with it; use %s", setting.Baseline)},
 		{best && a.trend != "",
-			setting.BestOf.Errorf("the best may be another at each level, "+
+			setting.BestOf.Usagef("the best may be another at each level, "+
 				"so a trend against it has no meaning; use %s", setting.Baseline)},
 		{best && relative,
-			setting.BestOf.Errorf("which is best is itself uncertain, "+
+			setting.BestOf.Usagef("which is best is itself uncertain, "+
 				"so there is no one reference to take a percentage of; use %s", setting.Baseline)},
 
 		{
-			relative && kind.Between(), percentage.Errorf("an interaction is a difference of differences, " +
+			relative && kind.Between(), percentage.Usagef("an interaction is a difference of differences, " +
 				"and has no reference to be a percentage of"),
 		},
 		{a.Relative && (a.Method == Bootstrap || a.Method == Wilcoxon),
-			setting.Relative.Errorf("its interval is Fieller's, which rests on t; use t or corrected-t")},
+			setting.Relative.Usagef("its interval is Fieller's, which rests on t; use t or corrected-t")},
 
-		{a.ByCase && a.Method != T, setting.Unit.Errorf("test cases have one method, the jackknife; leave out %s",
+		{a.ByCase && a.Method != T, setting.Unit.Usagef("test cases have one method, the jackknife; leave out %s",
 			setting.Method)},
 		{
 			a.Cluster != "" && a.Method != T,
-			setting.Cluster.Errorf("clusters have one method, the jackknife; leave out %s", setting.Method),
+			setting.Cluster.Usagef("clusters have one method, the jackknife; leave out %s", setting.Method),
 		},
 		{a.Cluster != "" && a.ByCase,
-			setting.Cluster.Errorf("it groups replicates; to group test cases, ingest them with %s",
-				setting.Map.To("cluster=COLUMN"))},
+			setting.Cluster.Usagef("it groups replicates; to group test cases, ingest them with %s",
+				advice.Map.To("cluster=COLUMN"))},
 	} {
 		if c.holds {
 			return c.err

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"ceteris/query/setting"
+	"ceteris/store/advice"
 )
 
 // Setting is one entry of Settings. It needs a Name, Commands, Help and read; the rest is optional.
 type Setting struct {
-	Name     setting.Name // the key of a plan; with - for _, the flag
-	Category string       // its heading in the help; "" lists it among a command's own flags
+	Name     advice.Name // the key of a plan; with - for _, the flag
+	Category string      // its heading in the help; "" lists it among a command's own flags
 	Form     Form
 	Commands Commands // those that take the flag
 	Help     string   // the word in `quotes` is the flag's placeholder
@@ -93,7 +93,7 @@ func plannedFor(commands Commands) []Setting {
 }
 
 // planKeys lists what a plan may say about the analysis.
-func planKeys() (keys []setting.Name) {
+func planKeys() (keys []advice.Name) {
 	for _, s := range plannedFor(everyCommand) {
 		keys = append(keys, s.Name)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"ceteris/query/grid"
 	"ceteris/query/setting"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -36,7 +37,7 @@ func (p *plans) review(a *session) *PlanUse {
 	review, d := p.use, a.design
 	review.MarginPlanned = p.marginsWereBlind(a)
 	say := func(format string, args ...any) {
-		review.Departures = append(review.Departures, setting.Textf(format, args...))
+		review.Departures = append(review.Departures, advice.Textf(format, args...))
 	}
 	depart := func(subject any, used, planned string) {
 		if used != planned {

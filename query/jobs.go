@@ -58,7 +58,7 @@ func ListJobs(s *store.Snapshot, q Question, names []string) (*Jobs, error) {
 		if factor, isFactor := a.design.Factor(name); label == nil && isFactor {
 			name, label = factor, func(g gap) string { return g.Condition.Value(factor) }
 		} else if name = record.Name(name); label == nil {
-			return nil, setting.Jobs.Errorf("there is no %q; choose from: %s", name,
+			return nil, setting.Jobs.Usagef("there is no %q; choose from: %s", name,
 				record.List(append(slices.Clone(a.design.Factors), "replicate", "split", "family", "strategy",
 					"noise_block"), 40))
 		}

@@ -8,23 +8,24 @@ import (
 	"ceteris/query/contrast"
 	"ceteris/query/grid"
 	"ceteris/query/setting"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
 // axisCalled finds what a name stands for among the things that rows can be joined over.
-func (a *session) axisCalled(asked setting.Name, name string) (Axis, error) {
+func (a *session) axisCalled(asked advice.Name, name string) (Axis, error) {
 	d, folded := a.design, record.Name(name)
 	factor, isFactor := d.Factor(name)
 	switch {
 	case Axis(folded) == NoiseBlocks || Axis(folded) == Families && asked == setting.Average:
 		return Axis(folded), nil
 	case folded == "replicate":
-		return "", asked.Errorf("replicates are what every row is already a mean over; leave out %s",
+		return "", asked.Usagef("replicates are what every row is already a mean over; leave out %s",
 			setting.By.To("replicate"))
 	case isFactor && Axis(factor) != AllCells:
 		return Axis(factor), nil
 	case d.Study.Attributes[folded] != nil:
-		return "", asked.Errorf("%s is a replicate attribute; to treat it as a factor, add %s", name,
+		return "", asked.Usagef("%s is a replicate attribute; to treat it as a factor, add %s", name,
 			setting.By.To(name))
 	}
 	choices := slices.Clone(d.Factors)
@@ -35,14 +36,14 @@ func (a *session) axisCalled(asked setting.Name, name string) (Axis, error) {
 		choices = append(choices, string(NoiseBlocks))
 	}
 	if len(choices) == 0 {
-		return "", asked.Errorf("this benchmark has no factors; name them at ingest with %s", setting.Condition)
+		return "", asked.Usagef("this benchmark has no factors; name them at ingest with %s", advice.Condition)
 	}
-	return "", asked.Errorf("there is no factor %q; choose from: %s", name, record.List(choices, 40))
+	return "", asked.Usagef("there is no factor %q; choose from: %s", name, record.List(choices, 40))
 }
 
 // checkJoinedNames refuses names that mean nothing in any question, so that a plan's mistake is never passed over.
 func (a *session) checkJoinedNames() (err error) {
-	for _, asked := range []setting.Name{setting.Across, setting.Average, setting.Trend} {
+	for _, asked := range []advice.Name{setting.Across, setting.Average, setting.Trend} {
 		for _, name := range a.Settings[asked] {
 			if err == nil && (asked != setting.Across || a.acrossLevels()) {
 				_, err = a.axisCalled(asked, name)
@@ -53,21 +54,21 @@ func (a *session) checkJoinedNames() (err error) {
 }
 
 // joinable is axisCalled for one comparison.
-func (a *session) joinable(asked setting.Name, name string, c comparison) (Axis, error) {
+func (a *session) joinable(asked advice.Name, name string, c comparison) (Axis, error) {
 	axis, err := a.axisCalled(asked, name)
 	switch {
 	case err != nil:
 	case axis == NoiseBlocks && c.Kind != Penalty && c.Kind != PenaltyInteraction:
-		err = asked.Errorf("only a penalty has a row for each noise block; use ceteris penalty, "+
+		err = asked.Usagef("only a penalty has a row for each noise block; use ceteris penalty, "+
 			"or ceteris interaction %s", setting.Penalty)
 	case asked != setting.Across && (axis == c.Across || axis == Families && c.Kind == Decomposition):
-		err = asked.Errorf("these rows compare one %s with another, so they cannot also be joined over it", axis)
+		err = asked.Usagef("these rows compare one %s with another, so they cannot also be joined over it", axis)
 	}
 	return axis, err
 }
 
 // dimension lists an axis's levels: those of the rows, and those of any selected condition that has none.
-func (a *session) dimension(asked setting.Name, axis Axis, all []weights) (contrast.Dimension, error) {
+func (a *session) dimension(asked advice.Name, axis Axis, all []weights) (contrast.Dimension, error) {
 	var levels record.Table[string]
 	levels.Add("")
 	for _, c := range a.design.Conditions {
@@ -80,7 +81,7 @@ func (a *session) dimension(asked setting.Name, axis Axis, all []weights) (contr
 	}
 	d := contrast.Dimension{Axis: axis, Levels: grid.Sorted(levels.Rows[1:])}
 	if len(d.Levels) < 2 {
-		return d, asked.Errorf("that needs more than one %s, and the selection leaves only %s", axis,
+		return d, asked.Usagef("that needs more than one %s, and the selection leaves only %s", axis,
 			record.List(d.Levels, 1))
 	}
 	return d, nil
@@ -94,18 +95,18 @@ func (a *session) positions(d contrast.Dimension) ([]float64, error) {
 		leaveOut := setting.Where.To(string(d.Axis) + "!=" + level)
 		switch x[i], numeric = record.Number(level); {
 		case !numeric:
-			return nil, setting.Trend.Errorf("%s %q is no number; leave it out with %s, "+
+			return nil, setting.Trend.Usagef("%s %q is no number; leave it out with %s, "+
 				"or compare the levels with ceteris interaction %s",
 				d.Axis, level, leaveOut, setting.Across.To(string(d.Axis)))
 		case a.trendScale == Log2 && x[i] <= 0:
-			return nil, setting.TrendScale.Errorf("%s %s has no logarithm; leave it out with %s", d.Axis,
+			return nil, setting.TrendScale.Usagef("%s %s has no logarithm; leave it out with %s", d.Axis,
 				level, leaveOut)
 		case a.trendScale == Log2:
 			x[i] = math.Log2(x[i])
 		}
 	}
 	if slices.Min(x) == slices.Max(x) {
-		return nil, setting.Trend.Errorf("the levels of %s are all the same number", d.Axis)
+		return nil, setting.Trend.Usagef("the levels of %s are all the same number", d.Axis)
 	}
 	return x, nil
 }
@@ -113,7 +114,7 @@ func (a *session) positions(d contrast.Dimension) ([]float64, error) {
 // summarised settles what a comparison's rows are averaged over, or trended along. What has no meaning for it is an
 // error if it was typed, but a plan or a report is free to serve several comparisons with one setting.
 func (a *session) summarised(
-	asked setting.Name, c comparison, all []weights,
+	asked advice.Name, c comparison, all []weights,
 ) (dimensions []contrast.Dimension, err error) {
 	for _, name := range a.Settings[asked] {
 		var d contrast.Dimension
@@ -165,7 +166,7 @@ func (a *session) join(c comparison, all []weights) (err error) {
 		}
 		if pairs := len(all) * len(all[0].rows) * (len(levels.Levels) - 1) / 2; pairs > maxPairs &&
 			len(levels.Levels) > 2 {
-			return tooManyPairs(pairs, setting.Textf("ask for %s", setting.Trend.To(string(c.Across))))
+			return tooManyPairs(pairs, advice.Textf("ask for %s", setting.Trend.To(string(c.Across))))
 		}
 		if err := each(rows, []contrast.Dimension{levels}, pairLevels); err != nil {
 			return err

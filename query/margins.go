@@ -11,6 +11,7 @@ import (
 	"ceteris/query/grid"
 	"ceteris/query/setting"
 	"ceteris/stats/metric"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -64,7 +65,7 @@ func (all margins) resolve(d *grid.Design) (map[string]Margin, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		if name != "" && len(grid.MetricsCalled(name, known)) == 0 {
-			return nil, setting.Margin.Errorf("%s", grid.Exists("metric", name, grid.Sorted(known)))
+			return nil, setting.Margin.Usagef("%s", grid.Exists("metric", name, grid.Sorted(known)))
 		}
 	}
 	resolved := map[string]Margin{}
@@ -77,7 +78,7 @@ func (all margins) resolve(d *grid.Design) (map[string]Margin, error) {
 		}
 	}
 	if all.inUnits() && len(unnamed) > 1 {
-		return nil, setting.Errorf("a margin is in the units of one metric: choose one with %s from %s, "+
+		return nil, advice.Usagef("a margin is in the units of one metric: choose one with %s from %s, "+
 			"or give each its own, as in %s",
 			setting.Metric, record.List(unnamed, 40), setting.Margin.To(unnamed[0]+"="+MarginText(all[""])))
 	}

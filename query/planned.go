@@ -11,6 +11,7 @@ import (
 	"ceteris/query/plan"
 	"ceteris/query/setting"
 	"ceteris/store"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -20,8 +21,8 @@ func CheckPlan(text string) error {
 	if err != nil {
 		return err
 	}
-	if fault := (*setting.Error)(nil); errors.As(checkAnalysis(p), &fault) {
-		return plan.Fault(text, string(fault.About), fault.Text.Spelled(setting.AsKey))
+	if fault := (*advice.Error)(nil); errors.As(checkAnalysis(p), &fault) {
+		return plan.Fault(text, string(fault.About), fault.Text.Spelled(advice.AsKey))
 	}
 	return nil
 }
@@ -32,15 +33,15 @@ func checkAnalysis(p *plan.Plan) error {
 		return err
 	}
 	candidates := grid.Labels{Families: p.Families, Strategies: p.Strategies}.On(a.compared())
-	for name, labels := range map[setting.Name][]string{setting.Baseline: {a.baseline}, setting.BestOf: a.bestOf} {
+	for name, labels := range map[advice.Name][]string{setting.Baseline: {a.baseline}, setting.BestOf: a.bestOf} {
 		for _, label := range labels {
 			if label != "" && len(candidates) > 0 && !slices.Contains(candidates, label) && a.groups[label] == nil {
-				return name.Errorf("%q is not one of those planned: %s", label, record.List(candidates, 20))
+				return name.Usagef("%q is not one of those planned: %s", label, record.List(candidates, 20))
 			}
 		}
 	}
 	if extra := except(p.NoiseStrategies, p.Strategies...); len(p.Strategies) > 0 && len(extra) > 0 {
-		return setting.Name("noise_strategies").Errorf("%q is not one of those planned: %s", extra[0],
+		return advice.Name("noise_strategies").Usagef("%q is not one of those planned: %s", extra[0],
 			record.List(p.Strategies, 20))
 	}
 	names := slices.Concat([]string{string(Families), string(Strategies), string(contrast.NoiseBlocks)},
@@ -50,18 +51,18 @@ func checkAnalysis(p *plan.Plan) error {
 			names = append(names, factor.Name)
 		}
 	}
-	for _, name := range []setting.Name{setting.Across, setting.Average, setting.Trend} {
+	for _, name := range []advice.Name{setting.Across, setting.Average, setting.Trend} {
 		for _, joined := range p.Analysis[name] {
 			if len(p.Conditions) > 0 && !slices.ContainsFunc(names, func(known string) bool {
 				return record.Name(known) == record.Name(joined)
 			}) {
-				return name.Errorf("there is no %q in the plan; choose from: %s", joined,
+				return name.Usagef("there is no %q in the plan; choose from: %s", joined,
 					record.List(grid.Sorted(names), 20))
 			}
 		}
 	}
 	if a.margins.inUnits() && len(p.Metrics()) > len(a.margins) {
-		return setting.Margin.Errorf("it is in the units of one metric, so name only one, or give each its own, "+
+		return setting.Margin.Usagef("it is in the units of one metric, so name only one, or give each its own, "+
 			"as in { %s = 0.1 }", p.Metrics()[0])
 	}
 	return nil

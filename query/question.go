@@ -9,6 +9,7 @@ import (
 	"ceteris/query/grid"
 	"ceteris/query/setting"
 	"ceteris/store"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -102,15 +103,15 @@ func (a *session) checkAgainstDesign() (err error) {
 	case a.fallback.Axis != "":
 		if missing := grid.Exists(string(a.fallback.Axis), a.fallback.Label,
 			d.All.On(a.fallback.Axis)); missing != nil {
-			return setting.OnFailure.Errorf("%s", missing)
+			return setting.OnFailure.Usagef("%s", missing)
 		}
 	case len(d.Metrics) > 1:
-		return setting.OnFailure.Errorf("a value is in the units of one metric: choose one with %s from %s",
+		return setting.OnFailure.Usagef("a value is in the units of one metric: choose one with %s from %s",
 			setting.Metric, record.List(d.MetricNames(), 40))
 	}
 	// In a report, or from a plan, each of the two applies where it can.
 	if a.Relative && a.typed[setting.Relative] != nil && a.typed[setting.Trend] != nil && a.kind != wholeReport {
-		return setting.Relative.Errorf("a trend is a slope, and has no reference to be a percentage of; " +
+		return setting.Relative.Usagef("a trend is a slope, and has no reference to be a percentage of; " +
 			"ask for the two one after the other")
 	}
 	return cmp.Or(err, a.checkJoinedNames())
@@ -150,12 +151,12 @@ func (a *session) describe(benchmark string) {
 }
 
 // note adds a sentence on what was left out or taken for granted.
-func (a *session) note(format string, args ...any) { a.addNote(setting.Textf(format, args...)) }
+func (a *session) note(format string, args ...any) { a.addNote(advice.Textf(format, args...)) }
 
-func (a *session) addNote(note setting.Text) {
-	text := note.Spelled(setting.AsKey)
-	if !slices.ContainsFunc(a.context.Notes, func(known setting.Text) bool {
-		return known.Spelled(setting.AsKey) == text
+func (a *session) addNote(note advice.Text) {
+	text := note.Spelled(advice.AsKey)
+	if !slices.ContainsFunc(a.context.Notes, func(known advice.Text) bool {
+		return known.Spelled(advice.AsKey) == text
 	}) {
 		a.context.Notes = append(slices.Clip(a.context.Notes), note)
 	}

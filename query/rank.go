@@ -9,6 +9,7 @@ import (
 	"ceteris/query/internal/parallel"
 	"ceteris/query/setting"
 	"ceteris/store"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -37,7 +38,7 @@ func (a *session) entries(of Axis) int {
 
 func (a *session) rank(of Axis) (*Rankings, error) {
 	if a.entries(of) < 2 {
-		return nil, setting.Errorf("there is only one %s to rank", of)
+		return nil, advice.Usagef("there is only one %s to rank", of)
 	}
 	// Pairs follow the ranks in assuming little, unless a method was asked for.
 	inference := a.Inference
@@ -56,7 +57,7 @@ func (a *session) rank(of Axis) (*Rankings, error) {
 		return nil, err
 	}
 	if n := a.entries(of); n > maxRanked {
-		return nil, setting.Errorf("a ranking takes at most %d entries, and this one has %d: select fewer, "+
+		return nil, advice.Usagef("a ranking takes at most %d entries, and this one has %d: select fewer, "+
 			"or rank %s or %s",
 			maxRanked, n, setting.Of.To(string(Families)), setting.Of.To(string(Strategies)))
 	}
@@ -67,7 +68,7 @@ func (a *session) rank(of Axis) (*Rankings, error) {
 	}
 	if a.Pairs == AllPairs && pairs > maxPairs {
 		return nil, tooManyPairs(pairs,
-			setting.Textf("rank %s or %s", setting.Of.To(string(Families)), setting.Of.To(string(Strategies))))
+			advice.Textf("rank %s or %s", setting.Of.To(string(Families)), setting.Of.To(string(Strategies))))
 	}
 	withPairs := a.Pairs == AllPairs || a.Pairs == FewPairs && pairs <= fewRankedPairs
 	if a.Pairs == FewPairs && !withPairs {

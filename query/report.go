@@ -7,6 +7,7 @@ import (
 	"ceteris/query/grid"
 	"ceteris/query/setting"
 	"ceteris/store"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -120,7 +121,7 @@ func (a *session) addComparisons(r *Report, plain *session, hasBaseline bool) (e
 
 // checkAllJoined demands that each summary that was typed has a meaning in some part of a report.
 func (a *session) checkAllJoined(parts []*Comparisons) error {
-	for _, asked := range []setting.Name{setting.Average, setting.Trend} {
+	for _, asked := range []advice.Name{setting.Average, setting.Trend} {
 		for _, name := range a.typed[asked] {
 			axis, _ := a.axisCalled(asked, name) // it was found to exist
 			if !slices.ContainsFunc(parts, func(c *Comparisons) bool {
@@ -128,7 +129,7 @@ func (a *session) checkAllJoined(parts []*Comparisons) error {
 					asked == setting.Average && slices.ContainsFunc(c.Averaged,
 						func(d contrast.Dimension) bool { return d.Axis == axis })
 			}) {
-				return asked.Errorf("no comparison in this report has rows for more than one %s", axis)
+				return asked.Usagef("no comparison in this report has rows for more than one %s", axis)
 			}
 		}
 	}

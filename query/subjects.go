@@ -9,6 +9,7 @@ import (
 	"ceteris/query/grid"
 	"ceteris/query/setting"
 	"ceteris/store"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -49,13 +50,13 @@ func (a *session) reference(axis Axis) (contrast.Reference, error) {
 	if r.Best = len(a.bestOf) > 0; r.Best {
 		r.Labels = a.bestOf
 	} else if a.baseline == "" {
-		return r, setting.Errorf("name the %s to compare with: %s, one of %s", axis, setting.Baseline,
+		return r, advice.Usagef("name the %s to compare with: %s, one of %s", axis, setting.Baseline,
 			record.List(named, 40))
 	}
 	for _, label := range r.Labels {
 		if err := grid.Exists(string(axis), label, named); err != nil {
 			if axis == Strategies && !a.kind.Between() && slices.Contains(d.Named().Families, label) {
-				err = setting.Errorf("%s; to compare with the family of that name, add %s", err,
+				err = advice.Usagef("%s; to compare with the family of that name, add %s", err,
 					setting.Across.To(string(Families)))
 			}
 			return r, err
@@ -84,7 +85,7 @@ func (a *session) againstBaseline(axis Axis) (subject, error) {
 	}
 	d, others := a.design, a.plainLabels().With(axis, a.compareWith(r))
 	if len(others.On(axis)) == 0 {
-		return subject{}, setting.Errorf("there is no %s but the baseline %s to compare; the benchmark has: %s",
+		return subject{}, advice.Usagef("there is no %s but the baseline %s to compare; the benchmark has: %s",
 			axis, record.List(r.Labels, 10), record.List(d.All.On(axis), 40))
 	}
 	baselines := d.Groups.Expand(axis, r.Labels)
@@ -133,11 +134,11 @@ func (a *session) noisePenalties() (subject, error) {
 	d, labels := a.design, a.noisyLabels()
 	if len(d.Noisy.Strategies) == 0 {
 		return subject{},
-			setting.Errorf("benchmark %s has no noise blocks: ingest results with a noise_block column, or %s",
-				d.Study.Name, setting.Map.To("noise_block=COLUMN"))
+			advice.Usagef("benchmark %s has no noise blocks: ingest results with a noise_block column, or %s",
+				d.Study.Name, advice.Map.To("noise_block=COLUMN"))
 	}
 	if !a.hasNoise() {
-		return subject{}, setting.Errorf("the selection leaves no cell with a noise block; "+
+		return subject{}, advice.Usagef("the selection leaves no cell with a noise block; "+
 			"the levels are %s, added to: %s",
 			record.List(d.All.NoiseBlocks[1:], 40), record.List(d.Noisy.Strategies, 40))
 	}
@@ -175,8 +176,8 @@ func (a *session) decomposition() (subject, error) {
 	all, selected := a.design.Named(), a.plainLabels()
 	if len(a.Families) != 1 || len(a.Strategies) != 1 || len(selected.Families)+len(selected.Strategies) != 2 ||
 		a.versus == "" || a.baseline == "" {
-		return subject{}, setting.Errorf("name both models, once each: %s; the families are %s; the strategies are %s",
-			[]setting.Choice{
+		return subject{}, advice.Usagef("name both models, once each: %s; the families are %s; the strategies are %s",
+			[]advice.Choice{
 				setting.Family.To("F"), setting.Strategy.To("I"), setting.Versus.To("G"), setting.Baseline.To("S"),
 			},
 			record.List(all.Families, 20), record.List(all.Strategies, 20))
@@ -187,7 +188,7 @@ func (a *session) decomposition() (subject, error) {
 		return subject{}, err
 	}
 	if family == a.versus || strategy == a.baseline {
-		return subject{}, setting.Errorf("the two models must differ in both family and strategy; " +
+		return subject{}, advice.Usagef("the two models must differ in both family and strategy; " +
 			"where only one differs, use ceteris contrast")
 	}
 	contrasts := func(c store.Condition) (parts []contrast.Contrast) {

@@ -10,9 +10,7 @@ import (
 	"os"
 	"strings"
 
-	"ceteris/cmd/internal/present/phrase"
 	"ceteris/cmd/internal/render"
-	"ceteris/query/setting"
 	"ceteris/store/advice"
 	"ceteris/store/record"
 )
@@ -53,9 +51,6 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintln(messages, "interrupted; nothing was changed")
 		return exitInterrupted
-	}
-	if misuse := (*setting.Error)(nil); errors.As(err, &misuse) {
-		err = record.Usagef("%s", misuse.Spelled(phrase.AsFlags))
 	}
 	fmt.Fprintln(messages, "error:", advice.Spell(err, advice.AsFlags))
 	if errors.As(err, &usage) {

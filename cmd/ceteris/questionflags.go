@@ -5,7 +5,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"ceteris/cmd/internal/present/phrase"
 	"ceteris/query"
 	"ceteris/query/setting"
 )
@@ -13,7 +12,7 @@ import (
 // settingFlags are the flags of the settings that a command takes.
 func settingFlags(command query.Commands) (flags []cli.Flag) {
 	for _, s := range query.Settings {
-		name, help := phrase.FlagName(s.Name), s.HelpFor(command)
+		name, help := s.Name.Flag(), s.HelpFor(command)
 		switch {
 		case s.Commands&command == 0:
 		case s.Form == query.Switch:
@@ -53,7 +52,7 @@ func reportFlags() []cli.Flag { return append(settingFlags(query.OnReport), expe
 func readQuestion(c *cli.Context) query.Question {
 	q := query.Question{Benchmark: benchmarkName(c), Settings: setting.Values{}}
 	for _, s := range query.Settings {
-		switch name := phrase.FlagName(s.Name); {
+		switch name := s.Name.Flag(); {
 		case !c.IsSet(name):
 		case s.Form == query.List:
 			q.Settings[s.Name] = c.StringSlice(name)

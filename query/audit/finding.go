@@ -5,7 +5,7 @@ package audit
 import (
 	"fmt"
 
-	"ceteris/query/setting"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -54,7 +54,7 @@ type Refusal struct {
 	Counts   map[Code]int // of all findings
 	Findings []Finding    // the first of each code, up to the audit's limit
 	// Remedies are ways to ask a question that the findings do not touch: alternatives, the most useful first.
-	Remedies []setting.Choice
+	Remedies []advice.Choice
 }
 
 func (r *Refusal) Error() string {

@@ -8,6 +8,7 @@ import (
 	"ceteris/query/contrast"
 	"ceteris/query/grid"
 	"ceteris/query/setting"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -82,7 +83,7 @@ func leads(all []*Findings, codes ...Code) iter.Seq[lead] {
 const remedyLength = 4
 
 // remedies finds selections that leave out every finding, and the flags that answer some codes.
-func remedies(all []*Findings, counts map[Code]int, scope Scope) (found []setting.Choice) {
+func remedies(all []*Findings, counts map[Code]int, scope Scope) (found []advice.Choice) {
 	design := all[0].grid.Design
 	var attributes, families, strategies, noise, metrics, conditions, replicates record.Table[string]
 	for l := range leads(all, Codes...) {
@@ -109,7 +110,7 @@ func remedies(all []*Findings, counts map[Code]int, scope Scope) (found []settin
 		}
 	}
 	if hidden := slices.DeleteFunc(attributes.Rows, func(name string) bool { return name == "" }); len(hidden) > 0 {
-		found = []setting.Choice{setting.By.To(hidden...), setting.Pool.To(hidden...)}
+		found = []advice.Choice{setting.By.To(hidden...), setting.Pool.To(hidden...)}
 		if len(hidden) == 1 && scope.MayCluster {
 			found = append(found, setting.Cluster.To(hidden...))
 		}
@@ -127,7 +128,7 @@ func remedies(all []*Findings, counts map[Code]int, scope Scope) (found []settin
 		allReplicates = append(allReplicates, r.Label)
 	}
 	// A remedy is added to the command, where a flag given again would widen the selection.
-	option := func(role setting.Name) setting.Name {
+	option := func(role advice.Name) advice.Name {
 		if design.Lists(string(role)) {
 			return ""
 		}
@@ -167,13 +168,13 @@ func except(labels, unwanted []string) []string {
 
 // without is the shorter way, if there is one, to select the labels that have no finding: by naming
 // them with option, or by excluding the faulty ones.
-func without(option setting.Name, name string, faulty, removable []string, needed int) []setting.Choice {
+func without(option advice.Name, name string, faulty, removable []string, needed int) []advice.Choice {
 	sound := except(removable, faulty)
 	switch {
 	case len(sound) < max(needed, 1) || len(removable)-len(sound) < len(faulty):
 		return nil
 	case option != "" && len(sound) <= min(len(faulty)+1, remedyLength):
-		return []setting.Choice{option.To(sound...)}
+		return []advice.Choice{option.To(sound...)}
 	case len(faulty) > remedyLength:
 		return nil
 	}
@@ -181,5 +182,5 @@ func without(option setting.Name, name string, faulty, removable []string, neede
 	for i, label := range grid.Sorted(faulty) {
 		exclusions[i] = name + "!=" + label
 	}
-	return []setting.Choice{setting.Where.To(exclusions...)}
+	return []advice.Choice{setting.Where.To(exclusions...)}
 }

@@ -6,6 +6,7 @@ import (
 
 	"ceteris/query/setting"
 	"ceteris/stats/metric"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -63,7 +64,7 @@ func (f *filter) check(role string, labels, inQuestion []string) error {
 	for _, label := range inQuestion {
 		if _, numeric := record.Number(label); !numeric && f.names(label) &&
 			(role != noiseRole || label != record.NoNoise) {
-			return setting.Errorf("%s: %s %q is no number; if it is not wanted, add %s",
+			return advice.Usagef("%s: %s %q is no number; if it is not wanted, add %s",
 				setting.Where.To(f.bounds[0].clause), role, label, setting.Where.To(record.Name(role)+"!="+label))
 		}
 	}
@@ -83,7 +84,7 @@ func Exists(role, label string, labels []string) error {
 	if slices.Contains(labels, label) {
 		return nil
 	}
-	return setting.Errorf("there is no %s %q; choose from: %s", role, label, record.List(labels, 40))
+	return advice.Usagef("there is no %s %q; choose from: %s", role, label, record.List(labels, 40))
 }
 
 // MetricsCalled lists the metrics that a name stands for: itself, or else each form of it that has parameters.
@@ -133,12 +134,12 @@ func (d *Design) addClause(clause string) error {
 		return nil
 	}
 	if at < 0 {
-		return setting.Errorf("%s: write NAME=VALUE, or put !=, <, <=, > or >= in place of =", setting.Where.To(clause))
+		return advice.Usagef("%s: write NAME=VALUE, or put !=, <, <=, > or >= in place of =", setting.Where.To(clause))
 	}
 	number := strings.TrimPrefix(clause[at+1:], "=")
 	limit, numeric := record.Number(record.Label(number))
 	if !numeric {
-		return setting.Errorf("%s: %q is no number", setting.Where.To(clause), number)
+		return advice.Usagef("%s: %q is no number", setting.Where.To(clause), number)
 	}
 	f := d.filters.of(record.Name(clause[:at]))
 	f.bounds = append(f.bounds, bound{clause, clause[at : len(clause)-len(number)], limit})

@@ -18,12 +18,12 @@ func (d *Design) addGroups(groups contrast.Groups) error {
 	stored := d.All.On(groups.Axis)
 	for _, name := range groups.Names() {
 		if slices.Contains(stored, name) {
-			return setting.Group.Errorf("there is already a %s called %s; give the group another name",
+			return setting.Group.Usagef("there is already a %s called %s; give the group another name",
 				groups.Axis, name)
 		}
 		for _, member := range groups.Members[name] {
 			if err := Exists(string(groups.Axis), member, stored); err != nil {
-				return setting.Group.Errorf("%s", err)
+				return setting.Group.Usagef("%s", err)
 			}
 		}
 	}

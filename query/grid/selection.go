@@ -6,6 +6,7 @@ import (
 
 	"ceteris/query/setting"
 	"ceteris/store"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -19,12 +20,12 @@ type Selection struct {
 }
 
 // Choices lists the selection as settings.
-func (s Selection) Choices() []setting.Choice {
-	return slices.DeleteFunc([]setting.Choice{
+func (s Selection) Choices() []advice.Choice {
+	return slices.DeleteFunc([]advice.Choice{
 		setting.Metric.To(s.Metrics...), setting.Family.To(s.Families...), setting.Strategy.To(s.Strategies...),
 		setting.NoiseBlock.To(s.NoiseBlocks...), setting.Where.To(s.Where...), setting.By.To(s.By...),
 		setting.Pool.To(s.Pool...),
-	}, func(c setting.Choice) bool { return len(c.Values) == 0 })
+	}, func(c advice.Choice) bool { return len(c.Values) == 0 })
 }
 
 func (d *Design) apply(s Selection) error {
@@ -68,7 +69,7 @@ func (d *Design) apply(s Selection) error {
 		_, isFactor := findName(d.Factors, name)
 		switch name = record.Name(name); {
 		case isFactor:
-			return setting.Errorf("%s: it is a factor, and conditions are never pooled", setting.Pool.To(name))
+			return advice.Usagef("%s: it is a factor, and conditions are never pooled", setting.Pool.To(name))
 		case d.Study.Attributes[name] != nil:
 			d.Pooled = Sorted(append(d.Pooled, name))
 		case !slices.Contains(d.Study.Varying, name):
@@ -85,7 +86,7 @@ func (d *Design) Lists(role string) bool {
 
 // NothingSelected is the error for a selection whose parts exist, but not together.
 func NothingSelected(s Selection) error {
-	return setting.Errorf("nothing is stored under the selection %s; ceteris cells shows what is", s.Choices())
+	return advice.Usagef("nothing is stored under the selection %s; ceteris cells shows what is", s.Choices())
 }
 
 func (d *Design) applyFilter(name string, f *filter, conditions []store.Condition) (err error) {
@@ -146,9 +147,9 @@ func (d *Design) filterConditions(
 }
 
 // CheckAttribute is a usage error about a setting unless its value names a replicate attribute.
-func (d *Design) CheckAttribute(asked setting.Name, name string) error {
+func (d *Design) CheckAttribute(asked advice.Name, name string) error {
 	if _, isFactor := d.Factor(name); isFactor {
-		return setting.Errorf("%s: it is a factor, and its levels are already kept apart", asked.To(name))
+		return advice.Usagef("%s: it is a factor, and its levels are already kept apart", asked.To(name))
 	}
 	if d.Study.Attributes[name] == nil {
 		return d.unknownName(asked, name)
@@ -159,15 +160,15 @@ func (d *Design) CheckAttribute(asked setting.Name, name string) error {
 // Factor finds the stored spelling of a factor of the grids' conditions.
 func (d *Design) Factor(name string) (string, bool) { return findName(d.Factors, name) }
 
-func (d *Design) unknownName(asked setting.Name, name string, others ...string) error {
+func (d *Design) unknownName(asked advice.Name, name string, others ...string) error {
 	names := slices.Concat(others, slices.Sorted(maps.Keys(d.Study.Attributes)))
-	why := setting.Textf("there is no such name")
+	why := advice.Textf("there is no such name")
 	if slices.Contains(d.Study.Varying, name) {
-		why = setting.Textf("that column varies within a replicate, so it was left out (ingest with %s to keep it)",
-			setting.Condition)
+		why = advice.Textf("that column varies within a replicate, so it was left out (ingest with %s to keep it)",
+			advice.Condition)
 	}
 	if len(names) == 0 {
-		return setting.Errorf("%s: %s, and this benchmark has no replicate attributes", asked.To(name), why)
+		return advice.Usagef("%s: %s, and this benchmark has no replicate attributes", asked.To(name), why)
 	}
-	return setting.Errorf("%s: %s; choose from: %s", asked.To(name), why, record.List(names, 40))
+	return advice.Usagef("%s: %s; choose from: %s", asked.To(name), why, record.List(names, 40))
 }

@@ -12,6 +12,7 @@ import (
 	"ceteris/query/setting"
 	"ceteris/stats"
 	"ceteris/stats/diagnose"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -74,7 +75,7 @@ func (e *Engine) caveats(s subject, rules []caveatRule) (all []Caveat) {
 }
 
 func caveat(code Code, format string, args ...any) []Caveat {
-	return []Caveat{{Code: code, Note: setting.Textf(format, args...)}}
+	return []Caveat{{Code: code, Note: advice.Textf(format, args...)}}
 }
 
 func whole(x float64) string { return strconv.FormatFloat(x, 'f', 0, 64) }

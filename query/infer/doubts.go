@@ -9,6 +9,7 @@ import (
 	"ceteris/query/setting"
 	"ceteris/stats/diagnose"
 	"ceteris/stats/metric"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -29,7 +30,7 @@ var Doubts = []Code{
 }
 
 func doubt(code Code, format string, args ...any) []Caveat {
-	return []Caveat{{Code: code, Note: setting.Textf(format, args...), Doubt: true}}
+	return []Caveat{{Code: code, Note: advice.Textf(format, args...), Doubt: true}}
 }
 
 // studyOf shows the detectors the scores as they were stored, with no fallback's among them.
@@ -83,7 +84,7 @@ func (e *Engine) cellSigns(p part, column *audit.Column) (all []Caveat) {
 	if mean, found := e.belowChance(p.condition, column); found {
 		all = append(all, doubt(BelowChance,
 			"%s scores %.2f, below chance, as if its risk or class were reversed. Mend that, and ingest with %s.",
-			column.Model, mean, setting.Replace)...)
+			column.Model, mean, advice.Replace)...)
 	}
 	return all
 }
@@ -104,8 +105,8 @@ func repeatedValue(m record.Model, repeat diagnose.Repeat) Caveat {
 	if repeat.Degenerate {
 		aside = ", as a model that learned nothing would"
 	}
-	failed := []setting.Choice{setting.Failed.To(fmt.Sprint("value=", repeat.Value)), setting.Replace.To()}
-	return Caveat{Code: RepeatedValue, Doubt: !repeat.Degenerate, Note: setting.Textf(
+	failed := []advice.Choice{advice.Failed.To(fmt.Sprint("value=", repeat.Value)), advice.Replace.To()}
+	return Caveat{Code: RepeatedValue, Doubt: !repeat.Degenerate, Note: advice.Textf(
 		"%s scores exactly %v on %d fits%s. If that stands for a failed fit, ingest again with %s.",
 		m, repeat.Value, repeat.Count, aside, failed)}
 }
@@ -153,7 +154,7 @@ func mixedScale(e *Engine, s subject) []Caveat {
 	} else if len(s.parts) > 1 && s.parts[0].condition != s.parts[len(s.parts)-1].condition {
 		seen = "Some of this row's scores are fractions and some are percentages"
 	}
-	return doubt(MixedScale, "%s. Put them on one scale, and ingest with %s.", seen, setting.Replace)
+	return doubt(MixedScale, "%s. Put them on one scale, and ingest with %s.", seen, advice.Replace)
 }
 
 // designSigns is what a condition's replicates and splits show, and so holds for all its rows.
@@ -200,16 +201,16 @@ func (c *condition) casesOf(split int) diagnose.Cases {
 }
 
 // describeSharing says what was seen, and which innocent design would look the same.
-func (c *condition) describeSharing(s diagnose.Sharing) setting.Text {
+func (c *condition) describeSharing(s diagnose.Sharing) advice.Text {
 	pair := fmt.Sprintf("Replicates %s and %s", c.labels[s.A], c.labels[s.B])
-	ifSplits := setting.Textf("If they are splits of one data set, ingest them as splits and use %s.",
+	ifSplits := advice.Textf("If they are splits of one data set, ingest them as splits and use %s.",
 		setting.Method.To(string(CorrectedT)))
 	if diagnose.SameTestCases(c.testSets()) {
 		pair = "All replicates"
-		ifSplits = setting.Textf("If they are seeds on one data set, "+
+		ifSplits = advice.Textf("If they are seeds on one data set, "+
 			"ingest their predictions as splits and use %s.", byCase)
 		if s.Kind.Withholds() {
-			ifSplits = setting.Textf(
+			ifSplits = advice.Textf(
 				"%s But it is sound to train each on fresh data and score all on one large test set.",
 				ifSplits)
 		}
@@ -222,5 +223,5 @@ func (c *condition) describeSharing(s diagnose.Sharing) setting.Text {
 		diagnose.FixedPattern: "share case ids and classes, as fresh draws also do if their classes follow a pattern.",
 		diagnose.RowNumbers:   "share case ids, as fresh draws also do if they reuse row numbers.",
 	}
-	return setting.Textf("%s %s %s", pair, seen[s.Kind], ifSplits)
+	return advice.Textf("%s %s %s", pair, seen[s.Kind], ifSplits)
 }

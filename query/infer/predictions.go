@@ -13,6 +13,7 @@ import (
 	"ceteris/stats/jackknife"
 	"ceteris/stats/metric"
 	"ceteris/store"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -28,7 +29,7 @@ var byCase = setting.Unit.To("case")
 
 func (c *condition) readPredictions() error {
 	if len(c.Replicates) > 1 {
-		return setting.Errorf("%s speaks of one test set, and there are %d replicates: add %s, "+
+		return advice.Usagef("%s speaks of one test set, and there are %d replicates: add %s, "+
 			"or leave it out to generalise across them",
 			byCase, len(c.Replicates), setting.By.To("replicate"))
 	}
@@ -41,7 +42,7 @@ func (c *condition) readPredictions() error {
 			continue
 		}
 		if p.cases != "" && e.Cases != p.cases {
-			return setting.Errorf("%s speaks of one test set, and these splits have different test cases, "+
+			return advice.Usagef("%s speaks of one test set, and these splits have different test cases, "+
 				"as in cross-validation: use %s",
 				byCase, setting.Method.To(string(CorrectedT)))
 		}
@@ -77,14 +78,14 @@ func (c *condition) jackknifeOn(column *audit.Column, k kept) (*jackknife.Cell, 
 		stored := own
 		if math.IsNaN(column.Observed[i]) {
 			if column.Fallback == nil {
-				return nil, setting.Errorf("a value that stands for a failed fit has no predictions, "+
+				return nil, advice.Usagef("a value that stands for a failed fit has no predictions, "+
 					"which %s needs: name a fallback model instead", byCase)
 			}
 			stored = source.Predictions(column.Fallback.ID)
 		}
 		at := slices.IndexFunc(stored, func(p store.StoredPrediction) bool { return p.Split == split.ID })
 		if at < 0 {
-			return nil, setting.Errorf("%s needs each case's prediction or score, "+
+			return nil, advice.Usagef("%s needs each case's prediction or score, "+
 				"and %s has none on split %s: ingest them", byCase, column.Model, split.Label)
 		}
 		seeds = append(seeds, metric.Sample{
@@ -93,7 +94,7 @@ func (c *condition) jackknifeOn(column *audit.Column, k kept) (*jackknife.Cell, 
 	}
 	cell, err := jackknife.NewCell(c.Metric.Name, seeds)
 	if err != nil {
-		return nil, setting.Errorf("%s must compute %s from the predictions of %s, and cannot (%v): "+
+		return nil, advice.Usagef("%s must compute %s from the predictions of %s, and cannot (%v): "+
 			"choose another metric with %s",
 			byCase, c.Metric.Name, column.Model, err, setting.Metric)
 	}

@@ -7,6 +7,7 @@ import (
 	"ceteris/query/setting"
 	"ceteris/stats"
 	"ceteris/stats/metric"
+	"ceteris/store/advice"
 )
 
 // checkPositive rules out scores of which a percentage means nothing.
@@ -16,7 +17,7 @@ func (c *condition) checkPositive() error {
 		negative = negative || slices.ContainsFunc(column.Scores, func(x float64) bool { return x < 0 })
 	}
 	if negative {
-		return setting.Errorf("%s can be negative, so a percentage of it has no meaning: "+
+		return advice.Usagef("%s can be negative, so a percentage of it has no meaning: "+
 			"ask for the difference itself, or choose another metric with %s",
 			c.Metric.Name, setting.Metric)
 	}

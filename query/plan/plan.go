@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"ceteris/query/setting"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -40,22 +41,22 @@ var gridKeys = []string{
 }
 
 // likelyFactors are the settings whose names a factor might well have.
-var likelyFactors = []setting.Name{
+var likelyFactors = []advice.Name{
 	setting.Group, setting.Unit, setting.Cluster, setting.Trend, setting.Seed, setting.Folds, setting.Resamples,
 	setting.Adjust,
 }
 
 // Parse reads a plan that is stored, which may have the given settings besides the grid. Its errors begin with the
 // line, where that is known.
-func Parse(text string, settings []setting.Name) (*Plan, error) { return parse(text, settings, false) }
+func Parse(text string, settings []advice.Name) (*Plan, error) { return parse(text, settings, false) }
 
 // ParseNew is Parse for a plan that is not yet stored, in which a key that was written under a table by mistake can
 // still be moved.
-func ParseNew(text string, settings []setting.Name) (*Plan, error) {
+func ParseNew(text string, settings []advice.Name) (*Plan, error) {
 	return parse(text, settings, true)
 }
 
-func parse(text string, settings []setting.Name, isNew bool) (*Plan, error) {
+func parse(text string, settings []advice.Name, isNew bool) (*Plan, error) {
 	keys := slices.Clone(gridKeys)
 	for _, name := range settings {
 		keys = append(keys, string(name))
@@ -96,7 +97,7 @@ func parse(text string, settings []setting.Name, isNew bool) (*Plan, error) {
 }
 
 // values reads a setting as the text that a command line would give. A table gives NAME=VALUE for each of its values.
-func (p *parser) values(name setting.Name, v any) (values []string) {
+func (p *parser) values(name advice.Name, v any) (values []string) {
 	key := string(name)
 	if table, isTable := v.(map[string]any); isTable {
 		for _, left := range slices.Sorted(maps.Keys(table)) {
@@ -218,7 +219,7 @@ func (p *parser) cross(key string, v any) []record.Condition {
 	crossed := []record.Condition{nil}
 	for _, name := range slices.Sorted(maps.Keys(factors)) {
 		_, isList := factors[name].([]any)
-		if p.new && slices.Contains(p.keys, name) && (!isList || !slices.Contains(likelyFactors, setting.Name(name))) {
+		if p.new && slices.Contains(p.keys, name) && (!isList || !slices.Contains(likelyFactors, advice.Name(name))) {
 			p.fail(name, "it stands under [%s] and so would be a factor; move it above the first [table], "+
 				"or list a factor's values in [ ]", key)
 		}

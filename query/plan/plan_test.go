@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"ceteris/query/setting"
+	"ceteris/store/advice"
 )
 
 func TestFactorsCrossAndConditionsAdd(t *testing.T) {
@@ -27,7 +28,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("families = ['a', 1]\nreplicates = 3\nmargin = 0.1\nbaseline = 'b'\n[factors]\nn = [1, 2.5]")
 	f.Add("[[conditions]]\nn = true\nmargin = nan")
 	f.Fuzz(func(t *testing.T, text string) {
-		p, err := Parse(text, []setting.Name{setting.Metric, setting.Margin, setting.Baseline})
+		p, err := Parse(text, []advice.Name{setting.Metric, setting.Margin, setting.Baseline})
 		if err == nil && (len(p.Replicates) > maxLabels ||
 			slices.Contains(slices.Concat(p.Families, p.Strategies, p.Metrics()), "")) {
 			t.Fatalf("accepted %+v", p)

@@ -9,6 +9,7 @@ import (
 	"ceteris/cmd/internal/present/phrase"
 	"ceteris/cmd/internal/render"
 	"ceteris/query/audit"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -72,7 +73,7 @@ func findingBlocks(r *audit.Refusal) []render.Block {
 	if len(r.Remedies) == 1 {
 		lead = "Or narrow the question with:"
 	}
-	return append(blocks, render.Paragraph(lead), render.Code(list.Map(r.Remedies, phrase.AsFlags)))
+	return append(blocks, render.Paragraph(lead), render.Code(list.Map(r.Remedies, advice.AsFlags)))
 }
 
 func cure(code audit.Code) string {

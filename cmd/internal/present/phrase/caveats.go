@@ -9,6 +9,7 @@ import (
 	"ceteris/query/audit"
 	"ceteris/query/infer"
 	"ceteris/query/setting"
+	"ceteris/store/advice"
 )
 
 // longestFootnote is where a footnote stops naming more cells that show the same thing.
@@ -23,7 +24,7 @@ func Footnotes(caveats []query.Caveat) []string {
 					text = list.Join(" ", text, note)
 				}
 			}
-			accept := AsFlags(setting.Accept.To(string(alike[0].Code)))
+			accept := advice.AsFlags(setting.Accept.To(string(alike[0].Code)))
 			switch {
 			case slices.ContainsFunc(alike, query.Caveat.Withholds):
 				return "Verdict withheld. " + text + " If the data is truly so, add " + accept + "."

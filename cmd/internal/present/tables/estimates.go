@@ -12,7 +12,7 @@ import (
 	"ceteris/query"
 	"ceteris/query/audit"
 	"ceteris/query/infer"
-	"ceteris/query/setting"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -124,10 +124,10 @@ func estimateNotes(v view.Comparison, e *estimate) []string {
 	notes := phrase.Footnotes(list.Map(e.Caveats, func(c query.Caveat) query.Caveat {
 		// The details have a table or a column of their own, so one footnote can serve every row.
 		if c.Code == infer.DroppedFits && listsDrops(v) {
-			c.Note = setting.Textf("Incomplete %s were left out, as listed below. Fits rarely fail at random: "+
+			c.Note = advice.Textf("Incomplete %s were left out, as listed below. Fits rarely fail at random: "+
 				"run them again, or report how far the difference could move.", v.Of.Drop)
 		} else if c.Code == infer.SubstitutedFits {
-			c.Note = setting.Textf("Failed fits were scored as the fallback, " +
+			c.Note = advice.Textf("Failed fits were scored as the fallback, " +
 				"so this compares each model together with its fallback.")
 		}
 		return c
