@@ -84,10 +84,11 @@ func (a *session) wholeGrid(strategies []string) extent {
 func (a *session) check(x extent) (*Checked, error) {
 	type part struct {
 		rows  []CellSummary
+		gaps  []Gaps
 		tally audit.Tally
 	}
-	parts, refusal, err := inspect(a, x, func(g *grid.Grid, _ *audit.Matrix) part {
-		p := part{rows: summarise(g)}
+	parts, refusal, err := inspect(a, x, func(g *grid.Grid, m *audit.Matrix) part {
+		p := part{rows: summarise(g), gaps: gapsIn(m)}
 		for _, c := range g.Cells {
 			p.tally.Add(audit.TallyOf(g, c))
 		}
@@ -96,7 +97,7 @@ func (a *session) check(x extent) (*Checked, error) {
 	checked := &Checked{Cells: Cells{Context: a.context}, Refusal: refusal}
 	var tally audit.Tally
 	for _, p := range parts {
-		checked.Rows = append(checked.Rows, p.rows...)
+		checked.Rows, checked.Gaps = append(checked.Rows, p.rows...), append(checked.Gaps, p.gaps...)
 		tally.Add(p.tally)
 	}
 	checked.Coverage = tally.Coverage()

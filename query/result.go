@@ -96,6 +96,7 @@ type Rankings struct {
 type Cells struct {
 	Context
 	Rows []CellSummary
+	Gaps []Gaps // if they were audited, and gaps were allowed
 }
 
 // CellSummary counts one cell's scores and describes its complete replicates.

@@ -47,6 +47,9 @@ func (c *condition) keep(columns []*audit.Column) kept {
 				k.Count++
 			}
 		}
+		if !slices.Contains(splits, false) {
+			k.Lost = append(k.Lost, r.Label)
+		}
 	}
 	return k
 }

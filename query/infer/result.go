@@ -117,5 +117,6 @@ type Ratio struct{ Percent, Low, High float64 }
 type Dropped struct {
 	Count                    int // of replicates or of splits, whichever may be dropped
 	By                       []record.Model
-	EstimateMin, EstimateMax float64 // NaN for rankings
+	Lost                     []string // the replicates of which a ranking keeps no split
+	EstimateMin, EstimateMax float64  // NaN for rankings
 }

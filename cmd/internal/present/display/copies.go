@@ -233,6 +233,10 @@ func (f *File) Cells(r *query.Cells) *query.Cells {
 	}), func(a, b *query.CellSummary) int {
 		return cmp.Or(c.groups(a.Group, b.Group), c.models(a.Model, b.Model))
 	})
+	shown.Gaps = list.Map(r.Gaps, func(gaps query.Gaps) query.Gaps {
+		gaps.Group = f.group(gaps.Group)
+		return gaps
+	})
 	return &shown
 }
 
