@@ -71,6 +71,8 @@ type Heading struct {
 	Group string
 	// OverCharts is set if it heads only charts, so that it is left out where they are.
 	OverCharts bool
+	// Link is the ID of the section whose tables bear out what follows, for formats that have links.
+	Link string
 }
 
 // Paragraph is running text.
@@ -99,6 +101,10 @@ type Table struct {
 	// Keys marks a wide table: so many columns name a row, and the others may be dealt over several tables.
 	Keys int
 	Bold string // what a bold cell means
+	// Phrases marks a table that is read as sentences are. Its cells wrap, and its rows keep their order.
+	Phrases bool
+	// Condition is the one that all rows share, if no column gives it. A saved copy of the table needs it.
+	Condition string
 }
 
 // Column heads a column.

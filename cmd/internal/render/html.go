@@ -41,9 +41,11 @@ func writeHTML(out output, d *Document, blocks []Block, _ Options) {
 	fmt.Fprintf(out, htmlHead, title, styleSheet, base64.StdEncoding.EncodeToString(hash[:]))
 	writeContents(out, sections(blocks))
 	out.put("<main>\n<section>\n")
+	page := &htmlPage{out: out}
 	for _, block := range blocks {
-		block.writeTo(htmlPage{out})
+		block.writeTo(page)
 	}
+	page.closeAnswer()
 	out.put("</section>\n</main>\n<script id=\"tools\">" + code + "</script>\n</body>\n</html>\n")
 }
 
@@ -70,26 +72,49 @@ func escapeHTML(text string) string { return html.EscapeString(Safe(text)) }
 func htmlLink(text, id string) string { return `<a href="#` + id + `">` + escapeHTML(text) + "</a>" }
 
 // A label with more characters than this wraps when its table would be too wide.
-const longestUnwrapped = 16
+const longestUnwrapped = 12
 
-type htmlPage struct{ out output }
+// SummaryID is the ID of the section in which each lesser heading asks a question. A wide page sets each answer
+// beside its pictures.
+const SummaryID = "summary"
 
-func (p htmlPage) element(tag, text string) {
+type htmlPage struct {
+	out                  output
+	section              string // its ID
+	inAnswer, inPictures bool
+}
+
+func (p *htmlPage) closeAnswer() {
+	if p.inAnswer {
+		p.out.put("</div></div>\n")
+	}
+	p.inAnswer, p.inPictures = false, false
+}
+
+func (p *htmlPage) element(tag, text string) {
 	p.out.put("<" + tag + ">" + escapeHTML(text) + "</" + tag + ">\n")
 }
 
-func (p htmlPage) heading(h Heading) {
-	if h.ID == "" {
-		p.element("h3", h.Text)
+func (p *htmlPage) heading(h Heading) {
+	if p.closeAnswer(); h.ID == "" {
+		if p.inAnswer = p.section == SummaryID; p.inAnswer {
+			p.out.put(`<div class="answer"><div>`)
+		}
+		p.out.put("<h3>" + escapeHTML(h.Text))
+		if h.Link != "" {
+			p.out.put(" " + htmlLink("See the table", h.Link))
+		}
+		p.out.put("</h3>\n")
 		return
 	}
+	p.section = h.ID
 	fmt.Fprintf(p.out, "</section>\n<section id=\"%s\">\n<h2><span>%s</span> %s</h2>\n",
 		h.ID, escapeHTML(h.Text), htmlLink("Contents", "contents"))
 }
 
-func (p htmlPage) paragraph(text Paragraph) { p.element("p", string(text)) }
+func (p *htmlPage) paragraph(text Paragraph) { p.element("p", string(text)) }
 
-func (p htmlPage) list(items List) {
+func (p *htmlPage) list(items List) {
 	p.out.put("<ul>\n")
 	for _, item := range items {
 		p.element("li", item)
@@ -97,26 +122,49 @@ func (p htmlPage) list(items List) {
 	p.out.put("</ul>\n")
 }
 
-func (p htmlPage) code(lines Code) {
+func (p *htmlPage) code(lines Code) {
 	p.out.put("<pre>" + strings.Join(mapped(lines, escapeHTML), "\n") + "</pre>\n")
 }
 
-func (p htmlPage) pasteable(c Pasteable) {
+func (p *htmlPage) pasteable(c Pasteable) {
 	p.out.put("<p>" + escapeHTML(c.Lead) + " <code>" + escapeHTML(c.Command) + "</code></p>\n")
 }
 
-func (p htmlPage) figure(f Figure) {
-	fmt.Fprintf(p.out, "<figure data-name=\"%s\">\n<div class=\"scroll\" role=\"group\" aria-label=\"%s\">",
-		f.Name, escapeHTML(f.Caption))
-	p.out.put(string(f.image[max(0, bytes.Index(f.image, []byte("<svg"))):])) // without the XML declaration
-	p.out.put("</div>\n")
+func (p *htmlPage) figure(f Figure) {
+	if p.inAnswer && !p.inPictures {
+		p.out.put(`</div><div class="pictures">`)
+		p.inPictures = true
+	}
+	fmt.Fprintf(p.out, "<figure data-name=\"%s\">\n", f.Name)
 	p.element("figcaption", f.Caption)
-	p.out.put("</figure>\n")
+	fmt.Fprintf(p.out, "<div class=\"chart\" role=\"group\" aria-label=\"%s\">", escapeHTML(f.Caption))
+	p.out.put(string(f.image[max(0, bytes.Index(f.image, []byte("<svg"))):])) // without the XML declaration
+	p.out.put("</div>\n</figure>\n")
 }
 
-func (p htmlPage) table(t Table) {
+// ungrouped gives each row its group in a column, where it stays with the row however the reader comes to it.
+func ungrouped(t Table) Table {
+	if len(t.Rows) == 0 || t.Rows[0].Group == "" {
+		return t
+	}
+	t.Columns = append([]Column{{Head: ConditionField}}, t.Columns...)
+	t.Rows = mapped(t.Rows, func(row Row) Row {
+		row.Cells = append([]Cell{{Text: row.Group}}, row.Cells...)
+		return row
+	})
+	return t
+}
+
+func (p *htmlPage) table(t Table) {
 	t, notes, marks := t.footnotes()
-	p.out.put("<div class=\"table\">\n")
+	switch t = ungrouped(t); {
+	case t.Phrases:
+		p.out.put("<div class=\"phrases\">\n")
+	case t.Condition != "":
+		p.out.put(`<div class="table" data-condition="` + escapeHTML(t.Condition) + "\">\n")
+	default:
+		p.out.put("<div class=\"table\">\n")
+	}
 	if t.Title != "" {
 		fmt.Fprintf(p.out, "<p class=\"caption\"><b>%s</b> %s</p>\n", escapeHTML(t.Title), escapeHTML(t.Subtitle))
 	}
@@ -127,10 +175,6 @@ func (p htmlPage) table(t Table) {
 	p.row("th", t.Columns, Row{Cells: t.heads()}, nil)
 	p.out.put("</thead>\n<tbody>\n")
 	for i, row := range t.Rows {
-		if t.opensGroup(i) {
-			fmt.Fprintf(p.out, "<tr class=\"group\"><th colspan=\"%d\">%s</th></tr>\n",
-				len(t.Columns), escapeHTML(row.Group))
-		}
 		p.row("td", t.Columns, row, marks[i])
 	}
 	p.out.put("</tbody>\n</table></div>\n")
@@ -146,7 +190,7 @@ func (p htmlPage) table(t Table) {
 	p.out.put("</div>\n")
 }
 
-func (p htmlPage) row(tag string, columns []Column, row Row, marks []int) {
+func (p *htmlPage) row(tag string, columns []Column, row Row, marks []int) {
 	if row.ID == "" {
 		p.out.put("<tr>")
 	} else {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -24,12 +25,13 @@ func writeText(out output, d *Document, blocks []Block, _ Options) {
 
 type textPage struct {
 	spacer
-	headed bool // the last block was a lesser heading, which a list follows closely
+	headed bool // the last block was a lesser heading, which any answer follows closely
+	led    bool // the last block was that or a paragraph, which a table of phrases follows closely
 }
 
 func (p *textPage) gap() {
 	p.spacer.gap()
-	p.headed = false
+	p.headed, p.led = false, false
 }
 
 func (p *textPage) underlined(text, rule string) {
@@ -41,14 +43,17 @@ func (p *textPage) underlined(text, rule string) {
 func (p *textPage) heading(h Heading) {
 	if p.gap(); h.ID == "" {
 		p.wrap("▸ ", h.Text)
-		p.headed = true
+		p.headed, p.led = true, true
 	} else {
 		p.underlined(h.Text, "━")
 	}
 }
 
 func (p *textPage) paragraph(text Paragraph) {
-	p.gap()
+	if !p.headed {
+		p.gap()
+	}
+	p.headed, p.led = false, true
 	p.wrap("", string(text))
 }
 
@@ -56,7 +61,7 @@ func (p *textPage) list(items List) {
 	if !p.headed {
 		p.gap()
 	}
-	p.headed = false
+	p.headed, p.led = false, false
 	for _, item := range items {
 		p.wrap("- ", item)
 	}
@@ -81,23 +86,58 @@ func (p *textPage) figure(f Figure) {
 
 // wrap breaks text at spaces, and hangs it from its marker.
 func (p *textPage) wrap(marker, text string) {
-	p.out.put(marker)
 	indent := width(marker)
-	column := indent
-	for i, word := range strings.Split(Safe(text), " ") {
+	p.out.put(marker + strings.Join(broken(Safe(text), lineWidth-indent), "\n"+strings.Repeat(" ", indent)) + "\n")
+}
+
+// broken breaks safe text at spaces, into lines of at most so many columns. A longer word has a line of its own.
+func broken(text string, columns int) (lines []string) {
+	start, end, used := 0, 0, 0
+	for i, word := range strings.Split(text, " ") {
 		switch w := width(word); {
 		case i == 0:
-			column += w
-		case column+1+w > lineWidth:
-			p.out.put("\n" + strings.Repeat(" ", indent))
-			column = indent + w
+			end, used = len(word), w
+		case used+1+w > columns:
+			lines = append(lines, text[start:end])
+			start, end, used = end+1, end+1+len(word), w
 		default:
-			p.out.put(" ")
-			column += 1 + w
+			end, used = end+1+len(word), used+1+w
 		}
-		p.out.put(word)
 	}
-	p.out.put("\n")
+	return append(lines, text[start:end])
+}
+
+// A column of phrases is never made narrower than this.
+const narrowestPhrases = 24
+
+// wrapped narrows a table's widest columns until it fits a line, and continues their cells in further rows.
+func wrapped(t Table) Table {
+	widths := t.widths(Safe)
+	excess := gutter*(len(widths)-1) - lineWidth
+	for _, w := range widths {
+		excess += w
+	}
+	for ; excess > 0 && slices.Max(widths) > narrowestPhrases; excess-- {
+		widths[slices.Index(widths, slices.Max(widths))]--
+	}
+	var rows []Row
+	for _, row := range t.Rows {
+		first := len(rows)
+		for j, cell := range row.Cells {
+			lines := []string{Safe(cell.Text)}
+			if width(lines[0]) > widths[j] {
+				lines = broken(lines[0], widths[j]-gutter)
+			}
+			for i, line := range lines {
+				if first+i == len(rows) {
+					rows = append(rows, Row{Cells: make([]Cell, len(widths))})
+				}
+				rows[first+i].Cells[j].Text = strings.Repeat(" ", min(i, 1)*gutter) + line
+			}
+		}
+	}
+	t.Rows = rows
+	return t
 }
 
 func (p *textPage) table(t Table) {
@@ -108,7 +148,12 @@ func (p *textPage) table(t Table) {
 			p.wrap("", t.Subtitle)
 		}
 	}
-	p.gap()
+	if !t.Phrases || !p.led {
+		p.gap()
+	}
+	if p.headed, p.led = false, false; t.Phrases {
+		t = wrapped(t)
+	}
 	t, notes, marks := t.footnotes()
 	t.Rows = mapped(t.Rows, starred)
 	grid := openTextGrid(p.out, t)
@@ -122,7 +167,7 @@ func (p *textPage) table(t Table) {
 		grid.line(row.Cells, superscripts(marks[i]))
 	}
 	remarks := t.remarks("*")
-	if len(notes)+len(remarks) > 0 {
+	if len(notes)+len(remarks) > 0 && !t.Phrases {
 		p.gap()
 	}
 	for i, note := range notes {
