@@ -87,7 +87,9 @@ func (o output) checkPaperFlags() error {
 		return record.Usagef("--digits is for tables that people read; %s keeps every digit", o.Format)
 	case c.IsSet("wide") && o.Format == render.JSON:
 		return record.Usagef("--wide makes a table for people; use text, markdown, latex or csv")
-	case (c.IsSet("caption") || c.IsSet("label")) && o.Format != render.LaTeX:
+	case c.IsSet("caption") && c.Command.Name == "report" && isExact:
+		return record.Usagef("--caption names a report for people; %s has no title", o.Format)
+	case (c.IsSet("caption") || c.IsSet("label")) && c.Command.Name != "report" && o.Format != render.LaTeX:
 		return record.Usagef("--caption and --label are for LaTeX; add --format latex, or -o FILE.tex")
 	case c.IsSet("label") && !latexKey.MatchString(o.Label):
 		return record.Usagef("--label %s: use letters, digits and : . _ / + -, as in tab:gains", o.Label)

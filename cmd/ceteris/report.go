@@ -27,6 +27,7 @@ func reportCommand() *cli.Command {
 			reportFlags(),
 			outputFlags("html, "+tableFormats), []cli.Flag{
 				switchFlag(outputCategory, "full", "print every table, not the summary alone; in HTML, however many"),
+				textFlag(outputCategory, "caption", "the report's title, as plain `TEXT`"),
 				textFlag(outputCategory, "figures", "also save the charts in `FOLDER`"), digitsFlag(),
 				displayFlag(),
 			},
@@ -75,22 +76,24 @@ func askReport(c *cli.Context, s *store.Snapshot, q query.Question) (answer, err
 
 // showing gives a terminal the summary, and a browser what it can open.
 func showing(out output) present.Showing {
+	s := present.Showing{Title: out.Caption}
 	switch {
 	case out.c.Bool("full"):
 	case out.Format == render.Text && out.Output == "":
-		return present.Showing{Summary: true}
+		s.Summary = true
 	case out.Format == render.HTML:
-		return present.Showing{Command: questionLine(out.c)}
+		s.Command = questionLine(out.c)
 	}
-	return present.Showing{}
+	return s
 }
 
 // questionLine is the command as it was typed, less what it says about output.
 func questionLine(c *cli.Context) string {
+	aboutOutput := []string{"o", "output", "format", "figures", "digits", "caption", "display"}
 	words, typed := []string{"ceteris"}, c.App.Metadata[typedArguments].([]string)
 	for i := 0; i < len(typed); i++ {
 		name, _, hasValue := strings.Cut(strings.TrimLeft(typed[i], "-"), "=")
-		if !isFlag(typed[i]) || !slices.Contains([]string{"o", "output", "format", "figures", "digits"}, name) {
+		if !isFlag(typed[i]) || !slices.Contains(aboutOutput, name) {
 			words = append(words, typed[i])
 		} else if !hasValue {
 			i++

@@ -1,6 +1,10 @@
 package present
 
 import (
+	"cmp"
+
+	"ceteris/cmd/internal/list"
+	"ceteris/cmd/internal/present/display"
 	"ceteris/cmd/internal/present/fields"
 	"ceteris/cmd/internal/present/phrase"
 	"ceteris/cmd/internal/present/prose"
@@ -12,7 +16,8 @@ import (
 
 // Showing says how much of a report is for people to read at once. Its zero value shows all.
 type Showing struct {
-	Summary bool // the summary alone, for a terminal
+	Title   string // "" for one that is made from the question
+	Summary bool   // the summary alone, for a terminal
 	// Command, if set, makes a large report leave out its details. It is the command that gave the report, less
 	// where that was written.
 	Command string
@@ -25,18 +30,15 @@ func Report(r *query.Report, version string, style phrase.Style, showing Showing
 		copied := *r
 		copied.Cells, r = &query.Cells{}, &copied
 	}
-	title := "Benchmark report"
-	if r.Benchmark != record.DefaultLabel && r.Benchmark != "" {
-		title += ": " + r.Benchmark
-	}
 	d := &render.Document{
-		Title: title, About: fields.AboutReport(r, version), Rows: fields.Report(r), Remarks: prose.Remarks(r.Context),
-		Body: func() []render.Block { return newReport(r, style).blocks(version) },
+		Title: cmp.Or(showing.Title, title(r, style)), About: fields.AboutReport(r, version), Rows: fields.Report(r),
+		Remarks: prose.Remarks(r.Context),
+		Body:    func() []render.Block { return newReport(r, style).blocks(version) },
 	}
 	if showing.Summary {
 		d.Short = func() []render.Block {
 			shown := newReport(r, style)
-			return append(prose.Summary(shown.Report, shown.topics)[1:], render.Paragraph(
+			return append(prose.Summary(shown.Report, shown.topics, nil)[1:], render.Paragraph(
 				"This is the summary. Add --full for every table, or -o report.html for the charts too."))
 		}
 	} else if showing.Command != "" && isLarge(r) {
@@ -50,4 +52,14 @@ func Report(r *query.Report, version string, style phrase.Style, showing Showing
 		d.Remarks = append(d.Remarks, comparisonRemarks(part)...)
 	}
 	return d
+}
+
+// title tells one report from another: by its benchmark or, if that has no name, by its metrics.
+func title(r *query.Report, style phrase.Style) string {
+	subject := r.Benchmark
+	if subject == record.DefaultLabel || subject == "" {
+		subject = phrase.SomeOf(list.Map(list.Distinct(list.Pointers(r.Cells.Rows), view.CellMetric),
+			func(metric string) string { return style.Display.Label(display.Metric, metric) }))
+	}
+	return list.Join(": ", "Benchmark report", subject)
 }

@@ -93,11 +93,11 @@ func isLarge(r *query.Report) bool {
 func (r report) abridged() bool { return r.command != "" }
 
 func (r report) blocks(version string) []render.Block {
-	blocks := slices.Concat(prose.Summary(r.Report, r.topics), r.omissions(), r.overview())
+	blocks := slices.Concat(prose.Summary(r.Report, r.topics, r.evidence()), r.omissions())
 	for _, t := range r.topics {
 		blocks = append(blocks, r.tables(t)...)
 	}
-	if !r.abridged() || !hasManyCells(r.Report) {
+	if r.hasSections() {
 		for i, s := range r.sections {
 			blocks = append(blocks, r.section(s, i)...)
 		}
@@ -133,17 +133,52 @@ func (r report) omissions() []render.Block {
 
 func (r report) hasTables(t view.Topic) bool { return !r.abridged() || !hasManyRows(t.Comparisons) }
 
-// overview is the heat maps, whose squares link to their rows.
-func (r report) overview() (blocks []render.Block) {
-	for _, t := range list.Filter(r.topics, func(t view.Topic) bool { return !t.Kind.Between() }) {
-		for i, v := range t.Views {
+func (r report) hasSections() bool { return !r.abridged() || !hasManyCells(r.Report) }
+
+func sectionID(index int) string { return fmt.Sprintf("condition-%d", index+1) }
+
+// The heat map of more pairs than this would be longer than the answer that it illustrates.
+const mostPairsDrawn = 60
+
+// evidence gives each answer of the summary its tables and its picture: a heat map whose squares link to their rows,
+// or the diagram of the only ranking.
+func (r report) evidence() map[string]prose.Evidence {
+	all := map[string]prose.Evidence{}
+	for _, t := range r.topics {
+		e := prose.Evidence{Section: list.Either(r.hasTables(t), t.ID, "")}
+		for i, v := range list.When(!t.Kind.Between() || len(t.Rows) <= mostPairsDrawn, t.Views...) {
 			for _, p := range v.Values(list.Either(r.hasTables(t), t.Anchors(i), "")).ByUnits() {
-				blocks = append(blocks, figures.Overview(p)...)
+				e.Pictures = append(e.Pictures, figures.Overview(p)...)
 			}
 		}
+		all[t.ID] = e
 	}
-	heading := render.Heading{Text: "The study at a glance", ID: "overview", OverCharts: true}
-	return append(list.When[render.Block](len(blocks) > 0, heading), blocks...)
+	ranking := prose.Evidence{Section: list.Either(r.hasSections(), sectionID(0), "")}
+	if len(r.sections) == 1 {
+		for _, k := range r.sections[0].rankings {
+			ranking.Pictures = append(ranking.Pictures, r.diagram(k)...)
+		}
+	}
+	all[prose.RankingID] = ranking
+	return all
+}
+
+// diagram is a ranking's chart, whose caption says so if it leaves noise out.
+func (r report) diagram(k *query.Ranking) []render.Block {
+	return list.Map(figures.Ranking(r.Rankings.Of, k), func(block render.Block) render.Block {
+		if f, isFigure := block.(render.Figure); isFigure && prose.RankingScope(r.Report) != "" {
+			f.Caption += " The models are ranked " + prose.RankingScope(r.Report) + "."
+			return f
+		}
+		return block
+	})
+}
+
+// placed has a table of one condition say what only the headings above it would, so that it can stand alone.
+func placed(t render.Table, condition record.Condition, scope string) render.Table {
+	t.Condition = condition.String()
+	t.Title = list.Join(", ", t.Title, scope, list.Either(t.Condition == "", "", "at "+t.Condition))
+	return t
 }
 
 // tables gives all of a comparison's rows, with a table for each metric, and plots them against each numeric factor.
@@ -171,7 +206,7 @@ func (r report) tables(t view.Topic) []render.Block {
 }
 
 func (r report) section(s *section, index int) []render.Block {
-	heading := render.Heading{Text: "Models and charts", ID: fmt.Sprintf("condition-%d", index+1)}
+	heading := render.Heading{Text: "Models and charts", ID: sectionID(index)}
 	if len(r.Factors) > 0 {
 		heading.Text = phrase.ConditionName(s.condition)
 	}
@@ -194,15 +229,16 @@ func (r report) section(s *section, index int) []render.Block {
 	for i, rankings := range list.GroupBy(s.rankings, func(k *query.Ranking) string { return k.Metric }) {
 		blocks = append(blocks, list.When[render.Block](i == 0,
 			render.Heading{Text: prose.RankingQuestion(r.Report)})...)
-		blocks = append(blocks, tables.Rankings(r.Rankings, rankings, false, r.style))
-		for _, k := range rankings {
-			blocks = append(blocks, figures.Ranking(r.Rankings.Of, k)...)
+		blocks = append(blocks,
+			placed(tables.Rankings(r.Rankings, rankings, false, r.style), s.condition, prose.RankingScope(r.Report)))
+		for _, k := range list.When(len(r.sections) > 1, rankings...) { // the only one is in the summary
+			blocks = append(blocks, r.diagram(k)...)
 		}
 	}
 	for i, cells := range list.GroupBy(s.cells, view.CellMetric) {
 		blocks = append(blocks, list.When[render.Block](i == 0,
 			render.Heading{Text: "How well does each model do?"})...)
-		blocks = append(blocks, tables.Cells(cells, nil, r.style))
+		blocks = append(blocks, placed(tables.Cells(cells, nil, r.style), s.condition, ""))
 		if len(s.plots) == 0 && len(cells) > 1 {
 			p := view.CellValues(cells, nil, r.style)
 			blocks = append(blocks, figures.Rows(p, "means", p.Quantity+figures.Within(p)+".",

@@ -2,200 +2,230 @@ package prose
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"ceteris/cmd/internal/chart"
 	"ceteris/cmd/internal/list"
+	"ceteris/cmd/internal/present/findings"
 	"ceteris/cmd/internal/present/phrase"
-	"ceteris/cmd/internal/present/tables"
 	"ceteris/cmd/internal/present/view"
+	"ceteris/cmd/internal/render"
 	"ceteris/query"
+	"ceteris/stats/metric"
 	"ceteris/store/record"
 )
 
-// howOften is "a in 5 and b in 2", with the commonest first.
-func howOften(names []string) string {
-	runs := list.GroupBy(names, func(name string) string { return name })
-	slices.SortStableFunc(runs, func(a, b []string) int { return len(b) - len(a) })
-	return phrase.SomeOf(list.Map(runs, func(run []string) string { return run[0] + " in " + phrase.Whole(len(run)) }))
+// An answer is made from verdicts alone. It says which rows have each, and gives the range of their estimates. It
+// never says that one row's effect is larger than another's: only an interaction's own verdicts do that.
+
+// answer is what some rows of one metric say: sentences, a table of findings, and a sentence on the other rows.
+type answer struct {
+	lead  string
+	table render.Table
+	rest  string
 }
 
-// span is "0.15 to 1.11", or one number if both ends read the same.
-func span(values []float64, write func(float64) string) string {
-	return strings.Join(slices.Compact([]string{write(slices.Min(values)), write(slices.Max(values))}), " to ")
+// blocks sets an answer out after its subject, such as its metric.
+func (a answer) blocks(subject string) []render.Block {
+	if len(a.table.Rows) == 0 {
+		return []render.Block{render.Paragraph(list.Join(" ", subject, a.lead, a.rest))}
+	}
+	a.table.Remarks = list.NonEmpty(a.rest)
+	lead := list.Join(" ", subject, a.lead)
+	return append(list.When[render.Block](lead != "", render.Paragraph(lead)), a.table)
 }
 
-// changes answers whether a contrast or a penalty helps or harms. than names what it is measured against.
-func changes(p view.Values, than, noun string) []string {
-	var sentences []string
-	for _, side := range []struct {
-		standing     chart.Standing
-		word, change string
-		sign         float64
-	}{
-		{chart.Better, list.Either(p.Kind == string(query.Penalty), "Apparently better", "Better"), "gain", 1},
-		{chart.Worse, "Worse", "loss", -1},
-	} {
-		rows := p.Those(side.standing)
-		if len(rows) == 0 {
-			continue
+// reading is the rows that one answer speaks of.
+type reading struct {
+	view.Values
+	of   *query.Comparisons
+	room int // for lines of findings
+}
+
+func (r reading) isTrend() bool  { return r.Rows[0].Row.Summary == query.Trend }
+func (r reading) directed() bool { return r.Group().Better != metric.Neither }
+
+func (r reading) noun() string {
+	switch r.Rows[0].Row.Summary {
+	case query.Trend:
+		return "slope"
+	case query.Average:
+		return "average"
+	}
+	return "comparison"
+}
+
+func (r reading) answer() (a answer) {
+	if r.of.Kind.Between() {
+		a = r.gaps()
+	} else {
+		a = r.changes()
+	}
+	a.rest = list.Join(" ", a.rest, r.signChanges())
+	return a
+}
+
+// changes answers whether, where and by how much a change helps or harms.
+func (r reading) changes() answer {
+	finding, order := r.verdictWords()
+	a := answer{table: r.tabulate(finding, order), rest: r.undecided(len(r.Those(chart.Inconclusive)))}
+	candidates := r.Those(chart.Inconclusive)
+	if r.isTrend() || r.of.Kind == query.Penalty || !r.directed() || r.Has(chart.Better) || len(candidates) == 0 {
+		if len(candidates) == len(r.Rows) {
+			a.rest = list.Join(" ", a.rest, r.estimates(candidates))
 		}
-		size := func(d *view.Datum) float64 { return side.sign * p.Gain(d) }
-		largest := slices.MaxFunc(rows, func(a, b *view.Datum) int { return cmp.Compare(size(a), size(b)) })
-		text := fmt.Sprintf("%s %s in %s", side.word, than, phrase.Share(len(rows), len(p.Rows), noun))
-		if len(rows) > 1 {
-			text = fmt.Sprintf("%s. Largest %s",
-				list.Join(": ", text+", by "+span(list.Map(rows, size), p.Format.Plain), where(p, rows)), side.change)
+		return a
+	}
+	// Without a gain, a reader's next question is how near anything came.
+	nearest := slices.MaxFunc(candidates, func(a, b *view.Datum) int { return cmp.Compare(r.Gain(a), r.Gain(b)) })
+	a.lead = "No gain is shown. " + list.Either(len(r.Rows) == 1, "The estimate", "The nearest to one") + " is " +
+		r.quote(nearest) + "."
+	return a
+}
+
+// verdictWords gives the function that words a row's verdict, and all its words in the order to read them.
+func (r reading) verdictWords() (finding func(*view.Datum) string, order []string) {
+	better := list.Either(r.of.Kind == query.Penalty, "apparently better", "better")
+	up, down, either := "differs (higher)", "differs (lower)", "differs"
+	if r.isTrend() {
+		grows := " as " + phrase.AxisName(r.Along) + " grows"
+		switch up, down, either = "rises", "falls", "changes"; {
+		case r.directed() && r.of.Kind == query.Penalty:
+			up, down = "costs less", "costs more"
+		case r.directed():
+			up, down = "more favourable", "less favourable"
 		}
-		sentences = append(sentences, text+": "+quote(p, largest)+".")
+		up, down, either = up+grows, down+grows, either+grows
 	}
-	if p.Kind == string(query.Contrast) && len(sentences) == 1 && !p.Has(chart.Better) {
-		held := p.Across.Other()
-		count := len(list.Distinct(p.Rows, func(d *view.Datum) string { return held.Of(d.Model) }))
-		sentences[0] = "No gain is shown" + list.Either(count > 1, " in any of the "+record.Count(count,
-			string(held)), "") + ". " + sentences[0]
-	}
-	rest := undecided(p, noun, "gain or loss")
-	if len(sentences) == 0 {
-		return []string{rest}
-	}
-	sentences[len(sentences)-1] = list.Join(" ", sentences[len(sentences)-1], rest)
-	return sentences
+	return func(d *view.Datum) string {
+		switch d.Standing {
+		case chart.Inconclusive:
+			return ""
+		case chart.Better:
+			return better
+		case chart.Differs:
+			return []string{down, either, up}[r.side(d)+1]
+		}
+		return d.Standing.String()
+	}, append([]string{better, chart.Worse.String(), up, down, either}, list.Map(noVerdict, chart.Standing.String)...)
 }
 
-// quote is a row's estimate and interval, and which row it is.
-func quote(p view.Values, d *view.Datum) string {
-	return list.Join(" ", p.Reading(d), whichRow(p.Roles, d))
+var noVerdict = []chart.Standing{chart.Identical, chart.Withheld, chart.NotTested}
+
+// side is 1 if a row's first term is the better, or without a direction the higher, and −1 if its second is. It is 0
+// where a rank test's verdict lies on the other side of zero from the mean.
+func (r reading) side(d *view.Datum) int {
+	switch {
+	case d.Row.Pseudomedian*d.Value < 0:
+		return 0
+	case r.directed():
+		return cmp.Compare(r.Gain(d), 0)
+	}
+	return cmp.Compare(d.Value, 0)
 }
 
-// whichRow is "for svm/early at n=100".
-func whichRow(roles []phrase.Role[*view.Datum], d *view.Datum) string {
-	model := phrase.ShortName(roles, d)
-	return list.Join(" ", list.Either(model == "", "", "for "+model),
+// margins says which rows stay inside the margin, and which exceed it.
+func (r reading) margins(margin string) answer {
+	words := map[query.Verdict]string{
+		query.Equivalent: "equivalent", query.NonInferior: "non-inferior", query.ExceedsMargin: "exceeds the margin",
+		query.NotTested: "not tested",
+	}
+	finding := func(d *view.Datum) string { return words[d.Row.Margin.Verdict] }
+	order := []string{words[query.Equivalent], words[query.NonInferior], words[query.ExceedsMargin], words[query.NotTested]}
+	return answer{
+		lead: "Against " + margin + ":", table: r.tabulate(finding, order),
+		rest: r.undecided(len(list.Filter(r.Rows, func(d *view.Datum) bool { return finding(d) == "" }))),
+	}
+}
+
+// undecided accounts for the rows that are inconclusive.
+func (r reading) undecided(count int) string {
+	switch {
+	case count == 0:
+		return ""
+	case len(r.Rows) == 1:
+		return "The data cannot tell."
+	case count == len(r.Rows):
+		return "The data cannot tell in any of the " + record.Count(count, r.noun()) + "."
+	}
+	return "The data cannot tell in the other " + list.Either(count == 1, r.noun(), record.Count(count, r.noun())) + "."
+}
+
+// estimates gives the size of rows that have no verdict.
+func (r reading) estimates(rows []*view.Datum) string {
+	rows = list.Filter(rows, hasSize)
+	if len(rows) < 2 {
+		return list.Join("", list.Map(rows, func(d *view.Datum) string { return "The estimate is " + r.quote(d) + "." })...)
+	}
+	values := list.Map(rows, func(d *view.Datum) float64 { return d.Value })
+	return "The estimates run from " + r.Number(slices.Min(values)) + " to " + r.Number(slices.Max(values)) + "."
+}
+
+// hasSize is false for a withheld row too, whose numbers are in doubt.
+func hasSize(d *view.Datum) bool { return d.Standing != chart.Withheld && phrase.Finite(d.Value) }
+
+// quote is "−0.43 [−0.56, −0.30] for svm/early at n=100".
+func (r reading) quote(d *view.Datum) string { return list.Join(" ", r.Reading(d), r.which(d, "for ")) }
+
+func (r reading) which(d *view.Datum, preposition string) string {
+	model := phrase.ShortName(r.roles(), d)
+	return list.Join(" ", list.Either(model == "", "", preposition+model),
 		list.Either(d.ConditionName == "", "", "at "+d.ConditionName))
 }
 
-// where says which levels of each role some rows have, and any few levels of a factor that they are confined to.
-func where(p view.Values, rows []*view.Datum) string {
-	if len(rows) == len(p.Rows) {
+// signChanges names the averages that hide a change of sign.
+func (r reading) signChanges() string {
+	rows := list.Filter(r.Rows, func(d *view.Datum) bool { return d.Row.Consistency == query.SignChanges })
+	if len(rows) == 0 {
 		return ""
 	}
-	var clauses, everywhere []string
-	for _, r := range p.Roles {
-		totals := map[string]int{}
-		for _, d := range p.Rows {
-			totals[r.Of(d)]++
-		}
-		runs := list.GroupBy(rows, r.Of)
-		slices.SortStableFunc(runs, func(a, b []*view.Datum) int { return len(b) - len(a) })
-		switch {
-		case len(totals) == 1:
-		case len(runs) == len(totals) && (r.Head != string(p.Across) || len(runs) > phrase.NamesListed+1):
-			everywhere = append(everywhere, r.Head)
-		case len(runs) > phrase.NamesListed+1 && len(runs[0]) <= 2*len(runs[phrase.NamesListed]): // none stands out
-			clauses = append(clauses, "spread over "+phrase.Share(len(runs), len(totals), r.Head))
-		default:
-			clauses = append(clauses,
-				list.Either(len(runs) == 1, "all with ", "with ")+
-					phrase.SomeOf(list.Map(runs, func(run []*view.Datum) string {
-						return fmt.Sprintf("%s (%s of %s)", phrase.Name([]phrase.Role[*view.Datum]{r}, run[0]),
-							phrase.Whole(len(run)),
-							phrase.Whole(totals[r.Of(run[0])]))
-					})))
-		}
-	}
-	clauses = append(clauses, list.When(len(everywhere) > 0, "some in every "+phrase.InWords(everywhere))...)
-	for _, factor := range p.Factors {
-		level := func(d *view.Datum) string { return d.Condition.Value(factor) }
-		values := slices.SortedFunc(slices.Values(list.Distinct(rows, level)), record.Compare)
-		if len(values) < len(list.Distinct(p.Rows, level)) && len(values) <= phrase.NamesListed &&
-			!slices.Contains(values, "") {
-			clauses = append(clauses, "all at "+factor+"="+strings.Join(values, " or "))
-		}
-	}
-	return strings.Join(clauses, "; ")
+	return "The sign changes between the levels of " + phrase.Share(len(rows), len(r.Rows), "average") +
+		list.Join(" ", list.When(len(r.Rows) > 1, list.Either(len(rows) > 1, ", such as that", ", the one"),
+			r.which(rows[0], "for "))...) + ", so read the levels' own rows."
 }
 
-// undecided counts the rows that show no difference. If those are all, it gives their estimates too.
-func undecided(p view.Values, noun, difference string) string {
-	var counts []string
-	rest := 0
-	for _, of := range []chart.Standing{chart.Inconclusive, chart.Identical, chart.NotTested, chart.Withheld} {
-		n := len(p.Those(of))
-		counts, rest = append(counts, list.When(n > 0, phrase.Whole(n)+" "+of.String())...), rest+n
-	}
-	if rest < len(p.Rows) {
-		return list.Either(rest > 0, "The rest: "+phrase.InWords(counts)+".", "")
-	}
-	text := fmt.Sprintf("No %s is shown in %s: %s.", difference, record.Count(rest, noun), phrase.InWords(counts))
-	if !p.Has(chart.Inconclusive) && !p.Has(chart.Identical) {
-		text = "There is no verdict: " + phrase.InWords(counts) + "."
-	}
-	switch rows := list.Filter(p.Rows, func(d *view.Datum) bool {
-		return d.Standing != chart.Withheld &&
-			phrase.Finite(d.Value)
-	}); {
-	case len(rows) == 1:
-		text += " The estimate is " + quote(p, rows[0]) + "."
-	case len(rows) > 1:
-		text += " The estimates are " + span(list.Map(rows, func(d *view.Datum) float64 { return d.Value }),
-			p.Number) + "."
-	}
-	return text
-}
-
-// margins says how many rows stay inside the margin, and which models always do, or ever exceed it.
-func margins(p view.Values, margin string) string {
-	is := func(verdicts ...query.Verdict) func(*view.Datum) bool {
-		return func(d *view.Datum) bool { return slices.Contains(verdicts, d.Row.Margin.Verdict) }
-	}
-	var counts []string
-	for _, verdict := range []query.Verdict{
-		query.Equivalent, query.NonInferior, query.ExceedsMargin, query.Inconclusive, query.NotTested,
-	} {
-		n, word := len(list.Filter(p.Rows, is(verdict))), tables.VerdictCell(verdict).Text
-		counts = append(counts, list.When(n > 0, phrase.Whole(n)+" "+
-			list.Either(verdict == query.ExceedsMargin, "beyond it", word))...)
-	}
-	text := "Against " + margin + ": " + phrase.InWords(counts) + "."
-	roles := phrase.Without(p.Roles, phrase.NoiseBlock)
-	var always, sometimes []string
-	for _, rows := range list.GroupBy(p.Rows, func(d *view.Datum) string { return phrase.ShortName(roles, d) }) {
-		model := phrase.ShortName(roles, rows[0])
-		switch inside := len(list.Filter(rows, is(query.Equivalent, query.NonInferior))); {
-		case model == "" || inside == 0:
-		case inside == len(rows):
-			always = append(always, model)
-		default:
-			sometimes = append(sometimes, fmt.Sprintf("%s (%s of %s)", model, phrase.Whole(inside),
-				phrase.Whole(len(rows))))
+// tabulate has a line for each finding of the rows, with how much lower or higher the metric is.
+func (r reading) tabulate(finding func(*view.Datum) string, order []string) render.Table {
+	t, labels := r.arranged(r.roles(), nil)
+	t.Order = order
+	for i, d := range r.Rows {
+		row := findings.Row{Labels: labels(d), Finding: finding(d), Index: i}
+		if hasSize(d) {
+			row.Size = math.Abs(d.Value)
 		}
+		t.Rows = append(t.Rows, row)
 	}
-	return list.Join(" ", text,
-		list.Either(len(always) == 0, "", "Any harm stays inside it throughout for "+phrase.SomeOf(always)+"."),
-		list.Either(len(sometimes) == 0, "", "It stays inside in some rows for "+phrase.SomeOf(sometimes)+"."))
+	head := r.Group().Metric + list.Either(r.isTrend(), " moves", " is")
+	return r.setOut(t, head, func(l findings.Line) (string, string) {
+		return l.Finding, r.howMuch(list.Filter(r.rowsOf(l), hasSize))
+	})
 }
 
-// joinedAnswer answers for rows that join others: averages, with what they hide, or slopes.
-func joinedAnswer(p view.Values, c *query.Comparisons, than string) []string {
-	if p.Rows[0].Row.Summary == query.Trend {
-		var shown []string
-		if rows := p.Those(chart.Differs); len(rows) > 0 {
-			shown = append(shown, fmt.Sprintf("A trend is shown in %s. Steepest: %s.",
-				phrase.Share(len(rows), len(p.Rows), "slope"), quote(p, slices.MaxFunc(rows, bySize))))
-		}
-		return list.NonEmpty(append(shown, undecided(p, "slope", "trend"))...)
+// howMuch is "0.84 to 1.11 lower" or, for one row, "0.52 [0.44, 0.61] lower".
+func (r reading) howMuch(rows []*view.Datum) string {
+	values := list.Map(rows, func(d *view.Datum) float64 { return d.Value })
+	if len(rows) == 0 {
+		return ""
 	}
-	sentences := changes(p, than, "average")
-	if c.Kind.Between() {
-		sentences = gaps(p, c, "average")
+	switch low, high := slices.Min(values), slices.Max(values); {
+	case low == 0 && high == 0:
+		return "the same"
+	case low < 0 && high > 0:
+		return r.Format(-low) + " lower to " + r.Format(high) + " higher"
+	case low < 0:
+		return r.sizes(rows) + " lower"
 	}
-	mixed := len(list.Filter(p.Rows, func(d *view.Datum) bool { return d.Row.Consistency == query.SignChanges }))
-	return append(sentences,
-		list.When(mixed > 0, "The sign changes between levels in "+phrase.Share(mixed, len(p.Rows), "average")+".")...)
+	return r.sizes(rows) + " higher"
 }
 
-func bySize(a, b *view.Datum) int { return cmp.Compare(math.Abs(a.Value), math.Abs(b.Value)) }
+// sizes is the range of some estimates without their signs, or one of them with its interval.
+func (r reading) sizes(rows []*view.Datum) string {
+	if d := rows[0]; len(rows) == 1 && d.Value < 0 {
+		return list.Join(" ", r.Format(-d.Value), r.Format.Bounds(-d.High, -d.Low))
+	} else if len(rows) == 1 {
+		return list.Join(" ", r.Format(d.Value), r.Format.Bounds(d.Low, d.High))
+	}
+	sizes := list.Map(rows, func(d *view.Datum) float64 { return math.Abs(d.Value) })
+	return list.Join(" to ", slices.Compact([]string{r.Format(slices.Min(sizes)), r.Format(slices.Max(sizes))})...)
+}

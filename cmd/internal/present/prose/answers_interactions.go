@@ -2,120 +2,84 @@ package prose
 
 import (
 	"fmt"
+	"math"
 	"slices"
-	"strings"
 
 	"ceteris/cmd/internal/chart"
 	"ceteris/cmd/internal/list"
+	"ceteris/cmd/internal/present/findings"
 	"ceteris/cmd/internal/present/phrase"
 	"ceteris/cmd/internal/present/view"
 	"ceteris/query"
 	"ceteris/store/record"
 )
 
-// gaps answers whether a contrast or a penalty differs between the levels of an axis.
-func gaps(p view.Values, c *query.Comparisons, noun string) []string {
-	rows := p.Those(chart.Differs)
-	if len(rows) == 0 {
-		return []string{undecided(p, noun, "difference")}
-	}
-	sentences := []string{"It differs in " + phrase.Share(len(rows), len(p.Rows), noun) + ".", extremes(p)}
-	if rows = list.Filter(rows, showsOrder); len(rows) > 0 {
-		sentences = append(sentences, "Widest gap: "+gap(p, c, slices.MaxFunc(rows, bySize))+".")
-	}
-	return []string{list.Join(" ", append(sentences, undecided(p, noun, "difference"))...)}
-}
-
-// showsOrder is false where a rank test's verdict lies on the other side of zero from the mean.
-func showsOrder(d *view.Datum) bool {
-	return d.Standing == chart.Differs && !(d.Row.Pseudomedian*d.Value < 0)
-}
-
-// order names a pair's levels, with the one that fares better first.
-func order(p view.Values, d *view.Datum) (ahead, behind string) {
-	if ahead, behind = phrase.PairOf(p.Across, d.Row); p.Gain(d) < 0 {
-		return behind, ahead
-	}
-	return ahead, behind
-}
-
-// gap words one pair.
-func gap(p view.Values, c *query.Comparisons, d *view.Datum) string {
-	ahead, behind := order(p, d)
-	size, low, high := d.Value, d.Low, d.High
-	if size < 0 {
-		size, low, high = -size, -high, -low
-	}
-	roles := phrase.ModelRoles([]*view.Datum{d}, func(d *view.Datum) record.Model { return d.Model })
-	claim := "the change is more favourable for " + ahead + " than for " + behind
-	if c.Kind == query.PenaltyInteraction {
-		claim = "noise costs more for " + behind + " than for " + ahead
-	}
-	return list.Join(", ", claim, list.Join(" ", "by", p.Format.Plain(size), p.Format.Bounds(low, high)),
-		whichRow(phrase.Without(roles, phrase.AxisName(c.Across)), d))
-}
-
-// places is who is first, second and last in one setting. A level is first only if its pair with every other has a
-// verdict that says so, and second only if that holds of all but the first.
-type places struct{ first, second, last string }
-
-// placesIn orders a contrast from the most favourable, and a penalty from the most costly.
-func placesIn(p view.Values, pairs []*view.Datum) (found places) {
-	levels, leads, trails := map[string]bool{}, map[string]int{}, map[string]int{}
-	for _, d := range pairs {
-		ahead, behind := order(p, d)
-		if p.Kind == string(query.PenaltyInteraction) {
-			ahead, behind = behind, ahead
+// gaps answers which levels of an axis gain more, or lose more, than which others.
+func (r reading) gaps() answer {
+	level := list.Either(phrase.IsRole(r.Across), string(r.Across), "level")
+	t, labels := r.arranged(phrase.Without(r.Roles, phrase.PairRole), []string{level, ""})
+	t.Order = []string{gainsMore, losesMore, gainsGround, liesAbove, differsFrom}
+	for i, d := range r.Rows {
+		first, second := phrase.PairOf(r.Across, d.Row)
+		finding, ofSecond := r.comparative(d)
+		if ofSecond {
+			first, second = second, first
 		}
-		if levels[ahead], levels[behind] = true, true; showsOrder(d) {
-			leads[ahead]++
-			trails[behind]++
-		}
+		// The same pair the other way round has no finding here, though it may have one in another condition.
+		t.Rows = append(t.Rows,
+			findings.Row{Labels: labels(d, first, second), Finding: finding, Size: math.Abs(d.Value), Index: i},
+			findings.Row{Labels: labels(d, second, first), Index: i})
 	}
-	others := len(levels) - 1
-	for level := range levels {
-		switch {
-		case leads[level] == others:
-			found.first = level
-		case trails[level] == others && others > 1:
-			found.last = level
-		case leads[level] == others-1 && others >= phrase.NamesListed:
-			found.second = level
+	a := answer{rest: r.undecided(len(r.Those(chart.Inconclusive)))}
+	others := slices.IndexFunc(t.Dimensions, func(d findings.Dimension) bool { return d.Name == "" })
+	nameOthers := t.Namer(others, roomForNames)
+	grows := list.Either(r.isTrend(), "as "+phrase.AxisName(r.Along)+" grows", "")
+	a.table = r.setOut(t, "gap in "+r.Group().Metric, func(l findings.Line) (string, string) {
+		if l.Rest {
+			return list.Join(" ", "one", l.Finding, "another", grows), r.sizes(r.rowsOf(l))
 		}
+		return list.Join(" ", l.Finding, nameOthers(l), grows), r.sizes(r.rowsOf(l))
+	})
+	var without []string
+	for _, standing := range noVerdict {
+		count := len(r.Those(standing))
+		without = append(without, list.When(count > 0, phrase.Whole(count)+" "+standing.String())...)
 	}
-	found.second = list.Either(found.first == "", "", found.second)
-	return found
+	if len(without) > 0 {
+		a.rest = list.Join(" ", "Of "+record.Count(len(r.Rows), r.noun())+", there "+
+			list.Either(len(without) == 1 && without[0][:2] == "1 ", "is ", "are ")+phrase.InWords(without)+".", a.rest)
+	}
+	if !r.Has(chart.Differs) {
+		a.rest = list.Join(" ", a.rest, r.estimates(r.Rows))
+	}
+	return a
 }
 
-// extremes says for which levels an effect is largest and smallest, counting the settings in which the pairs show it.
-// A setting is all that an interaction holds fixed.
-func extremes(p view.Values) string {
-	held := append(phrase.Without(p.Roles, phrase.PairRole), view.ConditionRole)
-	settings := list.Map(list.GroupBy(p.Rows, func(d *view.Datum) string { return phrase.Name(held, d) }),
-		func(pairs []*view.Datum) places { return placesIn(p, pairs) })
-	most, least := "the change is most favourable", "the change is least favourable"
-	if p.Kind == string(query.PenaltyInteraction) {
-		most, least = "noise costs most", "noise costs least"
+// What can be found of one level of a pair.
+const (
+	gainsMore   = "gains more than"
+	losesMore   = "loses more than"
+	gainsGround = "gains ground on"
+	liesAbove   = "has a higher estimate than"
+	differsFrom = "differs from"
+)
+
+// comparative words a pair's verdict, of its first level or its second. It speaks of the level whose own change is
+// the larger: where one level loses much and the other hardly moves, the other has not gained.
+func (r reading) comparative(d *view.Datum) (finding string, ofSecond bool) {
+	side := r.side(d)
+	switch {
+	case d.Standing != chart.Differs:
+		return "", false
+	case side == 0:
+		return differsFrom, false
+	case !r.directed():
+		return liesAbove, side < 0
+	case r.isTrend():
+		return gainsGround, side < 0
 	}
-	var clauses []string
-	for _, place := range []struct {
-		words string
-		of    func(places) string
-	}{
-		{most, func(s places) string { return s.first }},
-		{"next most", func(s places) string { return s.second }},
-		{least, func(s places) string { return s.last }},
-	} {
-		if names := list.NonEmpty(list.Map(settings, place.of)...); len(names) > 0 {
-			words := list.Either(place.words == least && len(clauses) > 0, "least", place.words)
-			clauses = append(clauses, words+" for "+list.Either(len(settings) == 1, names[0], howOften(names)))
-		}
-	}
-	if len(clauses) == 0 || len(p.Rows) == 1 {
-		return ""
-	}
-	lead := list.Either(len(settings) > 1, "of "+record.Count(len(settings), "setting")+", ", "")
-	return phrase.Capitalised(lead + strings.Join(clauses, "; ") + ".")
+	ofSecond = math.Abs(d.Row.MeanReference) > math.Abs(d.Row.Mean)
+	return list.Either(side < 0 == ofSecond, gainsMore, losesMore), ofSecond
 }
 
 // overallAnswer stands in for the pairs where a report leaves them out.
@@ -131,6 +95,6 @@ func overallAnswer(c *query.Comparisons, tests []*query.OverallTest) string {
 	} else if counts[query.Differs] == 0 {
 		text = fmt.Sprintf("No difference %s is shown in %s.", among, record.Count(len(tests), "overall test"))
 	}
-	return text + list.Either(counts[query.NotTested] == 0, "", " "+phrase.Whole(counts[query.NotTested])+
-		" could not be made.")
+	untested := counts[query.NotTested]
+	return text + list.Either(untested == 0, "", " "+phrase.Whole(untested)+" could not be made.")
 }

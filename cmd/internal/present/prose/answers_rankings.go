@@ -1,52 +1,70 @@
 package prose
 
 import (
-	"fmt"
 	"slices"
 
 	"ceteris/cmd/internal/chart"
 	"ceteris/cmd/internal/list"
+	"ceteris/cmd/internal/present/findings"
 	"ceteris/cmd/internal/present/phrase"
 	"ceteris/cmd/internal/present/view"
 	"ceteris/query"
 	"ceteris/store/record"
 )
 
-// contenders says who may be best in rankings that share a metric: in each, or if they are many, how often.
-func contenders(of query.Axis, rankings []*query.Ranking) []string {
+const (
+	mayBeBest = "may be best"
+	// What is said of a ranking that has no answer.
+	rankingWithheld = "The answer is withheld"
+	rankingUntested = "There are too few complete data sets to rule out any model"
+
+	fewContenders     = 3
+	contenderLines    = 5
+	roomForContenders = 56
+)
+
+// contenders says which models may be best, and where, in rankings that share a metric.
+func contenders(of query.Axis, factors []string, rankings []*query.Ranking) []string {
 	roles := view.RankedRoles(of, view.PlacesOf(rankings...))
-	inRunning := func(k *query.Ranking) []string {
-		rows := list.Filter(view.PlacesOf(k), func(s view.Place) bool { return s.Standing() == chart.MayBeBest })
-		return list.Map(rows, func(s view.Place) string { return phrase.ShortName(roles, s) })
+	conditions := findings.Table{Order: []string{rankingWithheld, rankingUntested}}
+	for _, factor := range factors {
+		conditions.Dimensions = append(conditions.Dimensions, findings.Dimension{Name: factor, Kind: findings.Factor})
 	}
-	judged := func(k *query.Ranking) bool { return k.Replicates > 1 && len(k.Withheld()) == 0 }
-	answer := func(k *query.Ranking) string {
-		names, size := inRunning(k), phrase.Whole(len(k.Entries))
-		switch {
-		case len(k.Withheld()) > 0:
-			return "the answer is withheld."
-		case !judged(k):
-			return "none can be ruled out without several complete replicates."
-		case len(names) == len(k.Entries):
-			return "none of the " + size + " is ruled out."
-		case len(names) == 1:
-			return "only " + names[0] + " may be best."
+	models := findings.Table{Dimensions: append([]findings.Dimension{{Name: "model"}}, conditions.Dimensions...)}
+	beaten := 0
+	for _, k := range rankings {
+		condition := findings.Row{Labels: list.Map(factors, k.Condition.Value)}
+		if len(k.Withheld()) > 0 {
+			condition.Finding = rankingWithheld
+		} else if k.Replicates < 2 {
+			condition.Finding = rankingUntested
 		}
-		return phrase.Whole(len(names)) + " of the " + size + " may be best: " + phrase.SomeOf(names) + "."
+		conditions.Rows = append(conditions.Rows, condition)
+		for _, place := range view.PlacesOf(k) {
+			row := findings.Row{Labels: append([]string{phrase.ShortName(roles, place)}, condition.Labels...)}
+			if condition.Finding == "" && place.Standing() == chart.MayBeBest {
+				row.Finding = mayBeBest
+			} else if condition.Finding == "" {
+				beaten++
+			}
+			models.Rows = append(models.Rows, row)
+		}
 	}
-	if text, same := list.Shared(rankings, answer); same && len(rankings) > 1 {
-		return []string{"In every condition, " + text}
-	}
-	if len(rankings) <= phrase.NamesListed {
-		return list.Map(rankings, func(k *query.Ranking) string {
-			return phrase.Capitalised(list.Either(len(k.Condition) == 0, "", "at "+k.Condition.String()+", ") +
-				answer(k))
-		})
-	}
-	tested := list.Filter(rankings, judged)
-	return slices.Concat(
-		list.When(len(tested) > 0, fmt.Sprintf("Of %s, these may be best: %s.",
-			record.Count(len(tested), "condition"), howOften(slices.Concat(list.Map(tested, inRunning)...)))),
-		list.When(len(tested) < len(rankings),
-			"It is withheld or not tested in "+phrase.Share(len(rankings)-len(tested), len(rankings), "condition")+"."))
+	lines, name := models.Condense(0, contenderLines), models.Namer(0, roomForContenders)
+	sentences := list.Map(lines, func(l findings.Line) string {
+		if l.Rest {
+			return "Other models may be best in some conditions."
+		}
+		all := len(list.Distinct(models.Rows, func(r findings.Row) string { return r.Labels[0] }))
+		if len(l.Names[0]) == all {
+			return "None of the " + record.Count(all, "model") + " is ruled out" + l.Where + "."
+		}
+		if len(l.Names[0]) > fewContenders {
+			return phrase.Share(len(l.Names[0]), all, "model") + " " + mayBeBest + l.Where + ": " + name(l) + "."
+		}
+		return list.Either(len(lines) == 1 && beaten > 0, "Only ", "") + name(l) + " " + mayBeBest + l.Where + "."
+	})
+	return slices.Concat(sentences, list.Map(conditions.Condense(0, len(conditions.Order)), func(l findings.Line) string {
+		return l.Finding + l.Where + "."
+	}))
 }

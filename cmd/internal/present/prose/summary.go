@@ -2,9 +2,8 @@ package prose
 
 import (
 	"cmp"
-	"fmt"
+	"math"
 	"slices"
-	"strings"
 
 	"ceteris/cmd/internal/list"
 	"ceteris/cmd/internal/present/phrase"
@@ -12,7 +11,6 @@ import (
 	"ceteris/cmd/internal/render"
 	"ceteris/query"
 	"ceteris/query/audit"
-	"ceteris/query/infer"
 	"ceteris/store/record"
 )
 
@@ -23,26 +21,38 @@ type study struct {
 	topics  []view.Topic
 }
 
-// Summary answers each of a report's questions in a few sentences, and then says what stands in their way.
-func Summary(q *query.Report, topics []view.Topic) []render.Block {
+// Evidence is where a reader can check an answer.
+type Evidence struct {
+	Section  string // the ID of the section with its tables; "" if there is none
+	Pictures []render.Block
+}
+
+// Summary answers each of a report's questions, and then says what stands in their way. evidence goes by a topic's
+// ID, or RankingID.
+func Summary(q *query.Report, topics []view.Topic, evidence map[string]Evidence) []render.Block {
 	r := study{q, list.GroupBy(list.Pointers(q.Cells.Rows), view.CellMetric), topics}
-	blocks := []render.Block{render.Heading{Text: "Summary", ID: "summary"}, render.Paragraph(r.extent())}
-	answer := func(question string, sentences []string) {
-		if len(sentences) > 0 {
-			blocks = append(blocks, render.Heading{Text: question}, render.List(sentences))
+	blocks := []render.Block{render.Heading{Text: "Summary", ID: render.SummaryID}, render.Paragraph(r.extent())}
+	ask := func(question string, e Evidence, answer ...render.Block) {
+		if len(answer) > 0 {
+			blocks = append(append(append(blocks, render.Heading{Text: question, Link: e.Section}), answer...),
+				e.Pictures...)
 		}
 	}
 	for _, t := range r.topics {
-		answer(t.Question(), r.answers(t))
+		ask(t.Question(), evidence[t.ID], r.answers(t)...)
 	}
 	if r.Rankings != nil {
-		var sentences []string
+		var sentences render.List
 		for _, rankings := range view.RankingsByMetric(r.Rankings) {
-			sentences = append(sentences, r.onMetric(rankings[0].Metric, contenders(r.Rankings.Of, rankings))...)
+			for _, sentence := range contenders(r.Rankings.Of, r.Rankings.Factors, rankings) {
+				sentences = append(sentences, list.Join(" ", r.subject(rankings[0].Metric), sentence))
+			}
 		}
-		answer(RankingQuestion(r.Report), sentences)
+		ask(RankingQuestion(r.Report), evidence[RankingID], sentences)
 	}
-	answer("What was withheld, dropped, accepted or assumed?", append(r.reservations(), Sentences(r.Context)...))
+	if sentences := append(r.reservations(), Sentences(r.Context)...); len(sentences) > 0 {
+		ask("What was withheld, dropped, accepted or assumed?", Evidence{}, render.List(sentences))
+	}
 	// A study of noise with a single strategy is complete without contrasts.
 	_, oneStrategy := list.Shared(r.Cells.Rows, func(c cell) string { return c.Strategy })
 	if r.Contrasts == nil && (r.Penalties == nil || !oneStrategy) {
@@ -52,57 +62,65 @@ func Summary(q *query.Report, topics []view.Topic) []render.Block {
 	return append(blocks, SelectionBlocks(r.Context)...)
 }
 
-// RankingQuestion says so if the ranking leaves noise out, since what noise harms most can be best without it.
+// RankingID stands for the ranking among the topics.
+const RankingID = "ranking"
+
+// RankingScope says so if the ranking leaves noise out, since what noise harms most can be best without it.
+func RankingScope(r *query.Report) string {
+	rankings := r.Rankings.Rankings
+	return list.Either(r.Penalties != nil && len(rankings) > 0 && !slices.ContainsFunc(rankings[0].Entries,
+		func(e query.Ranked) bool { return e.NoiseBlock != record.NoNoise }), "without noise", "")
+}
+
+// RankingQuestion is what the ranking answers.
 func RankingQuestion(r *query.Report) string {
-	if rankings := r.Rankings.Rankings; r.Penalties != nil && len(rankings) > 0 &&
-		!slices.ContainsFunc(rankings[0].Entries, func(e query.Ranked) bool { return e.NoiseBlock != record.NoNoise }) {
-		return "Without noise, which model may be best?"
-	}
-	return "Which model may be best?"
+	return phrase.Capitalised(list.Join(", ", RankingScope(r), "which model may be best?"))
 }
 
-// onMetric heads each item with its metric, if the report has several.
-func (r study) onMetric(metric string, items []string) []string {
-	return list.Map(items, func(item string) string { return list.Either(len(r.metrics) > 1, metric+": ", "") + item })
+// subject says what an answer is about, such as "cindex, averaged over n:". It leaves out the report's only metric.
+func (r study) subject(metric string, more ...string) string {
+	rest := list.Join(", ", more...)
+	switch {
+	case len(r.metrics) > 1:
+		return list.Join(", ", metric, rest) + ":"
+	case rest == "":
+		return ""
+	}
+	return phrase.Capitalised(rest) + ":"
 }
 
-// answers are a topic's sentences. Rows in different units get their own, as their sizes cannot be compared.
-func (r study) answers(t view.Topic) (items []string) {
-	c, than := t.Comparisons, "with noise"
-	if c.Kind == query.Contrast {
-		than = "than " + list.Either(len(c.BestOf) > 0, "the best candidate", t.Baseline())
+// The lines of findings that one question may take, shared among its metrics, and the fewest that a metric gets.
+// With these, the first answer fits on a screen. Pairs grow with the square of the families, and get the fewest.
+const (
+	mostLines   = 12
+	fewestLines = 6
+)
+
+// answers is all that the summary says of a topic. Rows in different units are answered apart, as their sizes cannot
+// be compared.
+func (r study) answers(t view.Topic) (blocks []render.Block) {
+	room := max(fewestLines, mostLines/max(1, len(t.Views)))
+	if t.Kind.Between() {
+		room = fewestLines
 	}
-	for _, v := range t.Views {
-		var sentences []string
-		parts := v.Values("").ByUnits()
-		inUnits := func(p view.Values) string {
-			return list.Either(len(parts) > 1, "In "+cmp.Or(p.Group().Units, "no stated units")+".", "")
-		}
-		for _, p := range parts {
-			own := changes(p, than, "comparison")
-			if c.Kind.Between() {
-				own = gaps(p, c, "pair")
-			} else if v.HasMargin() {
-				own = append(own, margins(p, v.MarginPhrase()))
-			}
-			if len(parts) > 1 {
-				own = []string{inUnits(p) + " " + strings.Join(own, " ")}
-			}
-			sentences = append(sentences, own...)
-		}
-		for _, part := range v.SummaryViews() {
-			for _, p := range part.Values("").ByUnits() {
-				lead := phrase.Capitalised(v.Joining(part.Rows[0])) + "."
-				sentences = append(sentences,
-					list.Join(" ", lead, inUnits(p), strings.Join(joinedAnswer(p, c, than), " ")))
+	for _, whole := range t.Views {
+		for i, v := range append([]view.Comparison{whole}, whole.SummaryViews()...) {
+			parts := v.Values("").ByUnits()
+			for _, p := range parts {
+				rows := reading{p, t.Comparisons, room}
+				subject := r.subject(p.Group().Metric, list.Either(i > 0, whole.Joining(v.Rows[0]), ""),
+					list.Either(len(parts) > 1, "in "+cmp.Or(p.Group().Units, "no stated units"), ""))
+				blocks = append(blocks, rows.answer().blocks(subject)...)
+				if v.HasMargin() {
+					blocks = append(blocks, rows.margins(v.MarginPhrase()).blocks(subject)...)
+				}
 			}
 		}
-		items = append(items, r.onMetric(v.Rows[0].Metric, sentences)...)
 	}
 	for _, tests := range t.OverallAlone() {
-		items = append(items, r.onMetric(tests[0].Metric, []string{overallAnswer(c, tests)})...)
+		blocks = append(blocks, answer{lead: overallAnswer(t.Comparisons, tests)}.blocks(r.subject(tests[0].Metric))...)
 	}
-	return items
+	return blocks
 }
 
 // extent says what the report covers, and how to read its verdicts.
@@ -122,74 +140,23 @@ func (r study) extent() string {
 	conditions := len(list.Distinct(cells, view.CellCondition))
 	text += list.Either(conditions > 1, " in "+record.Count(conditions, "condition"), "") + ", scored by " +
 		phrase.InWords(list.Map(r.metrics, func(cells []*cell) string {
-			return phrase.Metric(cells,
-				view.CellGroup)
+			return phrase.Metric(cells, view.CellGroup)
 		})) + "."
 	if len(r.topics) == 0 || len(r.topics[0].Views) == 0 {
 		return text
 	}
 	v := r.topics[0].Views[0]
 	v.Rows = list.Pointers(v.Of.Rows)
-	text += " " + v.Assumption() + "; " + phrase.CaseEvidence(v.Rows,
-		func(e *estimate) audit.Cases { return e.Cases }) + "."
+	text += " " + v.Assumption() + "; " +
+		phrase.CaseEvidence(v.Rows, func(e *estimate) audit.Cases { return e.Cases }) + "."
 	if slices.ContainsFunc(v.Rows, func(e *estimate) bool { return e.Verdict != query.NotTested }) {
-		text += list.Either(r.Method == query.Wilcoxon, "", " Brackets hold a "+phrase.Percent(r.Confidence)+
-			" interval.") +
-			" Verdicts are " + list.Either(r.Adjust == query.NoAdjustment, "not ", "") +
-			"adjusted for their number; inconclusive does not mean alike."
+		text += " Verdicts are " + list.Either(r.Adjust == query.NoAdjustment, "not ", "") + "adjusted for their number."
+	}
+	hasInterval := slices.ContainsFunc(v.Rows, func(e *estimate) bool { return !math.IsNaN(e.ConfLow) })
+	text += " A range spans the estimates of its line" +
+		list.Either(hasInterval, ", and brackets hold a "+phrase.Percent(r.Confidence)+" interval.", ".")
+	if slices.ContainsFunc(v.Rows, view.WasDropped) {
+		text += " Incomplete " + string(r.Drop) + " were left out, as listed below."
 	}
 	return text
-}
-
-// tooLittleToTest is the caveats that leave a row without a verdict, and whose notes say what would give one.
-var tooLittleToTest = []infer.Code{
-	infer.SingleReplicate, infer.FewCases, infer.FewClusters, infer.FewSeeds, infer.ClustersDiffer, infer.CannotReject,
-}
-
-// reservations counts, over all the estimates, each thing that a reader of the answers alone would miss.
-func (r study) reservations() []string {
-	var rows []*estimate
-	for _, t := range r.topics {
-		rows = append(rows, list.Pointers(t.Rows)...)
-	}
-	count := func(has func(*estimate) bool) string {
-		return phrase.Share(len(list.Filter(rows, has)), len(rows), "estimate")
-	}
-	var caveats []query.Caveat
-	for _, e := range rows {
-		caveats = append(caveats, e.Caveats...)
-	}
-	for i := 0; r.Rankings != nil && i < len(r.Rankings.Rankings); i++ {
-		caveats = append(caveats,
-			list.Filter(r.Rankings.Rankings[i].Caveats, func(c query.Caveat) bool { return c.Doubt })...)
-	}
-	var items, lesser []string
-	for _, same := range list.GroupBy(caveats, func(c query.Caveat) string { return fmt.Sprint(c.Code, c.Doubt) }) {
-		first := same[0]
-		carries := func(e *estimate) bool {
-			return slices.ContainsFunc(e.Caveats, func(c query.Caveat) bool {
-				return c.Code == first.Code && c.Doubt == first.Doubt
-			})
-		}
-		untested := func(e *estimate) bool { return carries(e) && e.Verdict == query.NotTested }
-		which := list.Either(slices.ContainsFunc(rows, carries), count(carries), "the ranking")
-		switch {
-		case first.Withholds():
-			why := strings.TrimPrefix(strings.Join(phrase.Footnotes(same[:1]), " "), "Verdict withheld. ")
-			items = append(items, fmt.Sprintf("Withheld for %s: %s. %s", first.Code, which, why))
-		case first.Accepted:
-			items = append(items, fmt.Sprintf("Tested only because the doubt %s was accepted: %s.", first.Code, which))
-		case slices.Contains(tooLittleToTest, first.Code) && slices.ContainsFunc(rows, untested):
-			items = append(items,
-				fmt.Sprintf("Not tested for %s: %s. %s", first.Code, count(untested), phrase.Footnotes(same[:1])[0]))
-		case first.Code != infer.DroppedFits && first.Code != infer.SubstitutedFits:
-			lesser = append(lesser, fmt.Sprintf("%s (%s)", first.Code, phrase.Whole(len(list.Filter(rows, carries)))))
-		}
-	}
-	return slices.Concat(items,
-		list.When(slices.ContainsFunc(rows, view.WasDropped),
-			fmt.Sprintf("Incomplete %s were dropped from %s.", r.Drop, count(view.WasDropped))),
-		list.When(slices.ContainsFunc(rows, view.WasSubstituted),
-			"Failed fits were given a fallback's score in "+count(view.WasSubstituted)+"."),
-		list.When(len(lesser) > 0, "Caveats in the tables: "+phrase.InWords(lesser)+"."))
 }
