@@ -4,8 +4,8 @@
     w.ingest(scores, condition=["n"])
     w.contrast(baseline="rna")
 
-Every method runs the ceteris command of its name. This module knows no flag and checks no data, so it cannot
-disagree with the command line. It imports pandas only when a table goes in or comes out.
+Every method runs the ceteris command of its name. This module checks no data, so it cannot disagree with the
+command line. It imports pandas and pyarrow only when a table goes in or comes out.
 """
 
 from ._fingerprint import fingerprint

@@ -1,85 +1,60 @@
-"""Data frames to the CSV that ceteris reads, and from the JSON that it writes."""
+"""Data frames from the Parquet that ceteris writes."""
 
-import csv
 import json
-import math
-import re
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
-
-from ._values import spell
-
-# ceteris takes one such apostrophe for a spreadsheet's guard against formulas, and removes it.
-_GUARDED = re.compile("'+[-=+@]")
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 
-def write_frame(frame: pd.DataFrame, path: Path) -> None:
-    """Write every column, and an index that says more than the row's number."""
-    levels = [frame.index.get_level_values(i).to_series() for i in range(frame.index.nlevels)]
-    columns = [
-        ("" if level.name is None else level.name, level)
-        for level in levels
-        if level.name not in frame.columns and (level.name is not None or not pd.api.types.is_integer_dtype(level))
-    ]
-    columns.extend(frame.items())
-    with path.open("w", encoding="utf-8", newline="") as file:
-        out = csv.writer(file, quoting=csv.QUOTE_ALL)  # so that no label looks like a separator
-        out.writerow(_column_name(name) for name, _ in columns)
-        out.writerows(zip(*(_fields(column) for _, column in columns), strict=True))
+class Result(pd.DataFrame):
+    """A data frame that shows as ceteris prints it, or as its chart. Once changed, it shows as any other does."""
+
+    _metadata = ["_text", "_chart", "_original"]  # noqa: RUF012 (pandas declares it so)
+    _text: str
+    _chart: str | None
+    _original: pd.DataFrame | None = None
+
+    @property
+    def _constructor(self) -> Callable[..., pd.DataFrame]:
+        return pd.DataFrame
+
+    def _is_unchanged(self) -> bool:
+        return self._original is not None and self._original.equals(self)
+
+    def __repr__(self) -> str:
+        return self._text if self._is_unchanged() else repr(pd.DataFrame(self))
+
+    def _repr_html_(self) -> Any:
+        return None if self._is_unchanged() else super()._repr_html_()  # type: ignore[misc]
+
+    def _repr_svg_(self) -> str | None:
+        return self._chart if self._is_unchanged() else None
 
 
-def _column_name(name: object) -> str:
-    """Nested names join with a dot, as they do in JSON and Parquet."""
-    parts = name if isinstance(name, tuple) else (name,)
-    return ".".join(filter(None, map(spell, parts)))
+def read_frame(parquet: bytes, chart: str | None = None) -> pd.DataFrame:
+    """The rows of a result, with labels as ordered categories. What is no table goes to `attrs`."""
+    file = pq.ParquetFile(pa.BufferReader(parquet))
+    table, metadata = file.read(), file.metadata.metadata or {}
+    frame: pd.DataFrame = table.to_pandas()
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        if len(column) == 0:
+            frame[name] = frame[name].astype(object)  # an empty column has no type
+        elif pa.types.is_integer(column.type) and column.null_count and frame[name].abs().max() >= 2**53:
+            frame[name] = pd.array(column.to_pylist(), dtype="Int64")  # a float would round them
+    if b"ceteris.text" not in metadata:
+        return frame
 
-
-def _fields(column: "pd.Series[Any]") -> list[str]:
-    is_time = pd.api.types.is_datetime64_any_dtype(column)
-    values = (column.astype(str) if is_time else column).tolist()  # astype leaves 00:00:00 off a date
-    fields = ["" if missing else spell(value) for value, missing in zip(values, column.isna().tolist(), strict=True)]
-    return [f"'{field}" if _GUARDED.match(field) else field for field in fields]
-
-
-def read_frame(text: str) -> pd.DataFrame:
-    """The rows of a JSON result, with a column for each factor. What is no table goes to `attrs`."""
-    result = json.loads(text, parse_int=_whole_number)
-    rows, names = result.pop("rows"), result.pop("columns")
-    for cell in result.pop("infinite", []):
-        rows[cell["row"]][cell["field"]] = cell["sign"] * math.inf
-
-    columns: dict[str, list[Any]] = {}
-    for name in names:
-        values = [row[name] for row in rows]
-        if name != "condition" or "factors" not in result:
-            columns[name] = values
-            continue
-        for factor in result["factors"]:
-            head = factor
-            while head in columns or (head != name and head in names):
-                head = f"condition_{head}"
-            columns[head] = [condition.get(factor, "") for condition in values]
-
-    frame = pd.DataFrame({name: _column(values) for name, values in columns.items()})
+    for name, levels in json.loads(metadata[b"ceteris.levels"]).items():
+        frame[name] = pd.Categorical(frame[name], categories=levels, ordered=True)
+    result = Result(frame.copy())
+    result._text, result._chart, result._original = metadata[b"ceteris.text"].decode().rstrip("\n"), chart, frame
     # pandas copies attrs at every step, so the other tables stay out.
-    frame.attrs = {name: value for name, value in result.items() if not _is_table(value)}
-    return frame
-
-
-def _whole_number(digits: str) -> int | float:
-    """Digits beyond SQLite's integers are a whole float."""
-    return int(digits) if abs(int(digits)) < 2**63 else float(digits)
-
-
-def _column(values: list[Any]) -> "pd.Series[Any]":
-    kinds = set(map(type, values))
-    if kinds == {type(None)}:
-        return pd.Series(values, dtype=float)
-    if kinds == {int, type(None)} and any(value and abs(value) > 2**53 for value in values):
-        return pd.Series(values, dtype="Int64")  # a float would round them
-    return pd.Series(values, dtype=None if values else object)
+    about = json.loads(metadata[b"ceteris.about"])
+    result.attrs = {name: value for name, value in about.items() if not _is_table(value)}
+    return result
 
 
 def _is_table(value: object) -> bool:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import html
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,6 +31,15 @@ class Unmet(Error):
     """A row does not show the verdict that `expect` names. `result` is what the call would have returned."""
 
     result: pd.DataFrame | Text | Report | None
+
+
+@contextlib.contextmanager
+def needing_libraries() -> Iterator[None]:
+    """The program installs without pandas and pyarrow, so say how to get them when they are first imported."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(f"ceteris needs {error.name} for tables: pip install pandas pyarrow") from error
 
 
 class Text(str):

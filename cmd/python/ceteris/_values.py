@@ -3,7 +3,8 @@
 import math
 import numbers
 import os
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 
@@ -16,20 +17,35 @@ def spell(value: Any) -> str:
     if isinstance(value, numbers.Integral):
         return str(int(value))
     if isinstance(value, numbers.Real):
-        return repr(float(value)).removesuffix(".0")
+        # A float32 has the digits of its own precision, as it has in a table: 0.1, not 0.10000000149011612.
+        return repr(float(str(value) if type(value).__name__ == "float32" else value)).removesuffix(".0")
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
     return spell(value.item()) if _is_numpy_bool(value) else str(value)
 
 
-def several(value: object) -> Iterable[object]:
+def several(value: Any) -> Iterable[object]:
     """The items of a list, array or the like; anything else is one item."""
+    if is_pandas(value, "Series") or is_pandas(value, "Index"):
+        value = value.to_numpy()  # iterating it directly would widen a float32
     return value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
+def is_table(value: object) -> bool:
+    """Whether it is a pandas or polars data frame, an Arrow table, or a list of dicts."""
+    if isinstance(value, list | tuple):
+        return bool(value) and all(isinstance(row, Mapping) for row in value)
+    return is_pandas(value) or (hasattr(type(value), "columns") and hasattr(type(value), "__arrow_c_stream__"))
+
+
+def is_pandas(value: object, kind: str = "DataFrame") -> bool:
+    """Whether it is of one of pandas' classes. If pandas was never imported, it cannot be."""
+    return "pandas" in sys.modules and isinstance(value, getattr(sys.modules["pandas"], kind))
 
 
 def parameter(name: str, value: Any) -> str:
     """An SQL parameter with its type, so that the text 007 stays text."""
-    if _is_missing(value):
+    if is_missing(value):
         return f"{name}:null="
     if isinstance(value, bool) or _is_numpy_bool(value):
         return f"{name}:number={int(value)}"
@@ -45,6 +61,7 @@ def _is_numpy_bool(value: object) -> bool:
     return type(value).__module__ == "numpy" and type(value).__name__ in ("bool", "bool_")
 
 
-def _is_missing(value: object) -> bool:
+def is_missing(value: object) -> bool:
+    """Whether it is None, NaN, or one of pandas' missing values."""
     is_nan = isinstance(value, numbers.Real) and math.isnan(value)
     return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")

@@ -8,13 +8,14 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, overload
 
-from ._results import Error, Refused, Report, Text, Unmet, UsageError
-from ._values import parameter, several, spell
+from ._command_line import CommandLine
+from ._results import Error, Refused, Report, Text, Unmet, UsageError, needing_libraries
+from ._values import parameter
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,7 +38,7 @@ class _Question(Protocol):
 class Warehouse:
     """A warehouse file, with a method for every ceteris command.
 
-    Positional arguments are the command's: data frames, paths or words. Keywords are its flags, with `_` for `-`.
+    Positional arguments are the command's: tables, paths or words. Keywords are its flags, with `_` for `-`.
     A list repeats a flag, a dict gives NAME=VALUE pairs, and None leaves it out. `w.help("contrast")` lists them.
     """
 
@@ -46,6 +47,7 @@ class Warehouse:
     interaction: _Question
     penalty: _Question
     decompose: _Question
+    blocks: _Question
     rank: _Question
     cells: _Question
     check: _Question
@@ -66,37 +68,43 @@ class Warehouse:
     def __getattr__(self, command: str) -> Callable[..., Any]:
         if command.startswith("_"):
             raise AttributeError(command)
-        return lambda *arguments, **flags: self._run(command, arguments, flags, "json")
+        return lambda *arguments, **flags: self._run(command, arguments, flags, "parquet")
 
     def sql(self, query: str | None = None, params: Mapping[str, object] | None = None, **flags: object) -> Any:
         """Run one read-only query, and return a DataFrame. `params` gives each :NAME its value."""
         typed = [parameter(name, value) for name, value in (params or {}).items()]
-        return self._run("sql", [] if query is None else [query], {"param": typed, **flags}, "json")
+        return self._run("sql", [] if query is None else [query], {"param": typed, **flags}, "parquet")
 
     def report(self, *tables: object, **flags: object) -> Any:
         """Return a Report on the warehouse or, storing nothing, on the given data frames or files."""
         return self._run("report", tables, flags, "html")
 
     def _run(self, command: str, arguments: Sequence[object], flags: Mapping[str, object], wanted: str) -> Any:
-        with tempfile.TemporaryDirectory(prefix="ceteris-") as folder:
-            line = _CommandLine(Path(folder))
+        with tempfile.TemporaryDirectory(prefix="ceteris-") as name:
+            folder = Path(name)
+            findings, chart, stdout = folder / "findings.parquet", folder / "chart.svg", folder / "stdout"
+            if flags.get("chart") is not None and all(flags.get(f) is None for f in ("figure", "format", "output")):
+                flags = {**flags, "figure": chart}
+            line = CommandLine(folder)
             words = [self.binary, command, *line.flags(flags), *line.arguments(arguments)]
-            findings = line.folder / "findings.json"
             settings = {"CETERIS_DB": str(self.path), "CETERIS_FORMAT": wanted, "CETERIS_FINDINGS": str(findings)}
-            with open(line.stdin or os.devnull, "rb") as stdin:
-                done = subprocess.run(words, stdin=stdin, capture_output=True, env=os.environ | settings, check=False)
-            printed, said = done.stdout.decode(), done.stderr.decode(errors="replace")
+            with open(line.stdin or os.devnull, "rb") as given, stdout.open("wb") as taken:
+                done = subprocess.run(
+                    words, stdin=given, stdout=taken, stderr=subprocess.PIPE, env=os.environ | settings, check=False
+                )
+            lines = done.stderr.decode(errors="replace").splitlines(keepends=True)
+            said = "".join(text for text in lines if not text.startswith(f"drew {chart}"))
             if findings.exists():
                 refusal = Refused(said.strip())
-                refusal.findings = _frame(findings.read_text(encoding="utf-8"))
+                refusal.findings = _frame(findings.read_bytes())
                 raise refusal
+            printed, svg = stdout.read_bytes(), chart.read_text(encoding="utf-8") if chart.exists() else None
 
         # Exit 3 with no findings set aside is check's, whose result they are.
         if done.returncode not in (0, _REFUSED, _UNMET):
-            message = (said or printed).strip().removeprefix("error: ")
+            message = (said or printed.decode(errors="replace")).strip().removeprefix("error: ")
             raise (UsageError if done.returncode == _USAGE else Error)(message or f"exit status {done.returncode}")
-        result = _result(printed, is_text=flags.get("format") is not None)
-        sys.stderr.writelines(f"{remark}\n" for remark in getattr(result, "attrs", {}).get("remarks", []))
+        result = _result(printed, svg)
         if done.returncode == _UNMET:
             unmet = Unmet(said.strip())
             unmet.result = result
@@ -105,61 +113,20 @@ class Warehouse:
         return result
 
 
-class _CommandLine:
-    """Spells one call's words, and writes its data frames into a folder."""
+def _frame(parquet: bytes, chart: str | None = None) -> pd.DataFrame:
+    with needing_libraries():
+        from ._frames import read_frame
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.stdin: Path | None = None
-        self.tables = 0
-
-    def flags(self, flags: Mapping[str, object]) -> Iterator[str]:
-        for name, value in flags.items():
-            for word in [] if value is None else self._words(value):
-                yield f"--{name.replace('_', '-')}={word}"
-
-    def arguments(self, arguments: Sequence[object]) -> list[str]:
-        if any(isinstance(argument, Mapping) for argument in arguments):
-            raise TypeError("give rows as a pandas DataFrame, and flags as keywords")
-        words = [word for argument in arguments for word in self._words(argument)]
-        dashes = ["--"] if any(word.startswith("-") for word in words) else []
-        # A lone data frame is piped, so that the run records no name of a temporary file.
-        if len(arguments) == 1 and _is_frame(arguments[0]):
-            self.stdin, words = Path(words[0]), ["-"]
-        return dashes + words
-
-    def _words(self, value: Any) -> list[str]:
-        if _is_frame(value):
-            from ._frames import write_frame
-
-            self.tables += 1
-            path = self.folder / f"table-{self.tables}.csv"
-            write_frame(value, path)
-            return [str(path)]
-        if isinstance(value, Mapping):
-            return [f"{name}={spell(item)}" for name, items in value.items() for item in several(items)]
-        if hasattr(value, "columns"):
-            raise TypeError(f"convert the {type(value).__name__} to a pandas DataFrame, or give the path of a file")
-        return [word for item in several(value) for word in (self._words(item) if _is_frame(item) else [spell(item)])]
+    return read_frame(parquet, chart)
 
 
-def _is_frame(value: object) -> bool:
-    return "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].DataFrame)
-
-
-def _frame(text: str) -> pd.DataFrame:
-    from ._frames import read_frame
-
-    return read_frame(text)
-
-
-def _result(printed: str, is_text: bool) -> pd.DataFrame | Text | Report | None:
+def _result(printed: bytes, chart: str | None) -> pd.DataFrame | Text | Report | None:
     """Commands that have no --format print plain text, whatever is wanted."""
-    if printed[:15].lower() == "<!doctype html>":
-        return Report(printed)
-    if printed.startswith("{\n") and not is_text:
-        return _frame(printed)
-    return Text(printed) if printed else None
+    if printed.startswith(b"PAR1") and printed.endswith(b"PAR1"):
+        return _frame(printed, chart)
+    if printed[:15].lower() == b"<!doctype html>":
+        return Report(printed.decode())
+    return Text(printed.decode()) if printed else None
 
 
 @functools.cache

@@ -2,6 +2,7 @@
 
 import contextlib
 import html
+import importlib.util
 import io
 import math
 import pickle
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 import ceteris
 
@@ -61,7 +63,74 @@ class Client(unittest.TestCase):
             frame = pd.DataFrame({"replicate": range(len(values)), "gain": values})
             self.w.ingest(frame, benchmark=name, higher_is_better="gain")
             query = "SELECT value FROM scores WHERE benchmark = :b ORDER BY replicate + 0"
-            self.assertEqual(self.w.sql(query, {"b": name}).value.tolist(), values.tolist())
+            stored = self.w.sql(query, {"b": name}).value.astype(values.dtype)
+            self.assertEqual(stored.tolist(), values.tolist())
+
+    def test_a_frame_has_the_labels_of_its_file(self):
+        frame = scores().assign(n=np.float32(0.1), rate=1e-5, deep=True, day=pd.Timestamp("2024-03-01"))
+        frame.to_parquet(self.folder / "scores.parquet")
+        self.w.ingest(self.folder / "scores.parquet", condition=["n", "rate", "deep", "day"])
+        self.w.ingest(frame)
+        self.assertIn("nothing new", self.said.getvalue())
+        for n in frame.n[0], frame.n[:1], frame.n.unique():
+            cells = self.w.cells(where={"n": n, "rate": 1e-5, "deep": True}, strategy="rna")
+            labels = cells[["n", "rate", "deep", "day"]].to_numpy().tolist()
+            self.assertEqual(labels, [["0.1", "1e-05", "true", "2024-03-01"]])
+
+    def test_values_of_mixed_types_are_labels(self):
+        depths = [3, "auto", 2.0, (10, 10), 2**70]
+        bins = pd.cut([1] * 5, [0, 2])
+        self.w.ingest(pd.DataFrame({"depth": depths, "age": bins, "mse": 1.5}), condition=["depth", "age"])
+        cells = self.w.cells()
+        self.assertEqual((list(cells.depth), cells.age[0]), (["2", "3", str(2**70), "(10, 10)", "auto"], "(0, 2]"))
+
+    def test_every_kind_of_table_stores_the_same(self):
+        rows = scores().to_dict("records")
+        self.w.ingest(scores(), condition="n")
+        tables = [rows, pa.Table.from_pylist(rows), pa.RecordBatch.from_pylist(rows)]
+        if importlib.util.find_spec("polars"):
+            import polars as pl
+
+            tables.append(pl.DataFrame(rows).with_columns(pl.col("strategy").cast(pl.Categorical)))
+            self.assertRaisesRegex(TypeError, "convert the LazyFrame", self.w.ingest, tables[-1].lazy())
+        for table in tables:
+            self.w.ingest(table, condition="n")
+        self.assertEqual(self.said.getvalue().count("nothing new"), len(tables))
+
+    def test_rows_may_differ_in_their_keys(self):
+        rows = [{"replicate": 1}, {"replicate": 2, "test": {"mse": 0.5}}]
+        self.w.ingest(rows, map={"value": "test.mse"}, set={"metric": "mse"})
+        self.assertEqual(self.w.cells()[["failed", "mean"]].to_numpy().tolist(), [[1, 0.5]])
+
+    def test_labels_are_categories_in_the_printed_order(self):
+        self.w.ingest([scores().assign(n=n) for n in (100, 50, 200)], condition="n")
+        rows = self.w.contrast(baseline="rna")
+        self.assertEqual(list(rows.pivot(index="strategy", columns="n", values="estimate")), ["50", "100", "200"])
+        self.assertEqual(list(rows.n[rows.n > "50"]), ["100", "200"])
+
+    def test_result_shows_as_printed_until_it_is_changed(self):
+        self.w.ingest(scores(), condition="n")
+        rows, text = self.w.contrast(baseline="rna"), self.w.contrast(baseline="rna", format="text")
+        self.assertEqual((repr(rows), rows._repr_html_(), rows._repr_svg_()), (repr(text), None, None))
+        self.assertEqual(repr(pickle.loads(pickle.dumps(rows))), repr(text))
+        self.assertIs(type(rows[["estimate"]]), pd.DataFrame)
+        rows.loc[0, "estimate"] = 123.25
+        self.assertIn("123.25", rows._repr_html_())
+        self.assertEqual(repr(rows), repr(pd.DataFrame(rows)))
+
+    def test_chart_without_a_file_shows_inline(self):
+        self.w.ingest(scores(), condition="n")
+        rows = self.w.contrast(baseline="rna", chart="forest")
+        self.assertNotIn("drew", self.said.getvalue())
+        self.w.contrast(baseline="rna", chart="forest", figure=self.folder / "saved.svg")
+        self.assertEqual(rows._repr_svg_(), (self.folder / "saved.svg").read_text(encoding="utf-8"))
+
+    def test_empty_selection_is_an_error(self):
+        self.w.ingest(scores().drop(columns="n"), condition=[])
+        for selection in {"where": {"replicate": []}}, {"strategy": []}, {"family": np.array([])}:
+            self.assertRaisesRegex(ceteris.UsageError, "empty list", self.w.cells, **selection)
+        self.assertRaisesRegex(ceteris.UsageError, "empty list", self.w.report, [])
+        self.assertEqual(len(self.w.cells(where={})), 2)
 
     def test_sql_keeps_types(self):
         self.w.ingest(scores(), condition="n")
