@@ -49,7 +49,7 @@ func TestClients(t *testing.T) {
 	}
 	t.Run("python", func(t *testing.T) {
 		t.Parallel()
-		python, s := needLibraries(t, "python3", "-c", "import pandas"), newStudy(t)
+		python, s := needLibraries(t, "python3", "-c", "import pandas, pyarrow"), newStudy(t)
 		module := clientFolder(t, "python")
 		environment := append(programOnPath(s), "PYTHONPATH="+module, "PYTHONDONTWRITEBYTECODE=1")
 		s.drive(environment, python, "-m", "unittest", "discover", filepath.Join(module, "tests"))
@@ -57,7 +57,8 @@ func TestClients(t *testing.T) {
 	})
 	t.Run("r", func(t *testing.T) {
 		t.Parallel()
-		const loading = "library(digest); library(jsonlite); library(knitr); library(processx); library(testthat)"
+		const loading = "library(digest); library(jsonlite); library(knitr); library(nanoparquet); " +
+			"library(processx); library(repr); library(testthat)"
 		rscript, s := needLibraries(t, "Rscript", "-e", loading), newStudy(t)
 		source := clientFolder(t, "r")
 		environment := append(programOnPath(s), "R_LIBS="+t.TempDir()+string(os.PathListSeparator)+os.Getenv("R_LIBS"))

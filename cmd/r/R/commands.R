@@ -1,13 +1,23 @@
-# The warehouse and its commands. Nothing here knows a flag or checks data, so it cannot disagree with the program.
+# The warehouse and its commands. Nothing here checks data, so it cannot disagree with the program.
 
 warehouse <- function(path = Sys.getenv("CETERIS_DB", "ceteris.db"), binary = "ceteris") {
   found <- unname(Sys.which(path.expand(binary)))
   if (!nzchar(found)) {
-    fail(paste0("there is no program ", binary, "; put ceteris on the path, or pass binary ="))
+    fail(paste0("there is no program ", binary, ". ", how_to_get_the_program()))
   }
   # The folder is resolved now, so that setwd() does not change which file is meant.
   path <- file.path(normalizePath(dirname(path), mustWork = FALSE), basename(path))
   structure(list(path = path, binary = normalizePath(found)), class = "ceteris_warehouse")
+}
+
+how_to_get_the_program <- function() {
+  url <- utils::packageDescription("ceteris")$RemoteUrl # remotes records where it found the package
+  paste0(
+    "This package needs the ceteris program, which Go 1.26 or later builds:\n",
+    "  git clone ", if (is.null(url)) "URL" else url, " ceteris\n",
+    "  go -C ceteris install ./cmd/ceteris\n",
+    "Then put Go's bin folder on the path, or call warehouse(binary = \"~/go/bin/ceteris\")."
+  )
 }
 
 print.ceteris_warehouse <- function(x, ...) {
@@ -49,6 +59,7 @@ amend <- command("amend")
 export <- command("export")
 verify <- command("verify")
 penalty <- command("penalty")
+blocks <- command("blocks")
 cells <- command("cells")
 check <- command("check")
 contrast <- sharing_a_name("contrast", "emmeans")

@@ -5,13 +5,15 @@ print.ceteris_text <- function(x, ...) {
   invisible(x)
 }
 
+view <- function(path) getOption("viewer", utils::browseURL)(path)
+
 report_summary <- "<ceteris report: show it in a notebook, or save it with report(w, output = \"report.html\")>"
 
 print.ceteris_report <- function(x, ...) {
   if (interactive()) {
     path <- tempfile("report-", fileext = ".html")
     writeBin(charToRaw(x), path)
-    getOption("viewer", utils::browseURL)(path)
+    view(path)
   }
   cat(report_summary, "\n", sep = "")
   invisible(x)

@@ -1,4 +1,4 @@
-# Data frames to the CSV that ceteris reads, and from the JSON that it writes.
+# Data frames to and from Parquet. The program alone decides which label a typed value is.
 
 # Writes every column, and row names that say more than the row's number. Returns the path.
 write_frame <- function(frame, path) {
@@ -13,69 +13,45 @@ write_frame <- function(frame, path) {
   }
   row_names <- attr(frame, "row.names")
   if (is.character(row_names)) columns <- c(list(row_names), columns)
-
-  rows <- do.call(paste, c(unname(lapply(columns, csv_fields)), sep = ","))
-  connection <- file(path, "wb")
-  on.exit(close(connection))
-  writeLines(c(paste(csv_fields(names(columns)), collapse = ","), rows), connection, useBytes = TRUE)
+  columns <- stats::setNames(lapply(columns, plain_column), utf8(as.character(names(columns))))
+  options <- nanoparquet::parquet_options(write_arrow_metadata = FALSE, write_minmax_values = FALSE)
+  nanoparquet::write_parquet(list2DF(columns), path, compression = "uncompressed", options = options)
   path
 }
 
-# Each distinct value is spelled once, since labels repeat. Quotes keep a label from looking like a separator.
-csv_fields <- function(column) {
-  distinct <- column[!duplicated(column)]
-  text <- spell(distinct)
-  text[is.na(text)] <- ""
-  if (!is.numeric(column)) {
-    text <- sub("^('+[-=+@])", "'\\1", text) # ceteris takes one apostrophe for a spreadsheet's guard, and removes it
-    text <- sprintf("\"%s\"", gsub("\"", "\"\"", text, fixed = TRUE))
+# A column as numbers, truth values, or text in UTF-8. Any other class, such as a date, is the text that R prints.
+plain_column <- function(column) {
+  if (is.logical(column) || is.numeric(column) && !inherits(column, "integer64")) {
+    return(as.vector(unclass(column)))
   }
-  text[match(column, distinct)]
+  if (!is.factor(column)) {
+    column <- as.character(column)
+    column <- factor(column, levels = unique(column))
+  }
+  factor_of(as.integer(column), utf8(levels(column)))
 }
 
-# The rows of a JSON result, with a column for each factor. The rest of the result is the attribute "about".
-read_frame <- function(text) {
-  result <- jsonlite::parse_json(text) # not simplified, which would take the label "NA" for a missing value
-  rows <- result[["rows"]]
-  for (cell in result[["infinite"]]) rows[[cell$row + 1]][[cell$field]] <- cell$sign * Inf
+factor_of <- function(codes, levels) structure(codes, levels = levels, class = "factor")
 
-  fields <- unlist(result[["columns"]])
-  columns <- list()
-  for (i in seq_along(fields)) {
-    values <- lapply(rows, `[[`, i)
-    if (fields[i] == "condition" && !is.null(result[["factors"]])) {
-      columns <- c(columns, factor_columns(values, unlist(result[["factors"]]), fields[-i]))
-    } else {
-      columns <- c(columns, stats::setNames(list(as_column(values)), fields[i]))
-    }
+# The rows of a result, with labels as factors. The rest of the result is the attribute "about".
+read_frame <- function(path, chart = NULL) {
+  frame <- nanoparquet::read_parquet(path, options = nanoparquet::parquet_options(class = character()))
+  file <- nanoparquet::read_parquet_metadata(path)
+  for (i in which(file$schema$type[-1] == "INT64")) { # they come as doubles
+    if (all(abs(frame[[i]]) <= .Machine$integer.max, na.rm = TRUE)) frame[[i]] <- as.integer(frame[[i]])
   }
-  about <- result[setdiff(names(result), c("rows", "columns", "infinite"))]
-  about <- lapply(about, function(x) if (is_texts(x)) as.character(x) else x)
-  structure(list2DF(columns), about = about)
+  names(frame) <- utf8(names(frame))
+  pairs <- file$file_meta_data$key_value_metadata[[1]]
+  metadata <- as.list(stats::setNames(utf8(pairs$value), pairs$key))
+  if (is.null(metadata$ceteris.text)) {
+    return(frame)
+  }
+
+  # The JSON is not simplified, which would take the label "NA" for a missing value.
+  levels <- jsonlite::parse_json(metadata$ceteris.levels)
+  for (name in names(levels)) frame[[name]] <- factor(frame[[name]], as.character(levels[[name]]))
+  about <- lapply(jsonlite::parse_json(metadata$ceteris.about), function(x) if (is_texts(x)) as.character(x) else x)
+  showing(structure(frame, about = about), metadata$ceteris.text, chart)
 }
 
 is_texts <- function(x) is.list(x) && is.null(names(x)) && all(vapply(x, is.character, logical(1)))
-
-factor_columns <- function(conditions, factors, taken) {
-  columns <- list()
-  for (factor in factors) {
-    head <- factor
-    while (head %in% c(taken, names(columns))) head <- paste0("condition_", head)
-    columns[[head]] <- vapply(conditions, function(x) c(x[[factor]], "")[1], character(1))
-  }
-  columns
-}
-
-as_column <- function(values) {
-  is_null <- lengths(values) == 0
-  if (all(is_null)) {
-    return(rep(NA_real_, length(values)))
-  }
-  is_text <- vapply(values, is.character, logical(1))
-  if (any(is_text)) {
-    # SQL may put numbers among text, which unlist() would round.
-    values[!is_text & !is_null] <- lapply(values[!is_text & !is_null], spell)
-  }
-  values[is_null] <- list(NA)
-  unlist(values)
-}

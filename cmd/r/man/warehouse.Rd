@@ -15,6 +15,7 @@
 \alias{interaction}
 \alias{penalty}
 \alias{decompose}
+\alias{blocks}
 \alias{rank}
 \alias{cells}
 \alias{check}
@@ -42,8 +43,12 @@ with \code{_} for \code{-}. A vector repeats a flag, a named vector or list give
 \item{params}{A named list, with a value for each \code{:NAME} in the query.}
 }
 \value{
-A data frame where the command prints a table, with the rest of its JSON in the attribute \code{about}. A report
-shows in the viewer or a notebook. Otherwise, and with \code{format}, the printed text. Notes are messages.
+A command that prints a table gives a data frame. Its labels are factors, in the order that ceteris prints, and the
+rest of the result is in the attribute \code{about}. Until you change it, it shows as the program prints it or, if you
+gave \code{chart}, as that chart. \code{as.data.frame} shows every column.
+
+A report shows in the viewer or a notebook. Any other command, or a call with \code{format}, gives the printed text.
+Notes are messages.
 
 Errors have the class \code{ceteris_error}. A refusal is also a \code{ceteris_refused}, with the data frame
 \code{findings}; an unmet \code{expect} a \code{ceteris_unmet}, with \code{result}; and a wrong call a

@@ -1,6 +1,6 @@
 # These run a real ceteris. `go test ./cmd/ceteris -run Clients` installs the package and puts one on the path.
 library(testthat)
-library(ceteris, warn.conflicts = FALSE)
+greeting <- capture.output(library(ceteris), type = "message")
 
 scores <- data.frame(n = 1e5, replicate = sleep$ID, strategy = c("rna", "early")[sleep$group], r2 = sleep$extra / 10)
 holding <- function(...) {
@@ -9,6 +9,7 @@ holding <- function(...) {
   w
 }
 quietly <- suppressMessages
+labels_of <- function(frame) unname(vapply(frame, as.character, character(nrow(frame))))
 
 test_that("a contrast on a data frame from an .rds file is t.test", {
   saveRDS(scores, path <- tempfile(fileext = ".rds"))
@@ -17,7 +18,7 @@ test_that("a contrast on a data frame from an .rds file is t.test", {
   expect_message(row <- contrast(w, baseline = "rna", where = c(n = 1e5), seed = NULL), "--where n=100000")
   reference <- t.test(scores$r2[11:20], scores$r2[1:10], paired = TRUE)
   expect_equal(c(row$conf_low, row$conf_high, row$p_value), c(reference$conf.int, reference$p.value))
-  expect_identical(c(row$n, row$strategy, row$verdict), c("100000", "early", "better"))
+  expect_identical(labels_of(row[c("n", "strategy", "verdict")]), c("100000", "early", "better"))
   expect_identical(attr(row, "about")$metrics$r2$better, "higher")
   expect_identical(runs(w)$files, "stdin")
 })
@@ -29,16 +30,17 @@ test_that("labels stay text, in any locale", {
   for (each in c(locale, "C")) {
     Sys.setlocale("LC_CTYPE", each)
     w <- holding(data.frame(family = factor(labels), mse = 1.5, site = "007"), condition = "site")
-    expect_setequal(cells(w)$family, labels)
-    expect_identical(unique(cells(w)$site), "007")
+    expect_setequal(levels(cells(w)$family), labels)
+    expect_identical(levels(cells(w)$site), "007")
     for (label in labels) {
-      expect_identical(quietly(cells(w, family = label))$family, label)
+      expect_identical(levels(quietly(cells(w, family = label))$family), label)
       expect_identical(sql(w, "SELECT family FROM scores WHERE family = :f", list(f = label))$family, label)
     }
     unmarked <- rawToChar(as.raw(c(0xc3, 0xa9)))
-    expect_identical(cells(holding(data.frame(family = unmarked, mse = 1)))$family, "\u00e9")
+    expect_identical(levels(cells(holding(data.frame(family = unmarked, mse = 1)))$family), "\u00e9")
   }
-  expect_identical(cells(holding(data.frame(family = iconv("\u00e9", "UTF-8", "latin1"), mse = 1)))$family, "\u00e9")
+  latin1 <- iconv("\u00e9", "UTF-8", "latin1")
+  expect_identical(levels(cells(holding(data.frame(family = latin1, mse = 1)))$family), "\u00e9")
 })
 
 test_that("numbers keep every bit, and labels their short form", {
@@ -46,7 +48,7 @@ test_that("numbers keep every bit, and labels their short form", {
   gain <- c(rnorm(5000) * 10^sample(-200:200, 5000, TRUE), 0.1 + 0.2, 2^-1074, 1e20, 2^62, NA)
   w <- holding(data.frame(replicate = seq_along(gain), gain, snr = 0.1), higher_is_better = "gain", condition = "snr")
   expect_identical(sql(w, "SELECT value FROM scores ORDER BY replicate + 0")$value, gain)
-  expect_identical(as.list(cells(w)[c("snr", "failed")]), list(snr = "0.1", failed = 1L))
+  expect_identical(as.list(cells(w)[c("snr", "failed")]), list(snr = factor("0.1"), failed = 1L))
 })
 
 test_that("sql keeps types", {
@@ -63,13 +65,69 @@ test_that("several frames go in, also as a flag, and a factor may have a field's
   names <- data.frame(model = c("rna", "early"), strategy = c("one", "both"))
   w <- holding(split(frame, frame$model), lookup = names, condition = "df")
   row <- contrast(w, baseline = "one")
-  expect_identical(list(row$strategy, row$condition_df, row$df), list("both", "100000", 9L))
+  expect_identical(list(row$strategy, row$condition_df, row$df), list(factor("both"), factor("100000"), 9))
+})
+
+test_that("columns of other classes are the labels that R prints", {
+  frame <- data.frame(day = as.Date("2024-03-01"), deep = TRUE, n = I(200), seed = NA_character_, mse = 1.5)
+  frame$at <- as.POSIXct("2024-03-01 12:30:00", tz = "Asia/Tokyo")
+  factors <- c("day", "deep", "n", "at")
+  rows <- cells(holding(frame, condition = factors))
+  expect_identical(labels_of(rows[factors]), c("2024-03-01", "true", "200", "2024-03-01 12:30:00"))
+  named <- data.frame(mse = c(1.5, 2), row.names = c("a", "b"))
+  expect_identical(levels(cells(holding(named, map = "strategy=column_1"))$strategy), c("a", "b"))
+})
+
+test_that("labels are factors in the printed order", {
+  w <- holding(lapply(c(100, 50, 200), function(size) transform(scores, n = size)), condition = "n")
+  expect_identical(levels(contrast(w, baseline = "rna")$n), c("50", "100", "200"))
+})
+
+test_that("a result shows as printed until it is changed", {
+  w <- holding(scores, condition = "n")
+  rows <- contrast(w, baseline = "rna")
+  text <- contrast(w, baseline = "rna", format = "text")
+  expect_identical(capture.output(rows), capture.output(text))
+  expect_identical(repr::repr_text(rows), unclass(text))
+  expect_null(repr::repr_html(rows))
+  expect_identical(class(rows[1, ]), "data.frame")
+  rows$mean <- 123.25
+  expect_identical(capture.output(rows), capture.output(as.data.frame(rows)))
+  expect_match(repr::repr_html(rows), "123.25")
+})
+
+test_that("a chart without a file shows inline", {
+  w <- holding(scores, condition = "n")
+  quietly(contrast(w, baseline = "rna", chart = "forest", figure = path <- tempfile(fileext = ".svg")))
+  said <- capture_messages(rows <- contrast(w, baseline = "rna", chart = "forest"))
+  expect_false(any(grepl("drew", said)))
+  expect_identical(charToRaw(repr::repr_svg(rows)), readBin(path, "raw", file.size(path)))
+})
+
+test_that("an empty selection is an error", {
+  w <- holding(scores[-1], condition = character())
+  expect_error(cells(w, where = list(replicate = integer())), "replicate is empty", class = "ceteris_usage")
+  expect_error(cells(w, where = list(replicate = NULL)), "replicate is empty", class = "ceteris_usage")
+  expect_error(cells(w, strategy = character()), "strategy is empty", class = "ceteris_usage")
+  expect_error(report(w, list()), "is empty", class = "ceteris_usage")
+  expect_identical(nrow(cells(w, where = list(), strategy = NULL)), 2L)
+})
+
+test_that("library() names only the functions that it does mask", {
+  expect_identical(greeting, character())
+  detach("package:ceteris")
+  attach(list(sql = identity), name = "other")
+  expect_message(library(ceteris), "other both define sql;")
+})
+
+test_that("a missing program is explained", {
+  expect_error(warehouse(binary = "absent"), "go -C ceteris install", class = "ceteris_error")
 })
 
 test_that("a refusal carries its findings", {
   w <- holding(scores[-20, ], condition = "n")
   refusal <- expect_error(contrast(w, baseline = "rna"), "refused", class = "ceteris_refused")
-  expect_identical(c(refusal$findings$strategy, refusal$findings$replicate), c("early", "10"))
+  expect_identical(labels_of(refusal$findings[c("strategy", "replicate")]), c("early", "10"))
   expect_identical(c(check(w)), c(refusal$findings))
   expect_named(quietly(check(w, strategy = "rna")), names(refusal$findings))
 })
