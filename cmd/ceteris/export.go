@@ -93,7 +93,7 @@ func describeExport(b export.Benchmark, folder string, names []string) string {
 	back := shellLine(append([]string{"ceteris", "ingest", folder}, benchmark...))
 	if store.InForce(b.Plans) != nil {
 		back = shellLine(append([]string{"ceteris", "plan", "add", filepath.Join(folder, "plan.toml")},
-			benchmark...)) + " && " + back
+			benchmark...)) + "\n  and then: " + back
 	}
 	return fmt.Sprintf("wrote %s in %s\n  to read it back: %s", record.List(names, 8), folder, back)
 }

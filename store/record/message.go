@@ -46,15 +46,6 @@ func Count[N int | int64](n N, noun string) string {
 	return digits + " " + noun + "s"
 }
 
-// ShellWord quotes text, if it needs it, so that a suggested flag can be pasted into a shell.
-func ShellWord(text string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%"
-	if text != "" && strings.Trim(text, plain) == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
-
 // EscapeFormula puts a ' before text that a spreadsheet would run. Text that already has that form
 // gets another, so that UnescapeFormula restores every label exactly.
 func EscapeFormula(text string) string {

@@ -24,7 +24,7 @@ var foreignFormats = []foreignFormat{
 	{`ARROW1|FEA1`, "a Feather (Arrow) file", inPython("pd.read_feather(sys.argv[1])")},
 	{
 		`\xff\xff\xff\xff`, "an Arrow stream",
-		inPython(`__import__("pyarrow").ipc.open_stream(sys.argv[1]).read_pandas()`),
+		inPython(`__import__('pyarrow').ipc.open_stream(sys.argv[1]).read_pandas()`),
 	},
 	{`RD[XAB][23]\n`, "an R workspace (.RData)", inR("get(load(commandArgs(TRUE))[1])")},
 	{`[XB]\n(\x00\x00\x00[\x02\x03]|[\x02\x03]\x00\x00\x00)`, "an R object (.rds)", inR("readRDS(commandArgs(TRUE))")},
@@ -32,7 +32,7 @@ var foreignFormats = []foreignFormat{
 		inPython("pd.DataFrame(pd.read_pickle(sys.argv[1]))")},
 	{`(?i)(\s*%[^\n]*\n)*\s*@relation\s`, "an ARFF file", inR("foreign::read.arff(commandArgs(TRUE))")},
 	{`\x89HDF\r\n`, "an HDF5 file", inPython("pd.read_hdf(sys.argv[1])")},
-	{`\x93NUMPY`, "a NumPy array", inPython(`pd.DataFrame(__import__("numpy").load(sys.argv[1]))`)},
+	{`\x93NUMPY`, "a NumPy array", inPython(`pd.DataFrame(__import__('numpy').load(sys.argv[1]))`)},
 	{`\xd0\xcf\x11\xe0`, "an old (.xls) or encrypted Excel workbook", inOffice},
 	{`(?s)PK\x03\x04.{26}mimetypeapplication/vnd\.oasis`, "an OpenDocument spreadsheet (.ods)", inOffice},
 	{`\xfd7zXZ\x00`, "compressed with xz", "xz -dc FILE > unpacked"},
@@ -41,11 +41,12 @@ var foreignFormats = []foreignFormat{
 
 const inOffice = "soffice --headless --convert-to xlsx FILE"
 
+// The double quotes are outside, where the shells of Windows read them too.
 func inPython(frame string) string {
-	return `python3 -c 'import sys, pandas as pd; ` + frame + `.to_csv("results.csv")' FILE`
+	return `python3 -c "import sys, pandas as pd; ` + frame + `.to_csv('results.csv')" FILE`
 }
 
-func inR(frame string) string { return `Rscript -e 'write.csv(` + frame + `, "results.csv")' FILE` }
+func inR(frame string) string { return `Rscript -e "write.csv(` + frame + `, 'results.csv')" FILE` }
 
 var foreignSignatures = sync.OnceValue(func() []*regexp.Regexp {
 	return list.Each(foreignFormats, func(f foreignFormat) *regexp.Regexp {
