@@ -58,7 +58,7 @@ func arrange(app *cli.App, args []string) ([]string, error) {
 	case len(arguments) > 0 && command.ArgsUsage == "":
 		return nil, strayArgument(command, arguments[0])
 	}
-	return slices.Concat(path, flags, []string{"--"}, arguments), nil
+	return slices.Concat(path, flags, []string{"--"}, expandPatterns(command, arguments)), nil
 }
 
 // splitWords parts a command's flags, with their values, from its arguments. It stops at --help.
