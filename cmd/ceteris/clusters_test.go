@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -82,16 +83,21 @@ func TestSlurmResubmitsAFailedTask(t *testing.T) {
 	if os.Getenv("CETERIS_TEST_SLURM") == "" {
 		t.Skip("it submits jobs, so it runs only under .ci/with-slurm")
 	}
-	c, blocks := newCluster(t), recipeLines(t, "sbatch")
-	submit := func(block string) {
-		c.drive(c.environment, "bash", "-ec", block)
+	c, blocks := newCluster(t), recipeLines(t, "bash")
+	// .ci/with-slurm allows 8 tasks in an array, so that 20 replicates are past the limit.
+	submit := func(block string, variables ...string) {
+		c.drive(slices.Concat(c.environment, []string{"ARRAY_SIZE=8"}, variables), "bash", "-ec", block)
 		for deadline := time.Now().Add(5 * time.Minute); c.drive(nil, "squeue", "--noheader") != ""; {
 			if time.Sleep(time.Second); time.Now().After(deadline) {
 				t.Fatalf("the jobs do not end:\n%s", c.drive(nil, "squeue"))
 			}
 		}
 	}
-	submit(blocks[0])
+	submit(blocks[0], "PYTHON=false")
+	if missing := strings.Fields(c.read("missing.csv")); len(missing) != 21 || missing[20] != "20" {
+		t.Fatalf("after every task failed, missing.csv has %q", missing)
+	}
+	submit(blocks[1])
 	c.hasNoReport()
 	if missing := c.read("missing.csv"); missing != "replicate\n2\n" {
 		t.Fatalf("missing.csv is %q", missing)
