@@ -25,8 +25,8 @@ type build struct {
 // readSources goes by patterns, so that what running the examples leaves behind is not shipped.
 func readSources(repository fs.FS) (sources, error) {
 	manual, errManual := readFiles(repository, ".", "README.md", "CHANGELOG.md", "docs/*.md", "docs/images/*",
-		"docs/examples/*.csv", "docs/examples/*.py", "docs/examples/*/*.toml", "docs/examples/*/*.sbatch",
-		"docs/examples/*/*file")
+		"docs/examples/*.csv", "docs/examples/*.py", "docs/examples/notebook.*",
+		"docs/examples/*/*.toml", "docs/examples/*/*.sbatch", "docs/examples/*/*.sh", "docs/examples/*/*file")
 	python, errPython := readFiles(repository, "cmd/python", "ceteris/*.py", "ceteris/py.typed")
 	r, errR := readFiles(repository, "cmd/r", "DESCRIPTION", "NAMESPACE", "R/*.R", "man/*.Rd")
 	return sources{manual: manual, python: python, r: r}, errors.Join(errManual, errPython, errR)
@@ -71,7 +71,7 @@ func (s sources) rPackage() bundle {
 	return bundle{"ceteris_" + version.Number + ".tar.gz", under("ceteris", s.r...)}
 }
 
-// pandas is an extra, so that the command installs alone on a machine with no network.
+// pandas and pyarrow are an extra, so that the command installs alone on a machine with no network.
 const wheelMetadata = `Metadata-Version: 2.1
 Name: ceteris
 Version: ` + version.Number + `
@@ -79,6 +79,19 @@ Summary: Compare benchmark results, all else held equal
 Requires-Python: >=3.10
 Provides-Extra: pandas
 Requires-Dist: pandas>=1.5; extra == "pandas"
+Requires-Dist: pyarrow>=14; extra == "pandas"
+Description-Content-Type: text/markdown
+
+ceteris keeps the results of machine-learning benchmarks in a SQLite file, and compares models replicate by replicate.
+It refuses a comparison if a cell is missing, or if the models were not tested on the same cases.
+
+This package has the ceteris program, and a module that runs it on data frames. The module needs pandas and pyarrow.
+
+    import ceteris
+
+    w = ceteris.Warehouse("study.db")
+    w.ingest(scores, condition=["n", "snr"])
+    w.contrast(baseline="block_a")
 `
 
 // wheel follows the Python Packaging Authority's binary distribution format, version 1.0. An installer moves what

@@ -3,6 +3,7 @@
 // and toolchain give the same bytes. From the repository's root:
 //
 //	go run ./cmd/internal/release [-o FOLDER] [OS/ARCH...]
+//	go run ./cmd/internal/release [-o FOLDER] -wheel
 package main
 
 import (
@@ -14,19 +15,24 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
 func main() {
 	folder := flag.String("o", "dist", "the `folder` to write to")
+	onlyWheel := flag.Bool("wheel", false, "build only the wheel for this machine, as pip asks")
 	flag.Parse()
-	if err := run(*folder, flag.Args()); err != nil {
+	if err := run(*folder, *onlyWheel, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "error:", err)
 		os.Exit(1)
 	}
 }
 
-func run(folder string, names []string) error {
+func run(folder string, onlyWheel bool, names []string) error {
+	if onlyWheel {
+		names = []string{runtime.GOOS + "/" + runtime.GOARCH}
+	}
 	targets, err := platformsNamed(names)
 	if err != nil {
 		return err
@@ -39,6 +45,9 @@ func run(folder string, names []string) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
+	if onlyWheel {
+		return releaseWheel(os.DirFS("."), goToolchain{scratch}, targets[0], folder, os.Stdout)
+	}
 	return release(os.DirFS("."), goToolchain{scratch}, targets, folder, os.Stdout)
 }
 
@@ -65,21 +74,15 @@ func release(repository fs.FS, tools toolchain, targets []platform, folder strin
 	}
 	var sums strings.Builder
 	write := func(b bundle) error {
-		data, err := b.pack()
+		data, err := b.save(folder, log)
+		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(data), b.name)
+		return err
+	}
+	for _, p := range targets {
+		b, err := buildFor(tools, p)
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(data), b.name)
-		fmt.Fprintln(log, filepath.Join(folder, b.name))
-		return os.WriteFile(filepath.Join(folder, b.name), data, 0o666)
-	}
-	for _, p := range targets {
-		program, errProgram := tools.compile(p)
-		notices, errNotices := tools.notices(p)
-		if err := errors.Join(errProgram, errNotices); err != nil {
-			return err
-		}
-		b := build{p, file{p.program(), program, true}, file{name: "THIRD_PARTY_NOTICES", data: notices}}
 		if err := errors.Join(write(s.archive(b)), write(s.wheel(b))); err != nil {
 			return err
 		}
@@ -88,4 +91,32 @@ func release(repository fs.FS, tools toolchain, targets []platform, folder strin
 		return err
 	}
 	return os.WriteFile(sumsPath, []byte(sums.String()), 0o666)
+}
+
+// releaseWheel writes one wheel into folder, and names it on log.
+func releaseWheel(repository fs.FS, tools toolchain, p platform, folder string, log io.Writer) error {
+	s, errSources := readSources(repository)
+	b, errBuild := buildFor(tools, p)
+	if err := errors.Join(errSources, errBuild, os.MkdirAll(folder, 0o777)); err != nil {
+		return err
+	}
+	_, err := s.wheel(b).save(folder, log)
+	return err
+}
+
+func buildFor(tools toolchain, p platform) (build, error) {
+	program, errProgram := tools.compile(p)
+	notices, errNotices := tools.notices(p)
+	b := build{p, file{p.program(), program, true}, file{name: "THIRD_PARTY_NOTICES", data: notices}}
+	return b, errors.Join(errProgram, errNotices)
+}
+
+// save writes a bundle into folder, names it on log, and returns its bytes.
+func (b bundle) save(folder string, log io.Writer) ([]byte, error) {
+	data, err := b.pack()
+	if err != nil {
+		return nil, err
+	}
+	fmt.Fprintln(log, filepath.Join(folder, b.name))
+	return data, os.WriteFile(filepath.Join(folder, b.name), data, 0o666)
 }

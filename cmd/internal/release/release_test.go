@@ -117,6 +117,17 @@ func TestWheelRecordsEveryMember(t *testing.T) {
 	}
 }
 
+func TestWheelAloneIsThatOfTheRelease(t *testing.T) {
+	var log strings.Builder
+	if err := releaseWheel(repository, standIn{}, platforms[0], t.TempDir(), &log); err != nil {
+		t.Fatal(err)
+	}
+	alone := strings.TrimSpace(log.String())
+	if !bytes.Equal(must(os.ReadFile(alone)), must(os.ReadFile(filepath.Join(released(t), filepath.Base(alone))))) {
+		t.Errorf("%s differs from the release's", alone)
+	}
+}
+
 func TestChecksumsCoverEveryFileAndRepeat(t *testing.T) {
 	folder := released(t)
 	sums := string(must(os.ReadFile(filepath.Join(folder, "SHA256SUMS"))))
