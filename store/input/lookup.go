@@ -25,7 +25,7 @@ type lookupFile struct {
 // isLookup keeps a lookup table that lies among the results from being read as results.
 func (r *reader) isLookup(s *source) bool {
 	isSame := func(info fs.FileInfo) bool { return os.SameFile(info, s.info) }
-	return s.regular() && (slices.ContainsFunc(r.memory.lookups, isSame) ||
+	return s.regular() && (slices.ContainsFunc(r.earlier.lookups, isSame) ||
 		slices.ContainsFunc(r.lookups, func(l lookupFile) bool { return isSame(l.info) }))
 }
 

@@ -3,7 +3,7 @@
 //
 // Rows take one road, whatever their format or number, with a plain value between any two stages:
 //
-//	bytes → rows (table) → Binding (binding) → Blocks (parse) → Batch (build) → questions (diagnose)
+//	bytes → rows (table) → Binding (binding) → Blocks (parse) → Batch (build) → questions (ask)
 //
 // This package finds the files, wires the stages and sums up. Where the reading is certain it reads,
 // and where it is not it asks: it never guesses and adds a note.
@@ -17,9 +17,9 @@ import (
 	"strings"
 
 	"ceteris/store/advice"
+	"ceteris/store/input/ask"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/build"
-	"ceteris/store/input/diagnose"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
 	"ceteris/store/input/parse"
@@ -75,7 +75,7 @@ func Read(ctx context.Context, request Request) (*record.Batch, *Summary, error)
 			batch, summary, err = r.read(ctx)
 		}
 	}
-	return batch, summary, r.memory.explain(err)
+	return batch, summary, r.earlier.explain(err)
 }
 
 func (r *reader) read(ctx context.Context) (*record.Batch, *Summary, error) {
@@ -83,7 +83,7 @@ func (r *reader) read(ctx context.Context) (*record.Batch, *Summary, error) {
 	if r.request.Progress != nil {
 		r.request.Progress(0, 0)
 	}
-	facts := &diagnose.Facts{
+	facts := &ask.Facts{
 		Scope: r.scope, Tables: r.tables(parts), Files: r.seen, Exports: r.finder.exports, Given: r.given,
 	}
 	if err == nil {
@@ -97,9 +97,9 @@ func (r *reader) read(ctx context.Context) (*record.Batch, *Summary, error) {
 		})
 	}
 	if err != nil {
-		return nil, nil, cmp.Or(ctx.Err(), diagnose.BesideFault(facts, err))
+		return nil, nil, cmp.Or(ctx.Err(), ask.BesideFault(facts, err))
 	}
-	if err := cmp.Or(diagnose.Check(facts, r.tasks(ctx, nil)), r.checkMetricsUsed(facts.Batch)); err != nil {
+	if err := cmp.Or(ask.Check(facts, r.tasks(ctx, nil)), r.checkMetricsUsed(facts.Batch)); err != nil {
 		return nil, nil, err
 	}
 	facts.Batch.Readings = r.readings(facts.Tables)

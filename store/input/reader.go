@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"ceteris/store/advice"
+	"ceteris/store/input/ask"
 	"ceteris/store/input/binding"
-	"ceteris/store/input/diagnose"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
 	"ceteris/store/input/parse"
@@ -23,7 +23,7 @@ type reader struct {
 	finder  finder
 	lookups []lookupFile
 	given   *mapping.Rules // for files with no mapping of their own
-	memory  memory
+	earlier earlierRuns
 	filters []string // taken from the request's selection
 	notes   notes
 
@@ -32,7 +32,7 @@ type reader struct {
 
 	// Of the last pass over the files, by index in the batch.
 	files []record.File
-	seen  []diagnose.File
+	seen  []ask.File
 }
 
 // bindingKey is all that a binding depends on.
@@ -44,7 +44,7 @@ type bindingKey struct {
 
 func newReader(request Request) *reader {
 	r := &reader{request: request, scope: mapping.NewScope(request.Known, request.Planned)}
-	r.finder.notes, r.memory = &r.notes, newMemory(request)
+	r.finder.notes, r.earlier = &r.notes, newEarlierRuns(request)
 	if info, err := os.Stat(request.Warehouse); err == nil {
 		r.finder.warehouse = info
 	}
@@ -175,7 +175,7 @@ func (r *reader) allFiles() []record.File {
 }
 
 // tables sums up what was read through each binding.
-func (r *reader) tables(parts []*parse.Part) []diagnose.Table {
+func (r *reader) tables(parts []*parse.Part) []ask.Table {
 	own, files := map[*binding.Binding][]*parse.Part{}, map[*binding.Binding]int{}
 	for _, p := range parts {
 		own[p.Binding] = append(own[p.Binding], p)
@@ -183,8 +183,8 @@ func (r *reader) tables(parts []*parse.Part) []diagnose.Table {
 	for _, f := range r.seen {
 		files[f.Binding]++
 	}
-	return list.Each(r.bindings, func(b *binding.Binding) diagnose.Table {
-		t := diagnose.Table{Binding: b, Files: files[b], Tallies: parse.JoinTallies(own[b]), Earlier: r.earlier(b)}
+	return list.Each(r.bindings, func(b *binding.Binding) ask.Table {
+		t := ask.Table{Binding: b, Files: files[b], Tallies: parse.JoinTallies(own[b]), Earlier: r.earlierLike(b)}
 		for _, p := range own[b] {
 			t.Rows += p.Rows
 		}

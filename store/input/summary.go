@@ -7,8 +7,8 @@ import (
 
 	"ceteris/stats/metric"
 	"ceteris/store/advice"
+	"ceteris/store/input/ask"
 	"ceteris/store/input/binding"
-	"ceteris/store/input/diagnose"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
 	"ceteris/store/input/parse"
@@ -67,7 +67,7 @@ func (n *notes) lines() (lines []advice.Text) {
 	return lines
 }
 
-func (r *reader) summary(facts *diagnose.Facts, parts []*parse.Part) *Summary {
+func (r *reader) summary(facts *ask.Facts, parts []*parse.Part) *Summary {
 	s := &Summary{
 		Notes: slices.Concat(r.notes.lines(), idleRules(r.request.Mapping, r.bindings, parts)), Filters: r.filters,
 	}
@@ -82,7 +82,7 @@ func (r *reader) summary(facts *diagnose.Facts, parts []*parse.Part) *Summary {
 	for _, read := range facts.Tables {
 		b := read.Binding
 		t := Table{Kind: b.Kind, Path: b.Path, Files: read.Files, Rows: read.Rows}
-		t.Recalled, t.Run = r.memory.used[b.Rules].settings, r.memory.used[b.Rules].run
+		t.Recalled, t.Run = r.earlier.used[b.Rules].settings, r.earlier.used[b.Rules].run
 		if !r.hasSidecar(b) {
 			s.Mapping = s.Mapping.With(b.Rules.Source)
 		}
@@ -110,7 +110,7 @@ func (r *reader) summary(facts *diagnose.Facts, parts []*parse.Part) *Summary {
 // Questions is what to ask if the warehouse refused the batch for its labels, and nil for any other error.
 func (s *Summary) Questions(err error) advice.Questions {
 	if outdated := new(record.OutdatedError); errors.As(err, &outdated) {
-		return diagnose.AskOutdated(outdated.Labels, s.bindings)
+		return ask.Outdated(outdated.Labels, s.bindings)
 	}
 	return nil
 }

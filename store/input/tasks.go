@@ -5,8 +5,8 @@ import (
 	"errors"
 	"io"
 
+	"ceteris/store/input/ask"
 	"ceteris/store/input/binding"
-	"ceteris/store/input/diagnose"
 	"ceteris/store/input/parse"
 	"ceteris/store/input/table"
 )
@@ -57,7 +57,7 @@ func (r *reader) cut(s *source, send func(t parse.Task, read int64) error) (size
 		return 0, s.fault(err)
 	}
 	defer done()
-	var seen diagnose.File
+	var seen ask.File
 	rows, err := r.open(file, s)
 	switch {
 	case errors.Is(err, table.ErrDatabase) && s.found:
@@ -77,7 +77,7 @@ func (r *reader) cut(s *source, send func(t parse.Task, read int64) error) (size
 	return read.Size, err
 }
 
-func (r *reader) cutRows(s *source, rows table.Reader, send func(parse.Task) error) (seen diagnose.File, err error) {
+func (r *reader) cutRows(s *source, rows table.Reader, send func(parse.Task) error) (seen ask.File, err error) {
 	header := binding.Header{Header: rows.Header(), Path: s.path}
 	task := parse.Task{File: int32(len(r.files)), Path: s.path}
 	header.Partitions, task.Partitions = partitions(s.path, header.Columns)

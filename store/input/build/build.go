@@ -1,6 +1,6 @@
 // Package build joins the workers' parts into one record.Batch. It takes their blocks in file order,
 // and adds a label when a row first uses it, so the batch holds nothing unused, in an order that the
-// files alone decide. It fails on what cannot be stored; what merely looks wrong is for package diagnose.
+// files alone decide. It fails on what cannot be stored; what merely looks wrong is for package ask.
 package build
 
 import (

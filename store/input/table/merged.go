@@ -3,7 +3,7 @@ package table
 import "github.com/xuri/excelize/v2"
 
 // fillMerged gives a merged cell's value to the rows that it spans, as pandas merges repeated labels.
-func (t *heldTable) fillMerged(book *excelize.File, name string) error {
+func (t *memoryTable) fillMerged(book *excelize.File, name string) error {
 	merged, err := book.GetMergeCells(name, true)
 	if err != nil {
 		return damaged("an xlsx workbook", err)

@@ -83,7 +83,7 @@ func nestedTable(cells []nestedCell) Reader {
 		slices.Contains(columns.Rows, "data") && slices.Contains(columns.Rows, "columns") {
 		return nil
 	}
-	t := &heldTable{columns: append([]string{""}, list.Each(columns.Rows, record.Label)...)}
+	t := &memoryTable{columns: append([]string{""}, list.Each(columns.Rows, record.Label)...)}
 	t.rows = list.Each(rows.Rows, func(index string) []string {
 		return append([]string{index}, make([]string, len(columns.Rows))...)
 	})

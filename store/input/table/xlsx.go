@@ -43,7 +43,7 @@ func openWorkbook(file *File, name string) (_ Reader, err error) {
 		return nil, damaged("an xlsx workbook", err)
 	}
 	defer book.Close()
-	t := &heldTable{}
+	t := &memoryTable{}
 	if name, t.remarks.Notes, err = chooseSheet(book, name); err != nil {
 		return nil, err
 	}

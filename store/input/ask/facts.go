@@ -1,4 +1,4 @@
-package diagnose
+package ask
 
 import (
 	"slices"

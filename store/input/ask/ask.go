@@ -1,9 +1,9 @@
-// Package diagnose is the one home of the questions that files raise. It only judges: the other
+// Package ask is the one home of the questions that files raise. It only judges: the other
 // stages have done all the reading, and a check is a few lines of policy on what they found.
 //
 // A check must be silent on clean files, since one that cries wolf teaches users to override them
 // all. To add one, write a function that returns doubts, list it below, and give it a row in the tests.
-package diagnose
+package ask
 
 import (
 	"cmp"

@@ -13,8 +13,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"ceteris/store/advice"
+	"ceteris/store/input/ask"
 	"ceteris/store/input/binding"
-	"ceteris/store/input/diagnose"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
 	"ceteris/store/input/table"
@@ -30,8 +30,8 @@ type reading struct {
 	run int64
 }
 
-// memory is how earlier runs read their files.
-type memory struct {
+// earlierRuns is how earlier runs read their files.
+type earlierRuns struct {
 	readings map[string]reading // the last for each header
 	lookups  []fs.FileInfo      // that they name
 	used     map[*mapping.Rules]recalled
@@ -43,8 +43,8 @@ type recalled struct {
 	settings []advice.Choice
 }
 
-func newMemory(request Request) memory {
-	m := memory{readings: map[string]reading{}, used: map[*mapping.Rules]recalled{}}
+func newEarlierRuns(request Request) earlierRuns {
+	m := earlierRuns{readings: map[string]reading{}, used: map[*mapping.Rules]recalled{}}
 	for _, stored := range slices.Backward(request.Known.Readings) {
 		earlier := reading{run: stored.Run}
 		_, superseded := m.readings[stored.Header]
@@ -72,8 +72,8 @@ func headerKey(names []string) string {
 func (r *reader) open(file *table.File, s *source) (table.Reader, error) {
 	options := s.rules.Source.Options()
 	rows, err := table.Open(file, options)
-	for _, key := range list.SortedKeys(r.memory.readings) {
-		options.Sheet = r.memory.readings[key].Rules.Sheet
+	for _, key := range list.SortedKeys(r.earlier.readings) {
+		options.Sheet = r.earlier.readings[key].Rules.Sheet
 		if errors.Is(err, table.ErrWhichSheet) && options.Sheet != "" {
 			if sheet, err := table.Open(file, options); err == nil && headerKey(sheet.Header().Columns) == key {
 				return sheet, nil
@@ -86,7 +86,7 @@ func (r *reader) open(file *table.File, s *source) (table.Reader, error) {
 // rulesFor adds to a file's rules those of the last run that read its header. A file with a mapping
 // of its own needs no others.
 func (r *reader) rulesFor(s *source, header binding.Header) (*mapping.Rules, error) {
-	earlier, given := r.memory.readings[headerKey(header.Names())], s.rules.Source
+	earlier, given := r.earlier.readings[headerKey(header.Names())], s.rules.Source
 	revised := earlier.Rules.Revised(given)
 	added := list.Keep(revised.Settings(), func(s advice.Choice) bool {
 		return s.Name != advice.HigherIsBetter && !slices.ContainsFunc(given.Settings(), s.Equal) // the stored directions stand
@@ -95,12 +95,12 @@ func (r *reader) rulesFor(s *source, header binding.Header) (*mapping.Rules, err
 		return s.rules, nil
 	}
 	rules, err := mapping.Compile(revised, r.loadLookup)
-	r.memory.used[rules] = recalled{run: earlier.run, settings: added}
+	r.earlier.used[rules] = recalled{run: earlier.run, settings: added}
 	return rules, err
 }
 
 // explain adds to an error the rules that the user did not give.
-func (m memory) explain(err error) error {
+func (m earlierRuns) explain(err error) error {
 	if err == nil || errors.Is(err, context.Canceled) || len(m.used) == 0 {
 		return err
 	}
@@ -112,26 +112,26 @@ func (m memory) explain(err error) error {
 }
 
 func (r *reader) hasSidecar(b *binding.Binding) bool {
-	_, isRecalled := r.memory.used[b.Rules]
+	_, isRecalled := r.earlier.used[b.Rules]
 	return b.Rules != r.given && !isRecalled
 }
 
-// earlier lists how earlier runs read tables like b, the latest first.
-func (r *reader) earlier(b *binding.Binding) (found []diagnose.Earlier) {
+// earlierLike lists how earlier runs read tables like b, the latest first.
+func (r *reader) earlierLike(b *binding.Binding) (found []ask.Earlier) {
 	own := headerKey(b.Header.Names())
-	for key, e := range r.memory.readings {
+	for key, e := range r.earlier.readings {
 		if !r.hasSidecar(b) && (key == own || e.Kind == b.Kind) {
-			found = append(found, diagnose.Earlier{Run: e.run, Header: key, SameHeader: key == own, Parts: e.Columns})
+			found = append(found, ask.Earlier{Run: e.run, Header: key, SameHeader: key == own, Parts: e.Columns})
 		}
 	}
-	slices.SortFunc(found, func(a, b diagnose.Earlier) int {
+	slices.SortFunc(found, func(a, b ask.Earlier) int {
 		return cmp.Or(cmp.Compare(b.Run, a.Run), cmp.Compare(a.Header, b.Header))
 	})
 	return found
 }
 
 // readings is what later calls should remember of this one.
-func (r *reader) readings(tables []diagnose.Table) (all []record.Reading) {
+func (r *reader) readings(tables []ask.Table) (all []record.Reading) {
 	for _, t := range tables {
 		b := t.Binding
 		if r.hasSidecar(b) || t.Rows == 0 {

@@ -2,19 +2,19 @@ package table
 
 import "io"
 
-// heldTable is a table that had to be read into memory whole.
-type heldTable struct {
+// memoryTable is a table that had to be read into memory whole.
+type memoryTable struct {
 	columns []string
 	rows    [][]string // by line, from 1; they may be short
 	first   int        // index of the first row of data
 	remarks Remarks
 }
 
-func (t *heldTable) Header() Header { return Header{Columns: t.columns} }
+func (t *memoryTable) Header() Header { return Header{Columns: t.columns} }
 
-func (t *heldTable) Remarks() Remarks { return t.remarks }
+func (t *memoryTable) Remarks() Remarks { return t.remarks }
 
-func (t *heldTable) Next() (Chunk, error) {
+func (t *memoryTable) Next() (Chunk, error) {
 	first := t.first
 	if t.first = len(t.rows); first == len(t.rows) {
 		return nil, io.EOF

@@ -1,4 +1,4 @@
-package diagnose
+package ask
 
 import (
 	"ceteris/store/advice"
@@ -7,9 +7,9 @@ import (
 	"ceteris/store/record"
 )
 
-// AskOutdated asks about labels that an amendment has changed, which only the warehouse can find. The
+// Outdated asks about labels that an amendment has changed, which only the warehouse can find. The
 // bindings are by the path of a file.
-func AskOutdated(labels []record.Outdated, bindings map[string]*binding.Binding) advice.Questions {
+func Outdated(labels []record.Outdated, bindings map[string]*binding.Binding) advice.Questions {
 	return list.Each(labels, func(o record.Outdated) advice.Question {
 		seen := advice.Textf("%s", (&record.OutdatedError{Labels: []record.Outdated{o}}).Error())
 		if o.Kind == record.SetFactor {
