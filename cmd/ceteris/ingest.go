@@ -12,6 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"ceteris/stats/metric"
 	"ceteris/store"
 	"ceteris/store/advice"
 	"ceteris/store/input"
@@ -168,7 +169,11 @@ func describeDesign(b *record.Batch) string {
 	}
 	var metrics []string
 	for _, m := range b.Metrics {
-		metrics = append(metrics, fmt.Sprintf("%s (%s is better)", m.Name, m.Better))
+		direction := string(m.Better) + " is better"
+		if m.Better == metric.Neither {
+			direction = "no better side"
+		}
+		metrics = append(metrics, m.Name+" ("+direction+")")
 	}
 	slices.Sort(metrics)
 	return strings.TrimSuffix(strings.Join(parts, ", ")+"; "+record.List(metrics, 6), "; ")

@@ -24,6 +24,7 @@ const (
 	Positive       Name = "positive"
 	LowerIsBetter  Name = "lower-is-better"
 	HigherIsBetter Name = "higher-is-better"
+	NoDirection    Name = "no-direction"
 )
 
 // The other settings of the commands that change a warehouse. Those of a question are in query/setting.

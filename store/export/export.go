@@ -155,6 +155,8 @@ func (e *exporter) directions(m *input.Mapping) {
 			m.LowerIsBetter = append(m.LowerIsBetter, used.Name)
 		case metric.Higher:
 			m.HigherIsBetter = append(m.HigherIsBetter, used.Name)
+		case metric.Neither:
+			m.NoDirection = append(m.NoDirection, used.Name)
 		}
 	}
 }

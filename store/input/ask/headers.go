@@ -115,7 +115,7 @@ func trainingColumns(f *Facts) (doubts []doubt) {
 				plain, heldOut, name = append(plain, name), append(heldOut, twin), twin
 			}
 			if settings = append(settings, advice.Map.To(mapping.Value+"="+name)); !f.Scope.IsMetric(name) {
-				settings = append(settings, direction(f.Scope.Direction(record.MetricName(col.Name)), name))
+				settings = append(settings, mapping.Declaring(f.Scope.Direction(record.MetricName(col.Name)), name))
 			}
 		}
 		if plain != nil {
@@ -161,11 +161,4 @@ func censoringAsEvent(f *Facts) (doubts []doubt) {
 		}
 	}
 	return doubts
-}
-
-func direction(better metric.Direction, name string) advice.Choice {
-	if better == metric.Lower {
-		return advice.LowerIsBetter.To(name)
-	}
-	return advice.HigherIsBetter.To(name)
 }

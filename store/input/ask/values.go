@@ -44,6 +44,7 @@ func unknownDirections(f *Facts) (doubts []doubt) {
 			d := f.doubtAt(f.Batch.Series[first].Scores[0].Place, "which way is better for the metric %s?", m.Name)
 			d.offer("it is a loss", advice.LowerIsBetter.To(m.Name))
 			d.offer("it is a gain", advice.HigherIsBetter.To(m.Name))
+			d.offer("it has no better side, like a signed bias", advice.NoDirection.To(m.Name))
 			doubts = append(doubts, d)
 		}
 	}

@@ -60,8 +60,8 @@ func (r *roleResolver) noScores() error {
 		return b.lacks("holds predictions, but no column says which case each is for; add %s", roles(mapping.Case))
 	}
 	lines := slices.Concat(r.meltAdvice(r.free()), []advice.Text{
-		advice.Textf("For a column of scores: %s, with %s or %s",
-			roles(mapping.Value), advice.LowerIsBetter.To("COLUMN"), advice.HigherIsBetter.To("COLUMN")),
+		advice.Textf("For a column of scores: %s, with %s, %s or %s", roles(mapping.Value),
+			advice.LowerIsBetter.To("COLUMN"), advice.HigherIsBetter.To("COLUMN"), advice.NoDirection.To("COLUMN")),
 		advice.Textf("For a column of scores for each model: %s %s",
 			advice.Melt.To("^(?P<family>NAME|NAME)$"), advice.Set.To("metric=NAME")),
 		advice.Textf("For predictions: %s %s", roles(mapping.Case, metric.Truth, metric.Prediction),
@@ -78,6 +78,10 @@ func (r *roleResolver) noScores() error {
 // scoreAnswers offers each direction for the column that must be the score, if one stands out.
 func (r *roleResolver) scoreAnswers() []advice.Answer {
 	free := list.Keep(r.free(), func(c Column) bool { return !c.Unnamed })
+	if neutral := list.Keep(Names(free), mapping.HasNoBetterSide); neutral != nil {
+		meaning := "the score is " + strings.Join(neutral, " and ") + ", with no better side"
+		return []advice.Answer{advice.Means(meaning, advice.NoDirection.Each(neutral)...)}
+	}
 	if len(free) > 1 {
 		free = list.Keep(free, func(c Column) bool { return strings.HasPrefix(c.Folded, "neg_") })
 	}
@@ -87,6 +91,7 @@ func (r *roleResolver) scoreAnswers() []advice.Answer {
 	return []advice.Answer{
 		advice.Means("that column is the score, and a loss", advice.LowerIsBetter.To(free[0].Name)),
 		advice.Means("that column is the score, and a gain", advice.HigherIsBetter.To(free[0].Name)),
+		advice.Means("that column is the score, and has no better side", advice.NoDirection.To(free[0].Name)),
 	}
 }
 

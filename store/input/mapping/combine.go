@@ -20,7 +20,7 @@ func (m Mapping) With(top Mapping) Mapping {
 	roles := list.Each(slices.Concat(top.Map, top.Set), before)
 	columns := list.Each(slices.Concat(top.Condition, top.Hold, top.DropColumn), record.Name)
 	columns = append(columns, list.Each(top.Map, after)...)
-	directions := list.Each(slices.Concat(top.LowerIsBetter, top.HigherIsBetter), record.MetricName)
+	directions := list.Each(slices.Concat(top.LowerIsBetter, top.HigherIsBetter, top.NoDirection), record.MetricName)
 
 	metrics := list.Union(m.Metric, top.Metric)
 	if metrics == nil && (m.Metric != nil || top.Metric != nil) {
@@ -49,6 +49,7 @@ func (m Mapping) With(top Mapping) Mapping {
 		Positive:       cmp.Or(top.Positive, m.Positive),
 		LowerIsBetter:  list.Union(list.Without(m.LowerIsBetter, record.MetricName, directions), top.LowerIsBetter),
 		HigherIsBetter: list.Union(list.Without(m.HigherIsBetter, record.MetricName, directions), top.HigherIsBetter),
+		NoDirection:    list.Union(list.Without(m.NoDirection, record.MetricName, directions), top.NoDirection),
 	}
 }
 
@@ -93,7 +94,7 @@ func columnsMade(capture string) []string {
 // one file, what the benchmark keeps by other means, and the settings in unsuited.
 func (m Mapping) Lasting(unsuited []advice.Choice) Mapping {
 	m.Encoding, m.RowNames, m.Set = "", "", nil
-	m.Condition, m.Hold, m.LowerIsBetter = nil, nil, nil
+	m.Condition, m.Hold, m.LowerIsBetter, m.NoDirection = nil, nil, nil, nil
 	// This is kept only as a sign that the tool negates its losses, so that one it did not negate is noticed.
 	m.HigherIsBetter = list.Keep(m.HigherIsBetter, func(name string) bool { return name == EveryMetric })
 	// A filter that belongs to a tool's layout is no choice of the user's.
@@ -131,6 +132,7 @@ func (m *Mapping) lists() []keyedList {
 		{advice.Fallback, &m.Fallback}, {advice.Condition, &m.Condition}, {advice.Hold, &m.Hold},
 		{advice.DropColumn, &m.DropColumn}, {advice.Optional, &m.Optional}, {advice.AsWritten, &m.AsWritten},
 		{advice.LowerIsBetter, &m.LowerIsBetter}, {advice.HigherIsBetter, &m.HigherIsBetter},
+		{advice.NoDirection, &m.NoDirection},
 	}
 }
 

@@ -49,6 +49,7 @@ type Mapping struct {
 	Positive       string    `toml:"positive,omitempty"`
 	LowerIsBetter  []string  `toml:"lower-is-better,omitempty"`
 	HigherIsBetter []string  `toml:"higher-is-better,omitempty"`
+	NoDirection    []string  `toml:"no-direction,omitempty"`
 }
 
 // Options is the part of m that says how bytes become rows.

@@ -40,17 +40,35 @@ func (s *Scope) Declare(m Mapping) error {
 		s.Factors[folded] = cmp.Or(s.Factors[folded], record.Label(name))
 	}
 	s.Held = list.Union(s.Held, list.Each(m.Hold, record.Name))
-	directions := map[metric.Direction][]string{metric.Lower: m.LowerIsBetter, metric.Higher: m.HigherIsBetter}
-	for better, names := range directions {
+	for i, names := range [][]string{m.LowerIsBetter, m.HigherIsBetter, m.NoDirection} {
+		better := []metric.Direction{metric.Lower, metric.Higher, metric.Neither}[i]
 		for _, name := range list.Each(names, record.MetricName) {
-			if cmp.Or(s.Declared[name], better) != better {
-				return advice.Usagef("%s is given to both %s and %s; choose one", name, advice.LowerIsBetter,
-					advice.HigherIsBetter)
+			if other := cmp.Or(s.Declared[name], better); other != better {
+				return advice.Usagef("%s is given to both %s and %s; choose one",
+					name, Declaring(other, name).Name, Declaring(better, name).Name)
 			}
 			s.Declared[name] = better
 		}
 	}
 	return nil
+}
+
+// Declaring is the setting that gives a metric a direction.
+func Declaring(better metric.Direction, name string) advice.Choice {
+	switch better {
+	case metric.Lower:
+		return advice.LowerIsBetter.To(name)
+	case metric.Higher:
+		return advice.HigherIsBetter.To(name)
+	}
+	return advice.NoDirection.To(name)
+}
+
+// HasNoBetterSide is true of the metrics whose ideal lies in the middle of their range. A column of
+// such a name is as often a setting, so the name alone does not make it a metric.
+func HasNoBetterSide(name string) bool {
+	name = record.Name(name)
+	return name == "bias" || name == "coverage"
 }
 
 // Direction is "" for a name that is no known metric.
@@ -70,7 +88,11 @@ func (s *Scope) IsOwnMetric(column string) bool {
 // Metric describes the named metric as this call uses it.
 func (s *Scope) Metric(name string) record.Metric {
 	declared := cmp.Or(s.Declared[name], s.Declared[EveryMetric])
-	return record.Metric{Name: name, Better: cmp.Or(declared, s.Direction(name)), Declared: declared != ""}
+	m := record.Metric{Name: name, Better: cmp.Or(declared, s.Direction(name)), Declared: declared != ""}
+	if m.Better == "" && HasNoBetterSide(name) {
+		m.Better = metric.Neither
+	}
+	return m
 }
 
 // WasSetByAmendment reports a factor that files from before an amendment lack.
