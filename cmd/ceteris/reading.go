@@ -44,6 +44,7 @@ func readingOptions(r *input.Request) []readingOption {
 		},
 		{"optional", &m.Optional, "skip the flags that name `COLUMN` in files that lack it"},
 		{"as-written", &m.AsWritten, "answer that `WHAT` a question doubts is as written"},
+		{"block-separator", &m.BlockSeparator, "the `TEXT` between the names in the column of blocks, if it is not +"},
 		{"positive", &m.Positive, "the class, `LABEL`, whose probability a bare prediction gives"},
 		{"horizon", &m.Horizon, "the `TIME` up to which uno_c counts events"},
 		{"mapping", &r.MappingFiles, "take these flags from a TOML `FILE`, or for a tool's export: " +

@@ -19,6 +19,7 @@ const (
 	DropColumn     Name = "drop-column"
 	Optional       Name = "optional"
 	AsWritten      Name = "as-written"
+	BlockSeparator Name = "block-separator"
 	Metric         Name = "metric"
 	Horizon        Name = "horizon"
 	Positive       Name = "positive"

@@ -153,6 +153,14 @@ func TestQuestionsAndTheirAnswers(t *testing.T) {
 		},
 		{"a total", "family,mse\na,1\nb,1\nTotal,5\n", "", "--where 'family!=Total'"},
 
+		{
+			"a misspelt block", "strategy,mse\nmirna,1\nrna_mirna,2\nmiran_cnv,3\nmiran_rna_cnv,4\nmirna_methy,5\n",
+			`map = ["blocks=strategy"]; block-separator = "_"`,
+			"--relabel strategy:miran_cnv=mirna_cnv --relabel strategy:miran_rna_cnv=mirna_rna_cnv",
+		},
+		{"a block in capitals", "strategy,blocks,mse\na,rna,1\nb,RNA + cnv,2\n", "", "blocks:RNA + cnv=rna+cnv"},
+		{"a block that lacks a letter", "strategy,blocks,mse\na,methyl,1\nb,rna+methy,2\n", "", "=rna+methyl"},
+
 		{"a torn value", "replicate,mse\n1,0.2412\n2,0.3112\n3,0.2", "", "--where '@line!=stdin:4'"},
 		{"a torn label", "mse,replicate,strategy\n1,1,early\n2,2,ea", "", "--as-written @last-line"},
 		{"row names or a stray tab", "replicate\tmse\tseconds\n1\t0.5\t6.5\t\n2\t0.7\t8.5\t\n", "", "--row-names no"},
@@ -231,6 +239,8 @@ func TestSoundFilesRaiseNoQuestion(t *testing.T) {
 		{"replicate,accuracy,kappa,r2,nll\n1,76,-0.2,-3,-1\n2,81.5,0.4,0.5,2\n", ""},
 		{"replicate,mse\n1,0.4\n2,-0.02\n", ""},
 		{"accuracy\n76\n", ""},
+		{"strategy,blocks,mse\na,mrna,1\nb,mirna,2\nc,cnv+mrna,1\nd,cnv+mirna,2\n", ""},
+		{"strategy,blocks,mse\na,rna,1\nb,mrna+rna,2\nc,cnv,1\nd,snv+omic1,2\ne,omic2+block_a,2\nf,block_b,1\n", ""},
 		{"replicate,mse\n1,0.24\n2,0.31\n3,0.2", ""},
 		{"replicate,mse,seconds\n1,0.24,1.2345\n2,0.31,2", ""},
 		{"replicate,case,truth,prediction\n1,1,a,A\n2,1,A,b\n", `metric = []`},

@@ -85,6 +85,7 @@ func (r *reader) read(ctx context.Context) (*record.Batch, *Summary, error) {
 	}
 	facts := &ask.Facts{
 		Scope: r.scope, Tables: r.tables(parts), Files: r.seen, Exports: r.finder.exports, Given: r.given,
+		BlockLists: parse.BlockLists(parts),
 	}
 	if err == nil {
 		facts.Matched = advice.Union(list.Each(parts, func(p *parse.Part) []advice.Choice { return p.Matched })...)

@@ -235,3 +235,18 @@ func TestNotesSayWhatMightSurprise(t *testing.T) {
 		}
 	}
 }
+
+func TestAStrategyCanListItsBlocks(t *testing.T) {
+	for text, rules := range map[string]string{
+		"strategy,mse\nrna_cnv,1\n": `map = ["blocks=strategy"]; block-separator = "_"`,
+		"comb,mse\nrna_cnv,1\n":     `map = ["blocks=comb", "strategy=comb"]; block-separator = "_"`,
+	} {
+		b := mustRead(t, text, rules)
+		wantScores(t, b, "1:1:rna_cnv mse=1")
+		if got := b.Definitions.Rows[b.Series[0].Scores[0].Definition].Blocks; got != "cnv+rna" {
+			t.Errorf("%q has the blocks %q", text, got)
+		}
+	}
+	_, _, err := readText(t, "strategy,mse\nrna_cnv,1\n", `block-separator = "_"`)
+	wantError(t, err, "--map blocks=COLUMN")
+}

@@ -26,7 +26,7 @@ var ofHeaders = []check{severalBenchmarks, readOtherwiseBefore, parentRuns, trai
 var ofRows = []check{
 	unfinishedFits, unclearCodes, trainingRows, trainingSplits, mergedFolds, unnamedReplicates, summaryRows,
 	tornValues, mergedScores, scorelessRows, renamedScores, impossibleValues, codesAsScores,
-	unknownDirections,
+	unknownDirections, misspeltBlocks,
 	censoringAsEvent, misspeltClasses, paddingClasses, classesAsProbabilities,
 }
 

@@ -17,12 +17,13 @@ import (
 
 // Facts is what the other stages found.
 type Facts struct {
-	Scope   *mapping.Scope
-	Given   *mapping.Rules // the call's own
-	Exports []string       // folders that each hold an exported benchmark
-	Tables  []Table
-	Files   []File          // by index in the batch
-	Matched []advice.Choice // the rules that found a row
+	Scope      *mapping.Scope
+	Given      *mapping.Rules // the call's own
+	Exports    []string       // folders that each hold an exported benchmark
+	Tables     []Table
+	Files      []File          // by index in the batch
+	Matched    []advice.Choice // the rules that found a row
+	BlockLists []parse.Sighting
 	build.Result
 
 	labelsOf map[string][]string // by role, once they have been asked for

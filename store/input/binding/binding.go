@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ceteris/stats/metric"
+	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
 )
 
@@ -89,7 +90,11 @@ func (b *Binding) PartsByName() map[string]string {
 		parts[col.Folded] = PartMelted
 	}
 	for _, col := range b.Columns {
-		if part := strings.Join(b.Parts[col.Slot], ", "); part != "" && part != PartDropped && part != PartUnnamed {
+		own := b.Parts[col.Slot]
+		if len(own) > 1 { // a key stays what it was when it comes to list the blocks
+			own = list.Keep(own, func(part string) bool { return part != mapping.Blocks })
+		}
+		if part := strings.Join(own, ", "); part != "" && part != PartDropped && part != PartUnnamed {
 			parts[col.Folded] = part
 		}
 	}

@@ -135,9 +135,13 @@ func indexOf(columns []Column, name string) int {
 	return slices.IndexFunc(columns, func(col Column) bool { return col.Folded == name })
 }
 
-// byName gives each role that has no column yet the free column that names it.
+// byName gives each role that has no column yet the free column that names it. A key's column may
+// list the blocks too.
 func (r *roleResolver) byName(roles ...string) error {
-	free := r.free()
+	free := list.Keep(r.b.Columns, func(col Column) bool {
+		parts := r.b.Parts[col.Slot]
+		return parts == nil || mapping.IsKey(roles[0]) && slices.Equal(parts, []string{mapping.Blocks})
+	})
 	for _, role := range roles {
 		if r.b.Has(role) {
 			continue
@@ -180,6 +184,12 @@ func (r *roleResolver) findContext() error {
 	b := r.b
 	if err := r.byName(mapping.ContextRoles...); err != nil {
 		return err
+	}
+	if separator := advice.BlockSeparator.To(b.Rules.Source.BlockSeparator); b.Has(mapping.Blocks) {
+		b.Applied = append(b.Applied, separator)
+	} else if separator.Value() != "" {
+		why := advice.Usagef("%s needs the column that lists the blocks; add %s", separator, roles(mapping.Blocks))
+		b.Missed = append(b.Missed, Miss{Setting: separator, Why: why})
 	}
 	b.Held, b.Attributes = r.underRoleNames(mapping.HeldRoles), r.underRoleNames(mapping.TrackedRoles)
 	for _, col := range r.free() {

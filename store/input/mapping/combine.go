@@ -16,7 +16,13 @@ import (
 // With adds top to m. Where both speak of one role, column or direction, top wins.
 func (m Mapping) With(top Mapping) Mapping {
 	before := func(rule string) string { name, _, _ := strings.Cut(rule, "="); return RoleNamed(name) }
-	after := func(rule string) string { _, name, _ := strings.Cut(rule, "="); return record.Name(name) }
+	after := func(rule string) string {
+		_, name, _ := strings.Cut(rule, "=")
+		if before(rule) == Blocks { // a column lists the blocks beside whatever else it does
+			return Blocks + "=" + record.Name(name)
+		}
+		return record.Name(name)
+	}
 	roles := list.Each(slices.Concat(top.Map, top.Set), before)
 	columns := list.Each(slices.Concat(top.Condition, top.Hold, top.DropColumn), record.Name)
 	columns = append(columns, list.Each(top.Map, after)...)
@@ -44,6 +50,7 @@ func (m Mapping) With(top Mapping) Mapping {
 		DropColumn:     list.Union(list.Without(m.DropColumn, record.Name, columns), top.DropColumn),
 		Optional:       list.Union(m.Optional, top.Optional),
 		AsWritten:      list.Union(m.AsWritten, top.AsWritten),
+		BlockSeparator: cmp.Or(top.BlockSeparator, m.BlockSeparator),
 		Metric:         metrics,
 		Horizon:        list.Union(m.Horizon, top.Horizon),
 		Positive:       cmp.Or(top.Positive, m.Positive),
@@ -143,6 +150,6 @@ func (m Mapping) Settings() (all []advice.Choice) {
 	}
 	all = append(all, advice.Horizon.Each(list.Each(m.Horizon, field.FormatNumber))...)
 	all = append(all, advice.Positive.To(m.Positive), advice.Encoding.To(m.Encoding), advice.Sheet.To(m.Sheet),
-		advice.RowNames.To(m.RowNames))
+		advice.RowNames.To(m.RowNames), advice.BlockSeparator.To(m.BlockSeparator))
 	return list.Keep(all, func(s advice.Choice) bool { return s.Value() != "" })
 }

@@ -43,6 +43,9 @@ type Mapping struct {
 	Optional   []string `toml:"optional,omitempty"`
 	AsWritten  []string `toml:"as-written,omitempty"`
 
+	// BlockSeparator joins the names in the column of blocks, beside the usual +.
+	BlockSeparator string `toml:"block-separator,omitempty"`
+
 	// Metric is what to compute from predictions. Empty but not nil, it stores them unscored.
 	Metric         []string  `toml:"metric,omitzero"`
 	Horizon        []float64 `toml:"horizon,omitempty"`

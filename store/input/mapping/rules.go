@@ -1,6 +1,7 @@
 package mapping
 
 import (
+	"cmp"
 	"errors"
 	"regexp"
 	"slices"
@@ -69,6 +70,11 @@ type Lookup struct {
 
 // IsOptional reports whether a file may lack the named column.
 func (r *Rules) IsOptional(name string) bool { return slices.Contains(r.optional, record.Name(name)) }
+
+// JoinedByPlus rewrites a list of blocks with the usual separator.
+func (r *Rules) JoinedByPlus(blocks string) string {
+	return strings.ReplaceAll(blocks, cmp.Or(r.Source.BlockSeparator, "+"), "+")
+}
 
 // What can be said to be as written, beside a COLUMN and a COLUMN=LABEL.
 const (

@@ -148,7 +148,8 @@ func (c *Cursor) provenance() (p Provenance, err error) {
 	p.Definition = record.Definition{Implementation: one(mapping.Implementation)}
 	if c.Binding.Has(mapping.Blocks) { // a list, which may be longer than a label
 		if blocks := field.Tidy(c.Row.Fields[c.Binding.Roles[mapping.Blocks][0].Slot]); !field.IsMissing(blocks) {
-			p.Definition.Blocks = record.Blocks(string(blocks))
+			p.Definition.Blocks = record.Blocks(c.Binding.Rules.JoinedByPlus(string(blocks)))
+			p.BlockList = Sighting{Label: string(blocks), Place: c.Place}
 		}
 	}
 	if len(c.Binding.Held) > 0 {

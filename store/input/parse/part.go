@@ -47,6 +47,7 @@ type Series struct {
 type Provenance struct {
 	Evidence   record.Evidence
 	Definition record.Definition
+	BlockList  Sighting // the blocks as they were written
 }
 
 // Unit is all of a case's row but the case and its values.

@@ -83,6 +83,29 @@ func JoinTallies(parts []*Part) (joined []Tally) {
 	return joined
 }
 
+// BlockLists gives each way in which some parts wrote a list of blocks, in the order of reading.
+func BlockLists(parts []*Part) (lists []Sighting) {
+	for _, p := range parts {
+		for _, provenance := range p.Provenances {
+			if provenance.BlockList.Label != "" {
+				lists = append(lists, provenance.BlockList)
+			}
+		}
+	}
+	return firstSightings(lists)
+}
+
+// firstSightings keeps the earliest sighting of each label.
+func firstSightings(all []Sighting) []Sighting {
+	slices.SortStableFunc(all, func(a, b Sighting) int { return ComparePlaces(a.Place, b.Place) })
+	seen := map[string]bool{}
+	return list.Keep(all, func(s Sighting) bool {
+		isNew := !seen[s.Label]
+		seen[s.Label] = true
+		return isNew
+	})
+}
+
 // ComparePlaces orders places as they were read.
 func ComparePlaces(a, b record.Place) int {
 	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
