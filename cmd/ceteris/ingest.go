@@ -34,6 +34,7 @@ func ingestCommand() *cli.Command {
 			listFlag("", "metric", "compute the metric `NAME` from predictions"),
 			listFlag("", "where", "read only rows with `COLUMN=TEXT`, or COLUMN!=TEXT"),
 			switchFlag("", "afresh", "leave aside how earlier runs read files with the same header"),
+			switchFlag("", "quiet", "do not say what was read and stored; questions and errors are still given"),
 			&cli.StringFlag{
 				Name: "save-mapping", Aliases: []string{"o"},
 				Usage: "with --dry-run, write the rules to `FILE` as a mapping",
@@ -96,7 +97,11 @@ func ingest(c *cli.Context) error {
 	if err != nil && !isNew {
 		return err
 	}
-	batch, summary, err := readInput(c, request, changeLog(c), call.DryRun)
+	log := changeLog(c)
+	if c.Bool("quiet") {
+		log = io.Discard
+	}
+	batch, summary, err := readInput(c, request, log, call.DryRun)
 	if err != nil {
 		return err
 	}
@@ -111,8 +116,10 @@ func ingest(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(changeLog(c), "  %s\n", describeDesign(batch))
-	printRun(c, run)
+	fmt.Fprintf(log, "  %s\n", describeDesign(batch))
+	if call.DryRun || !c.Bool("quiet") { // what a dry run would store is its result
+		printRun(c, run)
+	}
 	if c.IsSet("save-mapping") {
 		return writeMapping(c, c.String("save-mapping"), summary.Mapping)
 	}

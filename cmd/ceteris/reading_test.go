@@ -39,3 +39,13 @@ func TestReadingNamesOnlyTheRolesThatAreNotPlain(t *testing.T) {
 		t.Errorf("got\n%s", out.String())
 	}
 }
+
+func TestQuietIngestOnlyAsks(t *testing.T) {
+	t.Parallel()
+	s := newStudy(t)
+	if r := s.exits(exitDone, []string{"ingest", caseFile("base.csv"), "--quiet"}); r.stdout+r.stderr != "" {
+		t.Errorf("got %+v", r)
+	}
+	s.asBase()
+	s.exits(exitFailed, ingesting("status.csv", "--quiet"), "--failed status=timeout")
+}
