@@ -171,6 +171,14 @@ type Known struct {
 	Amendments []Amendment
 	// Labels holds the distinct stored labels of each role in Roles, other than the metric.
 	Labels map[string][]string
+	// Files holds the files that standing runs have read, by their SHA256.
+	Files map[string]StoredFile
+}
+
+// StoredFile is a file that a standing run has read, with the Readings of the last such run.
+type StoredFile struct {
+	Size     int64
+	Readings []Reading
 }
 
 // Reading is how a run read the files that have one header. The warehouse looks into neither text.
