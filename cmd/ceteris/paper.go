@@ -158,9 +158,10 @@ func (o output) present(result any, d *render.Document) error {
 		if err := style.Display.Bind(asked.Asked().Vocabulary); err != nil {
 			return err
 		}
+		o.Order = style.Display.Order(asked.Asked().Order)
 	}
 	if o.c.IsSet("wide") {
-		if err := present.Widen(d, result, o.c.String("wide"), style, o.Format != render.CSV); err != nil {
+		if err := present.Widen(d, result, o.c.String("wide"), style, !o.Format.ForPrograms()); err != nil {
 			return err
 		}
 	}

@@ -79,6 +79,8 @@ type Options struct {
 	Output  string // the path being written, which links to figures start from; "" for stdout
 	// Caption and Label are for the tables of a LaTeX fragment.
 	Caption, Label string
+	// Order compares the labels of a factor or role, for Parquet's levels. If it is nil, the order is natural.
+	Order func(name string) func(a, b string) int
 }
 
 // Write writes d to w. It creates no files: it returns the figures for the caller to save.

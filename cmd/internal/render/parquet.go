@@ -16,9 +16,10 @@ const (
 	textKey   = "ceteris.text"   // the result as the terminal prints it
 )
 
-// labelFields are the fields that hold labels. So does each factor.
-var labelFields = []string{
-	"metric", "family", "strategy", "noise_block", "block", "baseline", "versus", "replicate", "split",
+// labelFields gives, for each field that holds labels, the role whose order they take.
+var labelFields = map[string]string{
+	"metric": "metric", "family": "family", "strategy": "strategy", "noise_block": "noise_block", "block": "block",
+	"baseline": "strategy", "versus": "family", "replicate": "replicate", "split": "split",
 }
 
 func writeParquet(out output, d *Document, blocks []Block, o Options) {
@@ -32,7 +33,8 @@ func writeParquet(out output, d *Document, blocks []Block, o Options) {
 		if name != "" {
 			column := &table.Columns[i]
 			column.Kind = columnar.Text
-			levels = append(levels, Member{column.Name, slices.SortedFunc(slices.Values(column.Texts()), o.order(name))})
+			labels := slices.SortedFunc(slices.Values(column.Texts()), o.order(name))
+			levels = append(levels, Member{column.Name, labels})
 		}
 	}
 	table.metadata = map[string]string{
@@ -45,26 +47,24 @@ func writeParquet(out output, d *Document, blocks []Block, o Options) {
 
 // labelNames gives, for each column, the factor or role whose labels it holds, or "".
 func labelNames(r Records) (names []string) {
+	if r.Written {
+		return nil
+	}
 	for _, field := range r.Fields {
-		switch {
-		case r.Written:
-			return nil
-		case field == ConditionField:
+		if field == ConditionField {
 			names = append(names, r.Factors...)
-		case slices.Contains(labelFields, field):
-			names = append(names, field)
-		default:
-			names = append(names, "")
+		} else {
+			names = append(names, labelFields[field])
 		}
 	}
 	return names
 }
 
 func (o Options) order(name string) func(a, b string) int {
-	if name == "noise_block" {
-		return record.CompareNoise
+	if o.Order == nil {
+		return record.Compare
 	}
-	return record.Compare
+	return o.Order(name)
 }
 
 func written(write func(output)) string {
