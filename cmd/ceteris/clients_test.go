@@ -41,8 +41,21 @@ func clientFolder(t *testing.T, name string) string {
 	return folder
 }
 
+// withPythonModule is an environment in which Python finds the module, and the module the program.
+func withPythonModule(s study) []string {
+	return append(programOnPath(s), "PYTHONPATH="+clientFolder(s.T, "python"), "PYTHONDONTWRITEBYTECODE=1")
+}
+
+// withRPackage installs the package, and gives an environment in which R finds it, and it finds the program.
+func withRPackage(s study) []string {
+	environment := append(programOnPath(s), "R_LIBS="+s.TempDir()+string(os.PathListSeparator)+os.Getenv("R_LIBS"))
+	s.drive(environment, needTool(s.T, "R"), "CMD", "INSTALL", clientFolder(s.T, "r"))
+	return environment
+}
+
 // TestClients runs each client's own tests, and its examples in the manual.
 func TestClients(t *testing.T) {
+	t.Parallel()
 	example := func(s study, language string) string {
 		copyExamples(s)
 		return s.file("example", strings.Join(fenced(s.T, "clients.md", language), "\n"))
@@ -50,9 +63,8 @@ func TestClients(t *testing.T) {
 	t.Run("python", func(t *testing.T) {
 		t.Parallel()
 		python, s := needLibraries(t, "python3", "-c", "import pandas, pyarrow"), newStudy(t)
-		module := clientFolder(t, "python")
-		environment := append(programOnPath(s), "PYTHONPATH="+module, "PYTHONDONTWRITEBYTECODE=1")
-		s.drive(environment, python, "-m", "unittest", "discover", filepath.Join(module, "tests"))
+		environment := withPythonModule(s)
+		s.drive(environment, python, "-m", "unittest", "discover", clientFolder(t, "python/tests"))
 		contains(t, s.drive(environment, python, example(s, "python")), "early")
 	})
 	t.Run("r", func(t *testing.T) {
@@ -60,10 +72,8 @@ func TestClients(t *testing.T) {
 		const loading = "library(digest); library(jsonlite); library(knitr); library(nanoparquet); " +
 			"library(processx); library(repr); library(testthat)"
 		rscript, s := needLibraries(t, "Rscript", "-e", loading), newStudy(t)
-		source := clientFolder(t, "r")
-		environment := append(programOnPath(s), "R_LIBS="+t.TempDir()+string(os.PathListSeparator)+os.Getenv("R_LIBS"))
-		s.drive(environment, needTool(t, "R"), "CMD", "INSTALL", source)
-		s.drive(environment, rscript, filepath.Join(source, "tests", "ceteris.R"))
+		environment := withRPackage(s)
+		s.drive(environment, rscript, clientFolder(t, "r/tests/ceteris.R"))
 		contains(t, s.drive(environment, rscript, example(s, "r")), "early")
 	})
 }
