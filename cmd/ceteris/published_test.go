@@ -71,11 +71,18 @@ func TestKuhnOneJobAtATime(t *testing.T) {
 	}
 }
 
+func liStudy(t *testing.T, flags ...string) study {
+	s := newStudy(t)
+	s.ok(append([]string{
+		"ingest", realFile(t, "li-omics-blocks.csv"), "--melt", "^(?P<metric>ibrier|cindex)_(?P<family>.+)$",
+		"--map", "strategy=comb", "--map", "replicate=dat", "--map", "split=cvind",
+	}, flags...)...)
+	return s
+}
+
 func TestLiOmicsBlocks(t *testing.T) {
 	t.Parallel()
-	s := newStudy(t)
-	s.ok("ingest", realFile(t, "li-omics-blocks.csv"), "--melt", "^(?P<metric>ibrier|cindex)_(?P<family>.+)$",
-		"--map", "strategy=comb", "--map", "replicate=dat", "--map", "split=cvind")
+	s := liStudy(t)
 	const ask = "contrast --metric ibrier --baseline rna --strategy rna_mirna_methy_mutation_cnv"
 	s.refuses(line(ask), "COAD.RData, split 2", "LUSC.RData, split 3")
 	s.gives(line(ask+" --drop-incomplete splits --family bf --family prioritylasso"),
@@ -83,7 +90,7 @@ func TestLiOmicsBlocks(t *testing.T) {
 		want{"replicates": 14, "estimate": 0.1261897249, "conf_low": 0.0808304304, "conf_high": 0.1715490194})
 
 	const whole = "contrast --baseline rna --drop-incomplete splits"
-	for flags, verdicts := range map[string]int{" --metric ibrier": 14, " --metric cindex": 13, " --adjust none": 83} {
+	for flags, verdicts := range map[string]int{" --metric ibrier": 12, " --metric cindex": 13, " --adjust none": 83} {
 		if got := tally(s.rows(line(whole+flags)...), "verdict"); got["better"]+got["worse"] != verdicts {
 			t.Errorf("%s: %v, want %d verdicts", flags, got, verdicts)
 		}

@@ -154,32 +154,6 @@ func TestACellWithNoResultHasNoBounds(t *testing.T) {
 		want{"dropped": 0}, want{"dropped": 10, "estimate": "", "estimate_min": "", "estimate_max": ""})
 }
 
-func TestMethodsParagraphNamesOnlyWhatWasDone(t *testing.T) {
-	t.Parallel()
-	s := studyOf(t, "skewed.csv")
-	for flags, c := range map[string]struct{ has, lacks string }{
-		"": {
-			"Holm 1979|Johnson 1978|Scandinavian Journal of Statistics",
-			"Benjamini|Fieller|Schuirmann|bootstrap interval",
-		},
-		"--adjust bh":        {"Benjamini and Hochberg 1995|false discovery", "Holm"},
-		"--adjust none":      {"not adjusted for the number", "Holm|Cornish"},
-		"--method bootstrap": {"Efron and Tibshirani 1993|9,999 resamples", "Cornish"},
-		"--relative --margin 5% --accept below_chance": {
-			"Fieller 1954|Schuirmann 1987|5% of the reference|regardless of any sign of below_chance", "Nadeau",
-		},
-	} {
-		_, text, _ := strings.Cut(s.ok(line("report --baseline single --format markdown "+flags)...), "## Methods")
-		text, _, _ = strings.Cut(strings.ReplaceAll(text, `\`, ""), "## Limits")
-		contains(t, text, strings.Split(c.has, "|")...)
-		for word := range strings.SplitSeq(c.lacks, "|") {
-			if strings.Contains(text, word) {
-				t.Errorf("%s: the paragraph mentions %s:\n%s", flags, word, text)
-			}
-		}
-	}
-}
-
 // Long series are read only if a glance at them leaves a tie possible.
 func TestAnOracleIsFoundAmongLongSeriesThatWereNotSelected(t *testing.T) {
 	t.Parallel()

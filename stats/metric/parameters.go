@@ -37,6 +37,27 @@ func Base(name string) string {
 	return base
 }
 
+// IsIntegratedBrier reports any name of the integrated Brier score that can be computed, with or without its times.
+func IsIntegratedBrier(name string) bool { return is(Base(name), ibrierName) }
+
+// IsUnoC reports any name of Uno's C, with or without its horizon.
+func IsUnoC(name string) bool { return is(Base(name), unoName) }
+
+// TimesOf reads the first and last of the times in a stored name, and their number. A horizon is one time, and a name
+// with no parameter has none.
+func TimesOf(name string) (first, last string, count int) {
+	_, parameter := split(name)
+	if parameter == "" {
+		return "", "", 0
+	}
+	times := strings.Split(parameter, "_")
+	if first, last, abbreviated := strings.Cut(times[0], ".."); abbreviated && len(times) > 1 {
+		count, _ = strconv.Atoi(strings.TrimPrefix(times[1], "n"))
+		return first, last, count
+	}
+	return times[0], times[len(times)-1], len(times)
+}
+
 func parseHorizon(parameter string) (float64, error) {
 	if parameter == "" {
 		return 0, ErrNoHorizon

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"strings"
+	"strconv"
 	"testing"
 )
 
@@ -75,6 +76,21 @@ func TestComputableFrom(t *testing.T) {
 	} {
 		if got := strings.Join(ComputableFrom(strings.Fields(columns)), " "); got != want {
 			t.Errorf("%s: %s", columns, got)
+		}
+	}
+}
+
+func TestTheTimesOfAStoredNameCanBeReadBack(t *testing.T) {
+	long := make([]float64, 40)
+	for i := range long {
+		long[i] = 0.5 + float64(i)
+	}
+	for name, want := range map[string]string{
+		"ibrier@" + spellGrid(long): "0.5 39.5 40", "ibs@" + spellGrid(long[:3]): "0.5 2.5 3", "uno_c@5": "5 5 1",
+		"ibrier": "  0", "recall@10": "  0",
+	} {
+		if first, last, count := TimesOf(name); first+" "+last+" "+strconv.Itoa(count) != want {
+			t.Errorf("%s: got %s to %s in %d, want %s", name, first, last, count, want)
 		}
 	}
 }

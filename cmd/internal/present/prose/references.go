@@ -25,6 +25,12 @@ var (
 	friedman1937 = reference{"Friedman", "1937",
 		"The use of ranks to avoid the assumption of normality implicit in the analysis of variance",
 		"Journal of the American Statistical Association 32, 675–701"}
+	gerds = reference{"Gerds and Schumacher", "2006",
+		"Consistent estimation of the expected Brier score in general survival models with right-censored event times",
+		"Biometrical Journal 48, 1029–1040"}
+	graf = reference{"Graf et al.", "1999",
+		"Assessment and comparison of prognostic classification schemes for survival data",
+		"Statistics in Medicine 18, 2529–2545"}
 	greenhouse = reference{
 		"Greenhouse and Geisser", "1959", "On methods in the analysis of profile data", "Psychometrika 24, 95–112",
 	}
@@ -52,6 +58,9 @@ var (
 		"A comparison of the two one-sided tests procedure and the power approach for assessing the equivalence of " +
 			"average bioavailability",
 		"Journal of Pharmacokinetics and Biopharmaceutics 15, 657–680"}
+	uno = reference{"Uno et al.", "2011",
+		"On the C-statistics for evaluating overall adequacy of risk prediction procedures with censored survival data",
+		"Statistics in Medicine 30, 1105–1117"}
 	wilcoxon = reference{
 		"Wilcoxon", "1945", "Individual comparisons by ranking methods", "Biometrics Bulletin 1, 80–83",
 	}
