@@ -39,7 +39,7 @@ type analysis struct {
 	across, of        Axis
 	average           []string
 	trend, trendScale string
-	margins           margins
+	margins, detect   margins
 }
 
 // parse finds the faults that settings have whatever the data.
@@ -48,7 +48,7 @@ func parse(values setting.Values, kind Kind) (analysis, error) {
 		Inference: Inference{
 			Method: T, Adjust: Holm, Confidence: defaultConfidence, Resamples: defaultResamples, Seed: defaultSeed,
 		},
-		groups: map[string][]string{}, margins: margins{},
+		groups: map[string][]string{}, margins: margins{}, detect: margins{},
 	}
 	for _, s := range Settings {
 		if len(values[s.Name]) > 1 && s.Form != List {

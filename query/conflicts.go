@@ -7,11 +7,17 @@ import (
 
 // conflict says why some settings have no meaning together, or in a kind of question.
 func (a *analysis) conflict(kind Kind) error {
-	hasMargin, relative, best := len(a.margins) > 0, a.Relative || a.margins.anyRelative(), len(a.bestOf) > 0
-	percentage := setting.Relative
-	if !a.Relative {
+	hasMargin, detects, best := len(a.margins) > 0, len(a.detect) > 0, len(a.bestOf) > 0
+	var percentage advice.Name // the setting that asks for one
+	switch {
+	case a.Relative:
+		percentage = setting.Relative
+	case a.margins.anyRelative():
 		percentage = setting.Margin
+	case a.detect.anyRelative():
+		percentage = setting.Detect
 	}
+	relative := percentage != ""
 	for _, c := range []struct {
 		holds bool
 		err   error
@@ -21,6 +27,12 @@ func (a *analysis) conflict(kind Kind) error {
 			hasMargin && a.Method == Wilcoxon,
 			setting.Margin.Usagef("wilcoxon does not test the mean, so it takes no margin; use t or bootstrap"),
 		},
+		{detects && (a.Method != T || !a.OverReplicates()),
+			setting.Detect.Usagef("it plans a paired t test on replicates; leave out %s, %s and %s",
+				setting.Method, setting.Unit, setting.Cluster)},
+		{detects && best,
+			setting.Detect.Usagef("another candidate may be the best in the full study; "+
+				"plan against each in turn with %s", setting.Baseline)},
 		{a.Folds != 0 && a.Method != CorrectedT,
 			setting.Folds.Usagef("it is for %s; the other methods average a replicate's folds",
 				setting.Method.To(string(CorrectedT)))},

@@ -16,6 +16,7 @@ import (
 )
 
 // margins holds them by the name that their metric was given, and under "" the one given with no name.
+// The differences that a study should detect are written in the same way.
 type margins map[string]Margin
 
 // read takes DELTA, PERCENT% or METRIC= before either.
@@ -58,14 +59,14 @@ func (all margins) named(stored string) (Margin, bool) {
 }
 
 // resolve gives each selected metric its margin.
-func (all margins) resolve(d *grid.Design) (map[string]Margin, error) {
+func (all margins) resolve(asked advice.Name, d *grid.Design) (map[string]Margin, error) {
 	known := slices.Concat(d.MetricNames(), d.Plan.Metrics())
 	for _, m := range d.Study.Metrics {
 		known = append(known, m.Name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		if name != "" && len(grid.MetricsCalled(name, known)) == 0 {
-			return nil, setting.Margin.Usagef("%s", grid.Exists("metric", name, grid.Sorted(known)))
+			return nil, asked.Usagef("%s", grid.Exists("metric", name, grid.Sorted(known)))
 		}
 	}
 	resolved := map[string]Margin{}
@@ -78,9 +79,9 @@ func (all margins) resolve(d *grid.Design) (map[string]Margin, error) {
 		}
 	}
 	if all.inUnits() && len(unnamed) > 1 {
-		return nil, advice.Usagef("a margin is in the units of one metric: choose one with %s from %s, "+
+		return nil, asked.Usagef("the number is in the units of one metric: choose one with %s from %s, "+
 			"or give each its own, as in %s",
-			setting.Metric, record.List(unnamed, 40), setting.Margin.To(unnamed[0]+"="+MarginText(all[""])))
+			setting.Metric, record.List(unnamed, 40), asked.To(unnamed[0]+"="+MarginText(all[""])))
 	}
 	return resolved, nil
 }

@@ -92,7 +92,10 @@ func open(s *store.Snapshot, asked Question, kind Kind) (*session, error) {
 
 func (a *session) checkAgainstDesign() (err error) {
 	d := a.design
-	if a.Margins, err = a.margins.resolve(d); err != nil {
+	if a.Margins, err = a.margins.resolve(setting.Margin, d); err != nil {
+		return err
+	}
+	if a.Detect, err = a.detect.resolve(setting.Detect, d); err != nil {
 		return err
 	}
 	if a.Cluster != "" {

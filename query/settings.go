@@ -212,6 +212,11 @@ var Settings = []Setting{
 		inherit: inheritMargin,
 		called:  "the margin", stated: func(a *analysis) string { return a.margins.String() },
 	},
+	{
+		Name: setting.Detect, Category: InferenceCategory, Form: List, Commands: estimated,
+		Help: "add the replicates that a study needs to show a true difference of `DELTA`: 0.1, 5% or METRIC=0.1",
+		read: func(a *analysis, text string) error { return a.detect.read(text) },
+	},
 
 	{
 		Name: setting.BestOf, Category: ComparisonCategory, Form: List, Commands: estimated, planned: estimated,

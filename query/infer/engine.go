@@ -174,8 +174,8 @@ func (e *Engine) estimate(row *Estimate, c *contrast.Contrast, s *scratch) (clai
 	}
 	made := e.claimOf(row, m, c.Directed && row.Directed())
 	if e.detect.appliesTo(c) {
-		if row.Detect.Size = e.detect.In(row); e.plansReplicates(m) {
-			made.toDetect = pilot{room: row.Detect.Size, sd: m.sd}
+		if row.Detect.Delta = e.detect; e.plansReplicates(m) {
+			made.toDetect = pilot{room: e.detect.In(row), sd: m.sd}
 		}
 	}
 	if e.margin.appliesTo(c) {

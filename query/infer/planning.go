@@ -15,8 +15,8 @@ const (
 
 // Detection is what a row, taken as a pilot, says of the size of a full study.
 type Detection struct {
-	Size       float64 // the true difference that is to be shown, in the metric's units; 0 if none was asked for
-	Replicates int     // 0 if the row cannot say
+	Delta      Margin // the true difference that is to be shown; of size 0 if none applies
+	Replicates int    // 0 if the row cannot say
 }
 
 // pilot is what the number of replicates for one test is worked out from.

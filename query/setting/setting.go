@@ -42,6 +42,7 @@ const (
 	Seed           advice.Name = "seed"
 	Folds          advice.Name = "folds"
 	Margin         advice.Name = "margin"
+	Detect         advice.Name = "detect"
 	Adjust         advice.Name = "adjust"
 	Accept         advice.Name = "accept"
 	OnFailure      advice.Name = "on_failure"

@@ -89,11 +89,15 @@ func aboutInference(c query.Context, i query.Inference) render.Object {
 			only = m.Size
 		}
 	}
+	detect := render.Object(list.Map(slices.Sorted(maps.Keys(i.Detect)), func(name string) render.Member {
+		return Member(name, query.MarginText(i.Detect[name]))
+	}))
 	return slices.Concat(
 		render.Object{Member("method", string(i.Method)), Member("confidence", i.Confidence)},
 		list.When(i.Method == query.Bootstrap, Member("resamples", i.Resamples), Member("seed", i.Seed)),
 		list.When(len(margins) > 0, Member("margin", only), Member("margin_planned", phrase.MarginPlanned(c)),
 			Member("margins", margins)),
+		list.When(len(detect) > 0, Member("detect", detect)),
 		render.Object{
 			Member("adjust", string(i.Adjust)),
 			Member("accepted", list.Map(i.Accept, func(c infer.Code) string { return string(c) })),

@@ -70,9 +70,9 @@ var dropFields = []Field[query.Dropped]{
 	{"dropped_by", func(d *query.Dropped) any { return strings.Join(list.Map(d.By, record.Model.String), ";") }},
 }
 
-// countedDifferences is null for a row that has no one list of differences to count.
+// countedDifferences is null for a row that has no one list of differences to count, or whose metric has no better side.
 func countedDifferences(e *estimate, n int) any {
-	if e.Differences == nil && e.Replicates > 0 {
+	if e.Differences == nil && e.Replicates > 0 || !e.Directed() {
 		return nil
 	}
 	return n
@@ -141,6 +141,8 @@ func verdictFields(c query.Context, i query.Inference, summaries bool) []Field[e
 			}
 			return nil
 		}}),
+		list.When(len(i.Detect) > 0,
+			Field[estimate]{"replicates_to_detect", func(e *estimate) any { return unlessZero(e.Detect.Replicates) }}),
 		list.When(i.Relative, []Field[estimate]{
 			{"relative", func(e *estimate) any { return e.Relative.Percent }},
 			{"relative_low", func(e *estimate) any { return e.Relative.Low }},

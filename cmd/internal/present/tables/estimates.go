@@ -79,6 +79,7 @@ func estimateTable(v view.Comparison) render.Table {
 			number("substituted", func(e *estimate) string { return phrase.UnlessNone(e.Substituted) }),
 			Label("levels", consistencyWords),
 			verdictColumn(func(e *estimate) query.Verdict { return e.Verdict }),
+			number("n to detect", func(e *estimate) string { return phrase.UnlessNone(e.Detect.Replicates) }),
 		},
 	)
 	l.notes = func(e *estimate) []string { return estimateNotes(v, e) }
@@ -94,7 +95,7 @@ func estimateTable(v view.Comparison) render.Table {
 		v.Assumption()+"; "+phrase.CaseEvidence(v.Rows, cases)+".", v.Rows)
 	isUnresolved := func(e *estimate) bool { return e.Consistency == infer.Unresolved }
 	t.Remarks = list.NonEmpty(adjustment(v), list.Either(slices.ContainsFunc(v.Rows, isUnresolved), unresolved, ""),
-		v.Reading)
+		v.Reading, protocolSentence(v))
 	return t
 }
 
@@ -204,7 +205,8 @@ func marginTable(v view.Comparison) render.Table {
 		})
 	alpha, tests := 1-v.Of.Confidence, v.Rows[0].Margin.Tests
 	l.notes = func(e *estimate) []string {
-		alone := e.Margin.PNonInferior < alpha || e.Margin.PEquivalent < alpha || e.Margin.PNonInferior > 1-alpha
+		alone := e.Margin.PNonInferior < alpha || e.Margin.PEquivalent < alpha || e.Margin.PNonInferior > 1-alpha ||
+			math.IsNaN(e.Margin.PNonInferior) && e.Margin.PEquivalent > 1-alpha/2
 		return list.When(e.Margin.Verdict == query.Inconclusive && alone && allowedFor(v, tests) != "",
 			"On its own this row would have a verdict, but the verdict also allows for "+allowedFor(v, tests)+".")
 	}
@@ -214,14 +216,15 @@ func marginTable(v view.Comparison) render.Table {
 			""), v.Rows)
 	t.Remarks = slices.Concat(
 		[]string{
-			"Equivalent: inside the margin on both sides." +
-				list.Either(v.Of.Kind.Between(), "", " Non-inferior: the harm is below it."),
+			"Equivalent: the difference is inside the margin on both sides. " +
+				list.Either(v.Of.Kind.Between() || !v.Rows[0].Directed(),
+					"Exceeds margin: it is outside the margin, on either side.",
+					"Non-inferior: the harm is less than the margin."),
 		},
 		list.When(v.Of.Adjust != query.NoAdjustment && tests > 0,
 			"The adjusted p is that of the verdict's claim, over "+record.Count(tests, "test")+"."),
 		list.When(slices.ContainsFunc(v.Rows, func(e *estimate) bool { return e.Margin.ReplicatesNeeded > 0 }),
-			"n needed: a rough count of data sets for 80% power to show non-inferiority in this row alone, "+
-				"were its mean and SD true."))
+			neededRemark(v)))
 	return t
 }
 
