@@ -38,9 +38,9 @@ func writeParquet(out output, d *Document, blocks []Block, o Options) {
 		}
 	}
 	table.metadata = map[string]string{
-		aboutKey:  written(func(out output) { writeJSONValue(out, d.about(), "") }),
-		levelsKey: written(func(out output) { writeJSONValue(out, levels, "") }),
-		textKey:   abridged(written(func(out output) { writeText(out, d, blocks, o) })),
+		aboutKey:  asString(func(out output) { writeJSONValue(out, d.about(), "") }),
+		levelsKey: asString(func(out output) { writeJSONValue(out, levels, "") }),
+		textKey:   abridged(asString(func(out output) { writeText(out, d, blocks, o) })),
 	}
 	table.end()
 }
@@ -67,7 +67,7 @@ func (o Options) order(name string) func(a, b string) int {
 	return o.Order(name)
 }
 
-func written(write func(output)) string {
+func asString(write func(output)) string {
 	var text strings.Builder
 	out := newOutput(&text)
 	write(out)
