@@ -12,8 +12,8 @@ import (
 func (s study) notebookShows(shown, warehouse, order string) {
 	s.Helper()
 	s.db = filepath.Join(s.dir, "examples", warehouse)
-	table := strings.Split(strings.TrimSpace(s.ok("contrast", "--baseline", "clinical")), "\n")
-	contains(s.T, shown, append(table, order)...)
+	table := strings.Join(strings.Fields(s.ok("contrast", "--baseline", "clinical")), " ")
+	contains(s.T, strings.Join(strings.Fields(shown), " "), table, order)
 	if strings.Contains(shown, "columns") || strings.Contains(shown, "drew ") {
 		s.Errorf("the notebook shows what a quiet ingest read, or a temporary file:\n%s", shown)
 	}
@@ -53,7 +53,7 @@ func TestRMarkdownPageRuns(t *testing.T) {
 	s.drive(withRPackage(s), rscript, "-e", `rmarkdown::render("examples/notebook.Rmd",
 		output_options = list(theme = NULL, mathjax = NULL, self_contained = FALSE))`)
 	page := html.UnescapeString(readFile(t, filepath.Join(s.dir, "examples", "notebook.html")))
-	s.notebookShows(page, "notebook-r.db", `"50"  "100" "400"`)
+	s.notebookShows(page, "notebook-r.db", `"50" "100" "400"`)
 	for _, pattern := range []string{"*.svg", "*.png"} {
 		drawn, _ := filepath.Glob(filepath.Join(s.dir, "examples", "notebook_files", "figure-html", pattern))
 		if len(drawn) != 1 {
