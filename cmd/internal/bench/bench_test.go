@@ -14,7 +14,7 @@ import (
 func TestCasesRunAtATinyScale(t *testing.T) {
 	pattern := "^(target/(ingest|contrast|append|sql-.*)|growth/merge)$"
 	if os.Getenv("CETERIS_ALL_TOOLS") != "" {
-		pattern = "^(target|small|growth|wide/(ingest|contrast|sql))/"
+		pattern = ""
 	}
 	var table bytes.Buffer
 	o := options{cases: regexp.MustCompile(pattern), scale: 0.001, repeats: 1, limit: time.Minute, seed: 1}

@@ -3,8 +3,6 @@ package main
 import (
 	"io"
 	"strings"
-
-	"ceteris/store/record"
 )
 
 // What a command does to the warehouse that it is given.
@@ -16,7 +14,7 @@ const (
 	creates
 )
 
-// commands are timed on a small study and on a large one. INPUT and STORED stand for the study's
+// commands are timed on a small study. INPUT and STORED stand for the study's
 // file and its warehouse; a command named for predictions gets a study of those.
 var commands = []struct {
 	name, line string
@@ -35,6 +33,7 @@ var commands = []struct {
 	{name: "method-corrected-t", line: "contrast --baseline block_a --method corrected-t --folds 10 --by replicate"},
 	{name: "format-csv", line: "contrast --baseline block_a --format csv"},
 	{name: "format-json", line: "contrast --baseline block_a --format json"},
+	{name: "format-parquet", line: "contrast --baseline block_a --format parquet"},
 	{name: "format-markdown", line: "contrast --baseline block_a --format markdown"},
 	{name: "format-latex", line: "contrast --baseline block_a --format latex"},
 	{name: "interaction", line: "interaction --baseline block_a"},
@@ -60,28 +59,21 @@ var commands = []struct {
 	{name: "predictions-sql", line: "sql", query: "SELECT avg(prediction) FROM predictions WHERE replicate = '1'"},
 }
 
-func commandCases() []benchmark {
-	var cases []benchmark
-	for _, set := range []string{"small/", "wide/command/"} {
-		for _, command := range commands {
-			cases = append(cases, benchmark{set + command.name, func(w *workspace) contest {
-				small := set == "small/"
-				input, stored, work := w.commandStudy(small, strings.HasPrefix(command.name, "predictions"))
-				line := strings.NewReplacer("INPUT", input, "STORED", stored).Replace(command.line)
-				w.write("plan.toml", func(out io.Writer) error {
-					_, err := io.WriteString(out, "baseline = \"block_a\"\n")
-					return err
-				})
-				entrant := w.running(line, stored, command.access)
-				if command.query != "" {
-					entrant.command = append(entrant.command, command.query)
-				}
-				if small {
-					work = "each command, 1,600 scores"
-				}
-				return contest{work: work, alone: true, contenders: []contender{entrant}}
-			}})
-		}
+func commandCases() (cases []benchmark) {
+	for _, command := range commands {
+		cases = append(cases, benchmark{"small/" + command.name, func(w *workspace) contest {
+			input, stored := w.smallStudy(strings.HasPrefix(command.name, "predictions"))
+			line := strings.NewReplacer("INPUT", input, "STORED", stored).Replace(command.line)
+			w.write("plan.toml", func(out io.Writer) error {
+				_, err := io.WriteString(out, "baseline = \"block_a\"\n")
+				return err
+			})
+			entrant := w.running(line, stored, command.access)
+			if command.query != "" {
+				entrant.command = append(entrant.command, command.query)
+			}
+			return contest{work: "each command, 1,600 scores", alone: true, contenders: []contender{entrant}}
+		}})
 	}
 	return cases
 }
@@ -98,22 +90,13 @@ func (w *workspace) running(line, stored string, a access) contender {
 	return entrant
 }
 
-func (w *workspace) commandStudy(small, ofPredictions bool) (input, stored, work string) {
-	s := w.million()
-	if small {
-		s = study{2, 20, 2, w.seed}
-	}
+func (w *workspace) smallStudy(ofPredictions bool) (input, stored string) {
+	s := study{2, 20, 2, w.seed}
 	if !ofPredictions {
-		input = w.file(s, "-noise.csv", withNoise, s.size(), false)
-		return input, w.stored(input), record.Count(s.size(), "score")
+		stored, input = w.noisy(s)
+		return input, stored
 	}
-	var rows int
-	if small {
-		const cases = 10
-		rows = s.size() * cases
-		input = w.file(s, "-predictions.csv", predictions(cases), rows, false)
-	} else {
-		input, rows = w.predicted(false)
-	}
-	return input, w.stored(input, "--metric", "mse"), record.Count(rows, "prediction")
+	const cases = 10
+	input = w.file(s, "-predictions.csv", predictions(cases), s.size()*cases)
+	return input, w.stored(input, "--metric", "mse")
 }

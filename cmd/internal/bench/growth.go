@@ -53,7 +53,8 @@ var growth = []growing{
 		"sql-differences sql --format csv -- SELECT * FROM differences",
 		"sql-cell-means sql --format csv -- SELECT * FROM cell_means JOIN conditions USING (benchmark, condition)",
 	}},
-	{"`amend`, 100,000 scores", smallerUntuned, changes, []string{
+	{"`blocks`: 10 blocks, 1,023 strategies", everyCombination, reads, []string{"blocks blocks"}},
+	{"`amend`", untuned, changes, []string{
 		"amend-relabel amend --relabel family:svm=svr", "amend-set amend --set site=a",
 	}},
 	{"`verify --repair`", untuned, reads, []string{"repair verify --repair"}},
@@ -129,15 +130,8 @@ func (w *workspace) untunedStudy(size int) study {
 
 func untuned(w *workspace, size int) (warehouse, input string) { return w.noisy(w.untunedStudy(size)) }
 
-// smallerUntuned is for what would take minutes on ten million scores.
-func smallerUntuned(w *workspace, size int) (warehouse, input string) {
-	s := w.untunedStudy(size)
-	s.replicates /= 10
-	return w.noisy(s)
-}
-
 func (w *workspace) noisy(s study) (warehouse, input string) {
-	input = w.file(s, "-noise.csv", withNoise, s.size(), false)
+	input = w.file(s, "-noise.csv", withNoise, s.size())
 	return w.stored(input), input
 }
 
@@ -159,12 +153,12 @@ func (w *workspace) altered(name string, size, every int, l layout) string {
 }
 
 func withFailures(w *workspace, size int) (warehouse, input string) {
-	return w.altered("failures", size, 50, delimited(",", []string{"metric", "value", "state"},
+	return w.altered("failures", size, 50, delimited([]string{"metric", "value", "state"},
 		func(s study, i int) []string { return append(long(s, i), "failed") })), ""
 }
 
 func withSites(w *workspace, size int) (warehouse, input string) {
-	return w.altered("sites", size, 1, delimited(",", []string{"metric", "value", "state", "site"},
+	return w.altered("sites", size, 1, delimited([]string{"metric", "value", "state", "site"},
 		func(s study, i int) []string { return append(long(s, i), "", integer(s.at(i).Replicate%15)) })), ""
 }
 
@@ -202,4 +196,30 @@ func (w *workspace) crossed(conditions, replicates, families, strategies int) st
 			return err
 		})
 	}))
+}
+
+// everyCombination has a strategy for each combination of ten blocks, and a million scores at size 1.
+func everyCombination(w *workspace, size int) (warehouse, input string) {
+	const blocks, conditions = 10, 4
+	combinations := []string{""}
+	for block := range blocks {
+		for _, others := range combinations {
+			combinations = append(combinations, strings.TrimPrefix(others+"+"+string(rune('a'+block)), "+"))
+		}
+	}
+	combinations = combinations[1:]
+	replicates, s := size*w.scaled(50), study{seed: w.seed}
+	name := fmt.Sprintf("blocks-%d.csv", replicates)
+	return w.stored(w.once(name, func() {
+		w.write(name, func(out io.Writer) error {
+			_, err := fmt.Fprintln(out, "n,snr,replicate,family,strategy,blocks,mse")
+			for i := 0; i < conditions*replicates*len(families)*len(combinations) && err == nil; i++ {
+				used, fit := combinations[i%len(combinations)], i/len(combinations)
+				job, value := fit/len(families), 0.6-0.005*float64(len(used))+scoreSD*s.normal(0, i)
+				_, err = fmt.Fprintf(out, "%d,low,%d,%s,%s,%[4]s,%.6f\n",
+					1+job/replicates, 1+job%replicates, families[fit%len(families)], used, value)
+			}
+			return err
+		})
+	})), ""
 }

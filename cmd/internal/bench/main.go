@@ -2,8 +2,7 @@
 //
 //	go run ./cmd/internal/bench                        # the tables of docs/performance.md
 //	go run ./cmd/internal/bench -cases target/sql-join # one row
-//	go run ./cmd/internal/bench -cases ^wide/          # other shapes, formats and commands
-//	go run ./cmd/internal/bench -list -cases .
+//	go run ./cmd/internal/bench -list
 //
 // Every contender is a whole process on the same seeded files. Each runs once untimed, to warm the
 // file cache and to have its answer checked, and then all take turns. Peers come from PATH.
@@ -20,7 +19,6 @@ import (
 	"os/signal"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -37,7 +35,7 @@ type options struct {
 
 func main() {
 	var o options
-	pattern := flag.String("cases", "^(target|small|growth)/", "run the cases whose names match this `regexp`")
+	pattern := flag.String("cases", "", "run the cases whose names match this `regexp`")
 	flag.BoolVar(&o.list, "list", false, "list the cases and run none")
 	flag.Float64Var(&o.scale, "scale", 1, "multiply the size of the workloads, by at most 10")
 	flag.IntVar(&o.repeats, "repeats", 3, "timed runs of each contender; quick ones get more")
@@ -68,10 +66,10 @@ func main() {
 // run goes on after a case fails, and returns all the failures at the end.
 // If it is interrupted, it prints the tables so far.
 func run(ctx context.Context, o options, stdout, stderr io.Writer) error {
-	cases := slices.DeleteFunc(slices.Concat(targetCases(), sqlCases(), commandCases(), growthCases(), shapeCases()),
+	cases := slices.DeleteFunc(slices.Concat(targetCases(), sqlCases(), clientCases(), commandCases(), growthCases()),
 		func(c benchmark) bool { return !o.cases.MatchString(c.name) })
 	if len(cases) == 0 {
-		return fmt.Errorf("no case matches %s; see -list -cases ^", o.cases)
+		return fmt.Errorf("no case matches %s; see -list", o.cases)
 	}
 	if o.list {
 		for _, c := range cases {
@@ -93,8 +91,8 @@ func run(ctx context.Context, o options, stdout, stderr io.Writer) error {
 	for _, c := range cases {
 		start := time.Now()
 		ended := outcome{name: c.name, contest: c.prepare(w)}
-		if strings.HasPrefix(c.name, "wide/") { // their work is only a size
-			ended.work = c.name + ", " + ended.work
+		if w.programs[ended.contenders[0].command[0]] == "" { // a client whose language was not found
+			continue
 		}
 		if ended.results, err = w.hold(c.name, ended.contest); ctx.Err() != nil {
 			failures = append(failures, ctx.Err())

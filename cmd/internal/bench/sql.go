@@ -57,15 +57,15 @@ func sqlCases() (cases []benchmark) {
 		{"cell-means", "`sql`: `cell_means`", fromCellMeans, means, 2, 0},
 		{"differences", "`sql`: `differences`", fromDifferences, contrast, 0, 1},
 	} {
-		prepare := func(w *workspace, of shape) contest {
-			s := of.study(w)
+		prepare := func(w *workspace) contest {
+			s := w.million()
 			ask := func(warehouse string) []string { return on(warehouse, "sql --format csv", c.query) }
-			stored := w.stored(w.input(of))
+			stored := w.stored(w.input(usualShape))
 			contenders := []contender{
 				{name: ceteris, command: ask(stored)},
 				{name: sqlite3, command: shell(w.flat(s), c.flat), target: c.flatTarget},
 				{name: "DuckDB", command: w.duckTable(s, "-c", c.duck), target: c.duckTarget},
-				afterReplacing(ask(w.mended(of))),
+				afterReplacing(ask(w.mended(usualShape))),
 			}
 			if c.query == c.flat {
 				contenders = append(contenders,
@@ -75,9 +75,7 @@ func sqlCases() (cases []benchmark) {
 			}
 			return contest{work: c.work, keys: c.keys, values: c.values, contenders: contenders}
 		}
-		cases = append(cases,
-			benchmark{"target/sql-" + c.name, func(w *workspace) contest { return prepare(w, usualShape) }},
-			benchmark{"wide/sql/" + c.name, func(w *workspace) contest { return prepare(w, manyShape) }})
+		cases = append(cases, benchmark{"target/sql-" + c.name, prepare})
 	}
 	return cases
 }

@@ -73,20 +73,6 @@ func (s study) at(i int) score {
 	}
 }
 
-// positions yields the numbers below n, in order or not.
-func (s study) positions(n int, shuffled bool) iter.Seq[int] {
-	if !shuffled {
-		return span(0, n)
-	}
-	return func(yield func(int) bool) {
-		for _, i := range rand.New(rand.NewPCG(s.seed, 0)).Perm(n) {
-			if !yield(i) {
-				return
-			}
-		}
-	}
-}
-
 // everyReplicate yields the positions of one replicate in every n.
 func (s study) everyReplicate(n int) iter.Seq[int] {
 	return func(yield func(int) bool) {

@@ -35,13 +35,13 @@ type shape struct {
 var (
 	usualShape    = shape{"", "", (*workspace).million, ".csv", plainCSV}
 	evidenceShape = shape{"-evidence", ", 50,000 fingerprints", (*workspace).million, "-evidence.csv", withEvidence}
-	linesShape    = shape{"-jsonl", ", JSON Lines", (*workspace).million, ".jsonl", jsonObjects("", "\n", "\n")}
+	linesShape    = shape{"-jsonl", ", JSON Lines", (*workspace).million, ".jsonl", jsonLines}
 	manyShape     = shape{"-conditions", ", 5,000 conditions", (*workspace).manyConditions, ".csv", plainCSV}
 )
 
 func (w *workspace) input(of shape) string {
 	s := of.study(w)
-	return w.file(s, of.suffix, of.layout, s.size(), false)
+	return w.file(s, of.suffix, of.layout, s.size())
 }
 
 func targetCases() (cases []benchmark) {
@@ -50,13 +50,7 @@ func targetCases() (cases []benchmark) {
 			return ingestTarget(w, of)
 		}})
 	}
-	cases = append(cases,
-		benchmark{"target/predictions", func(w *workspace) contest {
-			c := predictionContest(w, false)
-			c.work, c.contenders[1].target = "`ingest`, 10M predictions", 2
-			return c
-		}},
-		benchmark{"target/append", appendTarget})
+	cases = append(cases, benchmark{"target/predictions", predictionTarget}, benchmark{"target/append", appendTarget})
 	for _, of := range []shape{usualShape, evidenceShape, manyShape} {
 		cases = append(cases, benchmark{"target/contrast" + of.name, func(w *workspace) contest {
 			return contrastTarget(w, of)
@@ -90,17 +84,14 @@ func (w *workspace) million() study { return study{20, w.scaled(250), 10, w.seed
 func (w *workspace) manyConditions() study { return study{w.scaled(5000), 10, 1, w.seed} }
 
 // file writes a study in a layout, once.
-func (w *workspace) file(s study, suffix string, l layout, rows int, shuffled bool) string {
+func (w *workspace) file(s study, suffix string, l layout, rows int) string {
 	name := s.String() + suffix
-	if shuffled {
-		name = "shuffled-" + name
-	}
 	return w.once(name, func() {
-		w.write(name, func(out io.Writer) error { return l(out, s, s.positions(rows, shuffled)) })
+		w.write(name, func(out io.Writer) error { return l(out, s, span(0, rows)) })
 	})
 }
 
-func (w *workspace) csv(s study) string { return w.file(s, ".csv", plainCSV, s.size(), false) }
+func (w *workspace) csv(s study) string { return w.file(s, ".csv", plainCSV, s.size()) }
 
 // stored ingests a file, once, into a warehouse of its own.
 func (w *workspace) stored(input string, flags ...string) string {
@@ -112,7 +103,6 @@ func (w *workspace) removing(name string) func() { return func() { w.remove(name
 // loading is the contest to store a study. DuckDB takes part if it has a query that reads the input.
 func loading(w *workspace, s study, input, selection string) contest {
 	c := contest{
-		work: record.Count(s.size(), "row"),
 		keys: []string{"family", "strategy"}, values: []string{"scores", "mean"}, expected: s.summary(),
 		contenders: []contender{{
 			name: ceteris, before: w.removing(outWarehouse), command: ingest(outWarehouse, input),
@@ -147,23 +137,23 @@ func ingestTarget(w *workspace, of shape) contest {
 }
 
 // predicted writes ten million predictions at scale 1. Below that, splits shrink rather than their number.
-func (w *workspace) predicted(shuffled bool) (input string, rows int) {
+func (w *workspace) predicted() string {
 	s, cases := study{4, max(2, w.scaled(25)), 5, w.seed}, 1000
 	if w.scale < 1 {
 		cases = max(2, w.scaled(10_000_000)/s.size())
 	}
-	return w.file(s, "-predictions.csv", predictions(cases), s.size()*cases, shuffled), s.size() * cases
+	return w.file(s, "-predictions.csv", predictions(cases), s.size()*cases)
 }
 
-func predictionContest(w *workspace, shuffled bool) contest {
-	input, rows := w.predicted(shuffled)
+func predictionTarget(w *workspace) contest {
+	input := w.predicted()
 	const scoring = `CREATE TEMP VIEW scores AS SELECT family, strategy, 'mse' AS metric,
 		avg((truth - prediction) ^ 2) AS value FROM predictions GROUP BY n, snr, replicate, split, family, strategy`
 	c := loading(w, study{1, 1, 1, 0}, input, "")
-	c.work, c.expected = record.Count(rows, "prediction"), nil
+	c.work, c.expected = "`ingest`, 10M predictions", nil
 	c.contenders[0].command = ingest(outWarehouse, input, "--metric", "mse")
 	c.contenders = append(c.contenders, contender{
-		name: "DuckDB", before: w.removing(outDuckDB),
+		name: "DuckDB", target: 2, before: w.removing(outDuckDB),
 		command: duck(outDuckDB, "CREATE TABLE predictions AS FROM '"+input+"'"),
 		answer:  duck(outDuckDB, scoring, summarySQL),
 	})
@@ -180,7 +170,6 @@ func (w *workspace) duckTable(s study, query ...string) []string {
 // contrasting is the contest to compare two strategies of a stored study.
 func contrasting(w *workspace, s study, warehouse string) contest {
 	return contest{
-		work: record.Count(s.size(), "score"),
 		keys: []string{"n", "snr", "family"}, values: []string{"replicates", "estimate", "sd_diff"},
 		contenders: []contender{
 			{name: ceteris, command: on(warehouse, earlyContrast)},

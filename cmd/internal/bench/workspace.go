@@ -29,18 +29,22 @@ const (
 	rscript = "Rscript"
 	proc    = "pROC"
 	python  = "python3"
+	// These are Python and R, with all that the clients and their peers need.
+	pandas      = "pandas"
+	nanoparquet = "nanoparquet"
 )
 
 // workspace is the folder in which all commands run. While a case is prepared it keeps its first
 // error and skips further work, so that cases read as plain descriptions.
 type workspace struct {
 	options
-	ctx      context.Context
-	dir      string
-	programs map[string]string // by tool, for those that were found
-	versions []string
-	absent   []string
-	err      error
+	ctx         context.Context
+	dir         string
+	programs    map[string]string // by tool, for those that were found
+	versions    []string
+	absent      []string
+	environment []string // added to that of each command
+	err         error
 }
 
 func newWorkspace(ctx context.Context, o options) (w *workspace, err error) {
@@ -90,6 +94,7 @@ func (w *workspace) findTools() error {
 		"cat('R', format(getRversion()), 'with data.table', format(packageVersion('data.table')))")
 	w.find(proc, []string{rscript}, "-e", "library(data.table); cat('pROC', format(packageVersion('pROC')))")
 	w.find(python, []string{python, "python"}, "-c", "import scipy; print('SciPy', scipy.__version__)")
+	w.findClients()
 	if w.programs[ceteris] == "" {
 		return fmt.Errorf("%s does not run", program)
 	}
@@ -126,6 +131,7 @@ func (w *workspace) execute(command []string, stdout io.Writer) (usage, error) {
 	defer cancel()
 	cmd := exec.CommandContext(ctx, w.programs[command[0]], command[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = w.dir, stdout, &stderr
+	cmd.Env = append(os.Environ(), w.environment...)
 	start := time.Now()
 	err := cmd.Run()
 	used := usage{elapsed: time.Since(start), stderr: stderr.String()}
