@@ -15,10 +15,10 @@ func cellsCommand() *cli.Command {
 		Description: "It compares nothing, so it shows gaps and never refuses. " +
 			"Means are over a cell's complete replicates.",
 		UsageText: "ceteris cells",
-		Flags:     questionFlags(query.OnCells, paperFlags()...),
+		Flags:     questionFlags(query.OnCells, append(referenceFlags(), paperFlags()...)...),
 		Action: askWarehouse(func(c *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
 			q.MarkBest = !forPrograms(c) || c.IsSet("wide") || c.IsSet("figure")
-			result, err := query.Summarise(s, q)
+			result, err := query.Summarise(s, withoutReferences(q))
 			if err != nil {
 				return answer{}, err
 			}

@@ -198,10 +198,10 @@ func TestTheMeansChartShowsThePairedMeans(t *testing.T) {
 }
 
 // In rank-pairs.csv, a differs from b, which ranks next, but neither differs from c.
-func TestTheRankDiagramJoinsExactlyThePairsNotShownToDiffer(t *testing.T) {
+func TestTheRankDiagramJoinsOrNamesExactlyThePairsNotShownToDiffer(t *testing.T) {
 	s := newStudy(t)
 	s.ok("ingest", filepath.Join("testdata", "charts", "rank-pairs.csv"))
-	svg := s.drawn("rank")
+	svg := s.drawn("rank --figure-size 175mm")
 	var at []string // where each entry's line leaves the axis
 	elbows := regexp.MustCompile(`d="M([\d.]+),[\d.]+ [\d.]+,[\d.]+ [\d.]+,[\d.]+" stroke`)
 	for _, elbow := range elbows.FindAllStringSubmatch(svg, -1) {
@@ -215,8 +215,11 @@ func TestTheRankDiagramJoinsExactlyThePairsNotShownToDiffer(t *testing.T) {
 	for _, pair := range s.rows(line("rank --of strategy --pairs")...) {
 		join := fmt.Sprintf(`d="M%s,[\d.]+ %s,[\d.]+" stroke="#1c2128"[^>]*/>\n<circle`,
 			place[pair["strategy"]], place[pair["versus"]])
-		if joined := regexp.MustCompile(join).MatchString(svg); joined != (pair["verdict"] == "inconclusive") {
-			t.Errorf("joined is %v for %v", joined, pair)
+		joined, named := regexp.MustCompile(join).MatchString(svg),
+			strings.Contains(svg, pair["strategy"]+" and "+pair["versus"])
+		if (joined || named) != (pair["verdict"] == "inconclusive") || joined && named ||
+			strings.Contains(svg, "dasharray") {
+			t.Errorf("joined is %v and named is %v for %v", joined, named, pair)
 		}
 	}
 	one := newStudy(t).add(crossing("replicate=1", "strategy=a,b,c").scored(1))

@@ -108,7 +108,7 @@ func TestPercentagesSlopesPartsAndPairsAreDrawnAndWidenedFromTheirRows(t *testin
 		t.Errorf("the parts of a condition do not share a row: %v", rows)
 	}
 	contains(t, wordsOn(s.drawn(decomposition)), "strategy: forest/early − forest/block_a")
-	contains(t, wordsOn(s.drawn("contrast --baseline block_a --trend n")), "slope per unit of n", "100 400")
+	contains(t, wordsOn(s.drawn("contrast --baseline block_a --trend n")), "slope per unit of n", "100 200 300 400")
 	contains(t, s.ok(line("contrast --best-of block_a --best-of block_b --wide family")...),
 		"the candidate with the best mean")
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/urfave/cli/v2"
 
 	"ceteris/cmd/internal/present"
@@ -17,7 +19,7 @@ func rankCommand() *cli.Command {
 			"and adjusted tests which pairs do. It does not say why one is ahead.",
 		UsageText: "ceteris rank\n" +
 			"ceteris rank --of strategy --pairs",
-		Flags: questionFlags(query.OnRank, append(paperFlags(),
+		Flags: questionFlags(query.OnRank, append(slices.Concat(referenceFlags(), paperFlags()),
 			switchFlag("", "pairs", "make the pairwise tests the table, rather than the ranks"))...),
 		Action: askWarehouse(askRank),
 	}
@@ -29,7 +31,7 @@ func askRank(c *cli.Context, s *store.Snapshot, q query.Question) (answer, error
 	} else if out.Format == render.CSV && !c.IsSet("figure") {
 		q.Pairs = query.NoPairs
 	}
-	result, err := query.Rank(s, q)
+	result, err := query.Rank(s, withoutReferences(q))
 	switch {
 	case err != nil:
 		return answer{}, err

@@ -37,6 +37,7 @@ func (k *Ranking) Withheld() []string { return Withheld(k.Caveats) }
 type Ranked struct {
 	record.Model
 	Values   []float64 // its mean in each replicate
+	Ranks    []float64 // its rank in each replicate
 	Mean     float64
 	MeanRank float64 // 1 is best
 	// MayBeBest is set unless another entry is shown to have a better mean.
@@ -71,6 +72,7 @@ func (e *Engine) Rank(condition int, models []record.Model, of contrast.Axis) Ra
 		if slices.ContainsFunc(column.Scores, math.Signbit) {
 			entry.sizes = all.replicateMeans(magnitudes(column.Scores), all.kept)
 		}
+		entry.Ranks = make([]float64, 0, len(entry.Values))
 		k.Entries = append(k.Entries, entry)
 	}
 	k.Replicates = len(k.Entries[0].Values)
@@ -112,6 +114,7 @@ func (k *Ranking) rankWithinReplicates() [][]float64 {
 		}
 		ranks[r] = stats.Ranks(harms, tolerances)
 		for i, rank := range ranks[r] {
+			k.Entries[i].Ranks = append(k.Entries[i].Ranks, rank)
 			k.Entries[i].MeanRank += rank // exact: ranks are whole numbers or halves
 		}
 	}

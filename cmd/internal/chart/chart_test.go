@@ -6,6 +6,7 @@ import (
 	"errors"
 	"image/png"
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"regexp"
 	"slices"
@@ -15,39 +16,47 @@ import (
 )
 
 // every makes each kind of plot from the same values and label.
-func every(values []float64, label string) []Plot {
-	plain := Axis{Label: label}.Spanning(values...)
+func every(values []float64, label string) []Plot { return everyWithin(Range{}, values, label) }
+
+func everyWithin(r Range, values []float64, label string) []Plot {
+	plain := Axis{Label: label, Range: r}.Spanning(values...)
 	axis := Axis{Label: label, Below: "better", Above: "worse", Zero: true, Margin: math.Abs(values[0])}
+	axis.Low, axis.High = r.Low, r.High
 	axis = axis.Spanning(values...)
 	var intervals []Interval
 	var pairs []Pair
 	var samples []Sample
 	var means []Means
 	var line Line
-	ranking := Ranking{Title: label, Note: label, Best: 1, Worst: 3, Bars: [][]int{{0, 0}}, Links: [][]int{{0, 0}}}
+	ranking := Ranking{Best: 1, Worst: 3, Bars: [][]int{{0, 0}}}
 	heat := Heatmap{Axis: axis}
 	for i, x := range values {
-		name, next := Label{label, label + strings.Repeat("'", i)}, values[(i+1)%len(values)]
-		standing := Withheld - Standing(i*3)%Withheld
-		intervals = append(intervals, Interval{name, x, x, next, standing})
-		pairs = append(pairs, Pair{name, x, next, standing})
-		samples = append(samples, Sample{name, values, x, standing, []Named{{label, next}}})
-		means = append(means, Means{name, values})
+		next := values[(i+1)%len(values)]
+		row := Row{Label: Label{label, label + strings.Repeat("'", i)}, Standing: Withheld - Standing(i*3)%Withheld}
+		intervals = append(intervals, Interval{row, x, x, next})
+		pairs = append(pairs, Pair{row, x, next})
+		sample := Sample{Row: row, Mean: x, Named: []Named{{label, next}}}
+		sample.Values = slices.DeleteFunc(slices.Clone(values), func(x float64) bool { return !finite(x) })
+		samples = append(samples, sample)
+		means = append(means, Means{row, values})
 		line.Points = append(line.Points, Point{X: math.Pow10(i), Y: x, Low: x, High: next, Few: i == 1})
-		ranking.Entries = append(ranking.Entries, Entry{label, float64(i + 1), standing})
-		heat.Rows, heat.Columns = append(heat.Rows, name), append(heat.Columns, name)
-		heat.Squares = append(heat.Squares, Square{i, i, x, "1.0", standing, "row", label})
+		ranking.Entries = append(ranking.Entries, Entry{row, float64(i + 1)})
+		heat.Rows, heat.Columns = append(heat.Rows, row.Label), append(heat.Columns, row.Label)
+		heat.Squares = append(heat.Squares, Square{i, i, x, "1.0", row.Standing, "row", label})
 	}
-	series := slices.Repeat([]string{label}, len(values))
+	f := Frame{Series: slices.Repeat([]Series{{label, blue}}, len(values))}
 	return []Plot{
-		Forest{axis, twice(label, intervals)}, Shift{plain, label, twice(label, pairs)},
-		Spread{axis, false, twice(label, samples)}, Spread{axis, true, twice(label, samples)},
-		Profile{plain, series, twice(label, means)}, Ranks{label, []Ranking{ranking, ranking}}, heat,
-		Trend{X: label, Y: axis, Series: series, Panels: twice(label, []Line{line}), Few: "few"},
+		Forest{f, twice(axis, intervals)}, Shift{f, label, twice(plain, pairs)},
+		Spread{f, false, "data set", twice(axis, samples)}, Spread{f, true, "data set", twice(plain, samples)},
+		Profile{f, twice(plain, means)}, Noted{Ranks{f, label, twice(plain, []Ranking{ranking})}, label}, heat,
+		Trend{Frame: f, X: label, Panels: twice(axis, []Line{line}), Few: "few"},
+		Trend{Frame: f, X: label, Panels: twice(plain, []Line{line}), Few: "few"},
 	}
 }
 
-func twice[T any](title string, rows []T) []Panel[T] { return []Panel[T]{{title, rows}, {title, rows}} }
+func twice[T any](a Axis, rows []T) []Panel[T] {
+	return slices.Repeat([]Panel[T]{{Title: a.Label, Axis: a, Rows: rows}}, 2)
+}
 
 // texts parses a chart, and checks that each level text starts and ends on the sheet.
 func texts(t *testing.T, plot Plot) []string {
@@ -83,6 +92,7 @@ func texts(t *testing.T, plot Plot) []string {
 }
 
 func TestNoNumberBreaksAChart(t *testing.T) {
+	t.Parallel()
 	for _, values := range [][]float64{
 		{0}, {0, 0}, {5, 5}, {1e200, -3e200}, {1e-200, 3e-200}, {4e300, -4e300}, {5e-324, 0}, {1, 1 + 1e-15},
 		{1e9, 1e9 + 1},
@@ -94,6 +104,12 @@ func TestNoNumberBreaksAChart(t *testing.T) {
 			}
 			if _, err := Draw([]Plot{c}, PNG, Size{Width: 150}); err != nil {
 				t.Errorf("%T of %v: %v", c, values, err)
+			}
+		}
+		for _, r := range []Range{{Log: true}, {Low: new(1.0)}, {High: new(1e-200), Log: true},
+			{new(2.0), new(3.0), false}} {
+			for _, c := range everyWithin(r, values, "label") {
+				texts(t, c)
 			}
 		}
 	}
@@ -131,7 +147,7 @@ func TestTicksAreRoundAndSayWhereTheyAre(t *testing.T) {
 		{0, 3e200, "0 1e200 2e200 3e200"}, {-2e-200, 0, "−2e−200 −1.5e−200 −1e−200 −5e−201 0"},
 	} {
 		var labels []string
-		for _, tick := range (Axis{}).Spanning(c.low, c.high).scale(0, 1).ticks(6) {
+		for _, tick := range (Axis{}).Spanning(c.low, c.high).ruler(0, 300).ticks {
 			labels = append(labels, tick.label)
 			if x, _ := strconv.ParseFloat(strings.ReplaceAll(tick.label, "−", "-"), 64); x != tick.value {
 				t.Errorf("the tick at %v says %s", tick.value, tick.label)
@@ -144,12 +160,12 @@ func TestTicksAreRoundAndSayWhereTheyAre(t *testing.T) {
 }
 
 func TestBarsThatShareAnEntryGetSeparateLanes(t *testing.T) {
-	k := Ranking{Bars: [][]int{{0, 1, 2}, {2, 3}, {4, 5}}, Links: [][]int{{0, 4}}}
+	k := Ranking{Bars: [][]int{{0, 1, 2}, {2, 3}, {4, 5}}}
 	for rank := range 6 {
 		k.Entries = append(k.Entries, Entry{Rank: float64(rank + 1)})
 	}
-	joins, _ := k.lanes(scale{1, 6, 0, 100})
-	for i, want := range []int{0, 1, 0, 2} {
+	joins, _ := k.lanes(scale{low: 1, high: 6, to: 100})
+	for i, want := range []int{0, 1, 0} {
 		if joins[i].lane != want {
 			t.Errorf("join %d is in lane %d, want %d", i, joins[i].lane, want)
 		}
@@ -190,6 +206,47 @@ func TestAFigureHasTheSizeAskedForOrSaysWhatItNeeds(t *testing.T) {
 		}
 		if _, err := Draw([]Plot{plot, plot}, SVG, noRoom.Needs); err != nil {
 			t.Errorf("%T does not fit the size that it asked for: %v", plot, err)
+		}
+	}
+}
+
+func TestEveryAxisHasThreeTicksAndOneOnEachSideOfZero(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		size := math.Pow10(random.IntN(7) - 3)
+		low := size * random.NormFloat64()
+		a := Axis{Zero: random.IntN(2) == 0}.Spanning(low, low+size*(0.05+random.Float64()))
+		if a.Log = !a.Zero && low > 0 && random.IntN(2) == 0; a.Log {
+			a = a.Spanning(low * math.Pow10(random.IntN(9)))
+		}
+		ticks := a.ruler(0, 130+200*random.Float64()).ticks
+		if len(ticks) < 3 || a.Zero && (ticks[0].value >= 0 || ticks[len(ticks)-1].value <= 0) {
+			t.Fatalf("%+v has the ticks %v", a, ticks)
+		}
+	}
+}
+
+func TestAnAxisOfRanksBeginsAtOne(t *testing.T) {
+	got := Axis{Ranks: true}.Spanning(1, 31).ruler(0, 80).ticks
+	if want := []tick{{1, "1"}, {10, "10"}, {20, "20"}, {30, "30"}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestALineThatLeavesTheAxisKeepsItsSlope(t *testing.T) {
+	x := Axis{Range: Range{Low: new(0.0), High: new(10.0)}}.scale(0, 100)
+	if got, want := x.join(5, 0, 25, 40), []segment{{50, 0, 100, 10}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if got := x.join(11, 0, 25, 40); got != nil {
+		t.Errorf("a line wholly outside is drawn as %v", got)
+	}
+}
+
+func TestWhatLiesOutsideTheAxisIsInEveryLegend(t *testing.T) {
+	for _, plot := range everyWithin(Range{High: new(2.5)}, []float64{1, 2, 3}, "label") {
+		if _, isDiagram := plot.(Noted); slices.Contains(texts(t, plot), "outside the axis") == isDiagram {
+			t.Errorf("%T has %v", plot, texts(t, plot))
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"ceteris/cmd/internal/render"
 )
 
-// Plot is a Forest, Shift, Spread, Profile, Trend, Heatmap or Ranks.
+// Plot is a Forest, Shift, Spread, Profile, Trend, Heatmap or Ranks, or one of those that is Noted.
 type Plot interface{ draw(*sheet) }
 
 // Chart is a plot at the size that a report shows it.
@@ -121,27 +121,33 @@ func fit(plots []Plot, f Format, size Size) *sheet {
 		}
 		return onPage(plots, f, PageWidth)
 	}
+	var cramped *sheet // used only if no setting gives every axis its ticks
 	for _, zoom := range zooms {
 		for _, narrowest := range panels {
 			at := setting{size.Width, zoom, narrowest, leastStretch}
 			if size.Height == 0 {
 				at.stretch = 1
 			}
-			switch s := lay(plots, f, at); {
-			case s.overlaps:
-			case size.Height == 0 && s.size().Height <= Longest:
-				return s
-			case s.size().Height <= size.Height:
-				return stretched(plots, f, s, size.Height)
+			s := lay(plots, f, at)
+			if s.overlaps || s.size().Height > cmp.Or(size.Height, Longest) {
+				continue
 			}
+			if size.Height > 0 {
+				s = stretched(plots, f, s, size.Height)
+			}
+			if !s.cramped {
+				return s
+			}
+			cramped = cmp.Or(cramped, s)
 		}
 	}
-	return nil
+	return cramped
 }
 
 // atEase reports whether a sheet fits a page without small type, narrow panels or shortened labels.
 func (s *sheet) atEase() bool {
-	return s.zoom >= zooms[1] && s.narrowest == roomyPanel && !s.shortened && s.size().Height <= PageHeight+1
+	return s.zoom >= zooms[1] && s.narrowest == roomyPanel && !s.shortened && !s.crowded && !s.cramped &&
+		s.size().Height <= PageHeight+1
 }
 
 // onPage squeezes plots into a page's height, if they exceed it and that leaves them legible.
@@ -169,7 +175,7 @@ func stretched(plots []Plot, f Format, s *sheet, height float64) *sheet {
 }
 
 func lay(plots []Plot, f Format, at setting) *sheet {
-	s := &sheet{setting: at, right: at.width/at.zoom - edge, y: edge, spell: render.Safe}
+	s := &sheet{setting: at, right: at.width/at.zoom - edge, y: edge, spell: render.Safe, rulers: map[rulerKey]ruler{}}
 	if f != SVG {
 		s.spell = s.spellDrawable
 	}

@@ -39,14 +39,15 @@ func (h Heatmap) draw(s *sheet) {
 	for _, q := range h.Squares {
 		occurring, textWidth = append(occurring, q.Standing), max(textWidth, regular.width(q.Text))
 	}
-	s.legend(h.keys(s, occurring)...)
+	s.legend(h.keys(s, occurring),
+		s.outsideKey(slices.ContainsFunc(h.Squares, func(q Square) bool { return h.Axis.Excludes(q.Value) })))
 	pitch := s.pitch(13)
 	b := s.newStub(h.Rows, pitch)
-	lefts, width := h.columns(b.right, s.right)
+	lefts, width := h.columns(edge+b.width, s.right)
 	s.overlaps = s.overlaps || width < lineHeight
 	h.headings(s, lefts, width)
-	b.draw(s, s.y)
-	x := h.scale(0, 1)
+	b.draw(s, edge, s.right, s.y)
+	x, gutter := h.scale(0, 1), max(h.Axis.gutters(markGutter))
 	for _, q := range h.Squares {
 		left, y := lefts[q.Column], s.y+b.middles[q.Row]
 		half := (pitch+lineHeight*float64(max(0, len(b.names[q.Row])-1)))/2 - 0.5
@@ -56,9 +57,12 @@ func (h Heatmap) draw(s *sheet) {
 				colour = h.colour(x, q.Value)
 			}
 			s.fill(colour, left+0.5, y-half, left+width-0.5, y+half)
-			markAt := left + width/2
-			if spare := width - textWidth - markRoom - 3; spare >= 0 {
-				end := left + 1.5 + spare/2 + textWidth
+			if side := x.beyond(q.Value); h.Axis.Excludes(q.Value) {
+				s.outside(ink, left+1+markGutter*(1-side)/2, y, side, 0, 1)
+			}
+			markAt := left + (gutter+width)/2
+			if spare := width - gutter - textWidth - markRoom - 3; spare >= 0 {
+				end := left + gutter + 1.5 + spare/2 + textWidth
 				s.text(regular, ink, end, y, alignRight, q.Text)
 				markAt = end + markRoom/2 + 0.5
 			}
@@ -66,7 +70,7 @@ func (h Heatmap) draw(s *sheet) {
 		})
 	}
 	s.y += b.height + 7
-	h.colourBar(s, b.right, lefts[len(lefts)-1]+width)
+	h.colourBar(s, edge+b.width, lefts[len(lefts)-1]+width)
 }
 
 // squareMark is in ink, which shows on any tint. What is inconclusive has none, so that verdicts stand out.
@@ -79,11 +83,11 @@ func (s *sheet) squareMark(of Standing, x, y float64) {
 func (h Heatmap) keys(s *sheet, occurring []Standing) (keys []key) {
 	for of := Better; of <= Withheld; of++ {
 		if of != Inconclusive && slices.Contains(occurring, of) {
-			keys = append(keys, key{standings[of].name, 8, func(x, y float64) { s.squareMark(of, x, y) }})
+			keys = append(keys, s.glyphKey(of.String(), standings[of].shape, ink, 2.5))
 		}
 	}
 	if slices.Contains(occurring, Inconclusive) {
-		keys = append(keys, key{"no mark: inconclusive", 0, func(_, _ float64) {}})
+		keys = append(keys, wordsKey("no mark: inconclusive"))
 	}
 	return keys
 }
@@ -142,22 +146,28 @@ func (h Heatmap) headings(s *sheet, lefts []float64, width float64) {
 	}
 }
 
-func (h Heatmap) scale(from, to float64) scale {
+// legendAxis is that of the colour bar. Without limits, it is symmetric about zero if it shows zero.
+func (h Heatmap) legendAxis() Axis {
 	a := h.Axis
 	if a.Margin = 0; a.Zero {
 		a = a.Spanning(-a.low, -a.high)
 	}
-	return a.scale(from, to)
+	return a
 }
 
-// colour is that of a value, on a scale from 0 to 1.
+func (h Heatmap) scale(from, to float64) scale { return h.legendAxis().scale(from, to) }
+
+// colour is that of a value, on a scale from 0 to 1. Zero has none, and equal distances from it are equally strong.
 func (h Heatmap) colour(x scale, value float64) color.NRGBA {
 	merit := x.at(value)
-	if !h.HigherIsBetter {
+	switch {
+	case h.Axis.Zero:
+		merit = min(max(value, x.low), x.high) / max(-x.low, x.high)
+		if !h.HigherIsBetter {
+			merit = -merit
+		}
+	case !h.HigherIsBetter:
 		merit = 1 - merit
-	}
-	if h.Axis.Zero {
-		merit = 2*merit - 1
 	}
 	if merit < 0 {
 		return tint(vermillion, -merit*strongestTint)
@@ -169,16 +179,18 @@ func (h Heatmap) colourBar(s *sheet, from, to float64) {
 	const steps, length = 30, 180
 	half := min(length, s.right-edge-20) / 2
 	middle := min(max((from+to)/2, edge+10+half), s.right-10-half)
-	x, unit := h.scale(middle-half, middle+half), h.scale(0, 1)
+	x, unit := s.ruler(h.legendAxis(), middle-half, middle+half), h.scale(0, 1)
 	for i := range steps {
 		left, right := float64(i)/steps, float64(i+1)/steps
 		value := x.low + (left+right)/2*(x.high-x.low)
+		if x.Log {
+			value = math.Pow(10, value)
+		}
 		s.fill(h.colour(unit, value), x.from+left*2*half, s.y, x.from+right*2*half, s.y+6)
 	}
-	s.tickLabels(x, x.fittingTicks(), s.y+6)
+	s.tickLabels(x, s.y+6)
 	s.y += lineHeight + 11
 	reach := min(middle-edge, s.right-middle)
-	s.paragraph(regular, ink, h.Axis.Label, middle-reach, middle+reach)
+	s.paragraph(regular, ink, h.Axis.title(), middle-reach, middle+reach)
 	s.paragraph(regular, grey, h.Axis.sides(), middle-reach, middle+reach)
-	s.note(h.Axis)
 }

@@ -3,6 +3,7 @@ package chart
 import (
 	"image/color"
 	"math"
+	"slices"
 )
 
 // edge is the margin around a sheet.
@@ -19,13 +20,19 @@ var (
 	blue       = color.NRGBA{0x00, 0x72, 0xb2, 0xff}
 	vermillion = color.NRGBA{0xd5, 0x5e, 0x00, 0xff}
 	sky        = color.NRGBA{0x56, 0xb4, 0xe9, 0xff}
-	palette    = [Colours]color.NRGBA{
+	palette    = [...]color.NRGBA{
 		blue, vermillion, {0x00, 0x9e, 0x73, 0xff}, {0xcc, 0x79, 0xa7, 0xff}, {0xe6, 0x9f, 0x00, 0xff}, sky, ink,
+		// These follow where there are more series, and are less safe.
+		{0x88, 0x22, 0x55, 0xff}, {0x99, 0x99, 0x33, 0xff}, {0x7b, 0x52, 0xd6, 0xff}, {0x8c, 0x56, 0x1e, 0xff},
+		{0x99, 0x99, 0x99, 0xff}, {0x11, 0x66, 0x33, 0xff}, {0xe7, 0x29, 0x8a, 0xff},
 	}
 )
 
-// Colours is how many series have a colour of their own.
+// Colours is how many series have a colour that colour-blind readers can tell from the others.
 const Colours = 7
+
+// Palette lists the colours that series take in turn.
+func Palette() []color.NRGBA { return slices.Clone(palette[:]) }
 
 // tint lets the background show through a colour.
 func tint(c color.NRGBA, strength float64) color.NRGBA {
@@ -67,7 +74,10 @@ type sheet struct {
 	spell     func(string) string // makes a label drawable in this format
 	lacking   []rune
 	shortened bool // a label ends in an ellipsis
+	crowded   bool // panels are narrow, or could not stand in the row that was asked for
+	cramped   bool // an axis has too few ticks
 	overlaps  bool // something cannot be read at this width
+	rulers    map[rulerKey]ruler
 }
 
 func (s *sheet) mark(paint func(canvas)) { s.marks = append(s.marks, paint) }

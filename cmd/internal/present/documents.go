@@ -24,10 +24,10 @@ type (
 
 // Cells presents what is stored.
 func Cells(c *query.Cells, style phrase.Style) *render.Document {
-	rows := list.Pointers(c.Rows)
-	return fragment(c.Context, fields.AboutContext(c.Context, rows, view.CellGroup), fields.Cells(c),
+	about := fields.AboutContext(c.Context, list.Pointers(c.Rows), view.CellGroup)
+	return fragment(c.Context, about, fields.Cells(view.SortedCells(c, style)),
 		func() (blocks []render.Block) {
-			shown := style.Display.Cells(c)
+			shown := view.SortedCells(style.Display.Cells(c), style)
 			for _, cells := range list.GroupBy(list.Pointers(shown.Rows), view.CellMetric) {
 				blocks = append(blocks, tables.Cells(cells, shown.Factors, style))
 			}
@@ -41,8 +41,8 @@ func Comparisons(c *query.Comparisons, style phrase.Style) *render.Document {
 	if c.Kind.Between() {
 		about = append(about, fields.Member("overall", fields.Overall(c)))
 	}
-	d := fragment(c.Context, about, fields.Estimates(c), func() (blocks []render.Block) {
-		c := style.Display.Comparisons(c)
+	d := fragment(c.Context, about, fields.Estimates(view.SortedComparisons(c, style)), func() (blocks []render.Block) {
+		c := view.SortedComparisons(style.Display.Comparisons(c), style)
 		for _, v := range view.ByMetric(c, style) {
 			blocks = slices.Concat(blocks, tables.Comparison(v), tables.Overall(c, v.Overall, c.Factors))
 		}
@@ -156,11 +156,12 @@ func Widen(d *render.Document, result any, name string, style phrase.Style, forP
 	} else {
 		style.Display = nil
 	}
-	context, blocks, err := tables.Wide(result, name, style)
+	blocks, err := tables.Wide(result, name, style)
 	if err != nil {
 		return err
 	}
-	*d = *fragment(context, nil, render.Flatten(blocks), func() []render.Block { return blocks })
+	*d = *fragment(result.(interface{ Asked() query.Context }).Asked(), nil, render.Flatten(blocks),
+		func() []render.Block { return blocks })
 	for _, block := range blocks { // CSV has no place for a table's key
 		t := block.(render.Table)
 		d.Remarks = append(d.Remarks,

@@ -6,6 +6,7 @@ package render
 import (
 	"iter"
 	"slices"
+	"strings"
 )
 
 // Document is one result, both for people and for programs.
@@ -111,6 +112,8 @@ type Table struct {
 type Column struct {
 	Head    string
 	Numeric bool // aligned right and never wrapped
+	// Over begins the Head, before a colon. Formats that can do so write it once, over the columns that share it.
+	Over string
 }
 
 // Row is a row of a table.
@@ -234,6 +237,27 @@ func (t Table) remarks(bold string) []string {
 }
 
 const inBold = "Bold:"
+
+// span is a heading over the columns from first up to end.
+type span struct {
+	text       string
+	first, end int
+}
+
+// spanned takes what columns share out of their heads.
+func (t Table) spanned() (_ Table, spans []span) {
+	t.Columns = slices.Clone(t.Columns)
+	for j, c := range t.Columns {
+		if c.Over == "" {
+			continue
+		}
+		if j == 0 || c.Over != t.Columns[j-1].Over {
+			spans = append(spans, span{text: c.Over, first: j})
+		}
+		t.Columns[j].Head, spans[len(spans)-1].end = strings.TrimPrefix(c.Head, c.Over+": "), j+1
+	}
+	return t, spans
+}
 
 func (t Table) heads() []Cell {
 	return mapped(t.Columns, func(c Column) Cell { return Cell{Text: c.Head} })

@@ -124,12 +124,17 @@ func bandsOf(t Table) []Table {
 		return []Table{t}
 	}
 	t.Rows = mapped(t.Rows, func(row Row) Row { return stacked(row, t.Keys) })
-	values := len(t.Columns) - t.Keys
+	// The columns under one heading stay together.
+	each := 1
+	if _, spans := t.spanned(); len(spans) > 0 {
+		each = spans[0].end - spans[0].first
+	}
+	values := (len(t.Columns) - t.Keys) / each
 	const mostAcross = 12
 	for count := (values + mostAcross - 1) / mostAcross; ; count++ {
 		var bands []Table
 		for i := range count {
-			bands = append(bands, t.band(t.Keys+i*values/count, t.Keys+(i+1)*values/count))
+			bands = append(bands, t.band(t.Keys+each*(i*values/count), t.Keys+each*((i+1)*values/count)))
 		}
 		if count >= values || !slices.ContainsFunc(bands, func(b Table) bool { return !fitsPage(b) }) {
 			return bands

@@ -12,6 +12,7 @@ type latexGrid struct {
 	out      output
 	columns  []Column
 	heads    []Cell
+	spans    []span
 	size     string    // commands that set the type size and the space between columns
 	limits   []float64 // the ems after which each column wraps; 0 for no limit
 	span     float64   // the same for a group's heading
@@ -41,7 +42,9 @@ var latexSizes = []struct {
 
 // newLaTeXGrid fits a table into a width in points: by smaller type, then by wrapping its widest labels.
 func newLaTeXGrid(out output, t Table, marks [][]int, points float64) latexGrid {
-	g := latexGrid{out: out, columns: t.Columns, heads: t.heads(), limits: make([]float64, len(t.Columns))}
+	t, spans := t.spanned()
+	g := latexGrid{out: out, spans: spans, columns: t.Columns, heads: t.heads(),
+		limits: make([]float64, len(t.Columns))}
 	g.markRoom = t.markRoom()
 	widths := mapped(t.Columns, func(c Column) float64 { return latexEms(c.Head) })
 	widestMark := 0.0
@@ -125,8 +128,21 @@ func (g latexGrid) begin(environment string) {
 		return "l"
 	})
 	fmt.Fprintf(g.out, "\\begin{%s}{@{}%s@{}}\n\\toprule\n", environment, strings.Join(alignments, ""))
+	g.writeSpans()
 	g.line(g.heads, nil)
 	g.out.put("\\midrule\n")
+}
+
+func (g latexGrid) writeSpans() {
+	column, rules := 0, ""
+	for _, s := range g.spans {
+		fmt.Fprintf(g.out, `%s\multicolumn{%d}{c}{%s}`, strings.Repeat(" & ", s.first-column), s.end-s.first,
+			escapeLaTeX(s.text, 0))
+		column, rules = s.end-1, rules+fmt.Sprintf(`\cmidrule(lr){%d-%d}`, s.first+1, s.end)
+	}
+	if rules != "" {
+		g.out.put(" \\\\\n" + rules + "\n")
+	}
 }
 
 func (g latexGrid) group(text string, spaced bool, lineEnd string) {

@@ -203,18 +203,42 @@ type textGrid struct {
 
 // openTextGrid writes a table's head.
 func openTextGrid(out output, t Table) textGrid {
+	t, spans := t.spanned()
 	g := textGrid{out: out, columns: t.Columns, widths: t.widths(Safe), room: t.markRoom()}
 	if len(t.Rows) > 0 && t.Rows[0].Group != "" {
 		g.indent = gutter
 	}
-	rules := make([]Cell, len(g.widths))
 	for j := range g.widths {
 		g.widths[j] = min(g.widths[j], maxPadding)
+	}
+	g.writeSpans(spans)
+	rules := make([]Cell, len(g.widths))
+	for j := range g.widths {
 		rules[j].Text = strings.Repeat("─", g.widths[j])
 	}
 	g.line(t.heads(), "")
 	g.line(rules, "")
 	return g
+}
+
+// writeSpans heads runs of columns, and widens the first of a run that is narrower than its heading.
+func (g textGrid) writeSpans(spans []span) {
+	start := func(column int) (x int) {
+		for j := range column {
+			x += g.widths[j] + g.room[j] + gutter
+		}
+		return g.indent + x
+	}
+	written := 0
+	for i, s := range spans {
+		text := Safe(s.text)
+		g.widths[s.first] += max(0, width(text)-(start(s.end)-gutter-start(s.first)))
+		g.out.spaces(start(s.first) - written)
+		g.out.put(text)
+		if written = start(s.first) + width(text); i == len(spans)-1 {
+			g.out.put("\n")
+		}
+	}
 }
 
 func (g textGrid) line(cells []Cell, marks string) {

@@ -149,7 +149,7 @@ func (f *File) stored(name, label string) entry {
 }
 
 func (f *File) shown(name, label string) entry {
-	if f == nil || label == "" {
+	if f == nil {
 		return entry{}
 	}
 	if e := f.byShown[key{name, label}]; e != nil {
@@ -177,7 +177,10 @@ func (f *File) Label(name, label string) string {
 // Stored is a label as the benchmark has it.
 func (f *File) Stored(name, label string) string { return cmp.Or(f.shown(name, label).label, label) }
 
-// Renames reports whether the file gave a label its name.
+// StoredName is a factor's name as the benchmark has it.
+func (f *File) StoredName(name string) string { return cmp.Or(f.shown(name, "").name, name) }
+
+// Renames reports whether the file gave a label its name or, with no label, a factor.
 func (f *File) Renames(name, label string) bool { return f.shown(name, label).show != "" }
 
 // ClassOf is a label's class, or "".

@@ -3,74 +3,119 @@ package figures
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"ceteris/cmd/internal/chart"
 	"ceteris/cmd/internal/list"
 	"ceteris/cmd/internal/present/phrase"
 	"ceteris/cmd/internal/present/view"
 	"ceteris/query"
-	"ceteris/query/infer"
+	"ceteris/store/record"
 )
 
-const entriesPerDiagram = 24
+const (
+	entriesPerDiagram = 24
+	pairsNamed        = 12 // past this many, a note only counts them
+)
 
-// diagrams is the critical-difference diagram of each of some rankings, which share a metric.
-func diagrams(of query.Axis, rankings []*query.Ranking) chart.Ranks {
-	return chart.Ranks{
-		Label:  metricLabel(rankings[0].Group) + ": mean rank, where 1 is best",
-		Panels: list.Map(rankings, func(k *query.Ranking) chart.Ranking { return diagram(of, k) }),
+// ranked is the dimensions in which the entries of one ranking differ.
+func (g drawing) ranked() view.Dimensions {
+	return list.Filter(g.Models(), func(dim view.Dimension) bool {
+		return g.Across == query.AllCells || dim.Name == string(g.Across)
+	})
+}
+
+// diagrams is the critical-difference diagram of each ranking.
+func (g drawing) diagrams() picture {
+	scopes := slices.Concat(g.Conditions(), g.Models().Without(g.ranked()...)).Without(g.panels...)
+	if len(g.panels) > 0 {
+		scopes = scopes.Varying(g.Rows)
+	}
+	f := g.asked().withPanels(scopes)
+	axis := g.axes(func(view.Values) chart.Axis { return chart.Axis{Label: "mean rank, where 1 is best"} }, estimateOf)
+	type remark struct{ where, text string }
+	var remarks []remark
+	panels := panelsOf(g, f, axis, func(rows []*view.Datum) []chart.Ranking {
+		slices.SortFunc(rows, func(a, b *view.Datum) int { return a.Place.Index - b.Place.Index })
+		k, notes := g.diagram(rows)
+		for _, note := range notes {
+			remarks = append(remarks, remark{f.panels().Text(rows[0]), note})
+		}
+		return []chart.Ranking{k}
+	})
+	// A remark that holds of every diagram is made once.
+	notes := list.Map(list.GroupBy(remarks, func(r remark) string { return r.text }), func(same []remark) string {
+		if len(same) == len(panels) {
+			return same[0].text
+		}
+		return "In " + phrase.SomeOf(list.Map(same, func(r remark) string { return "“" + r.where + "”" })) + ": " +
+			same[0].text
+	})
+	if len(notes) > pairsNamed {
+		notes = append(notes[:pairsNamed], "Other diagrams have such exceptions too.")
+	}
+	g.Mark = "" // a symbol stands by its name, and not at its rank
+	return picture{
+		chart.Ranks{Frame: g.frame(), Label: axis(g.Rows[0]).Label, Panels: panels},
+		"In this critical-difference diagram, a bar joins models whose pairwise differences are not significant.",
+		notes,
 	}
 }
 
-// diagram joins exactly the pairs that the table lists as not shown to differ.
-func diagram(of query.Axis, k *query.Ranking) chart.Ranking {
-	d := chart.Ranking{Title: view.Scope(k, true), Best: 1, Worst: float64(len(k.Entries))}
+// diagram draws one ranking, given its rows with the best first. Its notes name the pairs that are not shown to differ
+// but that no bar can join, since a bar would also join some that do.
+func (g drawing) diagram(rows []*view.Datum) (d chart.Ranking, notes []string) {
+	k := rows[0].Place.Ranking
 	if k.Replicates == 0 {
-		d.Note = "No replicate is complete, so there is no order."
-		return d
+		return d, []string{"No replicate is complete, so there is no order."}
 	}
-	all := view.PlacesOf(k)
-	roles, shown := view.RankedRoles(of, all), all[:min(len(all), entriesPerDiagram)]
-	d.Entries = list.Map(shown, func(s view.Place) chart.Entry {
-		return chart.Entry{Name: phrase.ShortName(roles, s), Rank: s.Entry().MeanRank, Standing: s.Standing()}
+	roles, shown := view.RankedRoles(g.Across, view.PlacesOf(k)), rows[:min(len(rows), entriesPerDiagram)]
+	d.Entries = list.Map(shown, func(row *view.Datum) chart.Entry {
+		label := chart.Label{Name: phrase.ShortName(roles, row.Place)}
+		return chart.Entry{Row: chart.Row{Label: label, Standing: row.Standing, Colour: g.colourOf(row)},
+			Rank: row.Value}
 	})
-	for _, clique := range k.Cliques {
-		var members []int
-		for i := clique[0]; i <= min(clique[1], len(shown)-1); i++ {
-			members = append(members, i)
-		}
-		// A stretch that was cut short can lie within the one before.
-		if len(members) > 1 && (len(d.Bars) == 0 || !slices.Contains(d.Bars[len(d.Bars)-1], members[len(members)-1])) {
-			d.Bars = append(d.Bars, members)
-		}
+	if d.Best, d.Worst = 1, float64(len(rows)); len(shown) < len(rows) {
+		d.Best, d.Worst = shown[0].Value, shown[len(shown)-1].Value
+		notes = append(notes, fmt.Sprintf("The best %d of %s are drawn.", len(shown), phrase.Whole(len(rows))))
 	}
+	d.Bars = barsOf(k, len(shown))
+	var unjoined []string
 	untested := 0
-	for i, s := range shown {
-		link := []int{i}
+	for i, e := range k.Entries[:len(shown)] {
 		for j := i + 1; j < len(shown); j++ {
 			barred := func(bar []int) bool { return bar[0] <= i && j <= bar[len(bar)-1] }
-			if !slices.Contains(s.Entry().Peers, j) && !slices.Contains(s.Entry().Differs, j) {
+			if peers := slices.Contains(e.Peers, j); !peers && !slices.Contains(e.Differs, j) {
 				untested++
-			} else if slices.Contains(s.Entry().Peers, j) && !slices.ContainsFunc(d.Bars, barred) {
-				link = append(link, j)
+			} else if peers && !slices.ContainsFunc(d.Bars, barred) {
+				unjoined = append(unjoined, d.Entries[i].Name+" and "+d.Entries[j].Name)
 			}
 		}
-		d.Links = append(d.Links, list.When(len(link) > 1, link)...)
 	}
-	var notes []string
-	if len(shown) < len(all) {
-		d.Best, d.Worst = shown[0].Entry().MeanRank, shown[len(shown)-1].Entry().MeanRank
-		notes = append(notes, fmt.Sprintf("The best %d of %s.", len(shown), phrase.Whole(len(all))))
+	// Without these, the lack of a bar would read as a difference.
+	if len(unjoined) > pairsNamed {
+		notes = append(notes, record.Count(len(unjoined), "pair")+" that no bar joins are not shown to differ either.")
+	} else if len(unjoined) > 0 {
+		notes = append(notes, "Also not shown to differ, though no bar joins them: "+list.Join("; ", unjoined...)+".")
 	}
-	// Without this, the lack of a bar would read as a difference.
 	if pairs := len(shown) * (len(shown) - 1) / 2; untested == pairs {
 		notes = append(notes, "No pair was tested, so none is shown to differ.")
 	} else if untested > 0 {
-		notes = append(notes, fmt.Sprintf("%d of the %d pairs were not tested, and have no line.", untested, pairs))
+		notes = append(notes, fmt.Sprintf("%d of the %d pairs were not tested, and have no bar.", untested, pairs))
 	}
-	dropped := slices.ContainsFunc(k.Caveats, func(c query.Caveat) bool { return c.Code == infer.DroppedFits })
-	notes = append(notes, list.When(dropped, "Incomplete fits were left out.")...)
-	d.Note = strings.Join(notes, " ")
-	return d
+	return d, notes
+}
+
+// barsOf lists the members of each stretch of peers among a ranking's first entries.
+func barsOf(k *query.Ranking, entries int) (bars [][]int) {
+	for _, clique := range k.Cliques {
+		var members []int
+		for i := clique[0]; i <= min(clique[1], entries-1); i++ {
+			members = append(members, i)
+		}
+		// A stretch that was cut short can lie within the one before.
+		if len(members) > 1 && (len(bars) == 0 || !slices.Contains(bars[len(bars)-1], members[len(members)-1])) {
+			bars = append(bars, members)
+		}
+	}
+	return bars
 }

@@ -6,39 +6,31 @@ import (
 
 	"ceteris/cmd/internal/chart"
 	"ceteris/cmd/internal/list"
+	"ceteris/cmd/internal/present/display"
 	"ceteris/cmd/internal/present/phrase"
 	"ceteris/cmd/internal/present/view"
-	"ceteris/query"
+	"ceteris/stats/metric"
 )
 
 const mostColumns = 32
 
-// Past this many factors, a heat map keeps each condition whole.
+// Past this many factors, a heat map keeps them all on one side.
 const mostFactorsDealt = 3
 
-// conditionRoles is a role for each factor, so that a grid of conditions can be drawn as one.
-func conditionRoles(p view.Values) []phrase.Role[*view.Datum] {
-	if len(p.Factors) == 0 || len(p.Factors) > mostFactorsDealt {
-		return []phrase.Role[*view.Datum]{view.ConditionRole}
-	}
-	return list.Map(p.Factors, func(factor string) phrase.Role[*view.Datum] {
-		return phrase.Role[*view.Datum]{
-			Head: factor, Of: func(d *view.Datum) string {
-				return phrase.LevelName(query.Axis(factor),
-					d.Condition.Value(factor))
-			},
-		}
-	})
-}
-
-// heatmapRoles deals the factors and roles between rows and columns, for the most compact map. It favours
-// conditions as the columns, and a factor that does not vary always heads those.
-func heatmapRoles(p view.Values) (rows, columns []phrase.Role[*view.Datum]) {
+// heatmapSides deals the dimensions between rows and columns, for the most compact map. It favours conditions as the
+// columns, and a factor that does not vary always heads those. Panels that were asked for are blocks of columns, and
+// then of rows.
+func (g drawing) heatmapSides() (rows, columns view.Dimensions) {
 	const columnCost, favour = 2.2, 0.7 // a column takes the room of so many rows
-	conditions := conditionRoles(p)
-	all, least, constant := slices.Concat(conditions, p.Roles), math.Inf(1), 0
-	for i, r := range conditions {
-		if view.Levels(p.Rows, r) == 1 {
+	singly := func(dims view.Dimensions) []view.Dimensions { return slices.Collect(slices.Chunk(dims, 1)) }
+	factors, asked := g.Conditions().Without(g.panels...), g.asked()
+	conditions := singly(factors)
+	if len(factors) > mostFactorsDealt {
+		conditions = []view.Dimensions{factors}
+	}
+	all, least, constant := slices.Concat(conditions, singly(g.Models().Without(g.panels...))), math.Inf(1), 0
+	for i, dims := range conditions {
+		if dims.Count(g.Rows) == 1 {
 			constant |= 1 << i
 		}
 	}
@@ -46,16 +38,16 @@ func heatmapRoles(p view.Values) (rows, columns []phrase.Role[*view.Datum]) {
 		if subset&constant != constant {
 			continue
 		}
-		var sides [2][]phrase.Role[*view.Datum]
-		for i, r := range all {
-			sides[subset>>i&1] = append(sides[subset>>i&1], r)
+		sides := [2]view.Dimensions{slices.Clone(asked.down), slices.Clone(asked.across)}
+		for i, dims := range all {
+			sides[subset>>i&1] = append(sides[subset>>i&1], dims...)
 		}
-		across := view.Levels(p.Rows, sides[1]...)
-		cost := float64(view.Levels(p.Rows, sides[0]...)) + columnCost*float64(across)
+		across := sides[1].Count(g.Rows)
+		cost := float64(sides[0].Count(g.Rows)) + columnCost*float64(across)
 		if subset == 1<<len(conditions)-1 {
 			cost *= favour
 		}
-		if cost < least && across <= mostColumns {
+		if subset == constant || cost < least && across <= mostColumns {
 			least, rows, columns = cost, sides[0], sides[1]
 		}
 	}
@@ -63,33 +55,38 @@ func heatmapRoles(p view.Values) (rows, columns []phrase.Role[*view.Datum]) {
 }
 
 // heatmap gives the squares row by row, and the function that draws some of those rows.
-func heatmap(p view.Values) (lines [][]*view.Datum, draw func([][]*view.Datum) chart.Plot) {
-	rowRoles, columnRoles := heatmapRoles(p)
-	rowOf, columnOf := labeller(rowRoles, p.Rows), labeller(columnRoles, p.Rows)
-	grouped := func(labelOf func(*view.Datum) chart.Label) [][]*view.Datum {
-		runs := list.GroupBy(list.GroupBy(p.Rows, labelOf),
-			func(rows []*view.Datum) string { return labelOf(rows[0]).Group })
-		return slices.Concat(runs...)
+func (g drawing) heatmap() (lines [][]*view.Datum, draw func([][]*view.Datum) picture) {
+	down, across := g.heatmapSides()
+	rowOf, columnOf := g.labeller(down, g.sorted), g.labeller(across, false)
+	var columns []chart.Label
+	places := map[*view.Datum]int{}
+	for place, rows := range across.Groups(g.Rows) {
+		columns = append(columns, columnOf(rows[0]))
+		for _, d := range rows {
+			places[d] = place
+		}
 	}
-	columns := list.Map(grouped(columnOf), func(rows []*view.Datum) chart.Label { return columnOf(rows[0]) })
-	axis := axisFor(p, func(d *view.Datum) []float64 { return list.When(d.Standing != chart.Withheld, d.Value) })
-	return grouped(rowOf), func(lines [][]*view.Datum) chart.Plot {
-		h := chart.Heatmap{Axis: axis, HigherIsBetter: p.HigherIsBetter, Columns: columns}
+	coloured := func(d *view.Datum) []float64 { return list.When(d.Standing != chart.Withheld, d.Value) }
+	if len(g.Parts()) == 1 {
+		g.panels = g.panels.Without(view.Dimension{Name: display.Metric})
+	}
+	axis := g.axes(ownAxis, coloured)(g.Rows[0])
+	marks := "Blue is better" + list.Either(axis.Zero, " and orange worse; only a mark is a verdict.", ".")
+	if g.Group().Better == metric.Neither {
+		marks = "Blue is lower" + list.Either(axis.Zero, " and orange higher; only a mark is a verdict.", ".")
+	}
+	return g.groups(down, g.Rows), func(lines [][]*view.Datum) picture {
+		h := chart.Heatmap{Axis: axis, HigherIsBetter: g.HigherIsBetter, Columns: columns}
 		for i, rows := range lines {
 			h.Rows = append(h.Rows, rowOf(rows[0]))
 			for _, d := range rows {
+				place := list.Join(" at ", phrase.ShortName(g.Roles, d), d.ConditionName)
 				h.Squares = append(h.Squares, chart.Square{
-					Row: i, Column: slices.Index(columns, columnOf(d)), Value: d.Value, Text: p.Number(d.Value),
-					Standing: d.Standing, Anchor: d.Anchor,
-					Title: list.Join(": ", place(p, d), list.Join(", ", p.Reading(d), d.Standing.String())),
+					Row: i, Column: places[d], Value: d.Value, Text: g.Number(d.Value), Standing: d.Standing,
+					Anchor: d.Anchor, Title: list.Join(": ", place, list.Join(", ", g.Reading(d), d.Standing.String())),
 				})
 			}
 		}
-		return h
+		return picture{h, marks, []string{g.outside(estimateOf)}}
 	}
-}
-
-// place names a row within its table: "svm/early at n=100".
-func place(p view.Values, d *view.Datum) string {
-	return list.Join(" at ", phrase.ShortName(p.Roles, d), d.ConditionName)
 }

@@ -18,16 +18,18 @@ const (
 	panelsPerFigure = 12
 )
 
-func figure(name, caption string, plot chart.Plot) render.Block {
+// figure keeps a picture's notes in it, since a reader may save it alone.
+func figure(p view.Values, name, caption string, drawn picture) render.Block {
+	plot := chart.Noted{Plot: drawn.plot, Note: sentences(drawn.notes, p.Notes)}
 	return render.Figure{Name: name, Caption: caption, Chart: chart.Chart{Plot: plot}}
 }
 
 // inParts cuts items evenly into charts of at most limit.
-func inParts[T any](name, caption string, items []T, limit int, draw func([]T) chart.Plot) (blocks []render.Block) {
-	count := (len(items) + limit - 1) / limit
-	for i := range count {
-		part := list.Either(count > 1, fmt.Sprintf(" Part %d of %d.", i+1, count), "")
-		blocks = append(blocks, figure(name, caption+part, draw(items[i*len(items)/count:(i+1)*len(items)/count])))
+func inParts[T any](p view.Values, name, caption string, items []T, limit int, draw func([]T) picture) []render.Block {
+	blocks := make([]render.Block, (len(items)+limit-1)/limit)
+	for i := range blocks {
+		part := list.Either(len(blocks) > 1, fmt.Sprintf(" Part %d of %d.", i+1, len(blocks)), "")
+		blocks[i] = figure(p, name, caption+part, draw(items[i*len(items)/len(blocks):(i+1)*len(items)/len(blocks)]))
 	}
 	return blocks
 }
@@ -35,11 +37,19 @@ func inParts[T any](name, caption string, items []T, limit int, draw func([]T) c
 // Rows draws a row for each of one condition's rows, on one page if panels make them fit.
 func Rows(p view.Values, stem, caption string, draw drawer) []render.Block {
 	limit := rowsPerFigure
-	if panels, rows := facets(p); view.Levels(p.Rows, rows...) <= limit && view.Levels(p.Rows, panels...) <= 6 {
-		limit = len(p.Rows)
+	if len(p.Rows) > limit {
+		if f := (drawing{Values: p}).rowFacets(); f.within.Count(p.Rows) <= limit && f.across.Count(p.Rows) <= 6 {
+			limit = len(p.Rows)
+		}
 	}
-	return inParts(phrase.FileName(stem, p.Group().Metric, p.Rows[0].ConditionName), caption, p.Rows, limit, draw)
+	return inParts(p, phrase.FileName(stem, p.Group().Metric, p.Rows[0].ConditionName), caption, p.Rows, limit, draw)
 }
+
+// ForestPlot draws each value with its interval.
+func ForestPlot(p view.Values) drawer { return drawing{Values: p}.forest() }
+
+// FactorTrends plots the values against each numeric factor.
+func FactorTrends(p view.Values) []trend { return drawing{Values: p}.factorTrends() }
 
 // Within places a caption in its condition.
 func Within(p view.Values) string {
@@ -61,10 +71,11 @@ func Estimates(p view.Values) []render.Block {
 		caption := fmt.Sprintf("Each %s's difference in %s%s, with their mean.%s",
 			list.Either(p.Rows[0].Row.Method == query.CorrectedT, "split", "replicate"), p.Group().Metric, Within(p),
 			list.Either(flagged, " Those that a footnote flags are dots.", ""))
-		blocks = append(blocks, Rows(p, p.Kind+" replicates", caption+marginCaption(p), spread(p, false))...)
+		blocks = append(blocks, Rows(p, p.Kind+" replicates", caption+marginCaption(p),
+			drawing{Values: p}.spread(false))...)
 	}
 	if p.Kind == string(query.Penalty) {
-		blocks = append(blocks, Trends(p, noiseTrends(p), p.Rows[0].ConditionName)...)
+		blocks = append(blocks, Trends(p, drawing{Values: p}.noiseTrends(), p.Rows[0].ConditionName)...)
 	}
 	return blocks
 }
@@ -72,23 +83,22 @@ func Estimates(p view.Values) []render.Block {
 // PairedMeans plots the means behind one condition's contrasts or penalties.
 func PairedMeans(p view.Values) []render.Block {
 	caption := fmt.Sprintf("The means of %s that are compared%s.", p.Group().Metric, Within(p))
-	if plot, drawn := profile(p); drawn {
+	if profile, drawn := (drawing{Values: p}).profile(); drawn {
 		name := phrase.FileName("means", p.Group().Metric, p.Rows[0].ConditionName)
-		return []render.Block{figure(name, caption+" Lines that are not parallel suggest an interaction.", plot)}
+		return []render.Block{figure(p, name, caption+" "+profile.marks, profile)}
 	}
-	return Rows(p, "means", caption+" The two in a row rest on the same splits.", shifts(p))
+	return Rows(p, "means", caption+" The two in a row rest on the same splits.", drawing{Values: p}.shifts())
 }
 
 // Trends captions the plots against numeric factors.
 func Trends(p view.Values, trends []trend, condition string) (blocks []render.Block) {
 	for _, t := range trends {
-		caption := fmt.Sprintf("%s%s, against %s.", p.Quantity, Within(p), t.X) +
-			list.Either(t.mixed, " Each line holds the other factors fixed.", "") +
-			list.Either(t.Thin || p.Interval == "", "", " Each bar is a "+p.Interval+".") + marginCaption(p)
-		blocks = append(blocks, inParts(phrase.FileName(p.Kind, p.Group().Metric, "by", t.X, condition), caption,
-			t.Panels, panelsPerFigure, func(panels []chart.Panel[chart.Line]) chart.Plot {
+		caption := list.Join(" ", fmt.Sprintf("%s%s, against %s.", p.Quantity, Within(p), t.X), t.marks()) +
+			marginCaption(p)
+		blocks = append(blocks, inParts(p, phrase.FileName(p.Kind, p.Group().Metric, "by", t.X, condition), caption,
+			t.Panels, panelsPerFigure, func(panels []chart.Panel[chart.Line]) picture {
 				t.Panels = panels
-				return t.Trend
+				return picture{plot: t.Trend}
 			})...)
 	}
 	return blocks
@@ -105,9 +115,9 @@ func Overview(p view.Values) []render.Block {
 		return nil
 	}
 	if len(p.Rows) <= heatmapSquares {
-		if lines, draw := heatmap(p); len(lines) <= heatmapRows {
-			caption := p.Quantity + ". Blue is better and orange worse; only a mark is a verdict."
-			return inParts(phrase.FileName(p.Kind, "heatmap", p.Group().Metric), caption, lines, rowsPerFigure, draw)
+		if lines, draw := (drawing{Values: p}).heatmap(); len(lines) <= heatmapRows {
+			caption := p.Quantity + ". " + draw(nil).marks
+			return inParts(p, phrase.FileName(p.Kind, "heatmap", p.Group().Metric), caption, lines, rowsPerFigure, draw)
 		}
 	}
 	return []render.Block{render.ChartNote(fmt.Sprintf(
@@ -122,6 +132,6 @@ func Ranking(of query.Axis, k *query.Ranking) []render.Block {
 	}
 	within := view.Scope(k, true)
 	caption := "Critical-difference diagram of " + list.Join(" at ", k.Metric, within) + ", from the pairwise tests."
-	return []render.Block{figure(phrase.FileName("ranks", k.Metric, within), caption,
-		diagrams(of, []*query.Ranking{k}))}
+	p := view.RankValues(&query.Rankings{Of: of}, []*query.Ranking{k}, false, phrase.Style{})
+	return []render.Block{figure(p, phrase.FileName("ranks", k.Metric, within), caption, drawing{Values: p}.diagrams())}
 }

@@ -12,11 +12,11 @@ import (
 )
 
 // ScoreAxis is for values in a metric's own direction.
-func ScoreAxis(label string, higherIsBetter bool) chart.Axis {
-	if higherIsBetter {
-		return chart.Axis{Label: label, Above: "better"}
+func ScoreAxis(label string, better metric.Direction) chart.Axis {
+	return chart.Axis{
+		Label: label, Below: list.Either(better == metric.Lower, "better", ""),
+		Above: list.Either(better == metric.Higher, "better", ""),
 	}
-	return chart.Axis{Label: label, Below: "better"}
 }
 
 // CellValues is cells that share a metric.
@@ -24,16 +24,17 @@ func CellValues(cells []*cell, factors []string, style phrase.Style) Values {
 	higher := cells[0].Better == metric.Higher
 	p := Values{
 		Kind: "cells", Quantity: phrase.Metric(cells, CellGroup) + ": each cell's mean", Factors: factors,
-		Axis: ScoreAxis("mean", higher), HigherIsBetter: higher, Format: CellFormat(cells, style),
-		Interval: "Monte Carlo standard error on each side",
+		Axis: ScoreAxis("mean", cells[0].Better), HigherIsBetter: higher, Format: CellFormat(cells, style),
+		Interval: "Monte Carlo standard error on each side", Measure: phrase.Metric(cells, CellGroup),
+		Mark: "mean", Each: "score of each data set", Display: style.Display,
 	}
 	if slices.ContainsFunc(cells, HasGaps) {
-		p.Axis.Note = UnpairedMeans
+		p.Notes = []string{UnpairedMeans}
 	}
 	p.Rows, p.Roles = dataOf(cells, phrase.ModelRoles(cells, CellModel), func(c *cell) Datum {
 		return Datum{
 			Group: c.Group, Model: c.Model, Value: c.Mean, Low: c.Mean - c.MCSE, High: c.Mean + c.MCSE,
-			Standing: contender(c.MayBeBest, false), Few: c.Complete <= FewReplicates, Values: c.Values,
+			Standing: contender(c.MayBeBest, false), Few: c.Complete <= FewReplicates, Values: c.Values, Cell: c,
 		}
 	})
 	return p

@@ -49,7 +49,9 @@ func (v Comparison) InOwnUnits() Values {
 	}
 	p := Values{
 		Kind: string(v.Of.Kind), Quantity: v.Quantity(), Factors: v.Factors, Across: v.Of.Across, Format: v.Digits(),
-		Axis:           chart.Axis{Label: v.subtraction, Zero: true, Margin: v.Margin(), Note: v.chartNote()},
+		Axis:    chart.Axis{Label: v.subtraction, Zero: true, Margin: v.Margin()},
+		Measure: phrase.Metric(v.Rows, EstimateGroup), Mark: "mean difference", Notes: v.chartNotes(),
+		Basis: []string{v.Assumption() + ".", v.adjusted()}, Order: v.Of.Order, Display: v.style.Display,
 		HigherIsBetter: v.Rows[0].Better == metric.Higher, Reference: v.Reference, Along: v.Of.Trend.Axis,
 	}
 	p.Axis.Below, p.Axis.Above = v.sides()
@@ -95,7 +97,7 @@ func (v Comparison) inPercent(p Values) Values {
 		list.Map(p.Rows, func(d *Datum) float64 { return d.Value }))))
 	p.Format = func(x float64) string { return number(x) + list.Either(phrase.Finite(x), "%", "") }
 	const unit = ", in % of the reference"
-	p.Quantity, p.Axis.Label = p.Quantity+unit, p.Axis.Label+unit
+	p.Quantity, p.Axis.Label, p.Unitless = p.Quantity+unit, p.Axis.Label+unit, true
 	p.Interval = list.Either(p.Interval == "", "", phrase.Percent(v.Of.Confidence)+" Fieller interval")
 	p.Axis.Margin, p.Margin = 0, ""
 	if m := v.Of.Margins[v.Rows[0].Metric]; v.HasMargin() && m.Relative {
@@ -108,7 +110,7 @@ func (v Comparison) inPercent(p Values) Values {
 func (v Comparison) sides() (below, above string) {
 	first, second := "the first", "the second"
 	switch _, onePair := list.Shared(v.Rows, func(e *estimate) string { return phrase.PairName(v.Of.Across, e) }); {
-	case v.Rows[0].Summary == query.Trend:
+	case v.Rows[0].Summary == query.Trend, v.Rows[0].Better == metric.Neither:
 		return "", ""
 	case v.below != "":
 		return v.below, v.above
@@ -121,12 +123,23 @@ func (v Comparison) sides() (below, above string) {
 	return "favours " + first, "favours " + second
 }
 
-// chartNote is what qualifies a chart, which in a paper stands far from its table.
-func (v Comparison) chartNote() string {
+// adjusted says what the verdicts allow for.
+func (v Comparison) adjusted() string {
+	switch tests := slices.Max(list.Map(v.Rows, func(e *estimate) int { return e.Tests })); {
+	case tests < 2:
+		return ""
+	case v.Of.Adjust == query.NoAdjustment:
+		return "Verdicts are not adjusted for the number of tests."
+	}
+	return "Verdicts allow for the number of tests, by " + phrase.AdjustmentName(v.Of.Adjust) + "."
+}
+
+// chartNotes is what qualifies a chart, which in a paper stands far from its table.
+func (v Comparison) chartNotes() []string {
 	some := func(has func(*estimate) bool) bool { return slices.ContainsFunc(v.Rows, has) }
 	accepted := list.NonEmpty(list.Distinct(v.Rows,
 		func(e *estimate) string { return phrase.AcceptedCodes(e.Caveats) })...)
-	return list.Join(" ", v.PartsKey(),
+	return list.NonEmpty(v.PartsKey(),
 		list.Either(v.Of.ByCase || v.Of.Cluster != "" || v.Of.Method == query.CorrectedT, v.Assumption()+".", ""),
 		list.Either(some(WasDropped), v.DroppedNote(), ""),
 		list.Either(some(WasSubstituted), "Failed fits were scored as their fallback.", ""),

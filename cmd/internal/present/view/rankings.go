@@ -26,13 +26,24 @@ func (s Place) Standing() chart.Standing {
 // RankValues is the mean ranks, or else the mean scores, of rankings that share a metric.
 func RankValues(r *query.Rankings, rankings []*query.Ranking, scores bool, style phrase.Style) Values {
 	rows := PlacesOf(rankings...)
+	measure, ranked := phrase.Metric(rankings, RankingGroup), phrase.Plural(r.Of)
 	p := Values{
-		Kind: "ranks", Quantity: phrase.Metric(rankings, RankingGroup) + ": mean rank, where 1 is best",
-		Factors: r.Factors, Axis: ScoreAxis("mean rank", false), Format: style.Format(-2),
+		Kind: "ranks", Measure: measure, Quantity: measure + ": mean rank, where 1 is best", Factors: r.Factors,
+		Axis: ScoreAxis("mean rank", metric.Lower), Format: style.Format(-2), Across: r.Of, Unitless: !scores,
+		Mark: "mean rank", Each: "rank in each data set", Order: r.Order, Display: style.Display,
+		Basis: []string{
+			phrase.Independence(list.Map(rankings, func(k *query.Ranking) int { return k.Replicates })) + ".",
+			"The " + ranked + " are ranked within each data set" +
+				list.Either(r.Of == query.AllCells || len(Scope(rankings[0], false)) == 0, "", " and "+
+					string(r.Of.Other())) + ", and 1 is best.",
+		},
+		Notes: list.When(slices.ContainsFunc(rankings, func(k *query.Ranking) bool { return k.Drop.Count > 0 }),
+			"Incomplete fits were left out."),
 	}
-	if scores {
-		p.HigherIsBetter = rankings[0].Better == metric.Higher
-		p.Axis = ScoreAxis("mean", p.HigherIsBetter)
+	if p.Axis.Ranks = true; scores {
+		p.Quantity, p.Mark, p.HigherIsBetter = measure+": each model's mean", "mean",
+			rankings[0].Better == metric.Higher
+		p.Axis, p.Basis = ScoreAxis("mean", rankings[0].Better), p.Basis[:1]
 	}
 	// Each ranking has its own order, which those that stand side by side cannot share.
 	conditions, models := r.Order.Conditions(), r.Order.Models()
@@ -42,10 +53,10 @@ func RankValues(r *query.Rankings, rankings []*query.Ranking, scores bool, style
 	p.Rows, p.Roles = dataOf(rows, phrase.ModelRoles(rows, Place.RankedModel), func(s Place) Datum {
 		d := Datum{
 			Group: s.Group, Model: s.RankedModel(), Value: s.Entry().MeanRank, Low: math.NaN(), High: math.NaN(),
-			Standing: s.Standing(), Few: s.Replicates <= FewReplicates, Values: s.Entry().Values,
+			Standing: s.Standing(), Few: s.Replicates <= FewReplicates, Values: s.Entry().Ranks, Place: s,
 		}
 		if scores {
-			d.Value = s.Entry().Mean
+			d.Value, d.Values = s.Entry().Mean, s.Entry().Values
 		}
 		return d
 	})

@@ -8,6 +8,7 @@ import (
 
 	"ceteris/cmd/internal/chart"
 	"ceteris/cmd/internal/list"
+	"ceteris/cmd/internal/present/display"
 	"ceteris/cmd/internal/present/phrase"
 	"ceteris/query"
 	"ceteris/store/record"
@@ -24,7 +25,7 @@ type Datum struct {
 	query.Group
 	record.Model
 	ConditionName string
-	labels        []string // one for each role
+	heads, labels []string // of each role
 	Anchor        string   // of its row in a report
 
 	Value, Low, High float64
@@ -32,27 +33,41 @@ type Datum struct {
 	Few              bool
 	Values           []float64 // one to a replicate
 	Row              *estimate // nil unless it is a comparison
+	Cell             *cell     // nil unless it is a cell's mean
+	Place            Place     // zero unless it is an entry of a ranking
+
+	merit float64 // what it is sorted by
 }
 
-// An estimate from no more replicates than this is drawn as one that rests on little.
+// FewReplicates is the most from which an estimate is drawn as one that rests on little.
 const FewReplicates = 3
 
-// Values is some rows of one table, all of one metric.
+// Values is some rows of one table, all of one metric unless they were merged.
 type Values struct {
 	Kind     string // begins the names of files
-	Quantity string // says what the values are
+	Measure  string // names the metric and its direction
+	Quantity string // begins with that, and says what the values are
 	Roles    []phrase.Role[*Datum]
 	Factors  []string
 	Rows     []*Datum
 	Axis     chart.Axis // it spans nothing yet
-	// higherIsBetter is the direction of the values, which for ranks is not the metric's.
+	// HigherIsBetter is the direction of the values, which for ranks is not the metric's.
 	HigherIsBetter bool
 	Format         phrase.Format
 	Interval       string     // what low and high are
 	Margin         string     // what the axis's margin is
 	Reference      string     // what a comparison subtracts
-	Across         query.Axis // what a comparison varies
+	Across         query.Axis // what a comparison varies, or what is ranked
 	Along          query.Axis // what a slope was asked along
+	Mark           string     // what a value is, such as "mean"
+	Each           string     // what a replicate's value is, if the axis does not say so
+	Unitless       bool       // the values of different metrics are on one scale
+	Basis          []string   // sentences on the sample and the tests
+	Notes          []string   // what a reader who has only a chart of them must know
+
+	Order   query.Order // nil to keep the order of the rows
+	Display *display.File
+	parts   []Values // those that were merged
 }
 
 // With is the same table with other rows.
@@ -96,8 +111,9 @@ var ConditionRole = phrase.Role[*Datum]{Head: "condition", Of: func(d *Datum) st
 // dataOf makes a datum of each row, labelled by the table's own roles.
 func dataOf[T any](rows []T, roles []phrase.Role[T], fill func(T) Datum) ([]*Datum, []phrase.Role[*Datum]) {
 	data := list.Pointers(list.Map(rows, fill))
+	heads := list.Map(roles, func(r phrase.Role[T]) string { return r.Head })
 	for i, d := range data {
-		d.labels = list.Map(roles, func(r phrase.Role[T]) string { return r.Of(rows[i]) })
+		d.heads, d.labels = heads, list.Map(roles, func(r phrase.Role[T]) string { return r.Of(rows[i]) })
 		if i > 0 && slices.Equal(d.Condition, data[i-1].Condition) {
 			d.ConditionName = data[i-1].ConditionName
 		} else {
@@ -106,9 +122,17 @@ func dataOf[T any](rows []T, roles []phrase.Role[T], fill func(T) Datum) ([]*Dat
 	}
 	own := make([]phrase.Role[*Datum], len(roles))
 	for i, r := range roles {
-		own[i] = phrase.Role[*Datum]{Head: r.Head, Of: func(d *Datum) string { return d.labels[i] }}
+		own[i] = phrase.Role[*Datum]{Head: r.Head, Of: func(d *Datum) string { return d.label(r.Head) }}
 	}
 	return data, own
+}
+
+// label is "" for a role that the row's own table lacks.
+func (d *Datum) label(head string) string {
+	if i := slices.Index(d.heads, head); i >= 0 {
+		return d.labels[i]
+	}
+	return ""
 }
 
 // RowAnchor is the anchor of a row in a report.
