@@ -17,6 +17,7 @@ type StoredPrediction struct {
 	Status          record.Status
 	Positive        string
 	Data            record.Digest // Snapshot.Columns reads it
+	Run             int64
 }
 
 // Predictions lists a cell's current predictions, in order of split id.
@@ -30,7 +31,7 @@ func (s *Snapshot) Predictions(cell int32) (current []StoredPrediction) {
 		all = append(all, s.readPrediction(r))
 	})
 	for _, p := range currentPredictions(all) {
-		current = append(current, StoredPrediction{p.Split, p.Evidence, p.Status, p.Positive, p.Data})
+		current = append(current, StoredPrediction{p.Split, p.Evidence, p.Status, p.Positive, p.Data, p.Run})
 	}
 	return current
 }

@@ -14,6 +14,8 @@ type Study struct {
 	Metrics    []Metric
 	Factors    []string
 	Conditions []Condition // those with a cell
+	// WithoutCells are the conditions that have only memberships.
+	WithoutCells []Condition
 	// Attributes holds, by name and replicate id, the columns that are constant within each replicate.
 	Attributes     map[string]map[int32]string
 	Varying        []string // the other columns without a role
@@ -39,7 +41,12 @@ func (s *Snapshot) Study(benchmark string) *Study {
 	defer s.lock()()
 	id := s.benchmarkID(benchmark)
 	study := &Study{Name: benchmark, Metrics: s.metricsOf(id), Factors: s.columns(id, roleFactor)}
-	study.Conditions = slices.DeleteFunc(s.conditionsOf(id), func(c Condition) bool { return c.Cells == nil })
+	study.Conditions = slices.DeleteFunc(s.conditionsOf(id), func(c Condition) bool {
+		if c.Cells == nil {
+			study.WithoutCells = append(study.WithoutCells, c)
+		}
+		return c.Cells == nil
+	})
 	study.Attributes, study.Varying = s.attributes(id)
 	// Damage could hide the rows or their sums, but either one leads to a check of both.
 	study.HasMemberships = value[bool](s.tx, `SELECT true FROM membership LIMIT 1`) ||

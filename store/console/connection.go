@@ -66,17 +66,6 @@ type gathered struct {
 func (g *gathered) Columns(names []string) error { g.columns = names; return nil }
 func (g *gathered) Row(values []any) error       { g.rows = append(g.rows, values); return nil }
 
-// gather runs one of the console's own short queries.
-func gather(conn driver.QueryerContext, query string, values ...any) ([][]any, error) {
-	args := make([]driver.NamedValue, len(values))
-	for i, value := range values {
-		args[i] = driver.NamedValue{Ordinal: i + 1, Value: value}
-	}
-	var result gathered
-	err := scan(context.Background(), conn, query, args, &result)
-	return result.rows, err
-}
-
 // interruptOn stops the running statement when ctx ends, until the returned function is called.
 // The driver does so only up to the first row, and keeps its handle in a private field.
 func interruptOn(ctx context.Context, conn connection) func() {

@@ -1,8 +1,9 @@
 // Package console runs users' SQL on a warehouse, and cannot change it. It adds the statistical
-// functions that SQLite lacks, and views of what is stored packed: scores, cases and predictions.
+// functions that SQLite lacks, and the views that the file cannot store: cell_means, differences, conditions,
+// predictions and cases.
 //
-// The views scores and replicate_means are in the file too, for any SQLite. Here they are served from
-// the packs, which is several times faster, and tests hold the two forms to the same rows.
+// These served views come from a checked snapshot, and answer any query as a plain table with the same rows would.
+// The views that the file stores are left to SQLite, so they answer here as they do in any other client.
 package console
 
 import (
@@ -27,10 +28,8 @@ type Console struct {
 	warehouse     *store.Warehouse // reads on conn
 	plannedSplits PlannedSplits
 
-	unpack  unpacker
-	tables  []*table
-	drops   []string // the statements that remove the last query's temporary views
-	trusted bool     // the statement at hand is not the user's
+	modules map[*table]*module
+	trusted bool // the statement at hand is not the user's
 }
 
 // PlannedSplits gives the splits that a benchmark's plan declares. A replicate that lacks one is incomplete.
@@ -45,15 +44,16 @@ type Result interface {
 
 // Open makes a second connection to a warehouse, which must stay open meanwhile.
 func Open(w *store.Warehouse, plannedSplits PlannedSplits) (*Console, error) {
-	c := &Console{plannedSplits: plannedSplits, trusted: true}
+	c := &Console{plannedSplits: plannedSplits, modules: map[*table]*module{}, trusted: true}
 	var d sqlite.Driver
-	err := errors.Join(
-		registerFunctions(&d),
-		d.RegisterCollationUtf8("label", record.Compare),
-		d.RegisterModule("unpack", &c.unpack))
-	for _, view := range packedViews {
-		t := &table{view: view}
-		c.tables, err = append(c.tables, t), errors.Join(err, d.RegisterModule("packed_"+view.name, t))
+	err := errors.Join(registerFunctions(&d), d.RegisterCollationUtf8("label", record.Compare))
+	for _, view := range servedViews {
+		for _, t := range view.tables {
+			if c.modules[t] == nil {
+				c.modules[t] = &module{table: t}
+				err = errors.Join(err, d.RegisterModule(t.name, c.modules[t]))
+			}
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -63,11 +63,10 @@ func Open(w *store.Warehouse, plannedSplits PlannedSplits) (*Console, error) {
 		return nil, err
 	}
 	c.conn = conn.(connection)
-	c.unpack.content.conn = c.conn
 	c.pool = sql.OpenDB(loan{c.conn})
 	c.pool.SetMaxOpenConns(1)
 	c.warehouse = w.Through(c.pool)
-	if err = cmp.Or(c.define(caseViews), c.conn.RegisterAuthorizer(c.authorize)); err != nil {
+	if err = c.conn.RegisterAuthorizer(c.authorize); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
 	return c, nil
@@ -82,13 +81,9 @@ func (c *Console) Query(ctx context.Context, s Statement, params Params, result 
 	if err != nil {
 		return err
 	}
-	defer c.unpack.content.clear() // a retraction may free an id for other content
-	c.unpack.inexact = s.mentions("nocase") || s.mentions("rtrim")
 	// Giving up the wait for the lock would leave the connection in use.
 	failure := c.warehouse.Read(context.WithoutCancel(ctx), func(snapshot *store.Snapshot) error {
-		if err = c.addViews(s, snapshot); err == nil {
-			err = c.run(ctx, s, args, result)
-		}
+		err = c.run(ctx, s, snapshot, args, result)
 		return nil
 	})
 	switch {
@@ -100,28 +95,15 @@ func (c *Console) Query(ctx context.Context, s Statement, params Params, result 
 	return cmp.Or(failure, explain(err))
 }
 
-// run plans the statement again whenever a table declines it, with the stored view in the table's place.
-func (c *Console) run(ctx context.Context, s Statement, args []driver.NamedValue, result Result) error {
-	for {
-		stop := interruptOn(ctx, c.conn)
-		c.trusted = false
-		err := scan(ctx, c.conn, s.text, args, result)
-		c.trusted = true
-		stop()
-		var drops string
-		for _, t := range c.tables {
-			if t.declined {
-				drops, t.declined = drops+"DROP TABLE temp."+t.view.name+";", false
-			}
-			if t.failure != nil {
-				err = t.failure
-			}
-		}
-		if err == nil || drops == "" {
-			return err
-		}
-		if err := c.define(drops); err != nil {
-			return err
-		}
+func (c *Console) run(
+	ctx context.Context, s Statement, snapshot *store.Snapshot, args []driver.NamedValue, result Result,
+) error {
+	text, err := c.addViews(s, snapshot)
+	if err != nil {
+		return err
 	}
+	defer interruptOn(ctx, c.conn)()
+	c.trusted = false
+	defer func() { c.trusted = true }()
+	return scan(ctx, c.conn, text, args, asWritten{result})
 }

@@ -47,19 +47,23 @@ func open(t *testing.T, tables ...string) fixture {
 	for _, table := range tables {
 		f.ingest(table)
 	}
-	f.Console, err = Open(f.warehouse, func(*store.Snapshot, string) ([]string, error) { return nil, nil })
+	f.Console, err = Open(f.warehouse, noPlannedSplits)
 	check(t, err)
 	t.Cleanup(func() { check(t, f.Close()) })
 	return f
 }
 
-func (f fixture) ingest(table string) {
+func noPlannedSplits(*store.Snapshot, string) ([]string, error) { return nil, nil }
+
+func (f fixture) ingest(table string) { f.ingestInto("default", table) }
+
+func (f fixture) ingestInto(benchmark, table string) {
 	f.Helper()
 	batch, _, err := input.Read(f.Context(), input.Request{
 		Paths: []string{"-"}, Stdin: strings.NewReader(table), Mapping: input.Mapping{Metric: []string{}},
 	})
 	check(f.T, err)
-	_, err = f.warehouse.Ingest(f.Context(), store.Call{Benchmark: "default", Replace: true}, batch)
+	_, err = f.warehouse.Ingest(f.Context(), store.Call{Benchmark: benchmark, Replace: true}, batch)
 	check(f.T, err)
 }
 
@@ -149,7 +153,8 @@ func TestReading(t *testing.T) {
 	}
 	f.expectError(`SELECT "typo" FROM scores`, "no such column")
 	f.expectError("SELECT case FROM predictions", "case_id")
-	f.expectError("SELECT * FROM unpack", "query the views")
+	f.expectError("SELECT * FROM ceteris_cases AS cases", "lists the views")
+	f.expectError("SELECT * FROM ceteris_cases(7) AS cases", "lists the views")
 }
 
 func TestSchemaDescribesEveryView(t *testing.T) {

@@ -17,7 +17,7 @@ type Statement struct {
 
 // token cuts SQL finely enough to find semicolons and parameters. Quotes and comments may be open.
 var token = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`'[^']*'?|"[^"]*"?|` + "`[^`]*`?" + `|\[[^\]]*\]?|--.*|(?s:/\*.*?(?:\*/|\z))|` +
+	return regexp.MustCompile(`(?:'[^']*'?)+|(?:"[^"]*"?)+|` + "`[^`]*`?" + `|\[[^\]]*\]?|--.*|(?s:/\*.*?(?:\*/|\z))|` +
 		`[:@$?]?[\w$\x{80}-\x{10FFFF}]+|<>|<<|>>|->>?|[<>]=|\S`)
 })
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -77,101 +78,60 @@ func (f fixture) rows(query string) []string {
 	if err := f.run(f.Context(), query, nil, &result); err != nil {
 		f.Fatalf("%s: %v", query, err)
 	}
-	rows := make([]string, len(result.rows))
-	for i, row := range result.rows {
+	return result.lines()
+}
+
+// lines rounds numbers, since the order in which rows are summed may differ.
+func (g *gathered) lines() []string {
+	lines := make([]string, len(g.rows))
+	for i, row := range g.rows {
 		for _, value := range row {
 			if x, isReal := value.(float64); isReal {
 				value = fmt.Sprintf("%.12g", x)
 			}
-			rows[i] += fmt.Sprintf("%#v|", value)
+			lines[i] += fmt.Sprintf("%#v|", value)
 		}
 	}
-	return rows
-}
-
-// agree runs a query on the packed views, and on the stored ones, for which it drops the mark @.
-func (f fixture) agree(query string, ordered bool) {
-	f.Helper()
-	got, want := f.rows(strings.ReplaceAll(query, "@", "")), f.rows(strings.ReplaceAll(query, "@", "main."))
-	if !ordered {
-		slices.Sort(got)
-		slices.Sort(want)
-	}
-	if !slices.Equal(got, want) {
-		f.Errorf("%s\n got %d rows: %q\nwant %d rows: %q", query,
-			len(got), got[:min(len(got), 8)], len(want), want[:min(len(want), 8)])
-	}
-}
-
-func TestPackedViewsGiveTheStoredViewsRows(t *testing.T) {
-	f := openRagged(t, rand.New(rand.NewPCG(1, 1)))
-	const all = "benchmark, condition, replicate, split, family, strategy, noise_block, metric, value, status"
-	queries := []string{
-		"SELECT * FROM @scores", "SELECT * FROM @replicate_means", "SELECT " + all + " FROM @scores",
-		"SELECT DISTINCT replicate, strategy FROM @scores",
-		"SELECT run, count(value) FROM runs LEFT JOIN @scores USING (run) GROUP BY 1",
-		"SELECT count(*) FROM @scores a JOIN @scores b ON a.value = b.value",
-		`SELECT count(*), sum(a.value - b.value)
-			FROM @scores a JOIN @scores b USING (condition, metric, replicate, split)`,
-		"SELECT s.value, r.value FROM @scores s NATURAL JOIN metrics JOIN @replicate_means r USING (replicate, family)",
-		`SELECT a.value, b.value FROM (SELECT split, replicate, value FROM @scores WHERE strategy = 'S') a
-			FULL JOIN @scores b ON b.replicate = a.replicate AND b.split = a.split
-				AND b.metric = 'auc' AND a.value > 0.9`,
-		"SELECT (SELECT max(value) FROM @scores WHERE replicate = r.replicate AND split = 1) FROM @replicate_means r",
-		"SELECT s.value FROM (SELECT 7 AS i UNION SELECT 'x' UNION SELECT 10.0) CROSS JOIN @scores s ON replicate = i",
-		"SELECT value FROM metrics m CROSS JOIN @scores s ON upper(m.metric) = s.metric",
-	}
-	for _, test := range []string{
-		"replicate = 7", "replicate = '007'", "replicate = 7.0", "replicate = CAST(7 AS INTEGER)", "replicate IS 'x'",
-		"replicate = 'x' COLLATE NOCASE", "replicate = 'x ' COLLATE RTRIM", "replicate = NULL", "replicate = x'37'",
-		"replicate IN (7, '007', 'x', 'X')", "strategy IN ('s', 'S')", "metric = 'MSE'", "metric = 'none'",
-		"split = 1", "split = 10 AND replicate = 7", "condition = 'n=1' AND noise_block = 'z'", "benchmark = 'other'",
-		"strategy = 's' OR replicate = 7", "family = 'a' AND family = 'b'", "status = 'failed'", "value > '0.5'",
-	} {
-		queries = append(queries, "SELECT "+all+" FROM @scores WHERE "+test)
-	}
-	for _, query := range queries {
-		f.agree(query, false)
-	}
-	_, err := f.warehouse.Retract(t.Context(), "", []int64{2})
-	check(t, err)
-	f.agree("SELECT "+all+" FROM @scores", false)
+	return lines
 }
 
 func TestManyConditionsAreReadTogether(t *testing.T) {
+	t.Parallel()
 	var scores []string
-	for i := range 12 * shelves {
+	for i := range 12 * batchesPerBenchmark {
 		scores = append(scores,
-			fmt.Sprint(i*37%(3*shelves), " ", i%5, " 1 f a none ", []string{"mse ", "auc "}[i%2], i))
+			fmt.Sprint(i*37%(3*batchesPerBenchmark), " ", i%5, " 1 f a none ", []string{"mse ", "auc "}[i%2], i))
 	}
 	f := open(t).store(scores...)
-	f.agree("SELECT condition, metric, replicate, value FROM @scores ORDER BY 1, 2, 3", true)
-	f.agree("SELECT a.value, b.value FROM @scores a JOIN @scores b USING (condition)", false)
-}
-
-func TestAnyOrderOfLabelsIsKept(t *testing.T) {
-	random := rand.New(rand.NewPCG(2, 2))
-	f := openRagged(t, random)
-	labels := []string{"benchmark", "metric", "condition", "family", "strategy", "noise_block", "replicate", "split"}
-	for range 60 {
-		random.Shuffle(len(labels), func(i, j int) { labels[i], labels[j] = labels[j], labels[i] })
-		chosen := labels[:1+random.IntN(len(labels))]
-		list := strings.Join(chosen, ", ")
-		order := strings.Join(chosen, []string{", ", " DESC, "}[random.IntN(2)])
-		filters := []string{"", " WHERE split = 1", " WHERE replicate = 7", " WHERE strategy IN ('t', 's')"}
-		where := filters[random.IntN(len(filters))]
-		f.agree("SELECT "+list+" FROM @scores"+where+" ORDER BY "+order, true)
-		f.agree("SELECT "+list+", count(*), sum(value) FROM @scores"+where+" GROUP BY "+list, false)
+	got := f.rows("SELECT condition, metric, replicates, mean FROM cell_means WHERE replicates > 0 ORDER BY 1, 2")
+	want := f.rows("SELECT condition, metric, count(*), avg(value) FROM scores GROUP BY 1, 2 ORDER BY 1, 2")
+	if !slices.Equal(got, want) {
+		t.Errorf("got %v\nwant %v", got, want)
 	}
 }
 
-func TestJoinsAndGroupsNeedNoSorting(t *testing.T) {
-	f := open(t, someScores)
-	plan := strings.Join(f.rows(`EXPLAIN QUERY PLAN SELECT avg(a.value - b.value)
-		FROM scores a JOIN scores b USING (benchmark, metric, condition, replicate, split, family, noise_block)
-		WHERE a.strategy = 'early' AND b.strategy = 'single' GROUP BY condition, family, replicate`), "\n")
-	if strings.Count(plan, "VIRTUAL TABLE") != 2 || strings.Contains(plan, "B-TREE") {
+func TestAContrastNeedsNoSorting(t *testing.T) {
+	t.Parallel()
+	plan := strings.Join(open(t, someScores).rows(`EXPLAIN QUERY PLAN SELECT avg(difference) FROM differences
+		WHERE strategy = 'early' AND baseline = 'single' GROUP BY benchmark, metric, condition, family`), "\n")
+	if strings.Contains(plan, "B-TREE") {
 		t.Errorf("the plan is\n%s", plan)
+	}
+}
+
+// There are 100 million pairs. This test is not parallel, since it counts the whole program's allocations.
+func TestPairsOfStrategiesAreNotListedInAdvance(t *testing.T) {
+	var scores []string
+	for i := range 10_000 {
+		scores = append(scores, fmt.Sprint("1 1 1 f s", i, " none mse ", i))
+	}
+	f := open(t).store(scores...)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	f.expect("SELECT strategy, baseline, difference FROM differences LIMIT 3", nil, "s0|s1|-1; s0|s2|-2; s0|s3|-3")
+	f.expect("SELECT sum(difference) FROM differences WHERE baseline = 's0'", nil, "4.9995e+07")
+	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 100<<20 {
+		t.Errorf("%d bytes were allocated", after.TotalAlloc-before.TotalAlloc)
 	}
 }
 
@@ -208,11 +168,13 @@ func TestDifferencesAgreeWithTheJoin(t *testing.T) {
 
 func TestConditionsHaveAColumnForEachFactor(t *testing.T) {
 	var result gathered
-	f := open(t)
-	check(t, f.run(t.Context(), conditionsView([][]any{
-		{"Benchmark", "x"}, {"N", "1"}, {"condition", "x"}, {"condition_condition", "x"}, {"it's \"so\"", "x"}, {"n",
-			"2"},
-	})[len("CREATE TEMP VIEW conditions AS "):], nil, &result))
+	f := open(t, "replicate,strategy,mse\n1,a,1\n")
+	conditions := []*condition{{benchmark: &benchmark{}, label: "1"}, {benchmark: &benchmark{}, label: "2"}}
+	for _, name := range []string{"Benchmark", "n", "condition", "condition_condition", `it's "so"`} {
+		conditions[0].Factors = append(conditions[0].Factors, record.Factor{Name: name, Value: "it's"})
+	}
+	conditions[1].Factors = record.Condition{{Name: "N", Value: "1"}}
+	check(t, scan(t.Context(), f.plain().conn, conditionsTable(conditions)+"; SELECT * FROM conditions", nil, &result))
 	want := []string{
 		"benchmark", "condition", "condition_Benchmark", "condition_condition_condition", "condition_condition",
 		`it's "so"`, "N",
@@ -238,16 +200,6 @@ func TestAUsersOwnViewKeepsItsName(t *testing.T) {
 	_, err = db.Exec("CREATE VIEW Differences AS SELECT 'mine'; CREATE VIEW conditions AS SELECT 'too'")
 	check(t, err)
 	f.expect("SELECT * FROM differences, conditions", nil, "mine|too")
-}
-
-func TestADamagedPackStopsTheQuery(t *testing.T) {
-	f := open(t).store("1 1 1 f a none mse 1", "2 1 1 f a none mse 1")
-	db, err := sql.Open("sqlite", f.path)
-	check(t, err)
-	defer db.Close()
-	_, err = db.Exec("UPDATE score_pack SET data = x'ff' WHERE cell = 2")
-	check(t, err)
-	f.expectError("SELECT avg(mean) FROM cell_means", "damaged")
 }
 
 // A scan of cells, replicates, splits or scores inside another loop would take quadratic time.

@@ -113,6 +113,6 @@ func TestOnlySelectedSetsAreDecoded(t *testing.T) {
 	for _, view := range []string{"cases", "predictions"} {
 		f.expect("SELECT count(case_id) FROM "+view+" WHERE split = '1'", nil, "4")
 		f.expect("SELECT count(case_id) FROM "+view+" WHERE strategy LIKE 'e%'", nil, "2")
-		f.expectError("SELECT count(case_id) FROM "+view, "run ceteris verify")
+		f.expectError("SELECT count(case_id) FROM "+view, "damaged")
 	}
 }
