@@ -144,7 +144,7 @@ func TestTicksAreRoundAndSayWhereTheyAre(t *testing.T) {
 		want      string
 	}{
 		{-0.031, 0.012, "−0.03 −0.02 −0.01 0.00 0.01"}, {1, 10, "2 4 6 8 10"},
-		{0, 3e200, "0 1e200 2e200 3e200"}, {-2e-200, 0, "−2e−200 −1.5e−200 −1e−200 −5e−201 0"},
+		{0, 3e200, "0 5e199 1e200 1.5e200 2e200 2.5e200 3e200"}, {-2e-200, 0, "−2e−200 −1.5e−200 −1e−200 −5e−201 0"},
 	} {
 		var labels []string
 		for _, tick := range (Axis{}).Spanning(c.low, c.high).ruler(0, 300).ticks {

@@ -22,6 +22,7 @@ type tick struct {
 type ruler struct {
 	scale
 	ticks []tick
+	step  spacing // of the ticks, if they are evenly spaced
 }
 
 // ruler lays an axis between two positions, upwards if from is the greater. Panels mostly share their axis, so
@@ -49,21 +50,32 @@ func (a Axis) ruler(from, to float64) ruler {
 	if a.Log {
 		candidates = base.logRulers()
 	}
-	for _, step := range base.steps() {
-		x := base
-		if a.Zero { // a tick on each side, so that a reader sees which side the values are on
-			reach := 1.15 * step.value(1)
-			if a.Low == nil && base.beyond(0) == 0 {
-				x.low = min(x.low, -reach)
+	// Failing the axis as it is, it reaches out to the next ticks, and then further, to make room for their labels.
+	for round, spare := range []float64{0.15, 0.15, 0.5} {
+		for _, step := range base.steps() {
+			x, size := base, step.value(1)
+			low, high := a.low, a.high
+			if round == 0 || a.Log || a.Ranks {
+				low, high = math.Inf(1), math.Inf(-1)
 			}
-			if a.High == nil && base.beyond(0) == 0 {
-				x.high = max(x.high, reach)
+			if a.Zero &&
+				base.beyond(0) == 0 { // a tick on each side, so that a reader sees which side the values are on
+				low, high = min(low, -size), max(high, size)
 			}
+			if a.Low == nil {
+				x.low = min(x.low, (math.Floor(low/size)-spare)*size)
+			}
+			if a.High == nil {
+				x.high = max(x.high, (math.Ceil(high/size)+spare)*size)
+			}
+			candidates = append(candidates, ruler{scale: x, step: step})
 		}
-		candidates = append(candidates, ruler{x, x.multiples(step)})
 	}
 	best := ruler{scale: base}
 	for _, r := range candidates {
+		if r.step.multiple > 0 {
+			r.ticks = r.multiples(r.step)
+		}
 		if a.Ranks {
 			r.ticks = r.fromOne(r.ticks)
 		}
@@ -72,7 +84,7 @@ func (a Axis) ruler(from, to float64) ruler {
 			return r
 		}
 		if len(kept) > len(best.ticks) {
-			best = ruler{r.scale, kept}
+			best = ruler{scale: r.scale, ticks: kept}
 		}
 	}
 	return best

@@ -148,7 +148,7 @@ func (t Trend) horizontal() factorAxis {
 func (a factorAxis) ruler(s *sheet, from, to float64) ruler {
 	x := a.scale(from, to)
 	if ticks := x.spaced(a.run); len(ticks) >= fewestTicks {
-		return ruler{x, ticks}
+		return ruler{scale: x, ticks: ticks}
 	}
 	return s.ruler(a.Axis, from, to)
 }
