@@ -164,7 +164,7 @@ func sizeText(s chart.Size) string {
 	return fmt.Sprintf("%vx%vmm", millimetres(s.Width), millimetres(s.Height))
 }
 
-func (o output) saveFigure(result any) error {
+func (o output) saveFigure(result any, asked query.Context) error {
 	path := o.c.String("figure")
 	layout, _ := readLayout(o.c)
 	result = styleOf(o.c).Display.Result(result)
@@ -194,7 +194,7 @@ func (o output) saveFigure(result any) error {
 	}
 	messages := o.c.App.ErrWriter
 	fmt.Fprintf(messages, "drew %s at %s\n", path, sizeText(image.Size))
-	fmt.Fprintln(messages, "caption:", render.Safe(figure.Caption))
+	fmt.Fprintln(messages, "caption:", render.Safe(present.Caption(figure.Caption, asked)))
 	if size.Height == 0 && image.Size.Height > chart.PageHeight+1 {
 		fmt.Fprintln(messages, "note: that is taller than a page; select fewer rows, as with --where or --metric")
 	}

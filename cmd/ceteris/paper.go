@@ -100,13 +100,15 @@ func (o output) checkPaperFlags() error {
 // present prints the document of a result as the flags ask, and saves its figure. Nothing is written unless both
 // can be made.
 func (o output) present(result any, d *render.Document) error {
-	style := styleOf(o.c)
-	if asked, ok := result.(interface{ Asked() query.Context }); ok {
-		if err := style.Display.Bind(asked.Asked().Vocabulary); err != nil {
-			return err
-		}
-		o.Order = style.Display.Order(asked.Asked().Order)
+	answered, isAnswer := result.(interface{ Asked() query.Context })
+	if !isAnswer { // the findings of check are no table for a paper
+		return o.print(d)
 	}
+	style, asked := styleOf(o.c), answered.Asked()
+	if err := style.Display.Bind(asked.Vocabulary); err != nil {
+		return err
+	}
+	o.Order = style.Display.Order(asked.Order)
 	if err := view.CheckSort(result, style); err != nil {
 		return err
 	}
@@ -116,11 +118,11 @@ func (o output) present(result any, d *render.Document) error {
 		}
 	}
 	if o.c.IsSet("figure") {
-		if err := o.saveFigure(result); err != nil {
+		if err := o.saveFigure(result, asked); err != nil {
 			return err
 		}
 	}
-	present.Finish(d, style)
+	present.Finish(d, asked, style, o.Format)
 	return o.print(d)
 }
 

@@ -11,24 +11,26 @@ import (
 	"ceteris/store/record"
 )
 
-// Finish makes the last changes to a document's tables for people.
-func Finish(d *render.Document, style phrase.Style) {
-	if style.Display != nil {
-		eachTable(d, func(t render.Table) render.Table { return withRoleNames(t, style.Display) })
+// Finish makes the last changes to what people see of a document.
+func Finish(d *render.Document, c query.Context, style phrase.Style, format render.Format) {
+	if style.Display == nil && format != render.LaTeX {
+		return
 	}
-}
-
-func eachTable(d *render.Document, change func(render.Table) render.Table) {
+	finish := func(block render.Block) []render.Block {
+		t, isTable := block.(render.Table)
+		switch {
+		case !isTable && format == render.LaTeX && d.Title == "":
+			return wordsForReaders(block, c)
+		case !isTable:
+			return []render.Block{block}
+		case format == render.LaTeX:
+			t = tableForReaders(t)
+		}
+		return []render.Block{withRoleNames(t, style.Display)}
+	}
 	for _, body := range []*func() []render.Block{&d.Body, &d.Short} {
 		if blocks := *body; blocks != nil {
-			*body = func() []render.Block {
-				return list.Map(blocks(), func(block render.Block) render.Block {
-					if t, isTable := block.(render.Table); isTable {
-						return change(t)
-					}
-					return block
-				})
-			}
+			*body = func() []render.Block { return slices.Concat(list.Map(blocks(), finish)...) }
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"ceteris/cmd/internal/list"
 	"ceteris/query"
 	"ceteris/query/contrast"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -101,6 +102,16 @@ func (f *File) dimension(d contrast.Dimension) contrast.Dimension {
 	return contrast.Dimension{Axis: query.Axis(f.axis(string(d.Axis))), Levels: f.labels(d.Axis, d.Levels)}
 }
 
+func (f *File) caveats(stored []query.Caveat) []query.Caveat {
+	if f == nil || f.models == nil || stored == nil {
+		return stored
+	}
+	return list.Map(stored, func(c query.Caveat) query.Caveat {
+		c.Note = advice.Textf("%s", f.models.Replace(c.Note.Spelled(advice.AsFlags)))
+		return c
+	})
+}
+
 // sorted moves each row once, since rows are large.
 func sorted[T any](rows []T, compare func(a, b *T) int) []T {
 	pointers := list.Pointers(rows)
@@ -111,7 +122,7 @@ func sorted[T any](rows []T, compare func(a, b *T) int) []T {
 // estimate renames a row whose Baseline and Versus lie on the given axes.
 func (f *File) estimate(e query.Estimate, baseline, versus query.Axis) query.Estimate {
 	e.Group, e.Model, e.Drop.By = f.group(e.Group), f.Model(e.Model), list.Map(e.Drop.By, f.Model)
-	e.Baseline, e.Versus = f.label(baseline, e.Baseline), f.label(versus, e.Versus)
+	e.Baseline, e.Versus, e.Caveats = f.label(baseline, e.Baseline), f.label(versus, e.Versus), f.caveats(e.Caveats)
 	return e
 }
 
@@ -143,6 +154,7 @@ func (f *File) Comparisons(r *query.Comparisons) *query.Comparisons {
 	shown.Summaries = sorted(list.Map(r.Summaries, rename), c.estimates(&shown))
 	shown.Overall = sorted(list.Map(r.Overall, func(t query.OverallTest) query.OverallTest {
 		t.Group, t.Model, t.Baseline = f.group(t.Group), f.Model(t.Model), f.label(baseline, t.Baseline)
+		t.Caveats = f.caveats(t.Caveats)
 		return t
 	}), func(a, b *query.OverallTest) int {
 		return cmp.Or(c.groups(a.Group, b.Group), c.models(a.Model, b.Model))
@@ -201,6 +213,7 @@ func (f *File) ranking(k query.Ranking, of query.Axis) query.Ranking {
 		return k
 	}
 	k.Group, k.Within, k.Drop.By = f.group(k.Group), f.Model(k.Within), list.Map(k.Drop.By, f.Model)
+	k.Caveats = f.caveats(k.Caveats)
 	names := map[string]string{} // a pair's Versus may be a whole model
 	k.Entries = list.Map(k.Entries, func(e query.Ranked) query.Ranked {
 		stored := of.Of(e.Model)

@@ -30,8 +30,9 @@ type File struct {
 
 	// Bind fills the rest.
 	byStored map[key]*entry
-	byShown  map[key]*entry // by its name and label in a copy
-	order    query.Order    // of stored labels
+	byShown  map[key]*entry    // by its name and label in a copy
+	order    query.Order       // of stored labels
+	models   *strings.Replacer // renames the models that a note names
 }
 
 type key struct{ name, label string }
@@ -63,7 +64,22 @@ func (f *File) Bind(vocabulary map[string][]string) error {
 			return err
 		}
 	}
+	f.models = f.modelNames(vocabulary[string(query.Families)], vocabulary[string(query.Strategies)])
 	return nil
+}
+
+// modelNames replaces "family/strategy". The longest come first, since one label may begin with another.
+func (f *File) modelNames(families, strategies []string) *strings.Replacer {
+	const mostModels = 10_000
+	var pairs [][]string
+	for _, family := range list.When(len(families)*len(strategies) <= mostModels, families...) {
+		for _, strategy := range strategies {
+			m := record.Model{Family: family, Strategy: strategy}
+			pairs = append(pairs, []string{m.String(), f.Model(m).String()})
+		}
+	}
+	slices.SortStableFunc(pairs, func(a, b []string) int { return len(b[0]) - len(a[0]) })
+	return strings.NewReplacer(slices.Concat(pairs...)...)
 }
 
 // resolve spells an entry's name and label as the benchmark does.

@@ -1,0 +1,106 @@
+package present
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"ceteris/cmd/internal/list"
+	"ceteris/cmd/internal/render"
+	"ceteris/query"
+	"ceteris/query/setting"
+	"ceteris/store/advice"
+	"ceteris/store/record"
+)
+
+// A LaTeX table goes into a paper, whose readers need to know what was seen, but cannot run the program again.
+
+var (
+	sentenceEnd = regexp.MustCompile(`\. +`)
+	// advises matches a flag, a command, or one of the ways in which a note tells the author what to do.
+	advises = regexp.MustCompile(`(^|\s)(--[a-z]|ceteris [a-z])|^(Check|Give each|Add|Read their|Fits rarely fail) `)
+	// aside is where a sentence turns from a fact to a flag.
+	aside = regexp.MustCompile(`(; |, by |, with )[^;]*?(--[a-z]|ceteris [a-z]).*`)
+	// defaultRole is a family or strategy that a study does not have, in the name of a model.
+	defaultRole = regexp.MustCompile(`(^|[\s(])` + record.DefaultLabel + `/|/` + record.DefaultLabel + `($|[\s.,;)])`)
+)
+
+func withoutDefaults(text string) string {
+	if !strings.Contains(text, record.DefaultLabel) {
+		return text
+	}
+	return defaultRole.ReplaceAllString(text, "$1$2")
+}
+
+// withoutAdvice keeps what a note says of the data.
+func withoutAdvice(note string) string {
+	var kept []string
+	for _, sentence := range sentenceEnd.Split(strings.TrimSuffix(note, "."), -1) {
+		if strings.HasPrefix(sentence, "Departure from the plan") { // a fact, which may name its setting
+			sentence = strings.ReplaceAll(sentence, " --", " ")
+		}
+		if sentence = aside.ReplaceAllString(sentence, ""); sentence != "" && !advises.MatchString(sentence) {
+			kept = append(kept, sentence+".")
+		}
+	}
+	return withoutDefaults(strings.Join(kept, " "))
+}
+
+func tableForReaders(t render.Table) render.Table {
+	known := map[string]string{} // most rows repeat a few notes
+	facts := func(notes []string) []string {
+		return list.NonEmpty(list.Map(notes, func(note string) string {
+			if _, seen := known[note]; !seen {
+				known[note] = withoutAdvice(note)
+			}
+			return known[note]
+		})...)
+	}
+	t.Remarks = facts(t.Remarks)
+	t.Rows = list.Map(t.Rows, func(row render.Row) render.Row {
+		row.Notes, row.CellNotes, row.Cells = facts(row.Notes), maps.Clone(row.CellNotes), slices.Clone(row.Cells)
+		for j, notes := range row.CellNotes {
+			row.CellNotes[j] = facts(notes)
+		}
+		for j := range row.Cells {
+			row.Cells[j].Text = withoutDefaults(row.Cells[j].Text)
+		}
+		return row
+	})
+	return t
+}
+
+// wordsForReaders rewrites what follows the tables of a fragment, and becomes their notes.
+func wordsForReaders(block render.Block, c query.Context) []render.Block {
+	var sentences []string
+	switch b := block.(type) {
+	case render.Paragraph:
+		sentences = []string{withoutAdvice(string(b))}
+	case render.List:
+		sentences = list.Map(b, withoutAdvice)
+	case render.Pasteable:
+		sentences = []string{selectionInWords(c.Selection)}
+	default:
+		return []render.Block{block}
+	}
+	text := list.Join(" ", sentences...)
+	return list.When[render.Block](text != "", render.Paragraph(text))
+}
+
+// selectionInWords is "Selection: strategy early, late; snr=high."
+func selectionInWords(selection []advice.Choice) string {
+	return "Selection: " + strings.Join(list.Map(selection, func(c advice.Choice) string {
+		name := list.Either(c.Name == setting.Where, "", strings.ReplaceAll(string(c.Name), "_", " "))
+		return list.Join(" ", name, strings.Join(c.Values, ", "))
+	}), "; ") + "."
+}
+
+// Caption adds to a figure's caption what the notes of its question say of the data.
+func Caption(caption string, c query.Context) string {
+	notes := list.Map(c.Notes, func(note advice.Text) string { return withoutAdvice(note.Spelled(advice.AsFlags)) })
+	// The picture shows which models and conditions were chosen, but not which replicates.
+	filters := list.Filter(c.Selection, func(c advice.Choice) bool { return c.Name == setting.Where })
+	return list.Join(" ", slices.Concat([]string{caption}, notes,
+		list.When(filters != nil, selectionInWords(filters)))...)
+}
