@@ -8,6 +8,7 @@ import (
 	"ceteris/store/input/build"
 	"ceteris/store/input/internal/field"
 	"ceteris/store/input/internal/list"
+	"ceteris/store/input/internal/words"
 	"ceteris/store/input/mapping"
 	"ceteris/store/record"
 )
@@ -67,9 +68,9 @@ func misspeltClasses(f *Facts) (doubts []doubt) {
 // paddingClasses doubts a true class that no model predicts, and that frameworks use to mean "no label".
 func paddingClasses(f *Facts) (doubts []doubt) {
 	// Folded: _ is a minus.
-	const padding words = "_100 _1 _99 _999 _9999 255 999 pad <pad> [pad] ignore unlabeled unlabelled"
+	const padding words.Set = "_100 _1 _99 _999 _9999 255 999 pad <pad> [pad] ignore unlabeled unlabelled"
 	classes := f.trueClasses()
-	for _, label := range list.Keep(classes, padding.has) {
+	for _, label := range list.Keep(classes, padding.Has) {
 		x, isNumber := record.Number(label)
 		follows := isNumber && x > 0 && slices.Contains(classes, field.FormatNumber(x-1)) // one of hundreds of classes
 		// Two classes may be coded as -1 and 1.

@@ -3,7 +3,6 @@ package ask
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"ceteris/store/advice"
 	"ceteris/store/input/binding"
@@ -212,17 +211,4 @@ func (f *Facts) leavingOut(found []sighting) []advice.Choice {
 	return advice.Union(list.Each(found, func(s sighting) []advice.Choice {
 		return f.filter(s.column, "!="+s.label)
 	})...)
-}
-
-// words is a set of folded labels or names.
-type words string
-
-func (w words) has(text string) bool {
-	folded := record.Name(text)
-	return folded != "" && strings.Contains(string(w), folded) && slices.Contains(strings.Fields(string(w)), folded)
-}
-
-// wordsIn divides a label into its runs of letters.
-func wordsIn(label string) []string {
-	return strings.FieldsFunc(label, func(r rune) bool { return !unicode.IsLetter(r) })
 }

@@ -8,6 +8,7 @@ import (
 	"ceteris/stats/metric"
 	"ceteris/store/advice"
 	"ceteris/store/input/binding"
+	"ceteris/store/input/internal/words"
 	"ceteris/store/input/mapping"
 	"ceteris/store/record"
 )
@@ -80,14 +81,14 @@ func holdsResults(part string) bool {
 // parentRuns doubts an MLflow export with nested runs. A parent may hold the mean of its children's
 // folds, or the one result that its children were tuning for.
 func parentRuns(f *Facts) (doubts []doubt) {
-	const nesting words = "tags_mlflow_parentrunid mlflow_parentrunid parent_run_id"
+	const nesting words.Set = "tags_mlflow_parentrunid mlflow_parentrunid parent_run_id"
 	for _, t := range f.Tables {
 		b := t.Binding
 		for _, col := range b.Others {
 			isFiltered := slices.ContainsFunc(b.Rules.Where, func(t mapping.Test) bool {
 				return record.Name(t.Column) == col.Folded
 			})
-			if nesting.has(col.Name) && !isFiltered {
+			if nesting.Has(col.Name) && !isFiltered {
 				d := doubtIn(b, "column %s shows that some runs are the parents of others", col.Name)
 				d.column, d.subjects, d.asWritten = col.Name, []string{col.Name}, "both are results"
 				d.offer("only the children are results", f.filter(col.Name, "!=")...)
@@ -130,7 +131,7 @@ func trainingColumns(f *Facts) (doubts []doubt) {
 
 // heldOutTwin finds the column whose name is that of col with a word such as val before or after it.
 func heldOutTwin(col binding.Column, among []binding.Column) string {
-	isHeldOut := func(affix string) bool { return heldOutWords.has(strings.Trim(affix, "_/:()[]")) }
+	isHeldOut := func(affix string) bool { return words.HeldOut.Has(strings.Trim(affix, "_/:()[]")) }
 	for _, other := range among {
 		before, leads := strings.CutSuffix(other.Folded, col.Folded)
 		after, follows := strings.CutPrefix(other.Folded, col.Folded)
@@ -144,14 +145,14 @@ func heldOutTwin(col binding.Column, among []binding.Column) string {
 // censoringAsEvent doubts an event whose column is named after its opposite. In CDISC's CNSR, 1 is a
 // censoring, but in the cens of some R data sets it is an event.
 func censoringAsEvent(f *Facts) (doubts []doubt) {
-	const opposites words = "censored censor censoring cens cnsr alive"
+	const opposites words.Set = "censored censor censoring cens cnsr alive"
 	for _, t := range f.Tables {
 		b := t.Binding
 		for _, col := range b.Roles[metric.Event] {
 			isRecoded := slices.ContainsFunc(b.Rules.Relabel, func(r mapping.Relabel) bool {
 				return record.Name(r.Column) == col.Folded && slices.ContainsFunc(f.Matched, r.Setting.Equal)
 			})
-			if slices.ContainsFunc(wordsIn(col.Name), opposites.has) && !isRecoded {
+			if opposites.FoundIn(col.Name) && !isRecoded {
 				d := doubtIn(b, "column %s is the event, but by its name 1 may mean that there was none", col.Name)
 				d.column, d.subjects, d.asWritten = col.Name, []string{col.Name}, "1 is an event"
 				d.offer("1 is a censoring", advice.Relabel.To(col.Name+":0=1"), advice.Relabel.To(col.Name+":1=0"))

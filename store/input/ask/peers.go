@@ -11,6 +11,7 @@ import (
 
 	"ceteris/store/input/binding"
 	"ceteris/store/input/internal/list"
+	"ceteris/store/input/internal/words"
 	"ceteris/store/input/mapping"
 	"ceteris/store/input/parse"
 	"ceteris/store/record"
@@ -138,21 +139,21 @@ func median(x []float64) float64 {
 
 // statisticsFor lists what a row with that label could hold.
 func statisticsFor(label string) []statistic {
-	switch found := wordsIn(label); {
-	case quartiles.has(label):
+	switch found := words.In(label); {
+	case quartiles.Has(label):
 		return nil
-	case slices.ContainsFunc(found, spreadWords.has), slices.ContainsFunc(found, words("standard").has):
+	case slices.ContainsFunc(found, spreadWords.Has), slices.ContainsFunc(found, words.Set("standard").Has):
 		return []statistic{
 			func(x []float64) float64 { return stat.StdDev(x, nil) },
 			func(x []float64) float64 { return stat.PopStdDev(x, nil) },
 			func(x []float64) float64 { return stat.Variance(x, nil) },
 			func(x []float64) float64 { return stat.StdErr(stat.StdDev(x, nil), float64(len(x))) },
 		}
-	case slices.ContainsFunc(found, extremeWords.has):
+	case slices.ContainsFunc(found, extremeWords.Has):
 		return []statistic{floats.Min, floats.Max}
-	case slices.ContainsFunc(found, words("median").has):
+	case slices.ContainsFunc(found, words.Set("median").Has):
 		return []statistic{median}
-	case slices.ContainsFunc(found, words("sum total totals subtotal").has):
+	case slices.ContainsFunc(found, words.Set("sum total totals subtotal").Has):
 		return []statistic{mean, floats.Sum}
 	}
 	return []statistic{mean}

@@ -7,21 +7,14 @@ import (
 	"ceteris/store/advice"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/internal/list"
+	"ceteris/store/input/internal/words"
 	"ceteris/store/input/mapping"
 	"ceteris/store/record"
 )
 
-// What programs call the parts of a data set.
 const (
-	trainingWords words = `train training trn train_set training_set trainset train_data training_data cv_train in_sample
-		insample apparent resubstitution`
-	testWords words = "test testing tst test_set testset test_data holdout hold_out held_out heldout " +
-		"out_of_sample assessment"
-	tuningWords  words = "val valid validation validation_set cv_val dev"
-	heldOutWords       = testWords + " " + tuningWords + " eval"
-
 	// subsetColumns may say train on every row. In another column, such as tuned_on, that is no fault.
-	subsetColumns words = `split role set subset part partition phase stage sample data_split eval_set eval_split
+	subsetColumns words.Set = `split role set subset part partition phase stage sample data_split eval_set eval_split
 		evaluated_on scored_on eval_on split_name split_type predict_set`
 )
 
@@ -29,23 +22,23 @@ const (
 func trainingRows(f *Facts) (doubts []doubt) {
 	for _, t := range f.Tables {
 		for _, tally := range t.Tallies {
-			isTraining := trainingWords.has
+			isTraining := words.Training.Has
 			name := strings.TrimPrefix(strings.TrimPrefix(tally.Column.Folded, "is"), "_")
-			heldOut := sightingsIn(tally, heldOutWords.has)
+			heldOut := sightingsIn(tally, words.HeldOut.Has)
 			switch {
 			case len(tally.Labels) > fewLabels:
 				continue
-			case trainingWords.has(name):
-				isTraining, heldOut = trueWords.has, sightingsIn(tally, falseWords.has)
-			case testWords.has(name):
-				isTraining, heldOut = falseWords.has, sightingsIn(tally, trueWords.has)
+			case words.Training.Has(name):
+				isTraining, heldOut = trueWords.Has, sightingsIn(tally, falseWords.Has)
+			case words.Test.Has(name):
+				isTraining, heldOut = falseWords.Has, sightingsIn(tally, trueWords.Has)
 			case heldOut != nil:
-				isTraining = (trainingWords + " analysis fit").has
-			case !subsetColumns.has(name):
+				isTraining = (words.Training + " analysis fit").Has
+			case !subsetColumns.Has(name):
 				continue
 			}
 			training := sightingsIn(tally, isTraining)
-			if heldOut != nil || subsetColumns.has(name) || name != tally.Column.Folded {
+			if heldOut != nil || subsetColumns.Has(name) || name != tally.Column.Folded {
 				doubts = append(doubts, f.doubtSubsets(training, heldOut, len(tally.Labels))...)
 			}
 		}
@@ -61,17 +54,19 @@ func trainingSplits(f *Facts) []doubt {
 		})
 	}
 	training := find(func(label string) bool {
-		return slices.ContainsFunc(wordsIn(label), trainingWords.has) &&
-			!slices.ContainsFunc(wordsIn(label), heldOutWords.has)
+		return words.Training.FoundIn(label) &&
+			!words.HeldOut.FoundIn(label)
 	})
-	return f.doubtSubsets(training, find(heldOutWords.has), len(f.labels(mapping.Split)))
+	return f.doubtSubsets(training, find(words.HeldOut.Has), len(f.labels(mapping.Split)))
 }
 
 // doubtSubsets is given the labels of a column that say training and held out, and how many it has in all.
 func (f *Facts) doubtSubsets(training, heldOut []sighting, labels int) []doubt {
 	var d doubt
-	having := func(w words) []sighting { return list.Keep(heldOut, func(s sighting) bool { return w.has(s.label) }) }
-	tuning, test := f.unaccepted(having(tuningWords)), having(testWords)
+	having := func(w words.Set) []sighting {
+		return list.Keep(heldOut, func(s sighting) bool { return w.Has(s.label) })
+	}
+	tuning, test := f.unaccepted(having(words.Tuning)), having(words.Test)
 	switch open := f.unaccepted(training); {
 	case open != nil:
 		if test == nil {
@@ -99,7 +94,7 @@ func (f *Facts) doubtSubsets(training, heldOut []sighting, labels int) []doubt {
 // mergedFolds doubts predictions that are scored together though a column such as fold tells them apart.
 func mergedFolds(f *Facts) (doubts []doubt) {
 	for _, m := range f.Merges {
-		if (trainingWords + " " + heldOutWords).has(m.Labels[0]) {
+		if (words.Training + " " + words.HeldOut).Has(m.Labels[0]) {
 			continue // trainingRows asks
 		}
 		d := f.doubtAt(m.Place,
@@ -119,13 +114,13 @@ func mergedFolds(f *Facts) (doubts []doubt) {
 
 // unnamedReplicates doubts scores that are taken as one data set though a column names several.
 func unnamedReplicates(f *Facts) (doubts []doubt) {
-	const dataSets words = "dataset data_set dataset_id dataset_name datasetid cohort"
+	const dataSets words.Set = "dataset data_set dataset_id dataset_name datasetid cohort"
 	for _, t := range f.Tables {
 		for _, tally := range t.Tallies {
 			b, name := t.Binding, tally.Column.Name
-			if f.Conflict != nil || b.Kind != binding.Scores || b.Has(mapping.Replicate) || !dataSets.has(name) ||
-				len(tally.Labels) < 2 || heldOutWords.has(tally.Labels[0].Label) ||
-				trainingWords.has(tally.Labels[0].Label) {
+			if f.Conflict != nil || b.Kind != binding.Scores || b.Has(mapping.Replicate) || !dataSets.Has(name) ||
+				len(tally.Labels) < 2 || words.HeldOut.Has(tally.Labels[0].Label) ||
+				words.Training.Has(tally.Labels[0].Label) {
 				continue
 			}
 			d := f.doubtAt(tally.Labels[1].Place,

@@ -9,24 +9,25 @@ import (
 	"ceteris/store/input/binding"
 	"ceteris/store/input/internal/field"
 	"ceteris/store/input/internal/list"
+	"ceteris/store/input/internal/words"
 	"ceteris/store/input/parse"
 	"ceteris/store/record"
 )
 
 // What programs write of how a fit ended.
 const (
-	finishedWords words = `ok okay success successful succeeded finished complete completed done converged pass passed
+	finishedWords words.Set = `ok okay success successful succeeded finished complete completed done converged pass passed
 		terminated early_stopped`
-	failedWords words = `fail failed failure error errored exception timeout timed_out time_out timedout crash crashed
+	failedWords words.Set = `fail failed failure error errored exception timeout timed_out time_out timedout crash crashed
 		killed cancelled canceled aborted diverged oom out_of_memory memout pruned preempted interrupted node_fail
 		not_converged not_converge nonconverged did_not_finish dnf ` + limitWords
-	limitWords words = "walltime time_limit timelimit max_time deadline memory_limit"
+	limitWords words.Set = "walltime time_limit timelimit max_time deadline memory_limit"
 	// These and the next could as well be the name of an activity, or of a library's option.
-	pendingWords  words = "running pending waiting queued scheduled started in_progress unfinished incomplete"
-	everydayWords words = "error failure exception crash pruned " + limitWords
+	pendingWords  words.Set = "running pending waiting queued scheduled started in_progress unfinished incomplete"
+	everydayWords words.Set = "error failure exception crash pruned " + limitWords
 
-	trueWords  words = "true t yes y 1 1_0"
-	falseWords words = "false f no n 0 0_0"
+	trueWords  words.Set = "true t yes y 1 1_0"
+	falseWords words.Set = "false f no n 0 0_0"
 )
 
 // statusPrefix is what may stand before a column's telling word, as in is_done, fit_failed and runStatus.
@@ -34,14 +35,14 @@ var statusPrefix = regexp.MustCompile(`^(is|has|fit|model|run|job)_?`)
 
 // Names of columns, after any statusPrefix.
 const (
-	successFlags words = "converged success succeeded successful ok finished complete completed done"
-	failureFlags words = "failed failure error errors errored timeout timed_out timedout crashed killed diverged oom"
-	exitCodes    words = "exit exit_code exitcode exit_status return_code returncode convergence"
-	errorTexts   words = "error errors err error_message error_msg exception traceback failure " +
+	successFlags words.Set = "converged success succeeded successful ok finished complete completed done"
+	failureFlags words.Set = "failed failure error errors errored timeout timed_out timedout crashed killed diverged oom"
+	exitCodes    words.Set = "exit exit_code exitcode exit_status return_code returncode convergence"
+	errorTexts   words.Set = "error errors err error_message error_msg exception traceback failure " +
 		"failure_reason fail_reason"
-	remarkTexts words = "status state info message msg note notes comment comments remark remarks reason " +
+	remarkTexts words.Set = "status state info message msg note notes comment comments remark remarks reason " +
 		"result termination"
-	statusCodes words = "status status_code"
+	statusCodes words.Set = "status status_code"
 )
 
 var exceptionName = regexp.MustCompile(`\w(Error|Exception)\b`)
@@ -76,7 +77,7 @@ func unclearCodes(f *Facts) (doubts []doubt) {
 		for _, tally := range t.Tallies {
 			name, folded := tally.Column.Name, tally.Column.Folded
 			bare := statusPrefix.ReplaceAllString(folded, "")
-			if t.Binding.Kind != binding.Scores || !statusCodes.has(bare) && (bare != "state" || bare == folded) {
+			if t.Binding.Kind != binding.Scores || !statusCodes.Has(bare) && (bare != "state" || bare == folded) {
 				continue
 			}
 			codes := sightingsIn(tally, func(l string) bool { return !isBlank(l) && !isFinished(l) })
@@ -101,21 +102,21 @@ func isBlank(label string) bool {
 
 // isFinished also reads a member of an enumeration, which Python writes as State.COMPLETE.
 func isFinished(label string) bool {
-	return finishedWords.has(label[strings.LastIndexByte(strings.TrimRight(label, "."), '.')+1:])
+	return finishedWords.Has(label[strings.LastIndexByte(strings.TrimRight(label, "."), '.')+1:])
 }
 
 // tellsOfFailure looks for a failure in a remark, such as "CUDA out of memory". An everyday word counts only at the
 // start.
 func tellsOfFailure(remark string) bool {
 	const longestPhrase = 3
-	found := wordsIn(remark)
+	found := words.In(remark)
 	for i := range found {
-		if slices.ContainsFunc(found[:i], words("no not without").has) {
+		if slices.ContainsFunc(found[:i], words.Set("no not without").Has) {
 			return false
 		}
 		for end := i + 1; end <= min(len(found), i+longestPhrase); end++ {
 			phrase := strings.Join(found[i:end], "_")
-			if failedWords.has(phrase) && (i == 0 || !everydayWords.has(phrase) || limitWords.has(phrase)) {
+			if failedWords.Has(phrase) && (i == 0 || !everydayWords.Has(phrase) || limitWords.Has(phrase)) {
 				return true
 			}
 		}
@@ -128,41 +129,41 @@ func saysUnfinished(t parse.Tally, kind binding.Kind) func(string) bool {
 	name := statusPrefix.ReplaceAllString(t.Column.Folded, "")
 	lastWord := name[strings.LastIndexByte(name, '_')+1:]
 	isFlag := sightingsIn(t, func(l string) bool {
-		return !trueWords.has(l) && !falseWords.has(l) && !isBlank(l)
+		return !trueWords.Has(l) && !falseWords.Has(l) && !isBlank(l)
 	}) == nil
 	// Of a case, success and error say whether the answer was right.
-	ofFits := kind == binding.Scores || words("converged failed timeout timed_out crashed").has(name)
+	ofFits := kind == binding.Scores || words.Set("converged failed timeout timed_out crashed").Has(name)
 	someFinished := sightingsIn(t, isFinished) != nil
 	few := len(t.Labels) <= fewLabels
 	switch {
-	case isFlag && ofFits && successFlags.has(name):
-		return falseWords.has
-	case isFlag && ofFits && failureFlags.has(name):
-		return trueWords.has
-	case exitCodes.has(name):
+	case isFlag && ofFits && successFlags.Has(name):
+		return falseWords.Has
+	case isFlag && ofFits && failureFlags.Has(name):
+		return trueWords.Has
+	case exitCodes.Has(name):
 		return func(l string) bool { // Slurm writes CODE:SIGNAL
 			x, ok := record.Number(strings.Replace(l, ":", "", 1))
 			return ok && x != 0
 		}
-	case isFlag && kind == binding.Scores && statusCodes.has(name):
-		return words("false no").has // unclearCodes asks about 0 and 1
-	case errorTexts.has(name) && ofFits:
+	case isFlag && kind == binding.Scores && statusCodes.Has(name):
+		return words.Set("false no").Has // unclearCodes asks about 0 and 1
+	case errorTexts.Has(name) && ofFits:
 		return func(l string) bool {
 			_, isNumber := field.Score([]byte(l))
-			return !isNumber && !falseWords.has(l) && !finishedWords.has(l) && len(wordsIn(l)) > 0 &&
+			return !isNumber && !falseWords.Has(l) && !finishedWords.Has(l) && len(words.In(l)) > 0 &&
 				l != "character(0)"
 		}
-	case errorTexts.has(name): // of a case, it may as well be the kind of mistake
-		return func(l string) bool { return tellsOfFailure(l) && !everydayWords.has(l) || exceptionName.MatchString(l) }
+	case errorTexts.Has(name): // of a case, it may as well be the kind of mistake
+		return func(l string) bool { return tellsOfFailure(l) && !everydayWords.Has(l) || exceptionName.MatchString(l) }
 	case someFinished && (lastWord == "status" || lastWord == "state" && few):
 		return func(l string) bool { return !isFinished(l) && !isBlank(l) }
-	case remarkTexts.has(lastWord):
+	case remarkTexts.Has(lastWord):
 		return func(l string) bool {
-			return pendingWords.has(l) || tellsOfFailure(l)
+			return pendingWords.Has(l) || tellsOfFailure(l)
 		}
 	}
 	return func(l string) bool {
-		return few && (failedWords.has(l) && (someFinished || !everydayWords.has(l)) ||
-			someFinished && pendingWords.has(l))
+		return few && (failedWords.Has(l) && (someFinished || !everydayWords.Has(l)) ||
+			someFinished && pendingWords.Has(l))
 	}
 }

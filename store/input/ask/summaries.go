@@ -4,19 +4,20 @@ import (
 	"slices"
 	"strings"
 
+	"ceteris/store/input/internal/words"
 	"ceteris/store/input/mapping"
 	"ceteris/store/record"
 )
 
 // The words of rows that sum up others.
 const (
-	centreWords words = "mean average avg median sum total totals subtotal overall geomean gmean"
-	countWords  words = "rank ranks ranking win wins loss losses tie ties draws count"
+	centreWords words.Set = "mean average avg median sum total totals subtotal overall geomean gmean"
+	countWords  words.Set = "rank ranks ranking win wins loss losses tie ties draws count"
 	// These name data sets and models too, so only the values can tell.
-	spreadWords  words = "std stdev stddev sd se sem stderr deviation var variance"
-	extremeWords words = "min minimum max maximum best worst"
-	quartiles    words = "25% 50% 75%" // as in pandas' describe(); doubted only beside other summaries
-	fillerWords  words = `all grand standard dev error of no number n the macro micro weighted geometric harmonic
+	spreadWords  words.Set = "std stdev stddev sd se sem stderr deviation var variance"
+	extremeWords words.Set = "min minimum max maximum best worst"
+	quartiles    words.Set = "25% 50% 75%" // as in pandas' describe(); doubted only beside other summaries
+	fillerWords  words.Set = `all grand standard dev error of no number n the macro micro weighted geometric harmonic
 		arithmetic rate times score over across data set sets datasets tasks folds`
 )
 
@@ -52,21 +53,21 @@ func summaryRows(f *Facts) (doubts []doubt) {
 
 func isSummaryWord(label string) bool {
 	const telling = centreWords + " " + countWords + " " + spreadWords + " " + extremeWords + " all"
-	found := wordsIn(label)
+	found := words.In(label)
 	isNumbered := strings.ContainsAny(label, "0123456789") && !strings.Contains(label, "(") // unlike Mean (n=12)
-	return isTally(label) || quartiles.has(label) || slices.ContainsFunc(found, telling.has) && !isNumbered &&
-		!slices.ContainsFunc(found, func(word string) bool { return !telling.has(word) && !fillerWords.has(word) })
+	return isTally(label) || quartiles.Has(label) || slices.ContainsFunc(found, telling.Has) && !isNumbered &&
+		!slices.ContainsFunc(found, func(word string) bool { return !telling.Has(word) && !fillerWords.Has(word) })
 }
 
 // isTally is true of the rows that count or test the others, though none of their words says so alone.
 func isTally(label string) bool {
-	const tallies words = "p_value p_values pvalue p_val n_best no_best no_of_best number_best times_best"
-	return tallies.has(strings.Join(wordsIn(strings.ReplaceAll(label, "#", "n ")), "_"))
+	const tallies words.Set = "p_value p_values pvalue p_val n_best no_best no_of_best number_best times_best"
+	return tallies.Has(strings.Join(words.In(strings.ReplaceAll(label, "#", "n ")), "_"))
 }
 
 // standsAsSummary judges by the place of a label's rows. A model may well be called mean, and come last.
 func (f *Facts) standsAsSummary(role string, s sighting, rows peerGroups, named int) bool {
-	says := func(w words) bool { return slices.ContainsFunc(wordsIn(s.label), w.has) }
+	says := func(w words.Set) bool { return w.FoundIn(s.label) }
 	if role == mapping.Family || role == mapping.Strategy {
 		elsewhere := func(g peerGroup) bool { return g.place != s.place }
 		return says("total totals subtotal overall average rank wins") && rows.atAnEnd() &&

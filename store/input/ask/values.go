@@ -9,6 +9,7 @@ import (
 	"ceteris/store/advice"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/internal/field"
+	"ceteris/store/input/internal/words"
 	"ceteris/store/input/mapping"
 	"ceteris/store/record"
 )
@@ -123,7 +124,7 @@ func codesAsScores(f *Facts) (doubts []doubt) {
 		for _, code := range o.Codes {
 			b, name := f.bindingAt(o.Place), strings.TrimPrefix(code.Role, metric.ScorePrefix)
 			// A reward or a correlation may well be -1.
-			if code.Value == -1 && metric.TraitsOf(name).Low != 0 && !words("correct is_correct dice iou").has(name) {
+			if code.Value == -1 && metric.TraitsOf(name).Low != 0 && !words.Set("correct is_correct dice iou").Has(name) {
 				continue
 			}
 			at := slices.Index(b.ValueNames, code.Role)
