@@ -151,6 +151,36 @@ func TestQuestionsAndTheirAnswers(t *testing.T) {
 			"--where 'split!=count' --where 'split!=mean' --where 'split!=min' --where 'split!=max' " +
 				"--where 'split!=50%'",
 		},
+		{
+			"a mean that comes first, with a digit", "data,a,b\nGemiddelde van 3,0.2201,0.7113\nx,0.1122,0.5005\n" +
+				"y,0.3411,0.7003\nz,0.2071,0.9332\n", wide, "--where 'data!=Gemiddelde van 3'",
+		},
+		{
+			"a median in the midst", "data,a,b\nx,0.1122,0.5005\ny,0.3411,0.7003\nMediana,0.2071,0.7003\nz,0.2071,0.9332\n",
+			wide, "--where 'data!=Mediana'",
+		},
+		{
+			"a mean for each group of data sets", "data,a,b\np,0.11221,0.50052\nq,0.34113,0.70031\nr,0.20712,0.93324\n" +
+				"Vision,0.22015,0.71136\ns,0.61327,0.10458\nt,0.84211,0.31277\nu,0.70583,0.45691\nText,0.72040,0.29142\n",
+			wide, "--where 'data!=Vision' --where 'data!=Text'",
+		},
+		{
+			"a mean and a spread in German", "data,a,b\nx,0.112,0.5\ny,0.341,0.7\nz,0.207,0.933\nMittel,0.22,0.711\n" +
+				"Streuung,0.115,0.217\n", wide, "--where 'data!=Mittel' --where 'data!=Streuung'",
+		},
+		{
+			"a mean of few digits, in a phrase", "data,a,b\nx,0.11,0.5\nAverage of 3 cohorts,0.22,0.71\ny,0.34,0.7\nz,0.21,0.93\n",
+			wide, "--where 'data!=Average of 3 cohorts'",
+		},
+		{
+			"a mean of the models", "replicate,a,b,c,Moyenne\n1,0.1122,0.3411,0.2071,0.2201\n2,0.5005,0.7003,0.9332,0.7113\n",
+			`melt = ['(?P<strategy>.+)']; set = ["metric=mse"]`, "--where 'strategy!=Moyenne'",
+		},
+		{"a total of the data sets", "replicate,mse\nx,1.5\ny,2.25\nTotal,3.75\n", "", "--where 'replicate!=Total'"},
+		{
+			"a total of all cases", "replicate,mse,n_test\nx,1,30\ny,5,10\nTotal,2,40\n", "",
+			"--where 'replicate!=Total'",
+		},
 		{"a total", "family,mse\na,1\nb,1\nTotal,5\n", "", "--where 'family!=Total'"},
 
 		{
@@ -239,6 +269,8 @@ func TestSoundFilesRaiseNoQuestion(t *testing.T) {
 		{"replicate,accuracy,kappa,r2,nll\n1,76,-0.2,-3,-1\n2,81.5,0.4,0.5,2\n", ""},
 		{"replicate,mse\n1,0.4\n2,-0.02\n", ""},
 		{"accuracy\n76\n", ""},
+		{"replicate,mse\nShell,0.31\nEni,0.24\nBP,0.19\nTotal,0.27\n", ""},
+		{"replicate,mse\nsim1,0.11111\nsim2,0.22222\nsim3,0.33333\nsim4,0.44444\nsim5,0.55555\n", ""},
 		{"strategy,blocks,mse\na,mrna,1\nb,mirna,2\nc,cnv+mrna,1\nd,cnv+mirna,2\n", ""},
 		{"strategy,blocks,mse\na,rna,1\nb,mrna+rna,2\nc,cnv,1\nd,snv+omic1,2\ne,omic2+block_a,2\nf,block_b,1\n", ""},
 		{"replicate,mse\n1,0.24\n2,0.31\n3,0.2", ""},

@@ -130,7 +130,7 @@ func labelsOf(found []sighting) []string {
 func (f *Facts) sightings(role string, passes func(label string) bool) (found []sighting) {
 	tried := map[string]bool{}
 	for _, whole := range f.labels(role) {
-		if '0' <= whole[0] && whole[0] <= '9' && !strings.ContainsAny(whole, "/%") {
+		if '0' <= whole[0] && whole[0] <= '9' && strings.Trim(whole, "0123456789.") == "" {
 			continue // a number is no word
 		}
 		parts := list.Keep(append(strings.Split(whole, "/"), whole), func(p string) bool {

@@ -24,6 +24,8 @@ type peerGroup struct {
 	peers  []float64
 	before int // how many of them were read earlier
 	after  int
+
+	cases, peerCases int64 // its n_test, and the sum of theirs
 }
 
 type peerGroups []peerGroup
@@ -33,42 +35,31 @@ const mostGroups = 200
 
 // peersOf gathers the first scores that have a label, each with its peers. Those with a label in apart are no peers.
 func (f *Facts) peersOf(role string, s sighting, apart []string) (groups peerGroups) {
-	type key struct {
-		metric, condition int32
-		labels            [5]string
-	}
 	b, columns := f.Batch, f.bindingAt(s.place).Roles[role]
 	position := slices.IndexFunc(columns, func(c binding.Column) bool { return c.Name == s.column })
 	// each visits every score, with its label in the column and the rest of its key.
-	each := func(visit func(label string, rest key, score record.Score)) {
+	each := func(visit func(label string, rest restOfKey, score record.Score)) {
 		for _, series := range b.Series {
-			cell := b.Cells.Rows[series.Cell]
 			for _, score := range series.Scores {
-				x := fact{model: cell.Model, split: score.Split}
-				rest, label := key{metric: series.Metric, condition: cell.Condition}, ""
-				for i, other := range mapping.KeyRoles[:len(rest.labels)] {
-					if rest.labels[i] = f.label(x, other); other == role {
-						label, rest.labels[i] = takePart(rest.labels[i], position, len(columns))
-					}
-				}
+				label, rest := f.keyApart(series, score, role, position, len(columns))
 				visit(label, rest, score)
 			}
 		}
 	}
-	index := map[key]int{}
-	each(func(label string, rest key, score record.Score) {
+	index := map[restOfKey]int{}
+	each(func(label string, rest restOfKey, score record.Score) {
 		if label == s.label && len(groups) < mostGroups {
-			g := peerGroup{value: score.Value, place: score.Place}
+			g := peerGroup{value: score.Value, place: score.Place, cases: b.Evidence.Rows[score.Evidence].NTest}
 			if score.Status != record.Result {
 				g.value = math.NaN()
 			}
 			index[rest], groups = len(groups), append(groups, g)
 		}
 	})
-	each(func(label string, rest key, score record.Score) {
+	each(func(label string, rest restOfKey, score record.Score) {
 		if i, found := index[rest]; found && score.Status == record.Result && !slices.Contains(apart, label) {
 			g := &groups[i]
-			g.peers = append(g.peers, score.Value)
+			g.peers, g.peerCases = append(g.peers, score.Value), g.peerCases+b.Evidence.Rows[score.Evidence].NTest
 			if order := parse.ComparePlaces(score.Place, g.place); order < 0 {
 				g.before++
 			} else if order > 0 {
@@ -77,6 +68,26 @@ func (f *Facts) peersOf(role string, s sighting, apart []string) (groups peerGro
 		}
 	})
 	return groups
+}
+
+// restOfKey is a score's key, less one label.
+type restOfKey struct {
+	metric, condition int32
+	labels            [5]string
+}
+
+// keyApart takes out of a score's key the label of a role, or one of the n parts that this label joins.
+func (f *Facts) keyApart(series record.Series, score record.Score, role string, position, n int) (
+	label string, rest restOfKey,
+) {
+	cell := f.Batch.Cells.Rows[series.Cell]
+	rest = restOfKey{metric: series.Metric, condition: cell.Condition}
+	for i, other := range mapping.KeyRoles[:len(rest.labels)] {
+		if rest.labels[i] = f.label(fact{model: cell.Model, split: score.Split}, other); other == role {
+			label, rest.labels[i] = takePart(rest.labels[i], position, n)
+		}
+	}
+	return label, rest
 }
 
 // takePart takes one of the n parts out of a label that joins them.
@@ -98,6 +109,13 @@ func (groups peerGroups) atAnEnd() bool {
 		!slices.ContainsFunc(groups, func(g peerGroup) bool { return g.before > 0 && g.after > 0 })
 }
 
+// holdAllCases reports whether a score is of as many test cases as its peers have together.
+func (groups peerGroups) holdAllCases() bool {
+	return slices.ContainsFunc(groups, func(g peerGroup) bool {
+		return len(g.peers) > 1 && g.cases > 0 && g.cases == g.peerCases
+	})
+}
+
 // evidence is 0 unless every score is one statistic of its peers, to the digits written. Then it is about how
 // many powers of ten stand against that being chance.
 func (groups peerGroups) evidence(statistics []statistic) (best float64) {
@@ -109,10 +127,9 @@ func (groups peerGroups) evidence(statistics []statistic) (best float64) {
 	for _, of := range statistics {
 		decades := 0.0
 		for _, g := range groups {
-			// The statistic may be of the peers before they were rounded.
-			tolerance := (unit+peerUnit)/2 + 1e-9*math.Abs(g.value)
-			decades += max(1e-3, math.Log10((slices.Max(g.peers)-slices.Min(g.peers))/(2*tolerance)))
-			if math.Abs(of(g.peers)-g.value) > tolerance {
+			allowed := tolerance(g.value, unit, peerUnit)
+			decades += max(1e-3, math.Log10((slices.Max(g.peers)-slices.Min(g.peers))/(2*allowed)))
+			if math.Abs(of(g.peers)-g.value) > allowed {
 				decades = 0
 				break
 			}
@@ -120,6 +137,11 @@ func (groups peerGroups) evidence(statistics []statistic) (best float64) {
 		best = max(best, decades)
 	}
 	return best
+}
+
+// tolerance allows for the rounding of a statistic, and for its being of the peers before they were rounded.
+func tolerance(value, unit, peerUnit float64) float64 {
+	return (unit+peerUnit)/2 + 1e-9*math.Abs(value)
 }
 
 // lastDigit is the place value of the last digit that x needs, and at most 1.

@@ -73,30 +73,10 @@ func (f *Facts) standsAsSummary(role string, s sighting, rows peerGroups, named 
 		return says("total totals subtotal overall average rank wins") && rows.atAnEnd() &&
 			!slices.ContainsFunc(rows, elsewhere)
 	}
+	if role == mapping.Replicate && record.Name(s.label) == "total" {
+		return rows.holdAllCases() // a data set may be called so
+	}
 	hasPeers := slices.ContainsFunc(rows, func(g peerGroup) bool { return g.peers != nil })
 	return (says(centreWords+" "+countWords) || isTally(s.label)) &&
 		(rows.atAnEnd() || !hasPeers && named < len(f.labels(role)))
-}
-
-// unnamedSummaries finds a last label, in any language, whose values are too close to the means of the rows
-// above for chance, and those after it. Only small tables are made by hand.
-func (f *Facts) unnamedSummaries(role string) []sighting {
-	const mostLabels, mostLast, decades = 200, 3, 3
-	labels := f.labels(role)
-	if role != mapping.Replicate && role != mapping.Split || len(labels) > mostLabels ||
-		len(f.Batch.Splits.Rows) > 10*mostLabels {
-		return nil
-	}
-	for first := max(3, len(labels)-mostLast); first < len(labels); first++ {
-		last := f.sightings(role, func(label string) bool {
-			return slices.Contains(labels[first:], label) && !strings.ContainsAny(label, "0123456789")
-		})
-		if len(last) == len(labels)-first {
-			if rows := f.peersOf(role, last[0], labels[first:]); rows.atAnEnd() &&
-				rows.evidence([]statistic{mean}) >= decades {
-				return last
-			}
-		}
-	}
-	return nil
 }
