@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
+
 	"ceteris/store/advice"
-	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
 )
 
@@ -25,7 +27,7 @@ func pasted(t *testing.T, m Mapping, answer advice.Answer) Mapping {
 			t.Fatal(err)
 		}
 		// On a command line, two flags for one role add up.
-		roles := list.Union(m.Map, more.Map)
+		roles := slices.Concat(m.Map, more.Map)
 		m = m.With(more)
 		m.Map = roles
 	}
@@ -116,6 +118,16 @@ func TestQuestionsAndTheirAnswers(t *testing.T) {
 			"--map split=repeat --map split=fold",
 		},
 		{"merged resamples", "Resample,case,loss\nx,a,1\ny,b,1\n", "", "--map split=Resample"},
+		{
+			"repeats as replicates", "id,fold,mse\nRepeat1,1,1\nRepeat2,1,2\n", `map = ["replicate=id"]`,
+			"--map split=id --map split=fold",
+		},
+		{"caret's resamples", "replicate,mse\nFold1.Rep1,1\nFold2.Rep1,2\n", "", "--map split=replicate"},
+		{
+			"folds as part of the replicate", "task,cv_fold,mse\na,1,1\na,2,2\n",
+			`map = ["replicate=task", "replicate=cv_fold"]`, "--map split=cv_fold",
+		},
+		{"repeats by their numbers", crossValidated(rand.New(rand.NewPCG(1, 2)), true), "", "agree far better"},
 		{"merged data sets", "dataset,split,mse\nx,1,1\ny,2,1\n", "", "--map replicate=dataset"},
 
 		{"a mean", "split,mse\n1,1\n2,2\nMean,7\n", "", "--where 'split!=Mean'"},
@@ -342,5 +354,35 @@ func TestFalseAlarmsAreRare(t *testing.T) {
 	}
 	if t.Logf("%d of %d", alarms, studies); alarms > studies/50 {
 		t.Error("too many")
+	}
+}
+
+// crossValidated is ten replicates of five folds, whose cases are drawn afresh or merely dealt again.
+func crossValidated(random *rand.Rand, sameCases bool) string {
+	text, losses := "replicate,split,mse\n", make([]float64, 100)
+	for replicate := range 10 {
+		for i := range losses {
+			if replicate == 0 || !sameCases {
+				losses[i] = random.ExpFloat64()
+			}
+		}
+		random.Shuffle(len(losses), func(i, j int) { losses[i], losses[j] = losses[j], losses[i] })
+		for fold := range 5 {
+			refit := 0.02 * random.NormFloat64()
+			text += fmt.Sprintf("%d,%d,%.4f\n", replicate, fold, stat.Mean(losses[20*fold:][:20], nil)+refit)
+		}
+	}
+	return text
+}
+
+func TestRepeatsAreToldFromDataSetsByTheirScores(t *testing.T) {
+	random, asked := rand.New(rand.NewPCG(3, 4)), map[bool]int{}
+	for i := range 600 {
+		if _, _, err := readText(t, crossValidated(random, i%2 == 0), ""); err != nil {
+			asked[i%2 == 0]++
+		}
+	}
+	if t.Log(asked); asked[true] < 285 || asked[false] > 3 {
+		t.Errorf("of 300 each, asked about %d sets of repeats and %d of data sets", asked[true], asked[false])
 	}
 }

@@ -24,7 +24,8 @@ type check func(*Facts) []doubt
 var ofHeaders = []check{severalBenchmarks, readOtherwiseBefore, parentRuns, trainingColumns}
 
 var ofRows = []check{
-	unfinishedFits, unclearCodes, trainingRows, trainingSplits, mergedFolds, unnamedReplicates, summaryRows,
+	unfinishedFits, unclearCodes, trainingRows, trainingSplits, mergedFolds, unnamedReplicates,
+	splitsAsReplicates, summaryRows,
 	tornValues, mergedScores, scorelessRows, renamedScores, impossibleValues, codesAsScores,
 	unknownDirections, misspeltBlocks,
 	censoringAsEvent, misspeltClasses, paddingClasses, classesAsProbabilities,

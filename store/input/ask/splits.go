@@ -102,35 +102,11 @@ func mergedFolds(f *Facts) (doubts []doubt) {
 			m.Column, m.Labels[0], m.Labels[1])
 		d.column, d.subjects, d.asWritten = m.Column, []string{m.Column}, "score them together"
 		joining := func(role string) []advice.Choice {
-			columns := append(binding.Names(f.bindingAt(m.Place).Roles[role]), m.Column)
-			return list.Each(columns, func(column string) advice.Choice { return advice.Map.To(role + "=" + column) })
+			return mapped(role, append(binding.Names(f.bindingAt(m.Place).Roles[role]), m.Column))
 		}
 		d.offer("a fold or a repeat on the same data", joining(mapping.Split)...)
 		d.offer("an independent data set", joining(mapping.Replicate)...)
 		doubts = append(doubts, d)
-	}
-	return doubts
-}
-
-// unnamedReplicates doubts scores that are taken as one data set though a column names several.
-func unnamedReplicates(f *Facts) (doubts []doubt) {
-	const dataSets words.Set = "dataset data_set dataset_id dataset_name datasetid cohort"
-	for _, t := range f.Tables {
-		for _, tally := range t.Tallies {
-			b, name := t.Binding, tally.Column.Name
-			if f.Conflict != nil || b.Kind != binding.Scores || b.Has(mapping.Replicate) || !dataSets.Has(name) ||
-				len(tally.Labels) < 2 || words.HeldOut.Has(tally.Labels[0].Label) ||
-				words.Training.Has(tally.Labels[0].Label) {
-				continue
-			}
-			d := f.doubtAt(tally.Labels[1].Place,
-				"column %s has no role, so %.60q and %.60q would be taken as one data set",
-				name, tally.Labels[0].Label, tally.Labels[1].Label)
-			d.column, d.subjects, d.asWritten = name, []string{name}, "they are one"
-			d.offer("independent data sets", advice.Map.To(mapping.Replicate+"="+name))
-			d.offer("settings, never to be pooled", advice.Condition.To(name))
-			doubts = append(doubts, d)
-		}
 	}
 	return doubts
 }

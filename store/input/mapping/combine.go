@@ -15,17 +15,10 @@ import (
 
 // With adds top to m. Where both speak of one role, column or direction, top wins.
 func (m Mapping) With(top Mapping) Mapping {
-	before := func(rule string) string { name, _, _ := strings.Cut(rule, "="); return RoleNamed(name) }
-	after := func(rule string) string {
-		_, name, _ := strings.Cut(rule, "=")
-		if before(rule) == Blocks { // a column lists the blocks beside whatever else it does
-			return Blocks + "=" + record.Name(name)
-		}
-		return record.Name(name)
-	}
-	roles := list.Each(slices.Concat(top.Map, top.Set), before)
+	top.Map = lastWords(top.Map)
+	roles := list.Each(slices.Concat(top.Map, top.Set), roleOf)
 	columns := list.Each(slices.Concat(top.Condition, top.Hold, top.DropColumn), record.Name)
-	columns = append(columns, list.Each(top.Map, after)...)
+	columns = append(columns, list.Each(top.Map, columnGiven)...)
 	directions := list.Each(slices.Concat(top.LowerIsBetter, top.HigherIsBetter, top.NoDirection), record.MetricName)
 
 	metrics := list.Union(m.Metric, top.Metric)
@@ -36,15 +29,15 @@ func (m Mapping) With(top Mapping) Mapping {
 		Encoding:       cmp.Or(top.Encoding, m.Encoding),
 		Sheet:          cmp.Or(top.Sheet, m.Sheet),
 		RowNames:       cmp.Or(top.RowNames, m.RowNames),
-		Set:            list.Union(list.Without(m.Set, before, list.Each(top.Set, before)), top.Set),
+		Set:            list.Union(list.Without(m.Set, roleOf, list.Each(top.Set, roleOf)), top.Set),
 		Capture:        list.Union(m.Capture, top.Capture),
 		Melt:           list.Union(m.Melt, top.Melt),
 		Lookup:         list.Union(m.Lookup, top.Lookup),
 		Relabel:        list.Union(m.Relabel, top.Relabel),
 		Where:          list.Union(m.Where, top.Where),
 		Failed:         list.Union(m.Failed, top.Failed),
-		Map:            list.Union(list.Without(list.Without(m.Map, before, roles), after, columns), top.Map),
-		Fallback:       list.Union(list.Without(m.Fallback, before, list.Each(top.Fallback, before)), top.Fallback),
+		Map:            list.Union(list.Without(list.Without(m.Map, roleOf, roles), columnGiven, columns), top.Map),
+		Fallback:       list.Union(list.Without(m.Fallback, roleOf, list.Each(top.Fallback, roleOf)), top.Fallback),
 		Condition:      list.Union(list.Without(m.Condition, record.Name, columns), top.Condition),
 		Hold:           list.Union(list.Without(m.Hold, record.Name, columns), top.Hold),
 		DropColumn:     list.Union(list.Without(m.DropColumn, record.Name, columns), top.DropColumn),
@@ -58,6 +51,31 @@ func (m Mapping) With(top Mapping) Mapping {
 		HigherIsBetter: list.Union(list.Without(m.HigherIsBetter, record.MetricName, directions), top.HigherIsBetter),
 		NoDirection:    list.Union(list.Without(m.NoDirection, record.MetricName, directions), top.NoDirection),
 	}
+}
+
+// roleOf is the role in ROLE=COLUMN.
+func roleOf(rule string) string { return RoleNamed(columnOf(rule)) }
+
+// columnGiven is the folded column in ROLE=COLUMN. Listing the blocks does not take a column from its other role.
+func columnGiven(rule string) string {
+	_, name, _ := strings.Cut(rule, "=")
+	if roleOf(rule) == Blocks {
+		return Blocks + "=" + record.Name(name)
+	}
+	return record.Name(name)
+}
+
+// lastWords lets a later role undo an earlier one, since no column is both the replicate and the split. So an
+// answer can be added to the end of the command that raised the question.
+func lastWords(rules []string) (kept []string) {
+	isSampling := func(rule string) bool { return roleOf(rule) == Replicate || roleOf(rule) == Split }
+	for i, rule := range rules {
+		undoes := func(later string) bool { return isSampling(later) && columnGiven(later) == columnGiven(rule) }
+		if !isSampling(rule) || !slices.ContainsFunc(rules[i+1:], undoes) {
+			kept = append(kept, rule)
+		}
+	}
+	return kept
 }
 
 // Revised is With for an earlier run's mapping. What top says of a step replaces what m says, since
