@@ -142,3 +142,19 @@ func (t Text) Spelled(spell Spelling) string {
 	}
 	return fmt.Sprintf(t.format, args...)
 }
+
+func (t Text) choices() (named []Choice) {
+	for _, arg := range t.args {
+		switch arg := arg.(type) {
+		case Choice:
+			named = append(named, arg)
+		case []Choice:
+			named = append(named, arg...)
+		case Text:
+			named = append(named, arg.choices()...)
+		case error:
+			named = append(named, Offered(arg)...)
+		}
+	}
+	return named
+}

@@ -51,6 +51,7 @@ func (e *Error) Unwrap() (causes []error) {
 type spellable interface {
 	error
 	Spelled(Spelling) string
+	choices() []Choice
 }
 
 // Spell writes any error for an audience. What other errors have put around the advice is kept.
@@ -60,4 +61,12 @@ func Spell(err error, spell Spelling) string {
 		return err.Error()
 	}
 	return strings.Replace(err.Error(), inner.Error(), inner.Spelled(spell), 1)
+}
+
+// Offered lists the choices that an error's advice names.
+func Offered(err error) []Choice {
+	if own, found := errors.AsType[spellable](err); found {
+		return own.choices()
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package advice
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -40,6 +41,16 @@ func (qs Questions) Spelled(spell Spelling) string {
 		return texts[0]
 	}
 	return fmt.Sprintf("%d questions need an answer each\n\n%s", len(qs), strings.Join(texts, "\n\n"))
+}
+
+func (qs Questions) choices() (named []Choice) {
+	for _, q := range qs {
+		named = slices.Concat(named, q.Seen.choices(), q.Remark.choices())
+		for _, a := range q.Answers {
+			named = append(named, a.Settings...)
+		}
+	}
+	return named
 }
 
 // widestAligned keeps one long answer from pushing every meaning off the screen.

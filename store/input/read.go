@@ -52,7 +52,7 @@ type Request struct {
 	// Afresh leaves aside how earlier runs read their files.
 	Afresh bool
 	// Selection is tests like those of Mapping.Where, which the caller will apply to the results. Those on
-	// a column that reading has to ask about are applied to the rows instead.
+	// a column that reading has to ask about, or melts, are applied to the rows instead.
 	Selection []string
 	// MetricsSelect lets Mapping.Metric name the metrics of scores too. Those are not computed.
 	MetricsSelect bool
@@ -70,10 +70,11 @@ func Read(ctx context.Context, request Request) (*record.Batch, *Summary, error)
 		return nil, nil, err
 	}
 	batch, summary, err := r.read(ctx)
-	for err != nil && r.filterBySelection(err) {
-		if err = r.compileRules(); err == nil {
-			batch, summary, err = r.read(ctx)
+	for r.filterBySelection(err) {
+		if err = r.compileRules(); err != nil {
+			return nil, nil, err
 		}
+		batch, summary, err = r.read(ctx)
 	}
 	return batch, summary, r.earlier.explain(err)
 }
@@ -107,20 +108,22 @@ func (r *reader) read(ctx context.Context) (*record.Batch, *Summary, error) {
 	return facts.Batch, r.summary(facts, parts), nil
 }
 
-// filterBySelection moves into the rules the tests of the selection on any column that err would
-// have filtered, and reports whether there were some.
+// filterBySelection moves into the rules those tests of the selection that must act on the rows, and reports
+// whether there were some. They are on a column that err offers to filter, or on one that was melted away.
 func (r *reader) filterBySelection(err error) bool {
 	columnOf := func(test string) string {
 		name, _, _ := strings.Cut(test, "=")
 		return record.Name(strings.TrimSuffix(name, "!"))
 	}
 	var columns []string
-	advice.Spell(err, func(s advice.Choice) string {
-		if s.Name == advice.Where {
-			columns = append(columns, columnOf(s.Value()))
+	for _, offered := range advice.Offered(err) {
+		if offered.Name == advice.Where {
+			columns = append(columns, columnOf(offered.Value()))
 		}
-		return ""
-	})
+	}
+	for _, b := range r.bindings {
+		columns = append(columns, list.Each(b.Melted, func(c binding.Column) string { return c.Folded })...)
+	}
 	more := list.Keep(r.request.Selection, func(test string) bool {
 		return slices.Contains(columns, columnOf(test)) && !slices.Contains(r.request.Mapping.Where, test)
 	})

@@ -250,3 +250,17 @@ func TestAStrategyCanListItsBlocks(t *testing.T) {
 	_, _, err := readText(t, "strategy,mse\nrna_cnv,1\n", `block-separator = "_"`)
 	wantError(t, err, "--map blocks=COLUMN")
 }
+
+func TestAMeltedColumnCanBeTested(t *testing.T) {
+	const text, named = "replicate,a,b,part\n1,1,2,x\n2,NA,3,x\n3,-1,4,y\n", `melt = ['^(?P<strategy>a|b)$']`
+	const every = `melt = ['(?P<strategy>.+)']`
+	for rules, want := range map[string]string{
+		named + `; where = ["a!=", "a!=-1"]`:                   "1:1:a r2=1; 1:1:b r2=2",
+		every + `; where = ["a!=", "part=x"]`:                  "1:1:a r2=1; 1:1:b r2=2",
+		named + `; where = ["replicate=3"]; failed = ["a=-1"]`: "3:1:a r2=marked; 3:1:b r2=marked",
+	} {
+		wantScores(t, mustRead(t, text, rules+`; set = ["metric=r2"]; as-written = ["r2"]`), want)
+	}
+	_, _, err := readText(t, text, `melt = ['(?P<strategy>p.+)']; where = ["part=x"]`)
+	wantError(t, err, "matches only part")
+}

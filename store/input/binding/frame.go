@@ -127,7 +127,8 @@ func (f *Frame) addImplied(name string) int {
 
 func (c Column) isImplied() bool { return c.Unnamed && strings.HasPrefix(c.Name, "@") }
 
-func (f *Frame) isPartition(c Column) bool {
+// IsPartition is true of a column that the names of folders give.
+func (f *Frame) IsPartition(c Column) bool {
 	return len(f.Header.Columns) <= c.Slot && c.Slot < f.PathSlot
 }
 
@@ -145,6 +146,19 @@ func (f *Frame) offer(r mapping.Rule) (int, error) {
 		f.Missed = append(f.Missed, Miss{Setting: r.Setting, Why: f.noColumn(r)})
 	}
 	return i, err
+}
+
+// testedSlot finds the field that a test reads, or -1. A test on a melted column holds for all of the file's row.
+func (f *Frame) testedSlot(t mapping.Test, find func(mapping.Rule) (int, error)) (int, error) {
+	if i := indexOf(f.Melted, t.Column); i >= 0 && indexOf(f.Columns, t.Column) < 0 {
+		f.Applied = append(f.Applied, t.Setting)
+		return f.Melted[i].Slot, nil
+	}
+	i, err := find(t.Rule)
+	if i < 0 {
+		return i, err
+	}
+	return f.Columns[i].Slot, err
 }
 
 // demand is offer for a rule that every file must suit, unless its column is optional.
@@ -182,7 +196,7 @@ func (f *Frame) newSlot() int {
 func (f *Frame) add(by advice.Choice, names ...string) (slots []int, err error) {
 	for _, name := range names {
 		f.Columns = slices.DeleteFunc(f.Columns, func(c Column) bool {
-			return f.isPartition(c) && c.Folded == record.Name(name)
+			return f.IsPartition(c) && c.Folded == record.Name(name)
 		})
 		if i, err := f.find(name); i >= 0 || err != nil {
 			return nil, advice.Usagef("%s: %s already has a column %s; give the new one another name, "+

@@ -165,14 +165,14 @@ func (f *Frame) relabel() error {
 func (f *Frame) where() error {
 	var clauses [][]Check
 	for _, t := range f.Rules.Where {
-		i, err := f.demand(t.Rule)
+		slot, err := f.testedSlot(t, f.demand)
 		if err != nil {
 			return err
 		}
-		if i < 0 {
+		if slot < 0 {
 			continue
 		}
-		check := f.newCheck(t, f.Columns[i].Slot)
+		check := f.newCheck(t, slot)
 		at := slices.IndexFunc(clauses, func(c []Check) bool { return c[0].slot == check.slot && !c[0].test.Negated })
 		if at >= 0 && !t.Negated {
 			clauses[at] = append(clauses[at], check)

@@ -249,8 +249,8 @@ func (r *roleResolver) findFailures() error {
 		}
 		if record.Name(t.Column) == mapping.Value && (i < 0 || b.Kind == Scores) {
 			b.Applied, b.FailedValue = append(b.Applied, t.Setting), append(b.FailedValue, b.newCheck(t, -1))
-		} else if i, _ = b.offer(t.Rule); i >= 0 {
-			b.FailedRow = append(b.FailedRow, b.newCheck(t, b.Columns[i].Slot))
+		} else if slot, _ := b.testedSlot(t, b.offer); slot >= 0 {
+			b.FailedRow = append(b.FailedRow, b.newCheck(t, slot))
 		}
 	}
 	return nil

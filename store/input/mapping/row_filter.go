@@ -32,10 +32,13 @@ func newTest(r Rule, text string, negated bool) Test {
 	return t
 }
 
+// IsForBlanks is true of COLUMN= and COLUMN!=.
+func (t *Test) IsForBlanks() bool { return len(t.text) == 0 }
+
 // Equal reports whether a field is the test's text.
 func (t *Test) Equal(text []byte) bool {
 	switch text = field.Tidy(text); {
-	case len(t.text) == 0:
+	case t.IsForBlanks():
 		return field.IsMissing(text)
 	case !math.IsNaN(t.number):
 		x, ok := field.Number(field.WithPoint(text))
