@@ -110,6 +110,10 @@ func TestQuestionsAndTheirAnswers(t *testing.T) {
 			"training columns of other tools", "Accuracy,eval/accuracy\n0.9,0.7\n", "",
 			"--higher-is-better eval/accuracy",
 		},
+		{"training columns beside cross-validation", "auc,cv_auc,cv_auc_sd\n0.9,0.7,0.1\n", "", "--map value=cv_auc"},
+		{"training columns beside a mean", "rmse,rmse_mean_oof\n1,2\n", "", "--map value=rmse_mean_oof"},
+		{"scores on two subsets", "best_val_acc,best_test_acc\n0.9,0.7\n", "", "--map value=best_test_acc  "},
+		{"scores with a spread", "acc_mean,acc_std\n0.9,0.1\n", "", "--map value=acc_mean --higher-is-better acc_mean"},
 		{"training columns in camel case", "acc,valAcc\n0.9,0.7\n", "", "--map value=valAcc"},
 		{"training columns with brackets", "AUC,AUC (test)\n0.9,0.7\n", "", "--map 'value=AUC (test)'"},
 

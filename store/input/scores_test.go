@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"ceteris/stats/metric"
+	"ceteris/store/advice"
+	"ceteris/store/input/internal/list"
 	"ceteris/store/record"
 )
 
@@ -261,6 +263,17 @@ func TestAMeltedColumnCanBeTested(t *testing.T) {
 	} {
 		wantScores(t, mustRead(t, text, rules+`; set = ["metric=r2"]; as-written = ["r2"]`), want)
 	}
-	_, _, err := readText(t, text, `melt = ['(?P<strategy>p.+)']; where = ["part=x"]`)
+	_, _, err := readText(t, text, `melt = ['^(?P<strategy>p.+)']; where = ["part=x"]`)
 	wantError(t, err, "matches only part")
+}
+
+func TestTheSuggestedMeltTakesOnlyTestScores(t *testing.T) {
+	for _, header := range []string{
+		"rf_train_auc,rf_val_auc,rf_test_auc,svm_test_auc", "auc_train_rf,auc_cv_rf,auc_test_rf,auc_test_svm",
+	} {
+		text := header + "\n0.9,0.8,0.7,0.6\n"
+		_, _, err := readText(t, text, "")
+		offered := list.Keep(advice.Offered(err), func(c advice.Choice) bool { return c.Name == advice.Melt })
+		wantScores(t, mustRead(t, text, "melt = ['"+offered[0].Value()+"']"), "1:1:rf auc=0.7; 1:1:svm auc=0.6")
+	}
 }

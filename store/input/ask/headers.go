@@ -129,17 +129,29 @@ func trainingColumns(f *Facts) (doubts []doubt) {
 	return doubts
 }
 
-// heldOutTwin finds the column whose name is that of col with a word such as val before or after it.
+// heldOutTwin finds the column whose name is that of col with a word such as val or cv before or after it.
+// Beside both train_auc and cv_auc, a plain auc can only be on the test set.
 func heldOutTwin(col binding.Column, among []binding.Column) string {
-	isHeldOut := func(affix string) bool { return words.HeldOut.Has(strings.Trim(affix, "_/:()[]")) }
+	var heldOut, resampled, training string
 	for _, other := range among {
-		before, leads := strings.CutSuffix(other.Folded, col.Folded)
-		after, follows := strings.CutPrefix(other.Folded, col.Folded)
-		if leads && isHeldOut(before) || follows && isHeldOut(after) {
-			return other.Name
+		affix, found := strings.CutSuffix(other.Folded, col.Folded)
+		if !found {
+			affix, found = strings.CutPrefix(other.Folded, col.Folded)
+		}
+		switch {
+		case !found:
+		case words.Training.FoundIn(affix):
+			training = other.Name
+		case words.SaysHeldOut(affix) && words.Resampled.FoundIn(affix):
+			resampled = cmp.Or(resampled, other.Name)
+		case words.SaysHeldOut(affix):
+			heldOut = cmp.Or(heldOut, other.Name)
 		}
 	}
-	return ""
+	if training != "" {
+		return heldOut
+	}
+	return cmp.Or(heldOut, resampled)
 }
 
 // censoringAsEvent doubts an event whose column is named after its opposite. In CDISC's CNSR, 1 is a

@@ -14,7 +14,7 @@ const (
 	centreWords words.Set = "mean average avg median sum total totals subtotal overall geomean gmean"
 	countWords  words.Set = "rank ranks ranking win wins loss losses tie ties draws count"
 	// These name data sets and models too, so only the values can tell.
-	spreadWords  words.Set = "std stdev stddev sd se sem stderr deviation var variance"
+	spreadWords            = words.Spread
 	extremeWords words.Set = "min minimum max maximum best worst"
 	quartiles    words.Set = "25% 50% 75%" // as in pandas' describe(); doubted only beside other summaries
 	fillerWords  words.Set = `all grand standard dev error of no number n the macro micro weighted geometric harmonic

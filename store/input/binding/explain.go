@@ -2,7 +2,6 @@ package binding
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -59,7 +58,7 @@ func (r *roleResolver) noScores() error {
 	case r.couldHave(metric.Prediction) || r.couldHave(metric.Truth):
 		return b.lacks("holds predictions, but no column says which case each is for; add %s", roles(mapping.Case))
 	}
-	lines := slices.Concat(r.meltAdvice(r.free()), []advice.Text{
+	lines := slices.Concat(meltAdvice(r.compoundNames()), []advice.Text{
 		advice.Textf("For a column of scores: %s, with %s, %s or %s", roles(mapping.Value),
 			advice.LowerIsBetter.To("COLUMN"), advice.HigherIsBetter.To("COLUMN"), advice.NoDirection.To("COLUMN")),
 		advice.Textf("For a column of scores for each model: %s %s",
@@ -78,6 +77,9 @@ func (r *roleResolver) noScores() error {
 // scoreAnswers offers each direction for the column that must be the score, if one stands out.
 func (r *roleResolver) scoreAnswers() []advice.Answer {
 	free := list.Keep(r.free(), func(c Column) bool { return !c.Unnamed })
+	if named := r.compoundNames(); named != nil && haveOneLabel(named) {
+		return []advice.Answer{r.takingAsScores(named)}
+	}
 	if neutral := list.Keep(Names(free), mapping.HasNoBetterSide); neutral != nil {
 		meaning := "the score is " + strings.Join(neutral, " and ") + ", with no better side"
 		return []advice.Answer{advice.Means(meaning, advice.NoDirection.Each(neutral)...)}
@@ -93,50 +95,6 @@ func (r *roleResolver) scoreAnswers() []advice.Answer {
 		advice.Means("that column is the score, and a gain", advice.HigherIsBetter.To(free[0].Name)),
 		advice.Means("that column is the score, and has no better side", advice.NoDirection.To(free[0].Name)),
 	}
-}
-
-// meltAdvice suggests a pattern for columns whose names start or end with a metric.
-func (r *roleResolver) meltAdvice(columns []Column) []advice.Text {
-	for _, leads := range []bool{true, false} {
-		var metrics, rests []string
-		var example string
-		for _, col := range columns {
-			if name, rest := r.metricWithin(col.Name, leads); name != "" {
-				metrics, rests, example = append(metrics, regexp.QuoteMeta(name)), append(rests, rest), col.Name
-			}
-		}
-		if len(metrics) < 2 {
-			continue
-		}
-		holds, label := "a metric and a label. If the label is the family (else say strategy)", "(?P<family>.+)"
-		if len(list.Union(rests)) == 1 { // a mere prefix or suffix, as in metrics.auc
-			holds, label = "a metric", regexp.QuoteMeta(rests[0])
-		}
-		parts := []string{label, "(?P<metric>" + strings.Join(list.Union(metrics), "|") + ")"}
-		if leads {
-			slices.Reverse(parts)
-		}
-		melt := advice.Melt.To("^" + strings.Join(parts, "[_. -]") + "$")
-		return []advice.Text{advice.Textf("Names such as %s hold %s: %s", example, holds, melt)}
-	}
-	return nil
-}
-
-// metricWithin finds the longest metric that a name starts with, if it leads, or else ends with.
-func (r *roleResolver) metricWithin(name string, leads bool) (longest, rest string) {
-	for i, c := range name {
-		if i >= 200 || !strings.ContainsRune("_. -", c) {
-			continue
-		}
-		part, other := name[i+1:], name[:i]
-		if leads {
-			part, other = other, part
-		}
-		if len(part) > len(longest) && r.scope.IsMetric(part) {
-			longest, rest = part, other
-		}
-	}
-	return longest, rest
 }
 
 func (r *roleResolver) checkPredictions() error {

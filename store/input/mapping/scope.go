@@ -3,10 +3,12 @@ package mapping
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"ceteris/stats/metric"
 	"ceteris/store/advice"
 	"ceteris/store/input/internal/list"
+	"ceteris/store/input/internal/words"
 	"ceteris/store/record"
 )
 
@@ -89,10 +91,24 @@ func (s *Scope) IsOwnMetric(column string) bool {
 func (s *Scope) Metric(name string) record.Metric {
 	declared := cmp.Or(s.Declared[name], s.Declared[EveryMetric])
 	m := record.Metric{Name: name, Better: cmp.Or(declared, s.Direction(name)), Declared: declared != ""}
-	if m.Better == "" && HasNoBetterSide(name) {
-		m.Better = metric.Neither
+	if m.Better == "" {
+		m.Better = directionWithin(name)
 	}
 	return m
+}
+
+// directionWithin is for names that make no column a metric, but that leave no doubt once the user has chosen it.
+func directionWithin(name string) metric.Direction {
+	if HasNoBetterSide(name) {
+		return metric.Neither
+	}
+	for i, mark := range name { // as in best_test_acc
+		if before, after := name[:i], name[min(i+1, len(name)):]; strings.ContainsRune("_. -/", mark) &&
+			words.SaysHeldOut(before) && metric.DirectionOf(after) != "" {
+			return metric.DirectionOf(after)
+		}
+	}
+	return ""
 }
 
 // WasSetByAmendment reports a factor that files from before an amendment lack.

@@ -20,7 +20,22 @@ const (
 		out_of_sample assessment`
 	Tuning  Set = "val valid validation validation_set cv_val dev"
 	HeldOut     = Test + " " + Tuning + " eval"
+	// Resampled scores are on held-out data too: cross-validated, out of fold, out of bag, or on other data.
+	Resampled Set = "cv crossval xval oof oob oos loo loocv external"
 )
+
+// Spread is the words for how much scores vary.
+const Spread Set = "std stdev stddev sd se sem stderr deviation var variance"
+
+// SaysHeldOut is true of what may stand beside a metric's name to say that it is on held-out data and no more,
+// as in best_val or (test).
+func SaysHeldOut(affix string) bool {
+	const telling, fillers = HeldOut + " " + Resampled, Set("best final last mean avg score set")
+	found := In(affix)
+	isOther := func(word string) bool { return !telling.Has(word) && !fillers.Has(word) }
+	return telling.Has(strings.Join(found, "_")) ||
+		slices.ContainsFunc(found, telling.Has) && !slices.ContainsFunc(found, isOther)
+}
 
 // Has reports whether a text, once folded, is in the set.
 func (s Set) Has(text string) bool {
