@@ -54,6 +54,32 @@ func TestQuestionsAndTheirAnswers(t *testing.T) {
 			"one job's status", "replicate,mse,job_status\n1,0.2,CANCELLED by 7\n", "",
 			"--as-written 'job_status=CANCELLED by 7'",
 		},
+		{"a blank status", "replicate,mse,status\n1,0.2,ok\n2,9,\n", "", "--failed status="},
+		{"a missing exit code", "replicate,mse,exit_code\n1,0.2,0\n2,9,NA\n", "", "--failed exit_code=NA"},
+		{"a blank flag of success", "replicate,mse,finished\n1,0.2,True\n2,9,\n", "", "--failed finished="},
+		{
+			"a status in German", "replicate,strategy,mse,status\n1,a,1,fertig\n1,b,2,fertig\n2,a,1,fertig\n2,b,9,Abbruch\n",
+			"", "--failed 'status!=fertig'",
+		},
+		{"a perfect and a worthless fit", "fold,MAE,R2\n0,1.3,0.5\n1,-0.0,0.0\n", "", "--failed MAE=0"},
+		{
+			"zeros for a classifier", "fold,Recall,Accuracy\n0,0,0.81\n1,0.4,0.78\n2,0.5,0.84\n3,0,0\n", "",
+			"--failed Accuracy=0",
+		},
+		{"zeros in a long table", "fold,metric,value\n0,mae,1\n0,r2,0.5\n1,mae,0\n1,r2,0\n", "", "--failed value=0"},
+		{
+			"zeros beside a true one", "fold,metric,value\n0,mae,1\n0,r2,0\n1,mae,0\n1,r2,0\n", "",
+			"--failed @line=stdin:4 --failed @line=stdin:5",
+		},
+		{"thousands among decimal commas", "n;mse\n100;1,5\n2.000;1,2\n", `condition = ["n"]`, "--relabel n:2.000=2000"},
+		{"thousands among decimal points", "noise_block;mse\n1,000;1.2\n", "", "--relabel noise_block:1,000=1000"},
+		{"thousands in an attribute", "replicate;size;mse\na;1.250;1,2\n", "", "--relabel size:1.250=1250"},
+		{"an RMSE of one case", "split,case,truth,prediction\n1,a,1,2\n2,b,1,3\n", `metric = ["rmse"]`, "--metric mse"},
+		{"an AUC of one case", "split,case,truth,prediction\n1,a,1,0.6\n2,b,0,0.2\n", `metric = ["auc"]`, "--metric brier"},
+		{"folds called k", "k,case,loss\n1,a,1\n2,b,1\n", "", "--map split=k"},
+		{"folds by their sizes", casesWith("Teil", func(i int) any { return i % 7 }), "", "--map split=Teil"},
+		{"patients", casesWith("patient_id", func(i int) any { return 100 + i/3 }), "", "--map cluster=patient_id"},
+		{"passages", casesWith("Text", func(i int) any { return fmt.Sprint("p", i/4) }), "", "--map cluster=Text"},
 		{"a flag of success", "replicate,mse,converged\n1,0.2,TRUE\n2,9,FALSE\n", "", "--failed converged=FALSE"},
 		{"a flag of failure", "replicate,mse,timed_out\n1,0.2,0\n2,9,1\n", "", "--failed timed_out=1"},
 		{"an exit code", "replicate,mse,exit_code\n1,0.2,0\n2,9,137\n", "", "--failed exit_code=137"},
@@ -285,6 +311,17 @@ func TestSoundFilesRaiseNoQuestion(t *testing.T) {
 		{"replicate,accuracy,kappa,r2,nll\n1,76,-0.2,-3,-1\n2,81.5,0.4,0.5,2\n", ""},
 		{"replicate,mse\n1,0.4\n2,-0.02\n", ""},
 		{"accuracy\n76\n", ""},
+		{"replicate,strategy,mse,status\n1,a,1,public\n1,b,2,public\n2,a,1,private\n2,b,3,private\n", ""},
+		{"replicate,strategy,mse,status\n1,a,1,open\n1,b,2,licensed\n2,a,1,open\n2,b,3,licensed\n", ""},
+		{"strategy,mse,converged\nglm,1,TRUE\nforest,2,\n", ""},
+		{"fold,precision,recall,f1\n0,0.5,0.4,0.44\n1,0.6,0.5,0.55\n2,0.7,0.6,0.65\n3,0,0,0\n", ""},
+		{"fold,accuracy,f1\n0,1,1\n1,0,0\n2,1,0\n3,1,1\n", ""},
+		{"rate;mse\n1,250;1,5\n0.125;1,2\n", `condition = ["rate"]`},
+		{"rate,mse\n1.250,1.5\n", `condition = ["rate"]`},
+		{casesWith("age", func(i int) any { return 40 + i/3 }), ""},
+		{casesWith("stage", func(i int) any { return 1 + i*i%5%3 }), ""},
+		{casesWith("site", func(i int) any { return string(rune('A' + i%3)) }), ""},
+		{casesWith("image_id", func(i int) any { return i }), ""},
 		{"replicate,mse\nShell,0.31\nEni,0.24\nBP,0.19\nTotal,0.27\n", ""},
 		{"replicate,mse\nsim1,0.11111\nsim2,0.22222\nsim3,0.33333\nsim4,0.44444\nsim5,0.55555\n", ""},
 		{"strategy,blocks,mse\na,mrna,1\nb,mirna,2\nc,cnv+mrna,1\nd,cnv+mirna,2\n", ""},
@@ -388,5 +425,32 @@ func TestRepeatsAreToldFromDataSetsByTheirScores(t *testing.T) {
 	}
 	if t.Log(asked); asked[true] < 285 || asked[false] > 3 {
 		t.Errorf("of 300 each, asked about %d sets of repeats and %d of data sets", asked[true], asked[false])
+	}
+}
+
+// casesWith is two models' losses on 60 cases, with one more column that describes each case.
+func casesWith(column string, label func(i int) any) string {
+	text := "strategy,case,loss," + column + "\n"
+	for i := range 120 {
+		text += fmt.Sprintf("%c,%d,%d,%v\n", 'a'+i/60, i%60, i, label(i%60))
+	}
+	return text
+}
+
+func TestFoldersWithNoRoleAreAskedAbout(t *testing.T) {
+	results := files{"n=100/a.csv": "replicate,mse\n1,1\n", "n=400/a.csv": "replicate,mse\n2,1\n"}
+	_, _, err := readFiles(t, results, Request{})
+	var asked advice.Questions
+	if wantError(t, err, "n=100 and n=400", "--condition n"); !errors.As(err, &asked) {
+		t.Fatal(err)
+	}
+	for _, answer := range asked[0].Answers {
+		if _, _, err := readFiles(t, results, Request{Mapping: pasted(t, Mapping{}, answer)}); err != nil {
+			t.Errorf("%v: %v", answer, err)
+		}
+	}
+	jobs := files{"job=1/a.csv": "replicate,mse\n1,1\n", "job=2/a.csv": "replicate,mse\n2,1\n"}
+	if _, _, err := readFiles(t, jobs, Request{}); err != nil {
+		t.Error(err)
 	}
 }

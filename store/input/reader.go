@@ -185,6 +185,7 @@ func (r *reader) tables(parts []*parse.Part) []ask.Table {
 	}
 	return list.Each(r.bindings, func(b *binding.Binding) ask.Table {
 		t := ask.Table{Binding: b, Files: files[b], Tallies: parse.JoinTallies(own[b]), Earlier: r.earlierLike(b)}
+		t.Grouped, t.Sample = parse.JoinGrouped(own[b]), parse.FirstSample(own[b])
 		for _, p := range own[b] {
 			t.Rows += p.Rows
 		}

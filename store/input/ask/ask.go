@@ -24,10 +24,10 @@ type check func(*Facts) []doubt
 var ofHeaders = []check{severalBenchmarks, readOtherwiseBefore, parentRuns, trainingColumns}
 
 var ofRows = []check{
-	unfinishedFits, unclearCodes, trainingRows, trainingSplits, mergedFolds, unnamedReplicates,
-	splitsAsReplicates, summaryRows,
-	tornValues, mergedScores, scorelessRows, renamedScores, impossibleValues, codesAsScores,
-	unknownDirections, misspeltBlocks,
+	unfinishedFits, unclearCodes, zeroFits,
+	trainingRows, trainingSplits, mergedFolds, groupedCases, unnamedReplicates, unusedFolders, splitsAsReplicates,
+	summaryRows, tornValues, mergedScores, scorelessRows, thousandsInLabels,
+	renamedScores, impossibleValues, codesAsScores, unknownDirections, oneCaseSplits, misspeltBlocks,
 	censoringAsEvent, misspeltClasses, paddingClasses, classesAsProbabilities,
 }
 

@@ -33,7 +33,9 @@ type Table struct {
 	Binding *binding.Binding
 	Files   int
 	Rows    int64
-	Tallies []parse.Tally
+	Tallies []parse.Tally // by the binding's Others
+	Grouped []parse.Tally // as in parse.Part
+	Sample  []parse.SampleRow
 	Earlier []Earlier // the latest first
 }
 

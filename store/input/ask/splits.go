@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"ceteris/store/advice"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/internal/words"
@@ -101,11 +100,8 @@ func mergedFolds(f *Facts) (doubts []doubt) {
 			"column %s has no role, so cases with %[1]s %.60q and %.60q would be scored as one test set",
 			m.Column, m.Labels[0], m.Labels[1])
 		d.column, d.subjects, d.asWritten = m.Column, []string{m.Column}, "score them together"
-		joining := func(role string) []advice.Choice {
-			return mapped(role, append(binding.Names(f.bindingAt(m.Place).Roles[role]), m.Column))
-		}
-		d.offer("a fold or a repeat on the same data", joining(mapping.Split)...)
-		d.offer("an independent data set", joining(mapping.Replicate)...)
+		d.offer("a fold or a repeat on the same data", joining(f.bindingAt(m.Place), mapping.Split, m.Column)...)
+		d.offer("an independent data set", joining(f.bindingAt(m.Place), mapping.Replicate, m.Column)...)
 		doubts = append(doubts, d)
 	}
 	return doubts

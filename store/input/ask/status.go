@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -58,8 +59,9 @@ func unfinishedFits(f *Facts) (doubts []doubt) {
 			if found == nil {
 				continue
 			}
+			said := list.Each(found, func(s sighting) string { return cmp.Or(s.label, "nothing") })
 			d := f.doubtOn(found, "the numbers are results", "column %s says %s on rows that have a number",
-				tally.Column.Name, record.List(labelsOf(found), 5))
+				tally.Column.Name, record.List(said, 5))
 			d.offer("they are failed fits", advice.Failed.Each(list.Each(found, sighting.subject))...)
 			if len(found) < len(tally.Labels) {
 				d.offer("leave those rows out", f.leavingOut(found)...)
@@ -74,7 +76,7 @@ func unfinishedFits(f *Facts) (doubts []doubt) {
 // on whether 0 or 1 means success.
 func unclearCodes(f *Facts) (doubts []doubt) {
 	for _, t := range f.Tables {
-		for _, tally := range t.Tallies {
+		for i, tally := range t.Tallies {
 			name, folded := tally.Column.Name, tally.Column.Folded
 			bare := statusPrefix.ReplaceAllString(folded, "")
 			if t.Binding.Kind != binding.Scores || !statusCodes.Has(bare) && (bare != "state" || bare == folded) {
@@ -83,6 +85,9 @@ func unclearCodes(f *Facts) (doubts []doubt) {
 			codes := sightingsIn(tally, func(l string) bool { return !isBlank(l) && !isFinished(l) })
 			if len(codes) < 2 || sightingsIn(tally, saysUnfinished(tally, binding.Scores)) != nil {
 				continue
+			}
+			if !slices.ContainsFunc(labelsOf(codes), isCode) && t.describesTheDesign(i) {
+				continue // as public and private do
 			}
 			d := f.doubtAt(codes[1].place, "column %s says %s on rows that have a number", name,
 				record.List(labelsOf(codes), 5))
@@ -94,6 +99,13 @@ func unclearCodes(f *Facts) (doubts []doubt) {
 		}
 	}
 	return doubts
+}
+
+// isCode is true of a number, and of an abbreviation such as Slurm's CD and TO.
+func isCode(label string) bool {
+	const longest = 3
+	_, isNumber := record.Number(label)
+	return isNumber || len(label) <= longest && label == strings.ToUpper(label)
 }
 
 func isBlank(label string) bool {
@@ -137,13 +149,16 @@ func saysUnfinished(t parse.Tally, kind binding.Kind) func(string) bool {
 	few := len(t.Labels) <= fewLabels
 	switch {
 	case isFlag && ofFits && successFlags.Has(name):
-		return falseWords.Has
+		// A model that has nothing to converge leaves that blank.
+		blankCounts := name != "converged" && sightingsIn(t, trueWords.Has) != nil
+		return func(l string) bool { return falseWords.Has(l) || blankCounts && isBlank(l) }
 	case isFlag && ofFits && failureFlags.Has(name):
 		return trueWords.Has
 	case exitCodes.Has(name):
+		blankCounts := name != "convergence" && sightingsIn(t, words.Set("0 0_0 0:0").Has) != nil
 		return func(l string) bool { // Slurm writes CODE:SIGNAL
 			x, ok := record.Number(strings.Replace(l, ":", "", 1))
-			return ok && x != 0
+			return ok && x != 0 || blankCounts && isBlank(l)
 		}
 	case isFlag && kind == binding.Scores && statusCodes.Has(name):
 		return words.Set("false no").Has // unclearCodes asks about 0 and 1
@@ -156,7 +171,7 @@ func saysUnfinished(t parse.Tally, kind binding.Kind) func(string) bool {
 	case errorTexts.Has(name): // of a case, it may as well be the kind of mistake
 		return func(l string) bool { return tellsOfFailure(l) && !everydayWords.Has(l) || exceptionName.MatchString(l) }
 	case someFinished && (lastWord == "status" || lastWord == "state" && few):
-		return func(l string) bool { return !isFinished(l) && !isBlank(l) }
+		return func(l string) bool { return !isFinished(l) } // a job that is killed writes no status
 	case remarkTexts.Has(lastWord):
 		return func(l string) bool {
 			return pendingWords.Has(l) || tellsOfFailure(l)

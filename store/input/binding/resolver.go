@@ -118,7 +118,7 @@ func (r *roleResolver) findFactors() error {
 			})
 			continue
 		}
-		if i < 0 || slices.Contains(b.Parts[b.Columns[i].Slot], PartDropped) {
+		if i < 0 || b.IsDropped(b.Columns[i]) {
 			if !b.Rules.IsOptional(name) || slices.Contains(r.scope.Known.Factors, name) {
 				return r.noFactor(name)
 			}
@@ -213,7 +213,7 @@ func (r *roleResolver) underRoleNames(roles []string) (columns []Column) {
 
 var namedLikeKey = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^_?((cv|outer|inner|k|test|key)_?)?` +
-		`(fold|split|cv|cvind|resample|repeat|repetition|rep|iteration|iter|seed|replicate|data_?set)s?` +
+		`(k|fold|split|cv|cvind|resample|repeat|repetition|rep|iteration|iter|seed|replicate|data_?set)s?` +
 		`_?(id|no|num|number|ind|idx|index|name|\d)?$`)
 })
 

@@ -29,9 +29,10 @@ type Input struct {
 // Result is the batch, and what building it brought to light.
 type Result struct {
 	Batch    *record.Batch
-	Conflict *Conflict // the first; if there is one, the batch must not be stored
-	Outputs  []Output  // by prediction, for the tables that are scored on classes or hold codes
-	Merges   []Merge   // the first for each column
+	Conflict *Conflict            // the first; if there is one, the batch must not be stored
+	Outputs  []Output             // by prediction, for the tables that are scored on classes or hold codes
+	Merges   []Merge              // the first for each column
+	Marks    []parse.DecimalMarks // of the results, by file; only where a comma may be one
 }
 
 // Merge is two rows of one prediction that differ in one of their binding's Strays.
@@ -60,7 +61,8 @@ type block struct {
 
 // Build makes the batch.
 func Build(ctx context.Context, in Input) (Result, error) {
-	if err := checkDecimalMarks(in); err != nil {
+	marks, err := decimalMarks(in)
+	if err != nil {
 		return Result{}, err
 	}
 	ix := newIndex(in)
@@ -87,15 +89,16 @@ func Build(ctx context.Context, in Input) (Result, error) {
 	if err != nil && result.Conflict == nil { // a conflict is the likelier cause
 		return Result{}, err
 	}
-	result.Batch, result.Conflict = ix.batch, cmp.Or(result.Conflict, reconcile(ix.batch))
+	result.Batch, result.Marks, result.Conflict = ix.batch, marks, cmp.Or(result.Conflict, reconcile(ix.batch))
 	if err == nil {
 		ix.batch.Attributes = joinAttributes(ix.parts)
 	}
 	return result, ctx.Err()
 }
 
-// checkDecimalMarks finds a file with both 0,5 and 1.234, where either mark may be grouping thousands.
-func checkDecimalMarks(in Input) error {
+// decimalMarks joins what the workers saw. It refuses a file with both 0,5 and 1.234, where either mark may be
+// grouping thousands.
+func decimalMarks(in Input) ([]parse.DecimalMarks, error) {
 	earlier := func(x, y int32) int32 { return min(cmp.Or(x, y), cmp.Or(y, x)) }
 	files := make([]parse.DecimalMarks, len(in.Files))
 	for _, p := range in.Parts {
@@ -106,12 +109,12 @@ func checkDecimalMarks(in Input) error {
 	}
 	for file, m := range files {
 		if m.Point > 0 && m.Comma > 0 {
-			return fmt.Errorf("%s has a number with a point on line %d and one with a comma on line %d, "+
+			return nil, fmt.Errorf("%s has a number with a point on line %d and one with a comma on line %d, "+
 				"so one may be a thousands separator; write all numbers with the same decimal mark, and no separator",
 				in.Files[file].Path, m.Point, m.Comma)
 		}
 	}
-	return nil
+	return files, nil
 }
 
 // joinAttributes merges what the workers saw.

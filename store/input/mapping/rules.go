@@ -81,6 +81,7 @@ const (
 	Everything = "*"
 	LastLine   = "@last-line" // which has no newline
 	Scoreless  = "@scoreless" // a JSON file with keys and no scores
+	Zeros      = "@zeros"     // for every metric of a fit
 	Folders    = "@folders"   // of several benchmarks
 )
 

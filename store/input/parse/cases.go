@@ -67,6 +67,7 @@ func (c *collector) addCase() error {
 	}
 	if hasResult {
 		c.tallies.count(c.fields, c.at.Place)
+		c.sample(c.cases.units.Values[u].Split, c.cases.units.Values[u].Series, id)
 	}
 	row, line := int32(len(block.Cases)), c.at.Place.Line
 	if n := len(block.jumps); n == 0 || block.jumps[n-1].line-block.jumps[n-1].row != line-row {

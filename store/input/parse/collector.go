@@ -40,6 +40,8 @@ type collector struct {
 	attributes attributes
 	tallies    tallies
 	marks      map[int32]*DecimalMarks
+	sampled    []SampleRow
+	firstChunk int // of the sample
 
 	open   Block // being filled
 	blocks []*Block
@@ -80,6 +82,7 @@ func (c *collector) part() *Part {
 		Series: c.series.Values, Metrics: metrics, Provenances: c.provenances.Values,
 		Units: c.cases.units.Values, CaseIDs: c.cases.ids, Texts: c.cases.texts,
 		Attributes: c.attributes.found(), Tallies: c.tallies.all, Marks: c.marks, Matched: c.b.Matched(c.at.Row),
+		Sample: c.sampled, firstChunk: c.firstChunk, Grouped: c.at.grouped,
 	}
 }
 
@@ -161,6 +164,7 @@ func (c *collector) addScores() error {
 					return err
 				}
 				c.tallies.count(c.fields, c.at.Place)
+				c.sample(split, series, 0)
 			}
 			score.Provenance = provenance
 		}

@@ -21,10 +21,16 @@ func (c *Cursor) text(col binding.Column) (string, error) {
 	return string(text), field.CheckLength(col.Name, text)
 }
 
+// mostGrouped bounds the labels that are kept for the question about thousands.
+const mostGrouped = 1000
+
 // setting is a label that may be a number, and so may have a decimal comma.
 func (c *Cursor) setting(col binding.Column) (string, error) {
 	text, err := c.text(col)
 	if c.Binding.DecimalComma {
+		if field.MayGroupThousands(text) && len(c.grouped) < mostGrouped {
+			c.grouped = append(c.grouped, Tally{Column: col, Labels: []Sighting{{Label: text, Place: c.Place}}})
+		}
 		text = string(field.WithPoint([]byte(text)))
 	}
 	return text, err

@@ -62,7 +62,7 @@ func TestTalliesAreOfResultsInTheOrderRead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := fmt.Sprint(JoinTallies(parts)[0].Labels); got != "[{b {0 1}} {a {0 3}} {c {1 1}} {d {2 2}}]" {
+	if got := fmt.Sprint(JoinTallies(parts)[0].Labels); got != "[{b {0 1} 2} {a {0 3} 2} {c {1 1} 1} {d {2 2} 1}]" {
 		t.Errorf("got %s", got)
 	}
 }

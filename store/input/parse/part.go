@@ -35,6 +35,9 @@ type Part struct {
 	Tallies    []Tally
 	Marks      map[int32]*DecimalMarks // by file
 	Matched    []advice.Choice         // the rules that found their text
+	Grouped    []Tally                 // the labels of settings whose mark may group thousands
+	Sample     []SampleRow
+	firstChunk int // of the sample
 }
 
 // Series is a cell, with a row's metric or its role in a split if the table has that column.

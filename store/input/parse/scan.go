@@ -41,6 +41,7 @@ type Cursor struct {
 	Place   record.Place
 	FileRow int64 // counts rows as they were before melting
 
+	grouped   []Tally
 	chunk     int
 	rowInFile int64 // right only if one worker reads the whole file
 }

@@ -2,6 +2,7 @@ package parse
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"ceteris/store/input/binding"
@@ -21,6 +22,7 @@ type Tally struct {
 type Sighting struct {
 	Label string
 	Place record.Place
+	Rows  int64 // that have it, while the tally lasts
 }
 
 // MostTallied is where a tally stops, so that a column of measurements costs nothing.
@@ -41,20 +43,21 @@ func newTallies(columns []binding.Column) (t tallies) {
 
 func (t *tallies) count(fields [][]byte, place record.Place) {
 	for i := len(t.open) - 1; i >= 0; i-- {
-		if tally := t.open[i]; tally.add(fields[tally.Column.Slot], place) == MostTallied {
+		if tally := t.open[i]; tally.add(fields[tally.Column.Slot], place, 1) == MostTallied {
 			t.open = slices.Delete(t.open, i, i+1)
 		}
 	}
 }
 
-func (t *Tally) add(text []byte, place record.Place) (labels int) {
+func (t *Tally) add(text []byte, place record.Place, rows int64) (labels int) {
 	text = text[:min(len(text), field.MaxLabel)]
 	for i := len(t.Labels) - 1; i >= 0; i-- {
 		if t.Labels[i].Label == string(text) {
+			t.Labels[i].Rows += rows
 			return len(t.Labels)
 		}
 	}
-	t.Labels = append(t.Labels, Sighting{Label: string(text), Place: place})
+	t.Labels = append(t.Labels, Sighting{Label: string(text), Place: place, Rows: rows})
 	return len(t.Labels)
 }
 
@@ -75,12 +78,24 @@ func JoinTallies(parts []*Part) (joined []Tally) {
 		})
 		joined[i].Labels = nil
 		for _, s := range seen {
-			if joined[i].add(field.Tidy([]byte(s.Label)), s.Place) == MostTallied {
+			if joined[i].add(field.Tidy([]byte(s.Label)), s.Place, s.Rows) == MostTallied {
 				break
 			}
 		}
 	}
 	return joined
+}
+
+// JoinGrouped gathers by column the labels of one binding's parts whose mark may group thousands.
+func JoinGrouped(parts []*Part) []Tally {
+	labels := map[binding.Column][]Sighting{}
+	for _, p := range parts {
+		for _, t := range p.Grouped {
+			labels[t.Column] = append(labels[t.Column], t.Labels...)
+		}
+	}
+	columns := slices.SortedFunc(maps.Keys(labels), func(a, b binding.Column) int { return a.Slot - b.Slot })
+	return list.Each(columns, func(c binding.Column) Tally { return Tally{c, firstSightings(labels[c])} })
 }
 
 // BlockLists gives each way in which some parts wrote a list of blocks, in the order of reading.

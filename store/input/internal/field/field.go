@@ -155,6 +155,11 @@ func WithPoint(field []byte) []byte {
 	return pointed
 }
 
+var thousands = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?[1-9]\d{0,2}([.,]\d{3})+$`) })
+
+// MayGroupThousands is true of a label such as 2.000 or 12,500, whose mark need not start the decimals.
+func MayGroupThousands(label string) bool { return thousands().MatchString(label) }
+
 var groupedDigits = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[-+]?\d+([.,'’\pZs]\d+)+$`)
 })
