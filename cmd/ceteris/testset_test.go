@@ -12,7 +12,7 @@ const byCase = contrastWithSingle + " --unit case"
 
 func TestCasesAndTheirClustersAreTheSample(t *testing.T) {
 	t.Parallel()
-	s := studyOf(t, "one-test-set.csv", line("--metric brier --metric auc")...)
+	s := studyOf(t, "one-test-set.csv", line("--metric brier --metric auc --as-written patient")...)
 	s.gives(line(byCase),
 		want{
 			"metric": "auc", "estimate": 0.14195556, "std_error": 0.031162070, "df": 149, "method": "jackknife",
@@ -108,10 +108,10 @@ func TestAFootnoteNamesTheOneMethodThatFits(t *testing.T) {
 	folds := losses("case="+upTo(80)).with("split", func(r row) any { return int(r.number("case")) % 4 })
 	advice := []string{"--unit case", "--method corrected-t", "Add independent data sets"}
 	for s, fits := range map[study]string{
-		studyOf(t, "one-test-set.csv", "--metric", "auc"):            advice[0],
-		verdictStudy(t, "seeds-one-test-set.csv", "--metric", "auc"): advice[0],
-		newStudy(t).add(folds):                                       advice[1],
-		studyOf(t, "one-replicate.csv"):                              advice[2],
+		studyOf(t, "one-test-set.csv", line("--metric auc --as-written patient")...): advice[0],
+		verdictStudy(t, "seeds-one-test-set.csv", "--metric", "auc"):                 advice[0],
+		newStudy(t).add(folds):          advice[1],
+		studyOf(t, "one-replicate.csv"): advice[2],
 	} {
 		text := strings.Join(strings.Fields(s.ok(line(contrastWithSingle)...)), " ")
 		for _, words := range advice {
