@@ -237,7 +237,9 @@ func dropTable(v view.Comparison, rows []*estimate) render.Table {
 		Label("gaps in", func(e *estimate) string { return record.List(list.Map(e.Drop.By, record.Model.String), 2) }),
 	})
 	return l.Table(fmt.Sprintf("%s: incomplete %s left out", rows[0].Metric, v.Of.Drop),
-		"The range is where the difference could be if the gaps held the extreme values seen in those cells.", rows)
+		"The range is where the difference over all the data could be, if each gap held the lowest or the highest "+
+			"score seen in those cells. It uses scores that the reported difference leaves out, "+
+			"so it need not contain that difference.", rows)
 }
 
 func consistencyWords(e *estimate) string {
