@@ -163,15 +163,10 @@ func (r report) evidence() map[string]prose.Evidence {
 	return all
 }
 
-// diagram is a ranking's chart, whose caption says so if it leaves noise out.
+// diagram is a ranking's chart, which says so if it leaves noise out.
 func (r report) diagram(k *query.Ranking) []render.Block {
-	return list.Map(figures.Ranking(r.Rankings.Of, k), func(block render.Block) render.Block {
-		if f, isFigure := block.(render.Figure); isFigure && prose.RankingScope(r.Report) != "" {
-			f.Caption += " The models are ranked " + prose.RankingScope(r.Report) + "."
-			return f
-		}
-		return block
-	})
+	scope := prose.RankingScope(r.Report)
+	return figures.Ranking(r.Rankings.Of, k, list.Either(scope == "", "", "The models are ranked "+scope+"."))
 }
 
 // placed has a table of one condition say what only the headings above it would, so that it can stand alone.

@@ -125,13 +125,14 @@ func Overview(p view.Values) []render.Block {
 		phrase.Whole(len(p.Rows)), p.Kind, p.Group().Metric))}
 }
 
-// Ranking is the critical-difference diagram of one ranking, if it has an order.
-func Ranking(of query.Axis, k *query.Ranking) []render.Block {
+// Ranking is the critical-difference diagram of one ranking, if it has an order. It bears a note, if one is given.
+func Ranking(of query.Axis, k *query.Ranking, note string) []render.Block {
 	if len(k.Entries) < 2 || k.Replicates == 0 {
 		return nil
 	}
 	within := view.Scope(k, true)
 	caption := "Critical-difference diagram of " + list.Join(" at ", k.Metric, within) + ", from the pairwise tests."
 	p := view.RankValues(&query.Rankings{Of: of}, []*query.Ranking{k}, false, phrase.Style{})
+	p.Notes = append(list.NonEmpty(note), p.Notes...)
 	return []render.Block{figure(p, phrase.FileName("ranks", k.Metric, within), caption, drawing{Values: p}.diagrams())}
 }
