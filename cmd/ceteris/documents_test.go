@@ -2,10 +2,7 @@ package main
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
-	"net/url"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -74,54 +71,6 @@ func eachSetOfReports(t *testing.T, test func(*testing.T, map[string]shown)) {
 	}
 }
 
-// inBrowser runs one of testdata's scripts, with some constants, and returns the page that it leaves.
-func inBrowser(t *testing.T, script string, constants map[string]any) string {
-	chromium, s := needTool(t, "chromium"), newStudy(t)
-	page := `<!DOCTYPE html><meta charset="utf-8"><body><script>`
-	for name, value := range constants {
-		data, err := json.Marshal(value)
-		if err != nil {
-			t.Fatal(err)
-		}
-		page += fmt.Sprintf("const %s = %s;", name, data)
-	}
-	path := s.file("frames.html", page+readFile(t, filepath.Join("testdata", script))+"</script>")
-	args := append(line("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "+
-		"--disable-component-update --disable-sync --virtual-time-budget=600000 --dump-dom"),
-		"--user-data-dir="+filepath.Join(s.dir, "profile"),
-		(&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String())
-	if os.Geteuid() == 0 { // Chromium's sandbox does not start as root
-		args = append(args, "--no-sandbox")
-	}
-	dom, err := exec.CommandContext(t.Context(), chromium, args...).Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(dom)
-}
-
-func TestHTMLHasNothingOverlappingOrCutOffInABrowser(t *testing.T) {
-	needTool(t, "chromium")
-	eachSetOfReports(t, func(t *testing.T, reports map[string]shown) {
-		pages := map[string]string{}
-		for name, r := range reports {
-			pages[name] = r.ok(append(r.report, "--format", "html")...)
-		}
-		dom := inBrowser(t, "layout.js", map[string]any{"reports": pages})
-		if !strings.Contains(dom, fmt.Sprintf("<body>%d views, 0 faults<", 3*len(pages))) {
-			t.Errorf("%.4000s", dom)
-		}
-	})
-}
-
-func TestAReaderCanSortFilterAndSaveInABrowser(t *testing.T) {
-	page := awkwardStudy(t).ok(line("report --baseline base --format html")...)
-	dom := inBrowser(t, "tools.js", map[string]any{"report": page, "markup": "<script>alert(1)</script>"})
-	if !strings.Contains(dom, "<body>0 faults<") {
-		t.Errorf("%.4000s", dom)
-	}
-}
-
 func TestAPageOfThousandsOfConditionsIsSmallAndSaysHowToGetTheRest(t *testing.T) {
 	scores := crossing("n="+upTo(100), "p="+upTo(50), "replicate="+upTo(3), "family=f,g", "strategy=a,b").scored(3)
 	s := newStudy(t).add(scores, "--condition", "n", "--condition", "p")
@@ -129,7 +78,7 @@ func TestAPageOfThousandsOfConditionsIsSmallAndSaysHowToGetTheRest(t *testing.T)
 	if len(page) > 10e6 {
 		t.Errorf("the page has %d bytes", len(page))
 	}
-	contains(t, page, "10,000 comparisons", "past 200 conditions", "report --baseline a --full -o full.html")
+	contains(t, page, "5,000 conditions", "past 200 conditions", "report --baseline a --full -o full.html")
 	command := regexp.MustCompile(`<code>ceteris --db \S+ (report .*) -o estimates.csv`).FindStringSubmatch(page)
 	if rows := having(s.rows(line(command[1])...), "comparison=contrast"); len(rows) != 10000 {
 		t.Errorf("%s gives %d contrasts", command[1], len(rows))
@@ -226,7 +175,7 @@ func TestReportsAndChartsAreTheSameEveryTime(t *testing.T) {
 }
 
 func TestEveryFieldIsDocumented(t *testing.T) {
-	s, manual := awkwardStudy(t), readFile(t, filepath.Join(docsFolder, "reports.md"))
+	s, manual := awkwardStudy(t), readFile(t, filepath.Join(docsFolder, "fields.md"))
 	for _, command := range append(tableCommands, "runs", "interaction --baseline base --across size",
 		"contrast --best-of base --margin 1 --on-failure value=1 --accept mixed_scale",
 		"penalty --average size --trend noise_block", "contrast --baseline base --relative --margin 5%",
@@ -238,7 +187,7 @@ func TestEveryFieldIsDocumented(t *testing.T) {
 		header, _, _ := strings.Cut(s.ok(line(command+" --format csv")...), "\n")
 		for _, name := range slices.AppendSeq(strings.Split(header, ","), maps.Keys(object)) {
 			if !strings.Contains(manual, "`"+name+"`") {
-				t.Errorf("%s has %s, which docs/reports.md lacks", command, name)
+				t.Errorf("%s has %s, which docs/fields.md lacks", command, name)
 			}
 		}
 	}

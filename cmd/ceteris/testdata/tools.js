@@ -1,44 +1,61 @@
-// Works a report's tools as a reader would, and writes what went wrong into the page.
-// The page that includes this defines `report`, the HTML, and `markup`, a label in it.
+// Works a report's tools as a reader would.
 
-const frame = document.createElement("iframe");
-frame.width = 1300;
-frame.srcdoc = report;
-document.body.append(frame);
+const buttonIn = (within, label) => [...within.querySelectorAll("button")].find((b) => b.textContent === label);
 
-async function* faults(view) {
-  const page = view.document;
-  const box = page.querySelector("#contrast .table");
-  const rows = () => [...box.querySelectorAll("tbody tr[id]")].filter((tr) => tr.offsetHeight > 0);
-  const head = (name) => [...box.querySelectorAll("thead th")].find((th) => th.textContent === name);
-  const column = (name) => rows().map((tr) => tr.cells[head(name).cellIndex].textContent);
-  const differences = () => column("difference").map((text) => Number(text.replace("−", "-")));
-  const filter = (words) => {
-    box.querySelector("input").value = words;
-    box.querySelector("input").dispatchEvent(new Event("input"));
-  };
-  const saved = (within, label) => new Promise((resolve) => {
+function saved(view, within, label) {
+  return new Promise((resolve) => {
     let blob;
     view.URL.createObjectURL = (given) => (blob = given, "blob:saved");
     view.HTMLAnchorElement.prototype.click = function () { resolve({ name: this.download, blob }); };
-    [...within.querySelectorAll("button")].find((button) => button.textContent === label).click();
+    buttonIn(within, label).click();
   });
-  const all = rows().length;
+}
 
-  filter('"size=10" script');
+function choose(box, name, label) {
+  const select = [...box.querySelectorAll("select")].find((list) => list.name === name);
+  select.selectedIndex = [...select.options].findIndex((option) => option.textContent === label);
+  select.dispatchEvent(new Event("change"));
+}
+
+const shownRows = (box) => [...box.querySelectorAll("tbody tr")].filter((tr) => !tr.hidden);
+
+async function* toolFaults(view) {
+  const page = view.document;
+  const box = page.querySelector("#contrast .table");
+  const rows = () => shownRows(box);
+  const heads = [...box.querySelectorAll("th")];
+  const head = (name) => heads.find((th) => th.textContent === name);
+  const column = (name) => rows().map((tr) => tr.cells[head(name).cellIndex].textContent);
+  const differences = () => column("difference").map((text) => Number(text.replace("−", "-")));
+  const order = () => rows().map((tr) => tr.id).join();
+  const notes = () => [...box.querySelectorAll(".note sup")].filter((n) => n.offsetParent).map((n) => n.textContent);
+  const [all, firstOrder, allNotes] = [rows().length, order(), notes().length];
+
+  choose(box, "size", "10"); // and not 1000
+  choose(box, "family", markup);
   if (rows().length !== all / 4) yield `the filter leaves ${rows().length} of ${all} rows`;
   if (column("family").some((family) => family !== markup)) yield `the filter leaves ${column("family")}`;
-  filter("");
+  choose(box, "strategy", "long_".repeat(12));
+  const marks = rows().flatMap((tr) => tr.querySelector("sup")?.textContent.split(",") ?? []);
+  if (notes().length >= allNotes || notes().some((n) => !marks.includes(n)) || marks.some((n) => !notes().includes(n))) {
+    yield `rows marked ${marks} have the footnotes ${notes()}`;
+  }
+  buttonIn(box, "Reset").click();
 
+  const places = () => heads.map((th) => Math.round(th.getBoundingClientRect().left)).join();
+  const firstPlaces = places();
   for (const sign of [1, -1]) {
-    head("difference").click();
+    buttonIn(box, "difference").click();
     const sorted = differences().every((x, i, xs) => i === 0 || sign * (x - xs[i - 1]) >= 0);
     if (!sorted || rows().length !== all) yield `sorting gives ${differences()}`;
+    if (places() !== firstPlaces) yield `sorting moves the heads from ${firstPlaces} to ${places()}`;
   }
   if (new Set(column("condition")).size !== 2) yield "sorted rows do not say their condition";
+  buttonIn(box, "difference").click();
+  if (order() !== firstOrder) yield "a third click does not restore the first order";
 
-  filter("=1+1");
-  const csv = await saved(box, "Save CSV");
+  choose(box, "strategy", "=1+1");
+  const csv = await saved(view, box, "Save CSV");
   const lines = (await csv.blob.text()).trim().split("\n");
   if (!csv.name.endsWith(".csv") || lines.length !== rows().length + 1) yield `${csv.name} has ${lines.length} lines`;
   const written = column("difference").map((text) => text.replace("−", "-").replace("+", ""));
@@ -46,34 +63,68 @@ async function* faults(view) {
     yield `the CSV is ${lines}`;
   }
 
-  filter("no such row");
-  const figure = page.querySelector("#overview figure");
-  for (const square of figure.querySelectorAll("a")) {
-    const target = page.getElementById(square.getAttribute("href").slice(1));
+  const figure = page.querySelector("#summary figure");
+  const rowOf = (square) => page.getElementById(square.getAttribute("href").slice(1));
+  const squares = [...figure.querySelectorAll("a")];
+  for (const square of squares) {
     const value = /: ([−+]?[\d.]+) \[/.exec(square.querySelector("title").textContent)[1];
-    const inRow = target.cells[head("difference").cellIndex].textContent;
-    if (inRow !== value) yield `${value} links to ${target.textContent}`;
+    const inRow = rowOf(square).cells[head("difference").cellIndex].textContent;
+    if (inRow !== value) yield `${value} links to ${rowOf(square).textContent}`;
   }
-  view.addEventListener("click", (event) => event.preventDefault()); // a frame's links would lead to its parent
-  figure.querySelector("a").dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
+  const stay = (event) => event.preventDefault(); // a frame's links would lead to its parent
+  view.addEventListener("click", stay);
+  squares.find((square) => rowOf(square).hidden).dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
+  view.removeEventListener("click", stay);
   if (rows().length !== all) yield "a square leads to a hidden row";
 
-  const svg = new DOMParser().parseFromString(await (await saved(figure, "Save SVG")).blob.text(), "image/svg+xml");
-  if (svg.querySelector("parsererror, script")) yield "the SVG is broken";
-  if (!svg.documentElement.textContent.includes(markup)) yield "the SVG lacks its labels";
-  const png = await saved(figure, "Save PNG");
-  if (png.blob.type !== "image/png" || png.blob.size < 5000) yield `the PNG has ${png.blob.size} bytes`;
+  yield* savingFaults(view, figure);
   if (page.querySelectorAll("script").length !== 1 || page.querySelector("i")) yield "a label became markup";
 }
 
-addEventListener("load", async () => {
-  const found = [];
-  const waiting = setInterval(() => {}, 10);
-  try {
-    for await (const fault of faults(frame.contentWindow)) found.push(fault + "\n");
-  } catch (error) {
-    found.push(error.stack + "\n");
+async function* savingFaults(view, figure) {
+  const drawn = async (of) =>
+    new DOMParser().parseFromString(await (await saved(view, of, "Save SVG")).blob.text(), "image/svg+xml");
+  const svg = await drawn(figure);
+  if (svg.querySelector("parsererror, script")) yield "the SVG is broken";
+  if (!svg.documentElement.textContent.includes(markup)) yield "the SVG lacks its labels";
+  const ranks = await drawn(view.document.querySelector("figure[data-name^=ranks]"));
+  const words = [...ranks.querySelectorAll("text")].map((text) => text.textContent).join(" ");
+  if (!words.includes("without noise")) yield `the saved diagram says only ${words}`;
+
+  const png = (await saved(view, figure, "Save PNG")).blob;
+  const bytes = new DataView(await png.arrayBuffer());
+  if (png.type !== "image/png" || png.size < 5000) yield `the PNG has ${png.size} bytes`;
+  if (Math.round(bytes.getUint32(41) * 0.0254) !== 300) yield "the PNG has no resolution";
+  await createImageBitmap(png); // throws if it is damaged
+
+  const names = [];
+  for (const box of view.document.querySelectorAll("section[id^=condition] .table")) {
+    const { name, blob } = await saved(view, box, "Save CSV");
+    const size = /size=\d+/.exec(box.closest("section").querySelector("h2").textContent)[0];
+    const lines = (await blob.text()).trim().split("\n").slice(1);
+    if (!name.includes(size.replace("=", "-"))) yield `${name} does not name ${size}`;
+    if (!lines.every((line) => line.includes(size))) yield `${name} does not hold its condition`;
+    names.push(name);
   }
-  clearInterval(waiting);
-  document.body.textContent = `${found.join("")}${found.length} faults`;
-});
+  if (names.length !== 4 || new Set(names).size !== 4) yield `the tables are saved as ${names}`;
+}
+
+// On a phone, in a report of 6 by 6 conditions.
+function* contentsFaults(view) {
+  const page = view.document;
+  if (page.querySelectorAll("nav details").length !== 6) yield "the contents are not folded";
+  const box = page.querySelector("#contrast .table");
+  choose(box, "n", "6");
+  choose(box, "p", "2");
+  if (shownRows(box).length !== 2) yield `one condition has ${shownRows(box).length} rows`;
+
+  const last = page.querySelector("#condition-36");
+  last.scrollIntoView();
+  if (!isInView(last.querySelector("h2 span"))) yield "the last condition cannot be reached";
+
+  const chart = page.querySelector("#summary .chart");
+  buttonIn(chart.parentNode, "Enlarge").click();
+  if (chart.scrollWidth < 600 || page.documentElement.scrollWidth > 390) yield "a chart is not enlarged in its box";
+  buttonIn(chart.parentNode, "Show the whole chart").click();
+  if (chart.scrollWidth > chart.clientWidth) yield "a chart is not shown whole again";
+}
