@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -10,22 +11,26 @@ import (
 	"testing"
 )
 
-// claims checks sentences against the rows of one comparison, as CSV gives them.
+// claims checks a summary, as Markdown gives it, against the rows, as CSV gives them.
 type claims struct {
 	*testing.T
-	sentence string
-	topic    []row   // of one comparison, summaries too
-	rows     []row   // those that the sentence speaks of
-	all      []row   // of every comparison
-	ranks    []row   // of every condition
-	better   float64 // the sign of a gain
-	about    []row   // the rows that the last sentence counted
+	context, statement string
+	seen               map[string]bool // the kinds of statement
+	scores             []row
+	estimates, ranks   []row
+	notes              string // on how it was asked, which every format repeats
+
+	rows   []row   // those that the answer in hand speaks of
+	field  string  // verdict, or margin_verdict
+	better float64 // the sign of a gain
+	// all and found are the rows of one subject, and those of them that have the finding in hand.
+	all, found []row
 }
 
 func (c *claims) demand(holds bool) {
 	c.Helper()
 	if !holds {
-		c.Errorf("the rows do not bear out: %s", c.sentence)
+		c.Fatalf("the rows do not bear out: %s\n%s", c.statement, c.context)
 	}
 }
 
@@ -41,213 +46,273 @@ func withCaveat(rows []row, code string) []row {
 	return those(rows, func(r row) bool { return slices.Contains(strings.Split(r["caveats"], ";"), code) })
 }
 
-func (c *claims) counts(text string, rows []row) { c.demand(text == strconv.Itoa(len(rows))) }
-
-// reads demands that text is x, to the six decimals that the test asks for.
-func (c *claims) reads(text string, x float64) {
-	written, err := strconv.ParseFloat(strings.ReplaceAll(text, "−", "-"), 64)
-	c.demand(err == nil && math.Abs(written-x) <= 0.51e-6)
-}
-
-func sizes(rows []row) (all []float64) {
+func levelsOf(rows []row, field string) (levels []string) {
 	for _, r := range rows {
-		all = append(all, math.Abs(r.number("estimate")))
-	}
-	return all
-}
-
-// named selects by a name such as "f1/s2 with noise z1", whose labels say their roles.
-func named(rows []row, name string) []row {
-	if pair := regexp.MustCompile(`(\S+) − (\S+)`).FindStringSubmatch(name); pair != nil {
-		rows, name = pairing(rows, pair[1], pair[2]), strings.Replace(name, pair[0], "", 1)
-	}
-	for _, label := range regexp.MustCompile(`\b(?:[fsz]\d|base|n=\d)\b`).FindAllString(name, -1) {
-		role := map[byte]string{'f': "family=", 's': "strategy=", 'b': "strategy=", 'z': "noise_block="}[label[0]]
-		rows = having(rows, role+label)
-	}
-	return rows
-}
-
-func pairing(rows []row, first, second string) []row {
-	return those(rows, func(r row) bool { return r["first"] == first && r["second"] == second })
-}
-
-func levelsOf(rows []row, fields ...string) (levels []string) {
-	for _, r := range rows {
-		for _, field := range fields {
-			levels = append(levels, r[field])
-		}
+		levels = append(levels, r[field])
 	}
 	slices.Sort(levels)
 	return slices.Compact(levels)
 }
 
-func listed(text string) []string { return regexp.MustCompile(`, | and `).Split(text, -1) }
+func numbersOf(rows []row, field string) (all []float64) {
+	for _, r := range rows {
+		all = append(all, r.number(field))
+	}
+	return all
+}
 
-const (
-	quoted     = `(\S+)(?: \[(\S+), (\S+)\])?( .*)?`
-	changed    = `(?:Apparently )?([Bb]etter|Worse) (?:than base|than the best candidate|with noise) in `
-	somewhere  = `(At n=\d|In every condition), `
-	ofSettings = `(?:Of (\d+) settings, )?`
-	byHowMuch  = `, by (\S+) \[(\S+), (\S+)\](.*)`
+var listSeparator = regexp.MustCompile(`, | and `)
+
+func listed(text string) []string { return listSeparator.Split(text, -1) }
+
+func (c *claims) counts(text string, rows []row) {
+	c.Helper()
+	c.demand(text == strconv.Itoa(len(rows)))
+}
+
+func asNumber(text string) float64 {
+	x, err := strconv.ParseFloat(strings.NewReplacer("−", "-", "∞", "Inf").Replace(text), 64)
+	if err != nil {
+		return math.NaN()
+	}
+	return x
+}
+
+// rounding is what six decimals can lose.
+const rounding = 0.51e-6
+
+func (c *claims) reads(text string, x float64) {
+	c.Helper()
+	c.demand(asNumber(text) == x || math.Abs(asNumber(text)-x) <= rounding)
+}
+
+func mark(rows []row, field string) {
+	for _, r := range rows {
+		r[field] = "yes"
+	}
+}
+
+// hasNumber leaves out the rows whose estimates a summary must not quote.
+func hasNumber(r row) bool { return r["estimate"] != "" && r["verdict"] != "withheld" }
+
+var subject = regexp.MustCompile(`^(?:(mse|r2)(?:, )?)?(?i:(averaged over n \(.*?\))?(?:, )?(slope per unit of n)?` +
+	`(?:, )?(?:in (cm|kg))?(?:, )?(against a margin of 0.01, not set in advance)?): ?`)
+
+// answers checks the blocks under one question.
+func (c *claims) answers(question string, blocks []string) {
+	var topic []row
+	for words, comparison := range comparisonUnder {
+		if strings.Contains(question, words) {
+			topic = having(c.estimates, "comparison="+comparison)
+		}
+	}
+	speakOf := func(m []string) {
+		metric := cmp.Or(m[1], c.estimates[0]["metric"])
+		c.better = map[bool]float64{true: 1, false: -1}[metric == "r2"]
+		c.field = map[bool]string{true: "verdict", false: "margin_verdict"}[m[5] == ""]
+		summary := map[bool]string{true: "average"}[m[2] != ""] + map[bool]string{true: "trend"}[m[3] != ""]
+		if c.rows = having(topic, "metric="+metric, "summary="+summary); m[4] != "" {
+			c.rows = having(c.rows, "units="+m[4])
+		}
+		if topic == nil {
+			c.rows = having(c.ranks, "metric="+metric)
+		}
+	}
+	speakOf(make([]string, 6))
+	for _, block := range blocks {
+		if strings.HasPrefix(block, "|") {
+			c.table(block)
+			continue
+		}
+		for item := range strings.SplitSeq(strings.TrimPrefix(block, "- "), "\n- ") {
+			if m := subject.FindStringSubmatch(item); m != nil {
+				speakOf(m)
+				item = item[len(m[0]):]
+			}
+			if item != "" && !strings.Contains(c.notes, strings.ReplaceAll(item, `\`, "")) &&
+				!strings.HasPrefix(item, "Selection:") {
+				c.sentences(item)
+			}
+		}
+	}
+	if strings.Contains(question, "may be best") {
+		c.statement = "that every model that may be best is named or counted"
+		c.counts("0", those(having(c.ranks, "may_be_best=true", "accounted="), isRanked))
+	}
+}
+
+// findingOf is what a summary should say of a row that is no pair.
+func (c *claims) findingOf(r row) string {
+	verdict, gains := r[c.field], r.number("estimate")*c.better > 0
+	switch {
+	case verdict == "inconclusive":
+		return ""
+	case verdict == "better" && r["comparison"] == "penalty":
+		return "apparently better"
+	case verdict == "differs" && r["comparison"] == "penalty":
+		return map[bool]string{true: "costs less", false: "costs more"}[gains] + " as n grows"
+	case verdict == "differs":
+		return map[bool]string{true: "more", false: "less"}[gains] + " favourable as n grows"
+	}
+	return strings.NewReplacer("exceeds_", "exceeds the ", "non_", "non-", "_", " ").Replace(verdict)
+}
+
+// withFindings gives each row its finding. A pair stands twice, with each of its levels first.
+func (c *claims) withFindings() (rows []row) {
+	for _, r := range c.rows {
+		own := maps.Clone(r)
+		if own["pair"] = r["level"] + " − " + r["versus"]; r["versus"] == "" || c.field != "verdict" {
+			own["finding"] = c.findingOf(r)
+			rows = append(rows, own)
+			continue
+		}
+		turned := maps.Clone(r)
+		turned["level"], turned["versus"], turned["mean"] = r["versus"], r["level"], r["mean_reference"]
+		if own["level"] == own["family"] {
+			turned["family"] = turned["level"]
+		}
+		larger, ahead := own, own
+		if math.Abs(turned.number("mean")) > math.Abs(own.number("mean")) {
+			larger = turned
+		}
+		if r.number("estimate")*c.better < 0 {
+			ahead = turned
+		}
+		switch {
+		case r["verdict"] != "differs":
+		case r["pseudomedian"] != "" && r.number("pseudomedian")*r.number("estimate") < 0:
+			own["finding"] = "differs from"
+		case r["summary"] == "trend":
+			ahead["finding"] = "gains ground on"
+		case larger.number("mean")*c.better > 0:
+			larger["finding"] = "gains more than"
+		default:
+			larger["finding"] = "loses more than"
+		}
+		rows = append(rows, own, turned)
+	}
+	return rows
+}
+
+var (
+	findingCell = regexp.MustCompile(`^(?:one )?(gains more than|loses more than|gains ground on|differs from) ` +
+		`(.+?)(?: as n grows)?((?:, except| in| at| for| with) .*)?$|^(.+?)((?:, except| in| at| for| with) .*)?$`)
+	moreNames = regexp.MustCompile(` and \d+ more$`)
+	moreRows  = regexp.MustCompile(`^ in (\d+) more \w+$`)
 )
 
-func isUndecided(r row) bool { return !slices.Contains(line("better worse differs"), r["verdict"]) }
+// table demands that each line is true of each combination of its names, and that the lines cover every row that
+// has a finding, once. Only names that a list cuts short go unchecked.
+func (c *claims) table(block string) {
+	lines := strings.Split(block, "\n")
+	cellsOf := func(line string) []string {
+		cells := strings.Split(line[1:len(line)-1], "|")
+		for i := range cells {
+			cells[i] = strings.TrimSpace(cells[i])
+		}
+		return cells
+	}
+	heads, rows, above, whole := cellsOf(lines[0]), c.withFindings(), "", true
+	said := slices.Index(heads, "finding")
+	for _, c.statement = range lines[2:] {
+		cells := cellsOf(c.statement)
+		cells[0] = cmp.Or(cells[0], above)
+		above = cells[0]
+		m := findingCell.FindStringSubmatch(cells[said])
+		finding, place, size := m[1]+m[4], m[3]+m[5], strings.Join(cells[said+1:], "")
+		if count := moreRows.FindStringSubmatch(place); count != nil {
+			rest := having(rows, "finding="+finding, "covered=")
+			if whole {
+				c.counts(count[1], rest)
+				c.sizes(size, rest, true)
+			}
+			mark(rest, "covered")
+			continue
+		}
+		subjects, complete := [][]row{rows}, true
+		divide := func(field, names string) {
+			var finer [][]row
+			for _, group := range subjects {
+				for _, name := range c.names(names, rows, field, group) {
+					finer = append(finer, having(group, field+"="+name))
+				}
+			}
+			subjects, complete = finer, complete && !moreNames.MatchString(names)
+		}
+		for i, head := range heads[:said] {
+			divide(head, cells[i])
+		}
+		if m[2] != "" {
+			divide("versus", m[2])
+		}
+		var covered []row
+		for _, c.all = range subjects {
+			c.found = having(c.all, "finding="+finding)
+			c.demand(len(c.found) > 0 && len(having(c.found, "covered=yes")) == 0)
+			c.matches(placeKinds, place)
+			mark(c.found, "covered")
+			covered = append(covered, c.found...)
+		}
+		c.sizes(size, covered, complete)
+		whole = whole && complete
+	}
+	c.statement = "that the lines cover every finding"
+	for _, r := range having(rows, "covered=") {
+		c.demand(r["finding"] == "" || !whole && len(having(rows, "covered=yes", "finding="+r["finding"])) > 0)
+	}
+	if c.field == "verdict" {
+		mark(those(c.rows, func(r row) bool {
+			return r["verdict"] == "differs" || r["versus"] == "" && r["verdict"] != "inconclusive"
+		}), "accounted")
+	}
+}
 
-// quotes demands that a quotation is of the largest of the rows last counted.
-func (c *claims) quotes(m []string) {
-	rows := named(c.about, m[3])
-	if c.demand(len(rows) == 1); len(rows) != 1 {
+// names reads "f1 and f2", "all 3", "all 9 others", "all but f1" or "f1, f2 and 5 more".
+func (c *claims) names(text string, rows []row, field string, subject []row) []string {
+	all := levelsOf(rows, field)
+	if but, found := strings.CutPrefix(text, "all but "); found {
+		return slices.DeleteFunc(all, func(name string) bool { return slices.Contains(listed(but), name) })
+	}
+	if count, found := strings.CutPrefix(text, "all "); found {
+		if count, found = strings.CutSuffix(count, " others"); found && field == "versus" {
+			all = levelsOf(subject, field)
+		} else if found {
+			all = slices.DeleteFunc(all, func(name string) bool { return strings.Contains(c.statement, " "+name+" ") })
+		}
+		c.demand(count == strconv.Itoa(len(all)))
+		return all
+	}
+	return listed(moreNames.ReplaceAllString(text, ""))
+}
+
+var sizeCell = regexp.MustCompile(`^(\S+)(?: \[(\S+), (\S+)\])?( lower)?(?: to (\S+))?( lower| higher)?$`)
+
+// sizes demands that a range is that of some rows' estimates or, if those are not all the line's rows, holds them.
+func (c *claims) sizes(text string, rows []row, complete bool) {
+	if rows = those(rows, hasNumber); len(rows) == 0 {
+		c.demand(text == "" || !complete)
 		return
 	}
-	c.demand(sizes(rows)[0] == slices.Max(sizes(c.about)))
-	for i, field := range []string{"estimate", "conf_low", "conf_high"} {
-		if m[i] != "" || rows[0][field] != "" {
-			c.reads(m[i], rows[0].number(field))
+	m := sizeCell.FindStringSubmatch(strings.Replace(text, "the same", "0", 1))
+	c.demand(m != nil)
+	estimates, low, high := numbersOf(rows, "estimate"), asNumber(m[1]), asNumber(cmp.Or(m[5], m[1]))
+	switch side := m[4] + m[6]; side {
+	case " lower higher":
+		low = -low
+	case " lower":
+		low, high = -high, -low
+	case "": // a gap has no sign
+		for i, x := range estimates {
+			estimates[i] = math.Abs(x)
 		}
 	}
-}
-
-func (c *claims) side(word, some, all string) {
-	c.about = having(c.rows, "verdict="+strings.ToLower(word))
-	c.counts(some, c.about)
-	c.counts(all, c.rows)
-}
-
-func (c *claims) shares(text string, some, all []row) {
-	for _, item := range listed(text) {
-		if m := regexp.MustCompile(`^(.*) \((\d+) of (\d+)\)$`).FindStringSubmatch(item); m != nil {
-			c.counts(m[2], named(some, m[1]))
-			c.counts(m[3], named(all, m[1]))
-		} else {
-			c.demand(strings.HasSuffix(item, " more"))
-		}
+	over := []float64{slices.Min(estimates) - low, high - slices.Max(estimates)}
+	c.demand(slices.Min(over) >= -rounding && (!complete || slices.Max(over) <= rounding))
+	if m[2] != "" {
+		c.counts("1", rows)
+		sign := math.Copysign(1, rows[0].number("estimate"))
+		ends := []float64{sign * rows[0].number("conf_low"), sign * rows[0].number("conf_high")}
+		c.reads(m[2], slices.Min(ends))
+		c.reads(m[3], slices.Max(ends))
 	}
-}
-
-func (c *claims) where(text string) {
-	for clause := range strings.SplitSeq(text, "; ") {
-		if roles, everywhere := strings.CutPrefix(clause, "some in every "); everywhere {
-			for _, role := range listed(roles) {
-				role = strings.ReplaceAll(role, " ", "_")
-				for _, r := range c.rows {
-					c.demand(len(having(c.about, role+"="+r[role])) > 0)
-				}
-			}
-		} else if levels, confined := strings.CutPrefix(clause, "all at n="); confined {
-			c.demand(levels == strings.Join(levelsOf(c.about, "n"), " or "))
-		} else if level, alone := strings.CutPrefix(clause, "all with "); alone {
-			c.demand(len(named(c.about, level)) == len(c.about))
-			c.shares(level, c.about, c.rows)
-		} else if m := regexp.MustCompile(`^spread over (\d+) of \d+ (\w+)ies$`).FindStringSubmatch(clause); m != nil {
-			c.demand(m[1] == strconv.Itoa(len(levelsOf(c.about, m[2]+"y"))))
-		} else if clause != "" {
-			c.shares(strings.TrimPrefix(clause, "with "), c.about, c.rows)
-		}
-	}
-}
-
-func (c *claims) withheld() []row {
-	return having(withCaveat(c.rows, "copied_replicates"), "verdict=not_tested")
-}
-
-// estimated is the rows whose estimates a summary may quote.
-func (c *claims) estimated() []row {
-	withheld := levelsOf(c.withheld(), "estimate")
-	return those(c.rows, func(r row) bool { return r["estimate"] != "" && !slices.Contains(withheld, r["estimate"]) })
-}
-
-// undecided demands that the counts are right, and cover every row without a difference.
-func (c *claims) undecided(text string) {
-	rest := len(those(c.rows, isUndecided))
-	for _, item := range listed(text) {
-		count, word, _ := strings.Cut(item, " ")
-		n := len(having(c.rows, "verdict="+strings.ReplaceAll(word, " ", "_")))
-		n += len(c.withheld()) * map[string]int{"withheld": 1, "not tested": -1}[word]
-		c.demand(count == strconv.Itoa(n))
-		rest -= n
-	}
-	c.demand(rest == 0)
-}
-
-func (c *claims) inside() []row {
-	return slices.Concat(having(c.rows, "margin_verdict=equivalent"), having(c.rows, "margin_verdict=non_inferior"))
-}
-
-// gap demands a verdict for the pair, and that the family said to fare better does.
-func (c *claims) gap(ahead, behind string, m []string) {
-	rows, sign := pairing(named(c.about, m[3]), ahead, behind), c.better
-	if len(rows) == 0 {
-		rows, sign = pairing(named(c.about, m[3]), behind, ahead), -sign
-	}
-	if c.demand(len(rows) == 1); len(rows) == 1 {
-		low, high := sign*rows[0].number("conf_low"), sign*rows[0].number("conf_high")
-		c.reads(m[0], sign*rows[0].number("estimate"))
-		c.reads(m[0], slices.Max(sizes(c.about)))
-		c.reads(m[1], min(low, high))
-		c.reads(m[2], max(low, high))
-	}
-}
-
-// places demands, of "most for f1 in 3; least for f2 in 1", that each level's pairs have verdicts that put it there
-// in so many settings. sign is that of the effect of which there is most.
-func (c *claims) places(count, text string, sign float64) {
-	settings := map[string][]row{}
-	for _, r := range c.rows {
-		key := r["n"] + r["strategy"] + r["noise_block"]
-		if strings.HasPrefix(r["first"], "n=") {
-			key += r["family"]
-		}
-		settings[key] = append(settings[key], r)
-	}
-	c.demand(cmp.Or(count, "1") == strconv.Itoa(len(settings)))
-	exceeds := func(pairs []row, level string, sign float64) int {
-		return len(those(having(pairs, "verdict=differs"), func(r row) bool {
-			return r["first"] == level && sign*r.number("estimate") > 0 ||
-				r["second"] == level && sign*r.number("estimate") < 0
-		}))
-	}
-	for clause := range strings.SplitSeq(text, "; ") {
-		place, names, _ := strings.Cut(strings.Replace(clause, " favourable", "", 1), " for ")
-		for _, item := range slices.DeleteFunc(listed(names), func(s string) bool {
-			return strings.HasSuffix(s, " more")
-		}) {
-			level, claimed, _ := strings.Cut(item, " in ")
-			found := 0
-			for _, pairs := range settings {
-				levels := levelsOf(pairs, "first", "second")
-				first := func(level string) bool { return exceeds(pairs, level, sign) == len(levels)-1 }
-				if slices.Contains(levels, level) && map[string]bool{
-					"most": first(level), "least": exceeds(pairs, level, -sign) == len(levels)-1,
-					"next most": exceeds(pairs, level, sign) == len(levels)-2 && slices.ContainsFunc(levels, first),
-				}[place] {
-					found++
-				}
-			}
-			c.demand(cmp.Or(claimed, "1") == strconv.Itoa(found))
-		}
-	}
-}
-
-// rankings is that of "At n=1", or every one.
-func (c *claims) rankings(condition string) (each [][]row) {
-	for _, n := range levelsOf(named(c.ranks, condition), "n") {
-		each = append(each, having(c.ranks, "n="+n))
-	}
-	return each
-}
-
-func (c *claims) mayBeBest(condition, count, names string) {
-	for _, ranking := range c.rankings(condition) {
-		rows := having(ranking, "may_be_best=true")
-		c.counts(count, rows)
-		for _, name := range listed(names) {
-			c.demand(name == "" || strings.HasSuffix(name, " more") || len(named(rows, name)) == 1)
-		}
-	}
-}
-
-func (c *claims) unjudged(rows []row) bool {
-	return rows[0].number("replicates") < 2 ||
-		rows[0]["p_value"] == "" && len(withCaveat(rows, "copied_replicates")) > 0
 }

@@ -249,5 +249,5 @@ func TestChartsMarkWhatIsWithheldOrRestsOnLittle(t *testing.T) {
 	contains(t, s.drawn("rank --drop-incomplete replicates"), ">withheld<")
 	contains(t, s.ok(line("contrast --baseline a --drop-incomplete replicates --wide n")...), "‡ withheld")
 	contains(t, s.ok(line("report --baseline a --drop-incomplete replicates")...),
-		"Withheld for copied_replicates: 1 of 3")
+		"The verdict is withheld for 1 of 3", "--accept copied_replicates")
 }

@@ -2,66 +2,87 @@ package main
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 )
 
-// askedStudy is a study with the flags of its report, of which rank takes some too.
+// askedStudy is a study with the flags of its report.
 type askedStudy struct {
 	study
-	report, rank []string
+	scores []row
+	report []string
 }
 
 // unitsOf is for studies whose units differ between conditions.
 func unitsOf(r row) string { return map[bool]string{true: "cm", false: "kg"}[r.is("n=1")] }
 
+// waysOfAsking are those that change a summary's words, or the rows behind them.
+var waysOfAsking = line("plain relative best-of across on-failure case metrics units groups clusters wilcoxon " +
+	"bootstrap corrected-t grid grid")
+
 // randomStudy has effects of every sign and size, and now and then a gap, a tie or a seed that never changed.
-// It is asked in each of the ways that change a summary's words.
 func randomStudy(t *testing.T, seed int) askedStudy {
-	random := seeded(seed)
+	random, way := seeded(seed), waysOfAsking[seed%len(waysOfAsking)]
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
-	way := line("plain relative best-of across on-failure case metrics units plain")[seed%9]
 	labels := func(prefix string, least, most int) string {
-		if seed%10 == 0 {
+		if seed%11 == 0 {
 			most = least
 		}
 		return prefix + strings.ReplaceAll(upTo(least+random.IntN(most-least+1)), ",", ","+prefix)
 	}
 	least := func(ways ...string) int { return map[bool]int{true: 2, false: 1}[slices.Contains(ways, way)] }
-	conditions := labels("", least("across", "units"), 5)
-	sample, flaw := "replicate="+upTo([]int{1, 4, 12, 12, 25}[random.IntN(5)]), pick("", "", "", "gap", "tie", "copy")
-	metrics := []string{pick("mse", "r2")}
-	a := askedStudy{report: line("report --baseline base"), rank: line("--drop-incomplete replicates")}
+	conditions := []string{"n=" + labels("", least("across", "units"), 5)}
+	sample := []string{"replicate=" + upTo([]int{1, 4, 12, 12, 25}[random.IntN(5)])}
+	flaw, metrics := pick("", "", "", "gap", "tie", "copy"), []string{pick("mse", "r2")}
+	flags, ingest := "--baseline base --drop-incomplete replicates", line("--condition n")
 	switch way {
 	case "relative":
-		a.report, metrics = append(a.report, "--relative"), line("mse")
+		flags, metrics = flags+" --relative", line("mse")
 	case "best-of":
-		a.report = line("report --best-of base --best-of s1")
+		flags = "--best-of base --best-of s1 --drop-incomplete replicates"
 	case "across":
-		a.report = append(a.report, "--across", "n")
+		flags += " --across n"
 	case "on-failure":
-		a.rank, flaw = line("--on-failure value=0.1"), "gap"
+		flags, flaw = "--baseline base --on-failure value=0.1", "gap"
 	case "case":
-		a.report, a.rank = append(a.report, "--unit", "case"), nil
-		sample, flaw, metrics = "case="+upTo(32), "", line("loss")
+		flags, sample, flaw, metrics = "--baseline base --unit case", line("case="+upTo(32)), "", line("loss")
 	case "metrics":
 		metrics = line("mse r2")
+	case "groups":
+		flags += " --group g1=s1 --group g1=s2"
+	case "clusters":
+		flags, sample = flags+" --cluster site", line("replicate="+upTo(24))
+	case "wilcoxon", "bootstrap":
+		flags, sample = flags+" --method "+way, line("replicate="+upTo(12))
+		flags += map[string]string{"bootstrap": " --resamples 999 --adjust none"}[way]
+	case "corrected-t":
+		flags, sample, flaw = flags+" --method corrected-t --folds 5", line("split="+upTo(10)), ""
+	case "grid":
+		conditions, ingest = append(conditions, "p=a,b,c"), append(ingest, "--condition", "p")
+		sample = line("replicate=" + upTo(8))
 	}
-	scores := crossing("n="+conditions, "family="+labels("f", 1, []int{3, 3, 3, 6}[seed%4]),
-		"strategy=base,"+labels("s", least("best-of"), []int{3, 3, 9, 2}[seed%4]),
-		"noise_block=none,"+labels("z", 1, 2), sample)
-	effects, spread := map[string]float64{}, []float64{0, 0.3, 2}[random.IntN(3)]
+	scores := crossing(slices.Concat(conditions, sample, []string{
+		"family=" + labels("f", 1, []int{3, 3, 3, 7}[seed%4]), "noise_block=none," + labels("z", 1, 2),
+		"strategy=base," + labels("s", least("best-of", "groups"), []int{3, 3, 9, 2}[seed%4]),
+	})...)
+	// An effect may hang on the model alone, on its condition too, or on a threshold of n: then sets of conditions
+	// have short descriptions.
+	effects, spread, pattern := map[string]float64{}, []float64{0, 0.3, 2, 2}[random.IntN(4)], random.IntN(3)
 	for _, metric := range metrics {
 		scores = scores.with(metric, func(r row) any {
-			cell := metric + r["n"] + r["family"] + r["strategy"] + r["noise_block"]
+			cell := metric + r["family"] + r["strategy"] + r["noise_block"] +
+				[]string{"", r["n"] + r["p"], fmt.Sprint(r.number("n") > 2, r["p"] == "a")}[pattern]
 			if _, drawn := effects[cell]; !drawn {
 				effects[cell] = spread * random.NormFloat64()
 			}
-			switch flawed := r.is("n=1", "family=f1", "noise_block=none"); {
+			switch flawed := r.is("n=1", "family=f1", "noise_block=none") && r["p"] <= "a"; {
 			case flawed && flaw == "gap" && r.is("strategy=s1", "replicate=2"):
 				return ""
 			case flawed && flaw == "copy" && r.is("strategy=s1"):
@@ -72,130 +93,139 @@ func randomStudy(t *testing.T, seed int) askedStudy {
 			return (10 + effects[cell] + random.NormFloat64()/2) / 100
 		})
 	}
-	if way == "units" {
+	switch {
+	case way == "units":
 		scores = scores.with("units", func(r row) any { return unitsOf(r) })
-	} else if conditions != "1" && way != "across" {
-		a.report = append(a.report,
-			line(pick("", "--average n", map[bool]string{true: "--trend n"}[way != "best-of" && way != "relative"]))...)
+	case way == "clusters":
+		scores = scores.with("site", func(r row) any { return int(r.number("replicate")) % 12 })
+	case conditions[0] != "n=1" && way != "across" && way != "corrected-t" && way != "wilcoxon" && way != "bootstrap":
+		flags += pick("", " --average n", map[bool]string{true: " --trend n"}[way != "best-of" && way != "relative"])
 	}
-	switch extra := line(pick("", "--margin 0.01", "--adjust none", "--accept copied_replicates")); {
-	case !slices.Contains(extra, "--margin"):
-		a.rank = append(a.rank, extra...)
-	case len(metrics) == 1 && way != "units":
-		a.report = append(a.report, extra...)
+	if extra := pick("", " --margin 0.01", " --adjust none", " --accept copied_replicates"); len(metrics) == 1 &&
+		way != "units" && way != "bootstrap" {
+		flags += extra
 	}
-	a.study, a.report = newStudy(t).add(scores, "--condition", "n"), append(a.report, a.rank...)
-	return a
+	return askedStudy{newStudy(t).add(scores, ingest...), parseRows(t, scores.String()), line("report " + flags)}
 }
 
 var comparisonUnder = map[string]string{
-	"With the family": "contrast", "Does the change": "interaction", "What does a block": "penalty",
+	"another strategy beat": "contrast", "Does the change": "interaction", "What does a block": "penalty",
 	"Does the cost": "penalty interaction",
 }
 
-// asSummarised restates rows as a summary reads them: in percent, if they have that, and with a pair's levels named.
-func asSummarised(rows []row, acrossN bool) []row {
+// estimates gives a report's rows as a summary reads them: in percent, if they have that.
+func (a askedStudy) estimates() (rows []row, notes string) {
+	asCSV := a.exits(exitDone, append(a.report, "--format", "csv"))
+	rows = parseRows(a.T, asCSV.stdout)
 	for _, r := range rows {
 		if r["relative"] != "" {
 			r["estimate"], r["conf_low"], r["conf_high"] = r["relative"], r["relative_low"], r["relative_high"]
 		}
-		r["units"], r["first"], r["second"] = unitsOf(r), r["family"], r["versus"]
-		if acrossN && r["versus"] != "" {
-			r["first"], r["second"], r["n"] = "n="+r["n"], "n="+r["versus"], ""
+		if r["units"] = unitsOf(r); r["verdict"] == "not_tested" && r["accepted"] == "" &&
+			strings.Contains(r["caveats"], "copied_replicates") {
+			r["verdict"] = "withheld"
 		}
+		if r["level"] = r["family"]; slices.Contains(a.report, "--across") && r["versus"] != "" {
+			r["level"], r["versus"], r["n"] = "n="+r["n"], "n="+r["versus"], ""
+		}
+	}
+	return rows, asCSV.stderr
+}
+
+func (a askedStudy) ranks() (rows []row) {
+	var report struct {
+		Rankings struct{ Rows []map[string]any }
+	}
+	if err := json.Unmarshal([]byte(a.ok(append(a.report, "--format", "json")...)), &report); err != nil {
+		a.Fatal(err)
+	}
+	for _, fields := range report.Rankings.Rows {
+		maps.Copy(fields, fields["condition"].(map[string]any))
+		r := row{}
+		for name, value := range fields {
+			r[name] = fmt.Sprint(cmp.Or[any](value, ""))
+		}
+		r["model"] = r["family"] + "/" + r["strategy"]
+		rows = append(rows, r)
 	}
 	return rows
 }
 
 var (
-	summaryItem = regexp.MustCompile(`(?m)^- (?:(mse|r2): )?(.*)\.$`)
 	thousands   = regexp.MustCompile(`(\d),(\d)`)
-	percentSign = regexp.MustCompile(`(\d)%`)
+	percentSign = regexp.MustCompile(`([\d∞])%`)
 )
 
-func TestEverySentenceOfASummaryIsBorneOutByTheRows(t *testing.T) {
+func TestEveryStatementOfASummaryIsBorneOutByTheRows(t *testing.T) {
 	t.Parallel()
-	patterns, seen := map[string]*regexp.Regexp{}, map[string]bool{}
-	for kind := range sentenceKinds {
-		patterns[kind] = regexp.MustCompile("^" + kind + "$")
+	seen, studies := map[string]bool{}, 5*len(waysOfAsking)
+	if os.Getenv("CETERIS_LONG_TESTS") != "" {
+		studies *= 3
 	}
-	for seed := range 90 {
+	for seed := range studies {
 		a := randomStudy(t, seed)
-		asCSV := a.exits(exitDone, append(a.report, "--format", "csv"))
-		all := asSummarised(parseRows(t, asCSV.stdout), slices.Contains(a.report, "--across"))
-		ranks := a.rows(append([]string{"rank"}, a.rank...)...)
-		c := &claims{T: t, all: having(all, "summary=")}
-		text := strings.ReplaceAll(a.ok(append(a.report, "--digits", "6")...), "\n  ", " ")
+		c := &claims{T: t, seen: seen, scores: a.scores, ranks: a.ranks()}
+		c.estimates, c.notes = a.estimates()
+		text := a.ok(append(a.report, line("--digits 6 --format markdown")...)...)
+		_, text, _ = strings.Cut(text, "## Summary")
+		text, _, _ = strings.Cut(text, "<a id=")
 		text = percentSign.ReplaceAllString(thousands.ReplaceAllString(text, "$1$2"), "$1")
-		for _, part := range strings.Split(text, "▸ ")[1:] {
-			var topic []row
-			for start, comparison := range comparisonUnder {
-				if strings.HasPrefix(part, start) {
-					topic = having(all, "comparison="+comparison)
-				}
-			}
-			ofRows := regexp.MustCompile(`(?m)^- (\w+: )?(Averaged|Slope).*`).ReplaceAllString(part, "")
-			for verdict, words := range map[string]string{
-				"better": "etter ", "worse": "Worse ", "differs": "It differs",
-			} {
-				c.sentence = fmt.Sprintf("seed %d: whether any row is %s in %s", seed, verdict, part)
-				c.demand(topic == nil ||
-					strings.Contains(ofRows, words) == (len(having(topic, "summary=", "verdict="+verdict)) > 0))
-			}
-			for _, item := range summaryItem.FindAllStringSubmatch(part, -1) {
-				if topic == nil && strings.Contains(asCSV.stderr, item[2]+".\n") {
-					continue // a note on how it was asked, which every format repeats
-				}
-				metric := cmp.Or(item[1], all[0]["metric"])
-				c.topic, c.ranks = having(topic, "metric="+metric), having(ranks, "metric="+metric)
-				c.rows, c.better = having(c.topic, "summary="), map[bool]float64{true: 1, false: -1}[metric == "r2"]
-				for sentence := range strings.SplitSeq(item[2], ". ") {
-					c.sentence = fmt.Sprintf("seed %d, %v: %s", seed, a.report, sentence)
-					matched := false
-					for kind, pattern := range patterns {
-						if m := pattern.FindStringSubmatch(sentence); m != nil {
-							sentenceKinds[kind](c, m[1:])
-							matched, seen[kind] = true, true
-						}
-					}
-					if c.demand(matched); strings.HasPrefix(sentence, "Withheld") ||
-						strings.HasPrefix(sentence, "Not tested") {
-						break // the caveat's own footnote follows
-					}
-				}
-			}
+		for _, part := range strings.Split(text, "### ")[1:] {
+			c.context = fmt.Sprintf("seed %d, %v:\n%s", seed, a.report, part)
+			question, answer, _ := strings.Cut(strings.TrimSpace(part), "\n\n")
+			c.answers(question, strings.Split(answer, "\n\n"))
 		}
+		c.statement = "that every estimate is accounted for"
+		c.counts("0", having(c.estimates, "accounted="))
 	}
-	for kind := range sentenceKinds {
-		if !seen[kind] {
-			t.Errorf("no study had the sentence %s", kind)
+	for _, kinds := range [][]statementKind{sentenceKinds, placeKinds} {
+		for _, kind := range kinds {
+			if !seen[kind.String()] {
+				t.Errorf("no study had the statement %s", kind)
+			}
 		}
 	}
 }
 
-func TestSummariesOfPublishedStudiesGiveTheirMainResults(t *testing.T) {
+// firstScreen is what the smallest usual terminal shows of a summary.
+func firstScreen(summary string) string {
+	lines := strings.Split(summary, "\n")
+	return strings.Join(lines[:min(len(lines), 24)], "\n")
+}
+
+func TestTheFirstScreenOfAPublishedStudyGivesItsMainResult(t *testing.T) {
 	t.Parallel()
 	kuhn, li := newStudy(t), newStudy(t)
-	kuhn.ok(append([]string{"ingest", realFile(t, "kuhn-noise.csv")}, line("--map replicate=seed --map family=model "+
-		"--map noise_block=extra_vars --map value=RMSE --condition training_size")...)...)
-	contains(t, kuhn.ok("report"), "noise costs most for SVM (radial) in 10", "least for glmnet")
+	kuhn.ok(append([]string{"ingest", realFile(t, "kuhn-noise.csv")}, kuhnFlags...)...)
+	// The sizes are R's.
+	contains(t, firstScreen(kuhn.ok(line("report --digits 2")...)),
+		"SVM (radial) worse for every noise block and condition 6.25 to 14.44 higher neural network",
+		"glmnet worse for every noise block and condition 0.03 to 0.24 higher")
 	li.ok(append([]string{"ingest", realFile(t, "li-omics-blocks.csv")}, line(
 		"--melt ^(?P<metric>ibrier|cindex)_(?P<family>.+)$ --map strategy=comb --map replicate=dat "+
 			"--map split=cvind")...)...)
-	contains(t, li.ok(line("report --drop-incomplete splits --best-of rna --best-of mirna --best-of methy "+
-		"--best-of mutation --best-of cnv")...),
-		"cindex: No gain is shown in any of the 5 families", "ibrier: No gain is shown in any of the 5 families")
+	summary := li.ok(line("report --drop-incomplete splits --baseline rna")...)
+	contains(t, firstScreen(summary), "cindex: No gain is shown", "ibrier: No gain is shown", "prioritylasso worse")
+	// The file lacks 66 rows, each with the scores of five families.
+	contains(t, summary, "330 of 10,850 scores are missing or failed, in 11 of 70 splits",
+		"LIHC.RData (every split)", "the comparisons on 14, the ranking on 13 (it loses LIHC.RData altogether)")
 }
 
 func TestATerminalGetsTheSummaryAndAFileGetsAll(t *testing.T) {
 	s := exampleStudy(t)
-	report := line("report --baseline block_a")
+	report := line("report --baseline block_a --digits 2")
 	summary, full := s.ok(report...), s.ok(append(report, "--full")...)
-	if lines := strings.Count(summary, "\n"); lines > 45 {
-		t.Errorf("the summary takes %d lines", lines)
-	}
-	contains(t, summary, "Largest gain: −1.106 [−1.177, −1.036] for svm/early at n=400, snr=high", "--full")
-	contains(t, full, "Largest gain", "Provenance")
+	const findings = `
+		early    svm     better in all 4 conditions        0.84 to 1.11 lower
+		         forest  better in all 4 conditions        0.43 to 0.95 lower
+		         linear  better, except at n=100, snr=low  0.16 to 0.24 lower
+		late     forest  better, except at n=100, snr=low  0.17 to 0.36 lower
+		         svm     better at n=400                   0.29 to 0.35 lower
+		         linear  better, except at n=100, snr=low  0.11 to 0.20 lower
+		block_b  all 3   worse in all 4 conditions         0.86 to 1.37 higher`
+	contains(t, firstScreen(summary), strings.Join(line(findings), " "))
+	contains(t, summary, "--full")
+	contains(t, full, strings.Join(line(findings), " "), "Provenance")
 	path := s.file("report.txt", "")
 	if s.ok(append(report, "-o", path)...); readFile(t, path) != full {
 		t.Error("the file is not the full report")

@@ -126,7 +126,7 @@ func (r reading) side(d *view.Datum) int {
 }
 
 // margins says which rows stay inside the margin, and which exceed it.
-func (r reading) margins(margin string) answer {
+func (r reading) margins() answer {
 	words := map[query.Verdict]string{
 		query.Equivalent: "equivalent", query.NonInferior: "non-inferior", query.ExceedsMargin: "exceeds the margin",
 		query.NotTested: "not tested",
@@ -134,8 +134,8 @@ func (r reading) margins(margin string) answer {
 	finding := func(d *view.Datum) string { return words[d.Row.Margin.Verdict] }
 	order := []string{words[query.Equivalent], words[query.NonInferior], words[query.ExceedsMargin], words[query.NotTested]}
 	return answer{
-		lead: "Against " + margin + ":", table: r.tabulate(finding, order),
-		rest: r.undecided(len(list.Filter(r.Rows, func(d *view.Datum) bool { return finding(d) == "" }))),
+		table: r.tabulate(finding, order),
+		rest:  r.undecided(len(list.Filter(r.Rows, func(d *view.Datum) bool { return finding(d) == "" }))),
 	}
 }
 
@@ -196,6 +196,11 @@ func (r reading) tabulate(finding func(*view.Datum) string, order []string) rend
 		}
 		t.Rows = append(t.Rows, row)
 	}
+	if r.of.Kind.Between() {
+		return r.setOut(t, r.gapHead(), func(l findings.Line) (string, string) {
+			return l.Finding, r.sizes(list.Filter(r.rowsOf(l), hasSize))
+		})
+	}
 	head := r.Group().Metric + list.Either(r.isTrend(), " moves", " is")
 	return r.setOut(t, head, func(l findings.Line) (string, string) {
 		return l.Finding, r.howMuch(list.Filter(r.rowsOf(l), hasSize))
@@ -221,10 +226,13 @@ func (r reading) howMuch(rows []*view.Datum) string {
 
 // sizes is the range of some estimates without their signs, or one of them with its interval.
 func (r reading) sizes(rows []*view.Datum) string {
-	if d := rows[0]; len(rows) == 1 && d.Value < 0 {
-		return list.Join(" ", r.Format(-d.Value), r.Format.Bounds(-d.High, -d.Low))
-	} else if len(rows) == 1 {
-		return list.Join(" ", r.Format(d.Value), r.Format.Bounds(d.Low, d.High))
+	switch {
+	case len(rows) == 0:
+		return ""
+	case len(rows) == 1 && rows[0].Value < 0:
+		return list.Join(" ", r.Format(-rows[0].Value), r.Format.Bounds(-rows[0].High, -rows[0].Low))
+	case len(rows) == 1:
+		return list.Join(" ", r.Format(rows[0].Value), r.Format.Bounds(rows[0].Low, rows[0].High))
 	}
 	sizes := list.Map(rows, func(d *view.Datum) float64 { return math.Abs(d.Value) })
 	return list.Join(" to ", slices.Compact([]string{r.Format(slices.Min(sizes)), r.Format(slices.Max(sizes))})...)

@@ -34,7 +34,7 @@ func (r reading) gaps() answer {
 	others := slices.IndexFunc(t.Dimensions, func(d findings.Dimension) bool { return d.Name == "" })
 	nameOthers := t.Namer(others, roomForNames)
 	grows := list.Either(r.isTrend(), "as "+phrase.AxisName(r.Along)+" grows", "")
-	a.table = r.setOut(t, "gap in "+r.Group().Metric, func(l findings.Line) (string, string) {
+	a.table = r.setOut(t, r.gapHead(), func(l findings.Line) (string, string) {
 		if l.Rest {
 			return list.Join(" ", "one", l.Finding, "another", grows), r.sizes(r.rowsOf(l))
 		}
@@ -54,6 +54,8 @@ func (r reading) gaps() answer {
 	}
 	return a
 }
+
+func (r reading) gapHead() string { return "gap in " + r.Group().Metric }
 
 // What can be found of one level of a pair.
 const (

@@ -108,11 +108,11 @@ func (r study) answers(t view.Topic) (blocks []render.Block) {
 			parts := v.Values("").ByUnits()
 			for _, p := range parts {
 				rows := reading{p, t.Comparisons, room}
-				subject := r.subject(p.Group().Metric, list.Either(i > 0, whole.Joining(v.Rows[0]), ""),
+				metric, which := p.Group().Metric, list.Join(", ", list.Either(i > 0, whole.Joining(v.Rows[0]), ""),
 					list.Either(len(parts) > 1, "in "+cmp.Or(p.Group().Units, "no stated units"), ""))
-				blocks = append(blocks, rows.answer().blocks(subject)...)
+				blocks = append(blocks, rows.answer().blocks(r.subject(metric, which))...)
 				if v.HasMargin() {
-					blocks = append(blocks, rows.margins(v.MarginPhrase()).blocks(subject)...)
+					blocks = append(blocks, rows.margins().blocks(r.subject(metric, which, "against "+v.MarginPhrase()))...)
 				}
 			}
 		}
