@@ -30,6 +30,7 @@ func readingOptions(r *input.Request) []readingOption {
 		{"lower-is-better", &m.LowerIsBetter, "the direction of the metric `NAME`, if it is not a known one"},
 		{"higher-is-better", &m.HigherIsBetter, "the direction of the metric `NAME`, if it is not a known one"},
 		{"no-direction", &m.NoDirection, "the metric `NAME` has no better side, like a signed bias or a coverage"},
+		{"unnest", &m.Unnest, "make a row of each item of the list in `COLUMN`; the column @item numbers them"},
 		{"set", &m.Set, "add a constant column, as `COLUMN=TEXT`"},
 		{"capture", &m.Capture, "add a column for each named group in `COLUMN=REGEX`; COLUMN may be @path"},
 		{"melt", &m.Melt, "turn the columns whose names match `REGEX` into rows; named groups become columns"},

@@ -5,6 +5,7 @@ const (
 	Encoding       Name = "encoding"
 	Sheet          Name = "sheet"
 	RowNames       Name = "row-names"
+	Unnest         Name = "unnest"
 	Set            Name = "set"
 	Capture        Name = "capture"
 	Melt           Name = "melt"

@@ -68,19 +68,39 @@ func headerKey(names []string) string {
 	return strings.Join(folded, ",")
 }
 
-// open reads a file's header. Of a workbook's several tables it takes the one that an earlier run took.
+// open reads a file's header. Some rules act before there is a header to find them by: which of a workbook's
+// tables to take, and which lists to unnest. It tries those of earlier runs, and keeps any that give their header.
 func (r *reader) open(file *table.File, s *source) (table.Reader, error) {
-	options := s.rules.Source.Options()
-	rows, err := table.Open(file, options)
+	given := s.rules.Source.Options()
+	rows, err := table.Open(file, given)
 	for _, key := range list.SortedKeys(r.earlier.readings) {
-		options.Sheet = r.earlier.readings[key].Rules.Sheet
-		if errors.Is(err, table.ErrWhichSheet) && options.Sheet != "" {
-			if sheet, err := table.Open(file, options); err == nil && headerKey(sheet.Header().Columns) == key {
-				return sheet, nil
-			}
+		options, earlier := given, r.earlier.readings[key].Rules
+		if errors.Is(err, table.ErrWhichSheet) {
+			options.Sheet = earlier.Sheet
+		}
+		if len(given.Unnest) == 0 && len(earlier.Unnest) > 0 && s.sidecar == "" &&
+			(err != nil || hasSomeOf(rows.Header(), earlier.Unnest)) {
+			options.Unnest = earlier.Unnest
+		}
+		if options.Sheet == given.Sheet && slices.Equal(options.Unnest, given.Unnest) {
+			continue
+		}
+		if other, err := table.Open(file, options); err == nil && headerKey(headerOf(other, s).Names()) == key {
+			return other, nil
 		}
 	}
 	return rows, err
+}
+
+func hasSomeOf(header table.Header, names []string) bool {
+	return len(list.Without(names, record.Name, list.Each(header.Columns, record.Name))) < len(names)
+}
+
+// headerOf adds the columns that a file's folders give.
+func headerOf(rows table.Reader, s *source) binding.Header {
+	header := binding.Header{Header: rows.Header(), Path: s.path}
+	header.Partitions, _ = partitions(s.path, header.Columns)
+	return header
 }
 
 // rulesFor adds to a file's rules those of the last run that read its header. A file with a mapping

@@ -91,6 +91,7 @@ func scorelessRows(f *Facts) (doubts []doubt) {
 			if b.Others != nil {
 				d.Remark = advice.Textf("If one of %s is the score, name it with %s.",
 					record.List(binding.Names(b.Others), 10), advice.Map.To("value=COLUMN"))
+				d.Remark = advice.Textf("%s%s", d.Remark, b.UnnestHint("\n"))
 			}
 			doubts = append(doubts, d)
 		}

@@ -131,7 +131,7 @@ func (w *witness) Add() error {
 func (w *witness) side() int {
 	places := w.conflict.Places
 	side := slices.Index(places[:], w.at.Place)
-	if side < 0 || len(w.at.Binding.Melted) > 0 && !w.hasKeyOfConflict() {
+	if side < 0 || w.at.Binding.HasRowsInALine() && !w.hasKeyOfConflict() {
 		return -1
 	}
 	if w.found++; places[0] == places[1] {

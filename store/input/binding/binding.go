@@ -111,7 +111,7 @@ func (b *Binding) Uses(name string) bool { return indexOf(b.Others, name) < 0 &&
 func (b *Binding) IsDropped(col Column) bool { return slices.Contains(b.Parts[col.Slot], PartDropped) }
 
 // HasRowsInALine reports whether one line of the file may give several rows.
-func (b *Binding) HasRowsInALine() bool { return len(b.Melted) > 0 }
+func (b *Binding) HasRowsInALine() bool { return len(b.Melted) > 0 || len(b.Header.Unnested) > 0 }
 
 // Predicts reports whether the table has predictions, and not only scores for each case.
 func (b *Binding) Predicts() bool { return slices.ContainsFunc(b.ValueNames, mapping.IsPrediction) }

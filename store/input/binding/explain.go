@@ -9,6 +9,7 @@ import (
 	"ceteris/store/advice"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
+	"ceteris/store/input/table"
 )
 
 // This file explains a header that does not make a table of results.
@@ -70,14 +71,16 @@ func (r *roleResolver) noScores() error {
 	})
 	return advice.Questions{{
 		Where: b.Path, Seen: advice.Textf("no column is a known metric. Its columns are %s", b.list()),
-		Answers: r.scoreAnswers(), Remark: advice.Textf("  %s", advice.Join(lines, "\n  ")),
+		Answers: r.scoreAnswers(), Remark: advice.Textf("  %s%s", advice.Join(lines, "\n  "), b.UnnestHint("\n  ")),
 	}}
 }
 
 // scoreAnswers offers each direction for the column that must be the score, if one stands out.
 func (r *roleResolver) scoreAnswers() []advice.Answer {
 	free := list.Keep(r.free(), func(c Column) bool { return !c.Unnamed })
-	if named := r.compoundNames(); named != nil && haveOneLabel(named) {
+	free = list.Keep(free, func(c Column) bool { return c.Name != table.ItemColumn })
+	// Beside a list, such a column may be a mere summary of it.
+	if named := r.compoundNames(); named != nil && r.b.Header.Lists == nil && haveOneLabel(named) {
 		return []advice.Answer{r.takingAsScores(named)}
 	}
 	if neutral := list.Keep(Names(free), mapping.HasNoBetterSide); neutral != nil {

@@ -171,11 +171,22 @@ func (f *Frame) demand(r mapping.Rule) (int, error) {
 }
 
 func (f *Frame) noColumn(r mapping.Rule) error {
-	hint := ""
+	hint := f.UnnestHint(".\n")
 	if strings.Contains(r.Column, ",") {
-		hint = ". To name several columns, repeat the flag"
+		hint = advice.Textf(". To name several columns, repeat the flag")
 	}
 	return advice.Usagef("%s: %s has no column %s; it has %s%s", r.Setting, f.Path, r.Column, f.list(), hint)
+}
+
+// UnnestHint says how to reach results that may lie within lists, after some text. It is empty if there are no lists.
+func (f *Frame) UnnestHint(after string) advice.Text {
+	const mostShown = 3
+	lists := f.Header.Lists[:min(len(f.Header.Lists), mostShown)]
+	if len(lists) == 0 {
+		return advice.Text{}
+	}
+	flags := list.Each(lists, func(name string) advice.Text { return advice.Textf("%s", advice.Unnest.To(name)) })
+	return advice.Textf("%sFor results that are the items of a list: %s", after, advice.Join(flags, " or "))
 }
 
 func (f *Frame) list() string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"ceteris/store/advice"
 	"ceteris/store/input/internal/field"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
@@ -13,9 +14,22 @@ import (
 // reshape adds the steps in their documented order, so that each sees the columns of those before it.
 func (f *Frame) reshape(scope *mapping.Scope) error {
 	melt := func() error { return f.melt(scope) }
-	for _, stage := range []func() error{f.set, f.capture, melt, f.lookup, f.relabel, f.where} {
+	for _, stage := range []func() error{f.unnest, f.set, f.capture, melt, f.lookup, f.relabel, f.where} {
 		if err := stage(); err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+// unnest only takes note, since package table has done it.
+func (f *Frame) unnest() error {
+	done := list.Each(f.Header.Unnested, record.Name)
+	for _, name := range f.Rules.Source.Unnest {
+		if rule := (mapping.Rule{Setting: advice.Unnest.To(name), Column: name}); slices.Contains(done, record.Name(name)) {
+			f.Applied = append(f.Applied, rule.Setting)
+		} else if !f.Rules.IsOptional(name) {
+			f.Missed = append(f.Missed, Miss{Setting: rule.Setting, Why: f.noColumn(rule)})
 		}
 	}
 	return nil

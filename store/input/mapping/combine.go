@@ -29,6 +29,7 @@ func (m Mapping) With(top Mapping) Mapping {
 		Encoding:       cmp.Or(top.Encoding, m.Encoding),
 		Sheet:          cmp.Or(top.Sheet, m.Sheet),
 		RowNames:       cmp.Or(top.RowNames, m.RowNames),
+		Unnest:         list.Union(m.Unnest, top.Unnest),
 		Set:            list.Union(list.Without(m.Set, roleOf, list.Each(top.Set, roleOf)), top.Set),
 		Capture:        list.Union(m.Capture, top.Capture),
 		Melt:           list.Union(m.Melt, top.Melt),
@@ -157,7 +158,7 @@ func (m *Mapping) lists() []keyedList {
 		{advice.Fallback, &m.Fallback}, {advice.Condition, &m.Condition}, {advice.Hold, &m.Hold},
 		{advice.DropColumn, &m.DropColumn}, {advice.Optional, &m.Optional}, {advice.AsWritten, &m.AsWritten},
 		{advice.LowerIsBetter, &m.LowerIsBetter}, {advice.HigherIsBetter, &m.HigherIsBetter},
-		{advice.NoDirection, &m.NoDirection},
+		{advice.NoDirection, &m.NoDirection}, {advice.Unnest, &m.Unnest},
 	}
 }
 

@@ -24,9 +24,10 @@ import (
 
 // Mapping says how to read files. Each field holds the values of the setting that its key names.
 type Mapping struct {
-	Encoding string `toml:"encoding,omitempty"`
-	Sheet    string `toml:"sheet,omitempty"`
-	RowNames string `toml:"row-names,omitempty"`
+	Encoding string   `toml:"encoding,omitempty"`
+	Sheet    string   `toml:"sheet,omitempty"`
+	RowNames string   `toml:"row-names,omitempty"`
+	Unnest   []string `toml:"unnest,omitempty"`
 
 	Set        []string `toml:"set,omitempty"`
 	Capture    []string `toml:"capture,omitempty"`
@@ -57,7 +58,7 @@ type Mapping struct {
 
 // Options is the part of m that says how bytes become rows.
 func (m Mapping) Options() table.Options {
-	return table.Options{Encoding: m.Encoding, Sheet: m.Sheet, RowNames: m.RowNames}
+	return table.Options{Encoding: m.Encoding, Sheet: m.Sheet, RowNames: m.RowNames, Unnest: m.Unnest}
 }
 
 //go:embed builtin/*.toml

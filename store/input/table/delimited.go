@@ -15,6 +15,7 @@ type delimited struct {
 	text         *text
 	separator    byte
 	columns      []string
+	lists        []string
 	filler       filler
 	decimalComma bool
 	lastFields   []Cell // of the first rows
@@ -63,6 +64,11 @@ func openDelimited(t *text, rowNames string) (Reader, error) {
 		d.columns = slices.Concat([]string{""}, d.columns)
 	}
 	for _, row := range best.rows[header.last+1:] {
+		for i, cell := range row.cells[:min(len(row.cells), len(d.columns))] {
+			if looksLikeList(cell) && !slices.Contains(d.lists, d.columns[i]) {
+				d.lists = append(d.lists, d.columns[i])
+			}
+		}
 		d.lastFields = append(d.lastFields, Cell{
 			Line: row.line, Text: string(bytes.TrimSpace(row.cells[len(row.cells)-1])),
 		})
@@ -91,7 +97,7 @@ func wholeRecords(t *text) (int, error) {
 }
 
 func (d *delimited) Header() Header {
-	return Header{Columns: d.columns, DecimalComma: d.decimalComma}
+	return Header{Columns: d.columns, DecimalComma: d.decimalComma, Lists: d.lists}
 }
 
 func (d *delimited) Remarks() Remarks { return d.remarks }

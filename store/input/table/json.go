@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -24,6 +25,7 @@ type jsonTable struct {
 type jsonKeys struct {
 	names []string
 	index map[string]int
+	lists []string // the names whose first value is a list
 }
 
 // find returns the number of a key, or -1. It is usually the one after the last.
@@ -56,7 +58,23 @@ const (
 	maxCellsPerByte = 2
 )
 
-func openJSON(t *text, reopen func() (*text, error)) (Reader, error) {
+func checkBlanks(rows, keys, size int) error {
+	if rows*keys > max(freeCells, maxCellsPerByte*size) {
+		return fmt.Errorf("the %s have %s among them, and so few each that the blanks pass the limit; "+
+			"give every row the same keys, with what varies as a value",
+			record.Count(rows, "row"), record.Count(keys, "key"))
+	}
+	return nil
+}
+
+func checkKey(name []byte) error {
+	if len(name) > maxKey {
+		return fmt.Errorf("a key is over %d bytes long, which is the limit", maxKey)
+	}
+	return nil
+}
+
+func openJSON(t *text, reopen func() (*text, error), unnesting bool) (Reader, error) {
 	if whole, err := openNested(t); whole != nil || err != nil {
 		return whole, err
 	}
@@ -91,12 +109,14 @@ func openJSON(t *text, reopen func() (*text, error)) (Reader, error) {
 		return nil, errorAt(t.line, "the JSON array is never closed; the file is cut short")
 	case len(s.keys.names) == 0:
 		return nil, ErrEmpty
-	case s.rows == 1 && (!s.hasScalar || s.byIndex):
+	case s.rows == 1 && !unnesting && !s.hasScalar:
+		return nil, advice.Errorf("the JSON is one object that holds a whole table; if its rows are in a list, "+
+			"add %s; else %s", advice.Unnest.To(s.keys.lists[0]), byRows)
+	case s.rows == 1 && !unnesting && s.byIndex:
 		return nil, errors.New("the JSON is one object that holds a whole table; " + byRows)
-	case s.rows*len(s.keys.names) > max(freeCells, maxCellsPerByte*size):
-		return nil, fmt.Errorf("the %s have %s among them, and so few each that the blanks pass the limit; "+
-			"give every row the same keys, with what varies as a value",
-			record.Count(s.rows, "row"), record.Count(len(s.keys.names), "key"))
+	}
+	if err := checkBlanks(s.rows, len(s.keys.names), size); err != nil {
+		return nil, err
 	}
 	t, err := reopen()
 	return &jsonTable{text: t, keys: s.keys, lengths: lengths}, err
@@ -163,10 +183,14 @@ func (s *jsonSurvey) note(name, value []byte) error {
 		if err := checkWidth(len(s.keys.names)); err != nil {
 			return fmt.Errorf("%w; %s", err, byRows)
 		}
-		if len(name) > maxKey {
-			return fmt.Errorf("a key is over %d bytes long, which is the limit", maxKey)
+		if err := checkKey(name); err != nil {
+			return err
 		}
-		s.hasScalar = s.hasScalar || !bytes.HasPrefix(value, []byte{'['})
+		if looksLikeList(value) {
+			s.keys.lists = append(s.keys.lists, columnName(name))
+		} else {
+			s.hasScalar = true
+		}
 		s.byIndex = s.byIndex || s.last == 0 && bytes.HasSuffix(name, []byte(".0"))
 	}
 	if s.seen[s.last] == s.attempt {
@@ -181,7 +205,7 @@ func (j *jsonTable) Header() Header {
 	for i, name := range j.keys.names {
 		columns[i] = columnName([]byte(name))
 	}
-	return Header{Columns: columns, Sparse: true}
+	return Header{Columns: columns, Sparse: true, Lists: j.keys.lists}
 }
 
 func (j *jsonTable) Remarks() Remarks { return Remarks{} }

@@ -31,9 +31,10 @@ const (
 
 // Options say what a file's bytes cannot.
 type Options struct {
-	Encoding string // of text without a byte-order mark; UTF-8 if empty
-	Sheet    string // of a workbook
-	RowNames string // Yes or No: whether lines start with a name that has no place in the header; or "" to see
+	Encoding string   // of text without a byte-order mark; UTF-8 if empty
+	Sheet    string   // of a workbook
+	RowNames string   // Yes or No: whether lines start with a name that has no place in the header; or "" to see
+	Unnest   []string // the columns of lists, each of whose items is to be a row
 }
 
 // The values of Options.RowNames.
@@ -54,8 +55,10 @@ func (o Options) Check() error {
 // Header describes a table.
 type Header struct {
 	Columns      []string
-	DecimalComma bool // 0,5 may be a number
-	Sparse       bool // a column with no values may have been left out
+	DecimalComma bool     // 0,5 may be a number
+	Sparse       bool     // a column with no values may have been left out
+	Lists        []string // the columns whose first value is a list
+	Unnested     []string // those of Options.Unnest that were found
 }
 
 // Reader is one table of one format.
@@ -145,6 +148,10 @@ const magicLength = 128
 
 // Open reads the header of the table in file, whose first bytes tell its format.
 func Open(file *File, options Options) (Reader, error) {
+	return openUnnested(func() (Reader, error) { return openFormat(file, options) }, options.Unnest)
+}
+
+func openFormat(file *File, options Options) (Reader, error) {
 	magic := make([]byte, magicLength)
 	n, err := file.ReadAt(magic, 0)
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -167,7 +174,7 @@ func Open(file *File, options Options) (Reader, error) {
 		return nil, err
 	}
 	if looksLikeJSON(file.Path, t.window) {
-		return openJSON(t, open)
+		return openJSON(t, open, len(options.Unnest) > 0)
 	}
 	return openDelimited(t, options.RowNames)
 }

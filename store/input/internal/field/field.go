@@ -179,7 +179,8 @@ func NotANumber(column string, field []byte, help advice.Text) error {
 		help = advice.Textf("it is a summary, and a comparison needs the result of each replicate, " +
 			"in a row of its own")
 	case strings.HasPrefix(text, "["):
-		help = advice.Textf("write a row for each item of the list")
+		help = advice.Textf("to make a row of each item of the list, add %s; if they are folds, also add %s",
+			advice.Unnest.To(column), advice.Map.To("split=@item"))
 	case len(text) < 30 && strings.ContainsFunc(text, unicode.IsDigit) && !strings.HasPrefix(text, "#"):
 		help = advice.Textf("write it plainly, as in -0.24 or 1e-3, with no unit or other mark; or %s", help)
 	}
