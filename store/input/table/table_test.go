@@ -243,7 +243,7 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		{`{"a":1,"a":2}`, "occurs twice"},
 		{`{'a':1}`, "a key in double quotes"},
 		{`{"a":None}`, `expected a value, found "None}"`},
-		{`{"columns":["a","b"],"index":[0,1],"data":[[1,2],[3,4]]}`, `orient="records"`},
+		{`{"columns":["a","b"],"index":[0,1],"data":[[1,2],[3]]}`, "row 2 of data has 1 value"},
 		{`{"family":["a","b"],"mse":[0.2]}`, `orient="records"`},
 		{"{\"a\":1}\n{\"v\":1.5.0}", `line 2: this is not valid JSON: expected a value, found "1.5.0}"`},
 		{`{"a":01}`, "expected a value"},
