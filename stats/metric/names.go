@@ -1,6 +1,8 @@
 package metric
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -95,12 +97,15 @@ func TraitsOf(name string) Traits {
 	return traits[k]
 }
 
-// listed looks a name up, with or without the _score that ends scikit-learn's function names.
+// variants are words that say which form of a metric was computed, and leave its direction and range as they are.
+var variants = strings.Fields("macro micro weighted balanced bal ovr ovo uno harrell antolini ipcw top1 top5")
+
+// listed looks a name up as it is, without the _score that ends scikit-learn's function names, and without its
+// variants: cindex.uno is a C-index.
 func listed(name string) kind {
-	if k, ok := kinds()[name]; ok {
-		return k
-	}
-	return kinds()[strings.TrimSuffix(name, "_score")]
+	bare := strings.TrimSuffix(name, "_score")
+	stem := slices.DeleteFunc(strings.Split(bare, "_"), func(word string) bool { return slices.Contains(variants, word) })
+	return cmp.Or(kinds()[name], kinds()[bare], kinds()[strings.Join(stem, "_")])
 }
 
 func canonical(name string) string {

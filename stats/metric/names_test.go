@@ -13,9 +13,11 @@ func TestDirectionOf(t *testing.T) {
 			`regr.rmse,surv.graf,mn_log_loss,brier_class,neg_log_likelihood, mae `,
 		Higher: `auc,acc,balacc,r2,C-index,Rsquared,Accuracy,Kappa,ROC,rsq,surv.cindex,classif.auc,f1_macro,f1_score,` +
 			`test_roc_auc_ovr,test_neg_log_loss,neg_brier_score,neg_max_error,Prec.,uno_c@5,Neg_Pred_Value,` +
-			`adjusted_rand_score,rand_score,d2_absolute_error_score,cohen_kappa_score,Balanced Accuracy`,
+			`adjusted_rand_score,rand_score,d2_absolute_error_score,cohen_kappa_score,Balanced Accuracy,` +
+			`balanced_acc,cindex.uno,uno_cindex,concordance_index_ipcw,AUC_macro,top1_acc,f1_macro_score`,
 		"": `,score,test_score,error,time,max_error,bias,train_accuracy,train_neg_log_loss,RMSE_cv,RMSESD,neg_,test_,` +
-			`rand,result,value,seed,regr.bias,mean_test_accuracy,neg_accuracy,neg_my_loss,neg_ll,recall@10`,
+			`rand,result,value,seed,regr.bias,mean_test_accuracy,neg_accuracy,neg_my_loss,neg_ll,recall@10,` +
+			`weighted,uno,macro_score,auc_sd,cindex_train`,
 	} {
 		for name := range strings.SplitSeq(names, ",") {
 			if got := DirectionOf(name); got != want {
