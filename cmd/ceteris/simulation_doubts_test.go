@@ -152,7 +152,7 @@ func TestSimulatedHonestPicks(t *testing.T) {
 			s[0][0][i] = s[0][1+r.IntN(2)][i]
 		}
 	}
-	for replicates, most := range map[int]float64{5: 3.2, 10: 0.1} {
+	for replicates, most := range map[int]float64{5: 0.1, 7: 1, 10: 0.1} {
 		var alarms rate
 		rows := scoreStudies{"mse", 7, replicates, normalScores(0.3), pick}.rows(t, simulationSize(1000))
 		alarms.countStudies(rows, "study", withheldBy("oracle_baseline"))

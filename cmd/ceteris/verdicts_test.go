@@ -60,7 +60,7 @@ func TestDoubtsWithholdTheVerdictUntilAccepted(t *testing.T) {
 		{"resplits.csv", "--metric mse", "", "shared_cases", "corrected-t"},
 		{"seeds-one-test-set.csv", "--metric auc", " --method corrected-t", "same_test_cases", "--unit case"},
 		{"oracle.csv", "", " --strategy integrated", "oracle_baseline", "--best-of"},
-		{"imputed-zeros.csv", "", "", "repeated_value", "--failed value=0"},
+		{"imputed-zeros.csv", "", "", "repeated_value", "'auc=0 in default/single'"},
 		{"reversed-risk.csv", "", "", "below_chance", "reversed"},
 		{"percent.csv", "", "", "mixed_scale", "percentages"},
 	} {

@@ -49,7 +49,7 @@ func (s subject) ranks() bool { return s.contrast == nil || s.row != nil && s.ro
 type caveatRule func(*Engine, subject) []Caveat
 
 var allCaveats = []caveatRule{
-	fewReplicates, zeroVariance, dropped, substituted, influential, skewed, ofCells, mixedScale,
+	fewReplicates, zeroVariance, dropped, substituted, influential, skewed, ofCells,
 	implementationDiffers, ofDesign,
 }
 
@@ -194,7 +194,7 @@ func influential(e *Engine, s subject) []Caveat {
 	if !e.describesReplicates(s) {
 		return nil
 	}
-	i, found := diagnose.Influential(s.row.Differences)
+	i, found := diagnose.Influential(s.row.Differences, s.row.Estimate, s.row.SDDiff)
 	if !found {
 		return nil
 	}
@@ -208,7 +208,7 @@ func influential(e *Engine, s subject) []Caveat {
 func skewed(e *Engine, s subject) []Caveat {
 	bootstrap := setting.Method.To(string(Bootstrap))
 	switch {
-	case !e.describesReplicates(s) || !diagnose.Skewed(s.row.Differences):
+	case !e.describesReplicates(s) || !diagnose.Skewed(s.row.Differences, s.row.Estimate, s.row.SDDiff):
 		return nil
 	case e.Method == Bootstrap:
 		return caveat(Skewed,
@@ -260,11 +260,13 @@ func (c *condition) implementations(column *audit.Column) string {
 
 func ofDesign(e *Engine, s subject) (all []Caveat) {
 	for _, p := range s.parts {
-		all = append(all,
-			p.signs.get(func() []Caveat { return append(p.unequalSplits(), e.designSigns(p.condition)...) })...)
+		all = append(all, e.designSigns(p.condition)...)
 	}
 	return all
 }
+
+// unequalRatio is how many times its smallest test set a replicate's largest may be, with no remark.
+const unequalRatio = 1.5
 
 func (c *condition) unequalSplits() []Caveat {
 	facts := c.facts()
@@ -275,7 +277,8 @@ func (c *condition) unequalSplits() []Caveat {
 				smallest, largest = min(smallest, split.test), max(largest, split.test)
 			}
 		}
-		if float64(largest) > 1.5*float64(smallest) && largest >= smallest+2 {
+		// Folds of 1 and 2 cases are as equal as they can be.
+		if float64(largest) > unequalRatio*float64(smallest) && largest > smallest+1 {
 			return caveat(UnequalSplits, "The test sets of replicate %s hold from %d to %d cases. "+
 				"Splits count equally here, so pooling the cases would give another number; say which you report.",
 				r.Label, smallest, largest)

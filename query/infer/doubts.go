@@ -44,78 +44,76 @@ func (e *Engine) studyOf(c *condition) diagnose.Study {
 		for i, r := range c.Replicates {
 			s.Starts[i+1] = r.End
 		}
+		if e.ByCase {
+			s.Outcomes = c.predictions.truth
+		}
 		return s
 	})
 }
 
-// ofCells is what each of a row's own cells shows.
+// ofCells is what a row's own cells show, each alone and side by side.
 func ofCells(e *Engine, s subject) (all []Caveat) {
+	scales := make([]diagnose.Scale, 0, 4)
 	for _, p := range s.parts {
 		for _, column := range p.columns {
 			facts := &p.cells[column.Index]
-			all = append(all, facts.signs.get(func() []Caveat { return e.cellSigns(p, column) })...)
+			all = append(all, facts.signs.get(func() []Caveat { return e.cellSigns(p.condition, column) })...)
 			if s.contrast != nil && slices.Contains(s.contrast.Baselines, column.Strategy) {
 				oracle := func() []Caveat { return e.oracleBaseline(p.condition, column) }
 				all = append(all, facts.asBaseline.get(oracle)...)
 			}
+			scales = append(scales, facts.scale)
 		}
 	}
-	return all
+	return append(all, mixedScale(s.parts, scales)...)
 }
 
-func (e *Engine) cellSigns(p part, column *audit.Column) (all []Caveat) {
-	study := e.studyOf(p.condition)
-	copied, isCopy := study.Copies(column.Index)
-	repeat, isRepeat := study.Repeated(column.Index)
-	// One fine score that recurs may be a seed or a stand-in. Whoever accepts it as either has seen it.
-	if isCopy && isRepeat && column.Observed[study.Starts[copied.A]] == repeat.Value {
-		acceptsCopies := slices.Contains(e.Accept, CopiedReplicates)
-		isCopy, isRepeat = acceptsCopies || !slices.Contains(e.Accept, RepeatedValue), !acceptsCopies
+func (e *Engine) cellSigns(c *condition, column *audit.Column) (all []Caveat) {
+	signs := e.studyOf(c).Signs(column.Index)
+	c.cells[column.Index].scale = signs.Scale
+	isCopy := func(caveat Caveat) bool { return caveat.Code == CopiedReplicates }
+	if signs.Copy.Count > 0 && !slices.ContainsFunc(e.designSigns(c), isCopy) {
+		all = c.copied(column.Model.String(), signs.Copy)
 	}
-	saysCopied := func(c Caveat) bool { return c.Code == CopiedReplicates }
-	if isCopy && !slices.ContainsFunc(ofDesign(e, subject{parts: []part{p}}), saysCopied) {
-		all = doubt(CopiedReplicates,
-			"%s scores the same on %s, as if its seed had not changed. Give each its own seed.", column.Model,
-			p.nameCopies(copied))
+	if signs.Repeat.Count > 0 {
+		all = append(all, e.repeatedValue(c.Metric.Name, column.Model, signs))
 	}
-	if isRepeat {
-		all = append(all, repeatedValue(column.Model, repeat))
-	}
-	if mean, found := e.belowChance(p.condition, column); found {
-		all = append(all, doubt(BelowChance,
-			"%s scores %.2f, below chance, as if its risk or class were reversed. Mend that, and ingest with %s.",
-			column.Model, mean, advice.Replace)...)
+	if signs.BelowChance {
+		all = append(all, doubt(BelowChance, "%s scores %.2f, which is below chance, as if its risks or classes were "+
+			"reversed. If so, mend them and ingest again with %s.", column.Model, signs.Mean, advice.Replace)...)
 	}
 	return all
 }
 
-func (c *condition) nameCopies(copied diagnose.Copy) string {
-	pair := fmt.Sprintf("replicates %s and %s", c.labels[copied.A], c.labels[copied.B])
-	switch copied.Count {
-	case 1:
-		return pair
-	case len(c.labels) - 1:
-		return fmt.Sprintf("all %d replicates", len(c.labels))
+func (c *condition) copied(who string, copied diagnose.Copy) []Caveat {
+	if copied.Count == len(c.labels)-1 && copied.Count > 1 {
+		return doubt(CopiedReplicates,
+			"%s scores the same on all %d replicates, as if the seed had not changed. Give each its own seed.",
+			who, len(c.labels))
 	}
-	return fmt.Sprintf("%s (%d of the %d repeat another)", pair, copied.Count, len(c.labels))
+	more := ""
+	if copied.Count > 1 {
+		more = fmt.Sprintf(" (%d of the %d repeat another)", copied.Count, len(c.labels))
+	}
+	return doubt(CopiedReplicates, "%s scores the same on replicates %s and %s%s, as if they had one seed or were one "+
+		"data set. Give each its own seed, or leave the copy out with %s.",
+		who, c.labels[copied.A], c.labels[copied.B], more, setting.Where.To("replicate!="+c.labels[copied.B]))
 }
 
-func repeatedValue(m record.Model, repeat diagnose.Repeat) Caveat {
-	aside := ""
+// repeatedValue advises marking only this model's scores on this metric: elsewhere the same value may be a result.
+func (e *Engine) repeatedValue(name string, m record.Model, signs diagnose.Signs) Caveat {
+	repeat := signs.Repeat
+	seen := fmt.Sprintf("%s scores exactly %v on %d fits", m, repeat.Value, repeat.Count)
+	mark := []advice.Choice{advice.Failed.To(fmt.Sprintf("%s=%v in %s", name, repeat.Value, m)), advice.Replace.To()}
 	if repeat.Degenerate {
-		aside = ", as a model that learned nothing would"
+		return caveat(RepeatedValue, "%s, as a model that learned nothing would. "+
+			"If those fits failed, repeat your ingest with %s.", seen, mark)[0]
 	}
-	failed := []advice.Choice{advice.Failed.To(fmt.Sprint("value=", repeat.Value)), advice.Replace.To()}
-	return Caveat{Code: RepeatedValue, Doubt: !repeat.Degenerate, Note: advice.Textf(
-		"%s scores exactly %v on %d fits%s. If that stands for a failed fit, ingest again with %s.",
-		m, repeat.Value, repeat.Count, aside, failed)}
-}
-
-func (e *Engine) belowChance(c *condition, column *audit.Column) (mean float64, found bool) {
-	if e.ByCase {
-		return e.studyOf(c).BelowChanceOn(column.Index, c.predictions.truth)
+	then := advice.Textf("")
+	if e.traits.Concordance && signs.Mean <= 1 {
+		then = advice.Textf(" You can then score them as chance, with %s.", setting.OnFailure.To("value=0.5"))
 	}
-	return e.studyOf(c).BelowChance(column.Index)
+	return doubt(RepeatedValue, "%s. If that stands for a failed fit, repeat your ingest with %s.%s", seen, mark, then)[0]
 }
 
 // oracleBaseline compares the baseline with every other strategy of its family, selected or not.
@@ -129,41 +127,36 @@ func (e *Engine) oracleBaseline(c *condition, baseline *audit.Column) []Caveat {
 		return nil
 	}
 	slices.SortFunc(picked, record.Compare)
-	return doubt(OracleBaseline, "%s always equals the best of other strategies, so it seems to be picked on the test "+
-		"data, which flatters it. Pick it on training data, or in place of %s name every candidate, as in %s.",
+	return doubt(OracleBaseline, "%s always equals the best of some other strategies, as if it had been picked on the "+
+		"test data, which flatters it. Pick it on the training data, or replace %s with %s.",
 		baseline.Model, setting.Baseline, setting.BestOf.To(picked...))
 }
 
-func mixedScale(e *Engine, s subject) []Caveat {
-	scales := make([]diagnose.Scale, 0, 4)
-	for _, p := range s.parts {
-		for _, column := range p.columns {
-			scale := func() diagnose.Scale { return e.studyOf(p.condition).Scale(column.Index) }
-			scales = append(scales, p.cells[column.Index].scale.get(scale))
-		}
-	}
+func mixedScale(parts []part, scales []diagnose.Scale) []Caveat {
 	fractions, percentages, found := diagnose.MixedScale(scales)
 	if !found {
 		return nil
 	}
-	columns := columnsOf(s.parts)
+	columns := columnsOf(parts)
 	seen := fmt.Sprintf("%s has fractions where %s has percentages",
 		columns[fractions].Model, columns[percentages].Model)
 	if fractions == percentages {
 		seen = fmt.Sprintf("%s has both fractions and percentages", columns[fractions].Model)
-	} else if len(s.parts) > 1 && s.parts[0].condition != s.parts[len(s.parts)-1].condition {
+	} else if len(parts) > 1 && parts[0].condition != parts[len(parts)-1].condition {
 		seen = "Some of this row's scores are fractions and some are percentages"
 	}
-	return doubt(MixedScale, "%s. Put them on one scale, and ingest with %s.", seen, advice.Replace)
+	return doubt(MixedScale, "%s. Put them on one scale, and ingest again with %s.", seen, advice.Replace)
 }
 
 // designSigns is what a condition's replicates and splits show, and so holds for all its rows.
-func (e *Engine) designSigns(c *condition) (all []Caveat) {
+func (e *Engine) designSigns(c *condition) []Caveat {
+	return c.signs.get(func() []Caveat { return append(c.unequalSplits(), e.designDoubts(c)...) })
+}
+
+func (e *Engine) designDoubts(c *condition) (all []Caveat) {
 	study := e.studyOf(c)
-	if copied, found := study.CopiedThroughout(); found {
-		all = doubt(CopiedReplicates,
-			"Every cell scores the same on %s, as if the seed had not changed. Give each its own seed.",
-			c.nameCopies(copied))
+	if copied := study.CopiedThroughout(); copied.Count > 0 {
+		all = c.copied("Every model", copied)
 	}
 	if c.facts() == nil {
 		return all
@@ -173,7 +166,7 @@ func (e *Engine) designSigns(c *condition) (all []Caveat) {
 		all = append(all, doubt(SameTestCases, "Every split has the same test cases, so these are seeds and not "+
 			"folds: their spread leaves out the luck of the test set. With predictions stored, use %s.", byCase)...)
 	}
-	if sharing, found := diagnose.SharedCases(sets, study.Starts, c.casesOf); found {
+	if sharing, found := study.SharedCases(sets, c.casesOf); found {
 		all = append(all, Caveat{Code: SharedCases, Doubt: sharing.Kind.Withholds(), Note: c.describeSharing(sharing)})
 	}
 	return all

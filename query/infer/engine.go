@@ -15,6 +15,7 @@ import (
 	"ceteris/query/internal/parallel"
 	"ceteris/stats"
 	"ceteris/stats/diagnose"
+	"ceteris/stats/metric"
 	"ceteris/store/record"
 )
 
@@ -46,7 +47,7 @@ func (s Settings) OverReplicates() bool {
 type Engine struct {
 	Settings
 	margin, detect Margin
-	traits         diagnose.Metric
+	traits         metric.Traits
 	conditions     []condition
 }
 
@@ -68,7 +69,7 @@ type condition struct {
 // cellFacts is what one cell's own scores show.
 type cellFacts struct {
 	signs, asBaseline lazy[[]Caveat]
-	scale             lazy[diagnose.Scale]
+	scale             diagnose.Scale // known once the signs are
 }
 
 // lazy is a value that is worked out when it is first needed.
@@ -84,11 +85,12 @@ func (l *lazy[T]) get(compute func() T) T {
 
 // New takes the matrices of one metric, in the order by which contrasts number their conditions.
 func New(matrices []*audit.Matrix, s Settings) (*Engine, error) {
-	metric := matrices[0].Metric
+	name := matrices[0].Metric.Name
 	e := &Engine{
-		Settings: s, margin: s.Margins[metric.Name], detect: s.Detect[metric.Name],
-		traits: diagnose.MetricOf(metric.Name, metric.Better), conditions: make([]condition, len(matrices)),
+		Settings: s, margin: s.Margins[name], detect: s.Detect[name],
+		traits: metric.TraitsOf(name), conditions: make([]condition, len(matrices)),
 	}
+	e.traits.Better = matrices[0].Metric.Better
 	faults := make([]error, len(matrices))
 	parallel.For(len(matrices), func(i int) { faults[i] = e.prepare(&e.conditions[i], matrices[i]) })
 	return e, cmp.Or(faults...)

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -23,19 +24,8 @@ type Cases struct {
 
 // SameTestCases reports whether several splits all have the same test cases, so that they are refits and not folds.
 func SameTestCases(sets []TestSet) bool {
-	var first TestSet
-	recorded := 0
-	for _, set := range sets {
-		if set == (TestSet{}) {
-			continue
-		}
-		if recorded++; recorded == 1 {
-			first = set
-		} else if !first.same(set) {
-			return false
-		}
-	}
-	return recorded > 1
+	recorded := slices.DeleteFunc(slices.Clone(sets), func(set TestSet) bool { return set == TestSet{} })
+	return len(recorded) > 1 && !slices.ContainsFunc(recorded, func(set TestSet) bool { return !set.same(recorded[0]) })
 }
 
 // same goes by the best evidence that both have.
@@ -75,52 +65,36 @@ type Sharing struct {
 	A, B int
 }
 
-// SharedCases finds replicates that are not independent data sets. It takes a test set for each split, with replicate r
-// from starts[r] up to starts[r+1], and reads the cases of only some.
-func SharedCases(sets []TestSet, starts []int, read func(split int) Cases) (Sharing, bool) {
-	if len(sets) == 0 || len(starts) < 3 {
-		return Sharing{}, false
+// SharedCases finds replicates that are not independent data sets: their case ids recur with the same outcomes or, if
+// there are none, their fingerprints are equal. It takes a test set for each split, and reads the cases of only some.
+func (s Study) SharedCases(sets []TestSet, read func(split int) Cases) (Sharing, bool) {
+	sample := s.readSample(sets, read)
+	sharing, found := overlap(sample, s.replicates())
+	if found && sharing.Kind.Withholds() || slices.ContainsFunc(sample, dataSet.hasOutcomes) {
+		return sharing, found // outcomes say more than a fingerprint, which may be of row numbers
 	}
-	sample := readSample(sets, starts, read)
-	sharing, found := sample.overlap()
-	// Outcomes say more than a fingerprint, which may be of row numbers.
-	if sample.hasOutcomes() || found && sharing.Kind.Withholds() {
-		return sharing, found
-	}
-	if a, b, equal := equalFingerprints(sets, starts); equal {
-		return Sharing{EqualFingerprints, a, b}, true
+	if same := s.sameSets(sets, func(set TestSet) uint64 { return hashText(set.Fingerprint) }); same != nil {
+		return Sharing{EqualFingerprints, same[0], same[1]}, true
 	}
 	return sharing, found
 }
 
-func equalFingerprints(sets []TestSet, starts []int) (a, b int, found bool) {
-	if !slices.ContainsFunc(sets, func(set TestSet) bool { return set.Fingerprint != "" }) {
-		return 0, 0, false
-	}
-	// Tiny folds of row numbers meet by chance, so all of a replicate's folds must match, in any order.
-	return firstMatch(sets, starts, func(set TestSet) uint64 { return hashText(set.Fingerprint) })
-}
-
-// firstMatch finds two replicates whose test sets' keys have the same sum, other than 0.
-func firstMatch(sets []TestSet, starts []int, key func(TestSet) uint64) (a, b int, found bool) {
-	t := newTally(len(starts) - 1)
-	defer t.release()
-	for r := range t.keys {
+// sameSets finds two replicates whose test sets all have the same keys, in any order. A key of 0 is unrecorded.
+func (s Study) sameSets(sets []TestSet, key func(TestSet) uint64) (replicates []int) {
+	keys := make([]uint64, s.replicates())
+	for r := range keys {
 		var sum uint64
-		for _, set := range sets[starts[r]:starts[r+1]] {
+		for _, set := range sets[s.Starts[r]:s.Starts[r+1]] {
 			sum += key(set)
 		}
-		if sum == 0 {
-			sum = uint64(r) // like no other
-		}
-		t.keys[r] = mixWord(0, sum)
+		keys[r] = mixWord(0, cmp.Or(sum, uint64(r)))
 	}
-	for _, g := range t.group() {
+	for _, g := range grouped(keys) {
 		if g.count > 1 {
-			return int(g.first), int(g.second), true
+			return []int{int(g.first), int(g.second)}
 		}
 	}
-	return 0, 0, false
+	return nil
 }
 
 // hashText is 0 for no text.

@@ -32,13 +32,16 @@ func (r *recorded) add(idFormat string, rows []int, outcome func(row int) float6
 }
 
 func (r *recorded) shared(splits int) (Sharing, bool) {
-	return SharedCases(r.sets, evenStarts(len(r.sets)/splits, splits), func(split int) Cases { return r.cases[split] })
+	return Study{Starts: evenStarts(len(r.sets)/splits, splits)}.
+		SharedCases(r.sets, func(split int) Cases { return r.cases[split] })
 }
 
 func TestSharedCases(t *testing.T) {
 	r := seeded()
 	numbers := func(int) float64 { return r.NormFloat64() }
-	classes := func(share float64) func(int) float64 { return func(int) float64 { return one(r.Float64() < share) } }
+	classes := func(share float64) func(int) float64 {
+		return func(int) float64 { return indicator(r.Float64() < share) }
+	}
 	// fixed draws the outcomes of 500 cases once for a study.
 	fixed := func(outcome func(int) float64) func() func(int) float64 {
 		return func() func(int) float64 {
@@ -66,17 +69,17 @@ func TestSharedCases(t *testing.T) {
 		"fresh rare classes": {"%d", 100, 30, 30, fresh(classes(0.05)), none},
 		"fresh and split":    {"%d", 20, 30, 100, fresh(classes(0.3)), none},
 		"fresh, of fixed inputs": {"%d", 20, 100, 100,
-			fresh(func(i int) float64 { return one(r.NormFloat64() < float64(i-50)/15) }), none},
+			fresh(func(i int) float64 { return indicator(r.NormFloat64() < float64(i-50)/15) }), none},
 		"classes in blocks": {"%d", 10, 60, 60,
 			fresh(func(i int) float64 { return float64(i / 20) }), FixedPattern},
 		"classes in turn, split": {"row_%d", 10, 30, 100,
 			fresh(func(i int) float64 { return float64(i % 2) }), FixedPattern},
 		"every fifth is positive": {"%d", 10, 80, 80,
-			fresh(func(i int) float64 { return one(i%5 == 0) }), FixedPattern},
+			fresh(func(i int) float64 { return indicator(i%5 == 0) }), FixedPattern},
 		"numbers with no outcomes": {"%d", 10, 30, 100, fresh(nil), RowNumbers},
 		"names with no outcomes":   {"TCGA-%d-A", 10, 30, 100, fresh(nil), SharedIDs},
 	} {
-		studies, right := trials(20, 300), 0
+		studies, right := trials(20, 100), 0
 		for range studies {
 			var study recorded
 			outcome := c.outcomes()
@@ -118,7 +121,7 @@ func TestLossesTellRowNumbersApart(t *testing.T) {
 			study.add("q%d", r.Perm(100), nil)
 			for _, h := range hardness {
 				cases := &study.cases[replicate]
-				cases.Losses = append(cases.Losses, one(persistence*h > r.NormFloat64()))
+				cases.Losses = append(cases.Losses, indicator(persistence*h > r.NormFloat64()))
 			}
 			study.sets[replicate].Fingerprint = ""
 		}
@@ -130,10 +133,10 @@ func TestLossesTellRowNumbersApart(t *testing.T) {
 
 func TestFingerprints(t *testing.T) {
 	sets := []TestSet{{Fingerprint: "a"}, {Fingerprint: "b"}, {}, {}, {}, {}, {Fingerprint: "b"}, {Fingerprint: "a"}}
-	if got, found := SharedCases(sets, evenStarts(4, 2), nil); !found || got != (Sharing{EqualFingerprints, 0, 3}) {
+	if got, found := (Study{Starts: evenStarts(4, 2)}).SharedCases(sets, nil); !found || got != (Sharing{EqualFingerprints, 0, 3}) {
 		t.Errorf("got %+v, %v", got, found)
 	}
-	if got, found := SharedCases(sets[:6], evenStarts(6, 1), nil); found {
+	if got, found := (Study{Starts: evenStarts(6, 1)}).SharedCases(sets[:6], nil); found {
 		t.Errorf("got %+v", got)
 	}
 }

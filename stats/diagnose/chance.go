@@ -10,68 +10,60 @@ import (
 	"ceteris/stats/metric"
 )
 
-// BelowChance reports an AUC or C-index that is clearly and consistently under 0.5, as when the sign of a risk is
-// reversed. It returns the mean.
-//
-// Cross-validation biases a useless model downward, so "clearly" is under 0.45, and "consistently" is a standard
-// deviation under 0.47. Chance must also be ruled out, among all the cells that could be useless.
-func (s Study) BelowChance(cell int) (mean float64, found bool) {
-	if !s.Metric.traits.Concordance {
-		return 0, false
-	}
-	scores, unit := s.Cells[cell], 1.0
+const (
+	// clearlyBelow is what the mean is tested against, since cross-validation biases a useless model below 0.5.
+	clearlyBelow = 0.46
+	// chanceLevel is the one-sided level of that test.
+	chanceLevel = 0.02
+	// If half the models are within nearChance of 0.5, any of them could have had the bad luck. The level is then
+	// divided by uselessCost times their number.
+	nearChance, uselessCost = 0.1, 8
+	// widestSD is how much a useless model's AUC varies on 20 cases. It stands in where a few scores say little.
+	widestSD = 0.14
+	// foldOverlap is n_test/n_train for the corrected t on the splits of one data set, as for five folds.
+	foldOverlap = 0.25
+)
+
+// belowChance reports an AUC or C-index whose mean is significantly under 0.46, as when the sign of a risk is reversed.
+func (s Study) belowChance(cell int, scores []float64) (mean float64, found bool) {
+	unit := 1.0
 	if mean = meanOf(scores); mean > 1 {
 		unit = 100
 	}
-	if !(mean < 0.45*unit) || unit == 100 && s.Scale(cell).isMixed() {
-		return 0, false
+	if !(mean < clearlyBelow*unit) {
+		return mean, false
 	}
-	// Splits of one data set are alike, so they count for less: as folds of five do in the corrected t.
-	units, overlap := ordered(s.replicateMeans(scores)), 0.0
+	units, overlap := without(s.replicateMeans(scores), math.NaN()), 0.0
 	if len(units) == 1 {
-		units, overlap = ordered(slices.Clone(scores)), 0.25
-	}
-	for i := range units {
-		units[i] /= unit
+		units, overlap = without(scores, math.NaN()), foldOverlap
 	}
 	t := stats.CorrectedT(units, overlap)
-	if t.Mean >= 0.45 || t.Mean+stats.SD(units) > 0.47 || overlap > 0 && t.Mean > 0.4 {
-		return 0, false
+	given := func(variance float64) float64 {
+		return distuv.UnitNormal.CDF((t.Mean/unit - clearlyBelow) / math.Sqrt(variance))
 	}
-	// A few scores say little about their spread, but no useless model scatters more than on 20 cases.
-	const widestSD, narrowestSD = 0.14, 0.01
-	share := math.Sqrt(min(1, 1/float64(len(units))+overlap))
-	p := distuv.UnitNormal.CDF((t.Mean - 0.5) / (widestSD * share))
-	if len(units) > 1 {
-		t.StdError = max(t.StdError, narrowestSD*share)
-		p = min(p, t.PBelow(0.47))
+	p := given(widestSD * widestSD * min(1, 1/float64(len(units))+overlap))
+	if sd := stats.SD(units) / unit; len(s.Outcomes) > 0 {
+		p = given(nullVariance(s.Outcomes))
+	} else if byT := t.PBelow(clearlyBelow * unit); sd > widestSD || byT < p && len(units) >= variedScores {
+		p = byT
 	}
-	return t.Mean * unit, s.beyondChance(cell, unit, p)
+	useless, cells := 0, s.Cells[:min(len(s.Cells), sampled)]
+	for i, other := range cells {
+		useless += one(i != cell && math.Abs(meanOf(other)/unit-0.5) < nearChance)
+	}
+	if 2*useless >= len(cells) {
+		p *= float64(uselessCost * useless)
+	}
+	return mean, p < chanceLevel
 }
 
-// BelowChanceOn is BelowChance for models that were all scored on one test set, with these outcomes. There a useless
-// model's AUC has the variance (n+1)/(12·n₁·n₀) of Mann and Whitney, and its C-index about 1/(8·events).
-func (s Study) BelowChanceOn(cell int, outcomes []metric.Column) (mean float64, found bool) {
-	if !s.Metric.traits.Concordance || len(outcomes) == 0 {
-		return 0, false
-	}
-	count := func(c metric.Column, v float64) float64 { return float64(len(c.Values) - len(without(c.Values, v))) }
-	n, first := float64(len(outcomes[0].Values)), count(outcomes[0], outcomes[0].Values[0])
-	variance := (n + 1) / (12 * first * (n - first))
+// nullVariance is that of a useless model on one test set: (n+1)/(12·n₁·n₀) for an AUC, after Mann and Whitney, and
+// about 1/(8·events) for a C-index.
+func nullVariance(outcomes []metric.Column) float64 {
 	if i := slices.IndexFunc(outcomes, func(c metric.Column) bool { return c.Name == metric.Event }); i >= 0 {
-		variance = 1 / (8 * (n - count(outcomes[i], 0)))
+		return 1 / (8 * float64(len(without(outcomes[i].Values, 0))))
 	}
-	mean = meanOf(s.Cells[cell])
-	return mean, mean < 0.45 && s.beyondChance(cell, 1, distuv.UnitNormal.CDF((mean-0.5)/math.Sqrt(variance)))
-}
-
-// beyondChance reports whether p is small enough, given how many other cells could be of useless models too.
-func (s Study) beyondChance(cell int, unit, p float64) bool {
-	peers, useless := s.peers(cell), 0
-	for _, peer := range peers {
-		if meanOf(peer) < 0.56*unit {
-			useless++
-		}
-	}
-	return p*float64(1+4*useless*len(s.Cells)/max(1, len(peers))) < 0.002
+	classes := outcomes[0].Values
+	n, rest := float64(len(classes)), float64(len(without(classes, classes[0])))
+	return (n + 1) / (12 * rest * (n - rest))
 }

@@ -1,11 +1,29 @@
 package diagnose
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
-	"ceteris/stats"
+	"gonum.org/v1/gonum/stat/combin"
+
 	"ceteris/stats/metric"
+)
+
+const (
+	// tableChance is how often two small test sets give the same counts. A score made from such counts, like MCC, ties
+	// that often however many digits it has.
+	tableChance = 0.05
+	// countChance is how often scores may tie that are rounded counts out of different totals, like small sets' AUCs.
+	countChance = 0.01
+	// tooLikely is the chance of a repeat from which it is no evidence at all.
+	tooLikely = 0.5
+	// stratifiedScores is how many different scores a model that ignores its input gets on stratified folds.
+	stratifiedScores = 3
+	// spreadShare is the share of a score that its spread is supposed to be, where no scores show one.
+	spreadShare = 0.1
+	// sampled bounds how many cells, scores or groups are read to learn how a study behaves.
+	sampled = 32
 )
 
 // Copy is a sign of a seed that did not change.
@@ -14,188 +32,109 @@ type Copy struct {
 	Count int // how many replicates repeat an earlier one
 }
 
-// tableChance is how often two small test sets give the same counts. A score made from such counts, like MCC, repeats
-// that often however many digits it has.
-const tableChance = 0.05
-
-// fineDigits is how many digits it takes to tell a count out of a small test set from any other number.
-const fineDigits = 6
-
-// Copies finds replicates that repeat in one cell, on scores too fine for chance and unlike a reference model's.
-//
-// If each of n replicates matches a given other with chance t, and d are distinct, then k or more repeat with chance
-// at most C(n−1, k)·(d·t)ᵏ, and some g are all the same with chance at most C(n, g)·tᵍ⁻¹.
-func (s Study) Copies(cell int) (Copy, bool) {
-	scores := s.Cells[cell]
-	t := newTally(s.replicates())
-	defer t.release()
-	s.addKeys(t.keys, scores)
-	groups := t.group()
-	if len(groups) == s.replicates() || !s.mayHoldCopies(scores, groups) {
-		return Copy{}, false
+// CopiedThroughout finds replicates that are the same in every cell, which shows on scores too coarse for one cell.
+func (s Study) CopiedThroughout() Copy {
+	if len(s.Cells) < 2 || !mayRepeat(s.Cells[0], 2) {
+		return Copy{}
 	}
+	return s.copies(s.Cells)
+}
 
-	cause := s.describeCell(cell, groups)
-	var found Copy
-	var logChance float64
-	oneGroupShows := false
-	for _, g := range groups {
-		if g.count == 1 {
-			continue
+// copies finds replicates that have the same scores in all these cells, more often than scores so fine would by chance.
+func (s Study) copies(cells [][]float64) Copy {
+	keys := make([]uint64, s.replicates())
+	var groups []group
+	for i, scores := range cells {
+		for r := range keys {
+			for _, v := range s.of(scores, r) {
+				keys[r] = mix(keys[r], v)
+			}
 		}
-		match := cause.matchChance(s.of(scores, int(g.first)))
-		shows := match < tableChance/2 && s.isUnlikelyGroup(g, match, coincidence)
-		if chance := float64(len(groups)) * match; chance < 0.5 || shows {
-			if found.Count == 0 || shows && !oneGroupShows {
+		if i&(i+1) == 0 || i == len(cells)-1 { // the first cell or two nearly always tell every replicate apart
+			if groups = grouped(keys); len(groups) == len(keys) {
+				return Copy{}
+			}
+		}
+	}
+	return s.unlikelyRepeats(cells, groups)
+}
+
+// unlikelyRepeats weighs the groups of equal replicates. If each of n replicates matches a given other with chance t,
+// and d of them are distinct, then k or more repeat with chance at most C(n−1, k)·(d·t)ᵏ.
+func (s Study) unlikelyRepeats(cells [][]float64, groups []group) (found Copy) {
+	samples := make([][]float64, min(len(cells), sampled))
+	for i := range samples { // one replicate of each group, so that copies do not pass for coarseness
+		for _, g := range groups[:min(len(groups), sampled)] {
+			first := s.of(cells[i], int(g.first))
+			samples[i] = append(samples[i], first[:min(len(first), 1+sampled/len(groups))]...)
+		}
+		samples[i] = distinct(samples[i])
+	}
+	kinds, logChance, gap := float64(len(groups)), 0.0, smallestGap(distinct(s.someScores()))
+	for i, g := range slices.DeleteFunc(groups, func(g group) bool { return g.count == 1 }) {
+		chance, counted := kinds, []float64{} // models move together, so each value counts once
+		for c, sample := range samples {
+			// A cell with few scores may be a reference model's, but no study has only such models.
+			mayBeReference := len(sample) <= stratifiedScores && (len(cells) == 1 || kinds > 1)
+			for _, v := range s.of(cells[c], int(g.first)) {
+				if len(counted) < sampled && !math.IsNaN(v) && !atBound(v) && !slices.Contains(counted, v) &&
+					!s.isChance(v) && (!mayBeReference || !s.isReference(v)) {
+					chance, counted = chance*s.tieChance(v, sample, gap), append(counted, v)
+				}
+			}
+		}
+		if chance < tooLikely {
+			if found.Count == 0 {
 				found.A, found.B = int(g.first), int(g.second)
 			}
-			found.Count += int(g.count) - 1
-			logChance += float64(g.count-1) * math.Log(chance)
-		}
-		oneGroupShows = oneGroupShows || shows
-	}
-	return found, oneGroupShows || logChoose(s.replicates()-1, found.Count)+logChance < math.Log(coincidence)
-}
-
-// isUnlikelyGroup weighs the ways to choose so many replicates by the chance that they all match.
-func (s Study) isUnlikelyGroup(g group, match, level float64) bool {
-	return logChoose(s.replicates(), int(g.count))+float64(g.count-1)*math.Log(match) < math.Log(level)
-}
-
-// addKeys adds each replicate's scores to its key.
-func (s Study) addKeys(keys []uint64, scores []float64) {
-	for r, key := range keys {
-		for _, v := range s.of(scores, r) {
-			key = mix(key, v)
-		}
-		keys[r] = key
-	}
-}
-
-// mayHoldCopies clears most cells of rounded scores cheaply: it tries the bounds with the least chance of a match
-// that their digits and range allow.
-func (s Study) mayHoldCopies(scores []float64, groups []group) bool {
-	if len(scores) > s.replicates() || len(groups) < 4 {
-		return true
-	}
-	var few [4]float64
-	for i := range few {
-		few[i] = scores[groups[i].first]
-	}
-	ends := endsOf(scores)
-	match := precisionOf(few[:]).step / (ends[1].Value - ends[0].Value)
-	repeats, largest := s.replicates()-len(groups), groups[0]
-	for _, g := range groups {
-		if g.count > largest.count {
-			largest = g
+			found.Count, logChance = found.Count+int(g.count)-1, logChance+float64(g.count-1)*math.Log(chance)
+		} else if found.Count == 0 && i > sampled {
+			break
 		}
 	}
-	logChance := logChoose(s.replicates()-1, repeats) + float64(repeats)*math.Log(float64(len(groups))*match)
-	return logChance < math.Log(coincidence) || match < tableChance/2 && s.isUnlikelyGroup(largest, match, coincidence)
+	if logChance+combin.LogGeneralizedBinomial(float64(s.replicates()-1), float64(found.Count)) > math.Log(coincidence) {
+		return Copy{}
+	}
+	return found
 }
 
-func logChoose(n, k int) float64 {
-	logFactorial := func(n int) float64 {
-		value, _ := math.Lgamma(float64(n + 1))
-		return value
+// tieChance estimates the chance that another score of a cell is v: one step's share of the cell's spread. The step is
+// that of the simplest fraction that v could be or, if that may be an accident, the least gap between any two scores.
+func (s Study) tieChance(v float64, sample []float64, gap float64) float64 {
+	w, room := read(v), math.Abs(v) // scores crowd toward their bounds
+	if share := s.asFraction(v).value; s.bounded() && share < 1 {
+		room *= min(1, (1-share)/share)
 	}
-	return logFactorial(n) - logFactorial(k) - logFactorial(n-k)
+	spread, least := min(room, spreadOf(sample)), countChance
+	switch {
+	case len(sample) < 2: // a constant cell shows no spread, and no step but its last digit
+		spread = min(spreadShare*room, cmp.Or(spreadOf(distinct(s.someScores())), room))
+		gap, least = 2*w.within, tableChance
+	case w.isFraction():
+		gap = math.Inf(1)
+	case s.Metric.Basis == metric.Numbers:
+		least = 0
+	}
+	chance := min(1, stepOf(v)/spread, max(gap/spread, least))
+	if w.isCounted() || s.Metric.ZeroIsDegenerate || s.Metric.Basis == metric.Probabilities ||
+		s.Metric.Basis == 0 && w.digits <= singleDigits {
+		return max(chance, tableChance)
+	}
+	return chance
 }
 
-// cellScale is what decides how readily a cell's scores repeat.
-type cellScale struct {
-	Metric
-	written precision
-	spread  float64   // NaN if no cell shows one
-	step    float64   // the widest that this cell and its peers could move in
-	single  bool      // the cell has one value
-	others  []float64 // the scores of peers that vary
+// someScores returns the first few scores of the first few cells.
+func (s Study) someScores() (some []float64) {
+	for _, scores := range s.Cells[:min(len(s.Cells), sampled)] {
+		some = append(some, scores[:min(len(scores), sampled)]...)
+	}
+	return some
 }
 
-// describeCell looks at one replicate of each group, so that copies do not pass for coarseness.
-func (s Study) describeCell(cell int, groups []group) cellScale {
-	own := s.sample(s.Cells[cell], groups)
-	values := distinct(own)
-	c := cellScale{Metric: s.Metric, written: precisionOf(values), spread: math.NaN()}
-	peers := s.peers(cell)
-	pooled := distinct(append(peers, values)...)
-	var varying [][]float64
-	var spreads []float64
-	for _, peer := range peers {
-		if peer = distinct(peer); len(peer) > 2 {
-			varying, spreads = append(varying, peer), append(spreads, spreadOf(peer))
-		}
+// spreadOf returns twice the interquartile range. Two normal values tie a little less often than step/spread.
+func spreadOf(ordered []float64) float64 {
+	if len(ordered) == 0 {
+		return 0
 	}
-	c.others = distinct(varying...)
-	if c.single = len(values) == 1; c.single {
-		c.spread, c.step = stats.Median(spreads), scoreStep(pooled)
-	} else if c.written.digits >= fineDigits && c.traits.Basis == metric.Numbers {
-		c.spread, c.step = spreadOf(ordered(own)), scoreStep(pooled)
-	} else {
-		c.spread, c.step = spreadOf(ordered(own)), smallestGap(pooled)
-	}
-	return c
-}
-
-// sample returns some scores, from the first replicate of each group.
-func (s Study) sample(scores []float64, groups []group) (sample []float64) {
-	for _, g := range groups {
-		first := s.of(scores, int(g.first))
-		sample = append(sample, first[:min(len(first), sampled-len(sample))]...)
-	}
-	return sample
-}
-
-// matchChance estimates the chance that an unrelated replicate has these same scores.
-func (c cellScale) matchChance(scores []float64) float64 {
-	values := slices.DeleteFunc(distinct(scores), atBound)
-	// Stratified folds give a reference model two or three scores, which follow from one count.
-	const stratified = 3
-	few := len(values) <= stratified
-	if few && !slices.ContainsFunc(values, func(v float64) bool { return !c.byConstruction(v, c.written, c.others) }) {
-		return 1
-	}
-	product, least := 1.0, 1.0
-	for _, v := range values {
-		chance := c.tieChance(v)
-		product, least = product*chance, min(least, chance)
-	}
-	if few && len(values) < len(scores) {
-		return least
-	}
-	return max(product, 1e-300)
-}
-
-// tieChance estimates the chance that another score is v.
-func (c cellScale) tieChance(v float64) float64 {
-	r, spread := c.written.round(v), c.spread
-	if math.IsNaN(spread) {
-		spread = c.likelySpread(r)
-	}
-	spread = min(spread, 2*r.value) // losses crowd toward 0
-	basis, fine, coarse := c.traits.Basis, min(1, r.step()/spread), min(1, max(r.step(), c.step)/spread)
-	irrational := !r.isCounted()
-	switch counted := basis == metric.Classes || basis == metric.Probabilities; {
-	case irrational && c.written.digits == mostDigits && basis == unknownBasis:
-		return max(fine, 0.001) // a time, for one, moves in the steps of a clock
-	case irrational && c.written.digits == mostDigits && !counted:
-		return fine
-	case irrational && c.written.digits >= fineDigits && c.single && basis != metric.Classes && basis != unknownBasis:
-		return max(fine, 0.001)
-	case irrational && c.written.digits >= fineDigits && basis == metric.Numbers:
-		return coarse
-	case irrational && c.written.digits >= fineDigits && basis == metric.Order: // a count of pairs, out of q or more
-		return min(1, 1/(r.loosely().denominator()*spread))
-	case basis == metric.Numbers:
-		return max(coarse, 0.02)
-	}
-	return max(coarse, tableChance)
-}
-
-// likelySpread stands in where nothing shows the spread: a tenth of the way to the nearer bound.
-func (m Metric) likelySpread(r rounded) float64 {
-	if share := m.asFraction(r).value; m.bounded() && share > 0.5 && share < 1 {
-		return r.value / share * (1 - share) / 10
-	}
-	return r.value / 10
+	return 2 * (ordered[len(ordered)-1-len(ordered)/4] - ordered[len(ordered)/4])
 }

@@ -1,37 +1,66 @@
 // Package diagnose looks for signs that scores are not what they claim to be: a seed that never changed, a stand-in
-// for a failed fit, one data set dealt again and again.
+// for a failed fit, one data set split again and again.
 //
-// Most of its findings withhold a verdict, and a check that cries wolf teaches users to override them all. So a
-// detector first asks how easily honest scores, as coarse as these, would show the same pattern, and stays silent
-// unless chance is a poor explanation even in a study of dozens of cells. The rules are heuristics: simulation sets
-// their constants, and docs/error-rates.md gives the rates that result.
+// Most of these signs withhold a verdict, and a check that fires on honest scores teaches users to override them all.
+// So each rule is short, and stays silent when chance could explain what it sees. Every threshold has a name and a test
+// on either side of it, and docs/doubts.md gives the rates of false alarms on simulated and on published scores.
 //
-// No function changes its input or words a message, and all are safe for concurrent use. Each clears an ordinary
-// cell in a pass or two, and does its careful work only on a suspect.
+// No function changes its input or words a message, and all are safe for concurrent use.
 package diagnose
 
 import (
 	"math"
+	"slices"
 
 	"ceteris/stats/metric"
 )
 
-// coincidence is the chance, for one cell, below which a pattern is taken to have a cause.
-const coincidence = 5e-5
+// coincidence is the chance below which a pattern is taken to have a cause.
+const coincidence = 1e-4
 
 // Study is the scores of one metric in one condition.
 type Study struct {
-	Cells  [][]float64 // by cell, then by split; NaN is a gap
-	Starts []int       // replicate r has the splits from Starts[r] up to Starts[r+1]
-	Metric Metric
+	Cells    [][]float64 // by cell, then by split; NaN is a gap
+	Starts   []int       // replicate r has the splits from Starts[r] up to Starts[r+1]
+	Metric   metric.Traits
+	Outcomes []metric.Column // of the one test set, if its cases are the sample
+}
+
+// Signs is what one cell's own scores show. A zero field means that its sign was not seen.
+type Signs struct {
+	Repeat      Repeat
+	Copy        Copy
+	BelowChance bool
+	Mean        float64 // of the scores that are not stand-ins
+	Scale       Scale
+}
+
+// Signs examines a cell. An ordinary one is cleared in two passes over its scores.
+func (s Study) Signs(cell int) (signs Signs) {
+	scores := s.Cells[cell]
+	if mayRepeat(scores, 2) {
+		// Stand-ins would also pass for copies, and pull the mean below chance.
+		if signs.Repeat = s.repeated(scores); signs.Repeat.Count > 0 && !signs.Repeat.Degenerate {
+			scores = slices.Clone(scores)
+			for i, v := range scores {
+				if v == signs.Repeat.Value {
+					scores[i] = math.NaN()
+				}
+			}
+		}
+		signs.Copy = s.copies([][]float64{scores})
+	}
+	signs.Scale = s.scaleOf(scores)
+	if s.Metric.Concordance && !signs.Scale.isMixed() {
+		signs.Mean, signs.BelowChance = s.belowChance(cell, scores)
+	}
+	return signs
 }
 
 func (s Study) replicates() int { return max(0, len(s.Starts)-1) }
 
 // of returns the part of some scores that belongs to a replicate.
-func (s Study) of(scores []float64, replicate int) []float64 {
-	return scores[s.Starts[replicate]:s.Starts[replicate+1]]
-}
+func (s Study) of(scores []float64, r int) []float64 { return scores[s.Starts[r]:s.Starts[r+1]] }
 
 // replicateMeans averages each replicate over the scores that it has, and gives NaN if it has none.
 func (s Study) replicateMeans(scores []float64) []float64 {
@@ -40,26 +69,6 @@ func (s Study) replicateMeans(scores []float64) []float64 {
 		means[r] = meanOf(s.of(scores, r))
 	}
 	return means
-}
-
-// peers returns a few other cells, enough to show how this study's scores behave.
-func (s Study) peers(cell int) [][]float64 {
-	const enough = 8
-	var peers [][]float64
-	for i := 1; i < min(len(s.Cells), enough+1); i++ {
-		peers = append(peers, s.Cells[(cell+i)%len(s.Cells)])
-	}
-	return peers
-}
-
-// Metric is what is known of the metric.
-type Metric struct{ traits metric.Traits }
-
-// MetricOf looks a metric up by name. Of an unknown one, only the direction is known.
-func MetricOf(name string, better metric.Direction) Metric {
-	traits := metric.TraitsOf(name)
-	traits.Better = better
-	return Metric{traits}
 }
 
 // meanOf skips gaps.
@@ -73,5 +82,9 @@ func meanOf(x []float64) float64 {
 	return sum / n
 }
 
-// bounded reports a metric that may be written as a percentage. A Brier score can reach 2.
-func (m Metric) bounded() bool { return m.traits.High <= 2 }
+// distinct returns the different values of x in ascending order, without gaps. It reorders x.
+func distinct(x []float64) []float64 {
+	x = slices.DeleteFunc(x, math.IsNaN)
+	slices.Sort(x)
+	return slices.Compact(x)
+}

@@ -2,111 +2,68 @@ package diagnose
 
 import (
 	"math"
+	"slices"
 
 	"ceteris/stats"
 	"ceteris/stats/metric"
 )
 
+// luckyPicks is the chance below which a baseline is too lucky to have been picked blindly: 7 times the better of two.
+const luckyPicks = 0.01
+
 // Oracle finds the rivals among which a cell seems picked on the test data: on every split, or in every replicate's
-// mean, it equals the best of them, which one varies, and the values are too fine for that to be chance. It returns
-// nil if there are none.
+// mean, it equals the best of them, and a blind pick would hardly ever be so lucky. It returns nil if there are none.
 func (s Study) Oracle(cell int, rivals [][]float64) (candidates []int) {
-	baseline, lowerIsBetter := s.Cells[cell], s.Metric.traits.Better == metric.Lower
-	if candidates = pickedAmong(baseline, rivals, lowerIsBetter); candidates != nil || len(baseline) == s.replicates() {
+	baseline := s.Cells[cell]
+	if candidates = s.pickedAmong(baseline, rivals); candidates != nil || len(baseline) == s.replicates() {
 		return candidates
 	}
-	// A rival that was picked for a whole replicate has the same scores there.
-	means, sharing := make([][]float64, len(rivals)), 0
-	for i, rival := range rivals {
-		if s.sharesReplicate(baseline, rival) {
-			means[i], sharing = s.replicateMeans(rival), sharing+1
+	means := make([][]float64, len(rivals))
+	for i, rival := range rivals { // one that was picked for a whole replicate has the same first score there
+		if slices.ContainsFunc(s.Starts, func(at int) bool { return at < len(rival) && equal(rival[at], baseline[at]) }) {
+			means[i] = s.replicateMeans(rival)
 		}
 	}
-	if sharing < 2 {
+	return s.pickedAmong(s.replicateMeans(baseline), means)
+}
+
+func (s Study) pickedAmong(baseline []float64, rivals [][]float64) (candidates []int) {
+	for i, rival := range rivals {
+		if s.sometimesPicked(baseline, rival) {
+			candidates = append(candidates, i)
+		}
+	}
+	if len(candidates) < 2 {
 		return nil
 	}
-	return pickedAmong(s.replicateMeans(baseline), means, lowerIsBetter)
-}
-
-// sharesReplicate reports whether two cells have the same first score in some replicate.
-func (s Study) sharesReplicate(a, b []float64) bool {
-	for _, first := range s.Starts[:s.replicates()] {
-		if first < len(a) && nearlyEqual(a[first], b[first]) {
-			return true
+	chance := 1.0
+	for at, best := range baseline {
+		winners, present := 0, 0
+		for _, i := range candidates {
+			winners, present = winners+one(equal(rivals[i][at], best)), present+one(!math.IsNaN(rivals[i][at]-best))
+		}
+		if winners == 0 && present == len(candidates) {
+			return nil
+		}
+		if winners > 0 && !atBound(best) {
+			chance *= float64(winners) / float64(present)
 		}
 	}
-	return false
-}
-
-func pickedAmong(baseline []float64, rivals [][]float64, lowerIsBetter bool) (indexes []int) {
-	var candidates [][]float64
-	for i, rival := range rivals {
-		if sometimesPicked(baseline, rival, lowerIsBetter) {
-			indexes, candidates = append(indexes, i), append(candidates, rival)
-		}
-	}
-	if len(candidates) < 2 || !isAlwaysOneOf(baseline, candidates) {
+	if chance >= luckyPicks {
 		return nil
 	}
-	return indexes
+	return candidates
 }
 
-// isAlwaysOneOf reports whether the baseline equals a candidate everywhere, beyond chance.
-func isAlwaysOneOf(baseline []float64, candidates [][]float64) bool {
-	var picks []pick
-	var scores []float64
-	for i, best := range baseline {
-		if math.IsNaN(best) {
-			continue
-		}
-		p, gap := pick{lead: math.Inf(1)}, false
-		for _, candidate := range candidates {
-			switch v := candidate[i]; {
-			case math.IsNaN(v):
-				gap = true
-				continue
-			case nearlyEqual(v, best):
-				p.winners++
-			default:
-				p.lead = min(p.lead, math.Abs(v-best))
-			}
-			if len(scores) < sampled {
-				scores = append(scores, candidate[i])
-			}
-		}
-		if p.winners == 0 && !gap {
-			return false
-		}
-		if p.winners > 0 && !atBound(best) && !math.IsInf(p.lead, 0) {
-			picks = append(picks, p)
-		}
-	}
-	if len(picks) < 2 {
-		return false
-	}
-	step, chance := smallestGap(distinct(scores)), 1.0
-	for _, p := range picks {
-		chance *= p.chance(step)
-	}
-	return chance < studyCoincidence
-}
-
-// pick is a position at which the baseline equals some candidates, and leads the rest.
-type pick struct{ winners, lead float64 }
-
-// chance estimates how often an unrelated baseline would do that. It would scatter about as widely as
-// the lead, and hit a winner on one step.
-func (p pick) chance(step float64) float64 { return min(1, p.winners*min(0.5, step/(2*p.lead))) }
-
-// sometimesPicked reports whether other never beats the baseline, equals it in places and loses in others.
-func sometimesPicked(baseline, other []float64, lowerIsBetter bool) bool {
+// sometimesPicked reports whether a rival never beats the baseline, equals it in places and loses in others.
+func (s Study) sometimesPicked(baseline, rival []float64) bool {
 	var ties, loses bool
-	for i, v := range other {
+	for i, v := range rival {
 		switch {
-		case math.IsNaN(v) || math.IsNaN(baseline[i]):
-		case nearlyEqual(v, baseline[i]):
+		case math.IsNaN(v - baseline[i]):
+		case equal(v, baseline[i]):
 			ties = true
-		case (v < baseline[i]) == lowerIsBetter:
+		case v < baseline[i] == (s.Metric.Better == metric.Lower):
 			return false
 		default:
 			loses = true
@@ -115,6 +72,6 @@ func sometimesPicked(baseline, other []float64, lowerIsBetter bool) bool {
 	return ties && loses
 }
 
-func nearlyEqual(a, b float64) bool {
+func equal(a, b float64) bool {
 	return math.Abs(a-b) <= stats.RelativeTolerance*(math.Abs(a)+math.Abs(b))
 }

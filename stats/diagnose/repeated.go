@@ -4,10 +4,23 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mathext"
-
 	"ceteris/stats"
 	"ceteris/stats/metric"
+)
+
+const (
+	// A value is a spike if it is spikeCount scores and spikeShare of them, and spikeRatio times as common as any other.
+	spikeCount, spikeShare, spikeRatio = 6, 0.05, 4
+	// variedScores is how many different scores it takes to show that a cell's scores are not simply coarse.
+	variedScores = 5
+	// A value lies apart if it is over apartSDs + apartSlack/m standard deviations from the nearest of the m others.
+	apartSDs, apartSlack = 3, 12
+	// apartCount is how often such a value must occur, unless it is a whole number like 0 or 999. Then twice will do.
+	apartCount = 3
+	// fewSteps is how near to 0 rounded scores must be to pile up there, as small losses do.
+	fewSteps = 10
+	// A zero is alone if every other score is over this share of their median. Losses can span orders of magnitude.
+	aloneShare, aloneShareOfLoss = 0.25, 0.001
 )
 
 // Repeat is a score that may stand in for failed fits.
@@ -18,211 +31,149 @@ type Repeat struct {
 	Degenerate bool
 }
 
-// fewestRepeats is how often a value must recur if nothing else about it is odd.
-const fewestRepeats = 5
-
-// Repeated finds a score that looks imputed: one that recurs far from the cell's other values, or far more often
-// than any of them. Of two, it prefers one that is not degenerate.
-func (s Study) Repeated(cell int) (found Repeat, ok bool) {
-	scores := s.Cells[cell]
-	consider := func(r Repeat) {
-		if !ok || found.Degenerate {
-			r.Degenerate = r.Value == 0 && s.Metric.traits.ZeroIsDegenerate ||
-				s.Metric.isChance(r.Value, precisionOf(distinct(scores)))
-			found, ok = r, true
-		}
-	}
+// repeated finds a score that recurs far from the cell's others, or far more often than any of them.
+func (s Study) repeated(scores []float64) Repeat {
+	found := s.spike(scores)
 	for _, end := range endsOf(scores) {
-		if s.standsApart(cell, end) {
-			consider(end)
+		if end.Count > 1 && s.liesApart(scores, end) {
+			found = s.likelier(found, end)
 		}
 	}
-	// Ratios of counts have favourite values, so theirs must stand out more.
-	factor := 4
-	if s.Metric.traits.Basis == metric.Numbers {
-		factor = 2
+	return found
+}
+
+// likelier returns the one of two repeats that is more likely to be a stand-in.
+func (s Study) likelier(found, r Repeat) Repeat {
+	r.Degenerate = r.Value == 0 && s.Metric.ZeroIsDegenerate || s.isChance(r.Value)
+	if found.Count > 0 && !found.Degenerate || !r.Degenerate && s.isClassShare(r.Value) {
+		return found
 	}
-	if r, next := commonest(scores); next > 0 && r.Count > factor*next && s.spikes(cell, r) {
-		consider(r)
-	}
-	return found, ok
+	return r
 }
 
 // endsOf returns the least and the greatest score.
 func endsOf(scores []float64) [2]Repeat {
-	low, high, lows, highs := math.Inf(1), math.Inf(-1), 0, 0
+	low, high := Repeat{Value: math.Inf(1)}, Repeat{Value: math.Inf(-1)}
 	for _, v := range scores {
-		if v > low && v < high {
-			continue
+		if v < low.Value {
+			low = Repeat{Value: v}
 		}
-		if v < low {
-			low, lows = v, 1
-		} else if v == low {
-			lows++
+		if v > high.Value {
+			high = Repeat{Value: v}
 		}
-		if v > high {
-			high, highs = v, 1
-		} else if v == high {
-			highs++
-		}
+		low.Count, high.Count = low.Count+one(v == low.Value), high.Count+one(v == high.Value)
 	}
-	return [2]Repeat{{Value: low, Count: lows}, {Value: high, Count: highs}}
+	return [2]Repeat{low, high}
 }
 
-// standsApart reports whether the least or greatest score recurs far from all the others.
-func (s Study) standsApart(cell int, end Repeat) bool {
-	scores, whole := s.Cells[cell], end.Value == math.Round(end.Value)
-	if end.Count < 2 || end.Count < fewestRepeats && !whole {
-		return false
+func one(holds bool) int {
+	if holds {
+		return 1
 	}
-	var n, sum, squares float64
-	gap := math.Inf(1)
-	for _, v := range scores {
-		if d := v - end.Value; d != 0 && !math.IsNaN(d) {
-			n, sum, squares, gap = n+1, sum+d, squares+d*d, min(gap, math.Abs(d))
-		}
-	}
-	// The fewer the others, the less they say about their spread.
-	far, sd := 3+12/n, math.Sqrt(max(0, squares-sum*sum/n)/max(1, n-1))
-	perfect := (sum > 0) == (s.Metric.traits.Better == metric.Lower)
-	// No model fits numbers exactly, however widely its losses vary.
-	exact := perfect && end.Value == 0 && s.Metric.traits.Basis == metric.Numbers
-	if n == 0 || gap < far*sd && !exact {
-		return false
-	}
-	others := distinct(without(scores, end.Value))
-	step := scoreStep(others)
-	if exact && gap > 1e-3*math.Abs(stats.Median(others)) {
-		nearest := precisionOf(others).round(gap)
-		if gap > 30*step || gap > 1e5*nearest.step() && !nearest.isCounted() {
-			return true
-		}
-	}
-	if gap < far*max(sd, step) || !atBound(end.Value) && end.Count < fewestRepeats && !isSentinel(end.Value, others) {
-		return false
-	}
-	if (perfect || !whole) && s.inOneReplicate(scores, end.Value) {
-		return false // an easy data set, or one with nothing to learn
-	}
-	if perfect && atBound(end.Value) && !exact {
-		// A few scores on small test sets can lie close together, well short of the perfect ones.
-		least := far * 0.2 / n
-		if s.Metric.countsCases() && s.Metric.fewCases(others) {
-			least = max(least, 0.25) // one mistake among five cases is not far
-		}
-		return gap > least*s.Metric.unitOf(others) && !s.easyForPeers(cell, end.Value, gap)
-	}
-	return true
+	return 0
 }
 
 func without(scores []float64, value float64) []float64 {
 	return slices.DeleteFunc(slices.Clone(scores), func(v float64) bool { return v == value || math.IsNaN(v) })
 }
 
-// isSentinel reports a whole number, like −1 or 999, of another sign or size than all the ordered others.
-func isSentinel(v float64, others []float64) bool {
-	low, high := others[0], others[len(others)-1]
-	return v < 0 && low >= 0 || math.Abs(v) > 10*max(-low, high)
+// liesApart reports whether the least or greatest score is far from all the others.
+func (s Study) liesApart(scores []float64, end Repeat) bool {
+	v, whole := end.Value, end.Value == math.Round(end.Value)
+	if !whole && end.Count < apartCount {
+		return false
+	}
+	others := without(scores, v)
+	if len(others) == 0 {
+		return false
+	}
+	low, high := slices.Min(others), slices.Max(others)
+	gap, perfect := max(low-v, v-high), v < low == (s.Metric.Better == metric.Lower)
+	if v == 0 && low > 0 && s.isAlone(others, perfect) {
+		return true
+	}
+	step := math.Inf(1)
+	for _, other := range others[:min(len(others), sampled)] {
+		if other != 0 {
+			step = min(step, stepOf(other))
+		}
+	}
+	spread := stats.RootMeanSquare(others, stats.Mean(others))
+	switch {
+	case !(gap > (apartSDs+apartSlack/float64(len(others)))*max(spread, step, stats.RelativeTolerance)):
+		return false
+	case perfect && s.Metric.Basis != metric.Numbers && (len(others) < variedScores || s.isEasy(scores, v, gap)):
+		return false
+	}
+	return whole && !perfect || !s.inOneReplicate(scores, v) // one data set may be easy, or have nothing to learn
 }
 
-// unitOf returns 100 for ordered scores that are percentages, and otherwise 1.
-func (m Metric) unitOf(scores []float64) float64 {
-	top := rounded{value: scores[len(scores)-1]}
-	if m.asFraction(top) != top {
-		return 100
+// isEasy reports whether another model, too, comes near a perfect score just where this one has it.
+func (s Study) isEasy(scores []float64, perfect, gap float64) bool {
+	at := slices.Index(scores, perfect)
+	return slices.ContainsFunc(s.Cells, func(other []float64) bool {
+		return math.Abs(other[at]-perfect) < gap && &other[0] != &scores[0]
+	})
+}
+
+// isAlone reports whether zeros stand alone on a metric where no real fit has them, however widely the others vary.
+func (s Study) isAlone(others []float64, perfect bool) bool {
+	share, least := aloneShare, slices.Min(others)
+	if perfect && s.Metric.Basis == metric.Numbers && read(least).digits > roundDigits { // so 0 is not from rounding
+		share = aloneShareOfLoss
+	} else if perfect || s.Metric.Low != 0 {
+		return false
 	}
-	return 1
+	return least > share*stats.Median(others) && len(distinct(slices.Clone(others))) >= variedScores
 }
 
 // inOneReplicate reports whether, of several replicates, only one has the value.
 func (s Study) inOneReplicate(scores []float64, value float64) bool {
 	having := 0
 	for r := range s.replicates() {
-		if slices.Contains(s.of(scores, r), value) {
-			having++
-		}
+		having += one(slices.Contains(s.of(scores, r), value))
 	}
 	return having == 1 && s.replicates() > 1
 }
 
-// easyForPeers reports whether another cell, too, comes near a perfect score just where this one has it.
-func (s Study) easyForPeers(cell int, perfect, near float64) bool {
-	return slices.ContainsFunc(s.peers(cell), func(peer []float64) bool {
-		var there, elsewhere []float64
-		for i, v := range s.Cells[cell] {
-			if v == perfect {
-				there = append(there, math.Abs(peer[i]-perfect))
-			} else {
-				elsewhere = append(elsewhere, math.Abs(peer[i]-perfect))
-			}
+// spike finds a score that is far more common than any other. Chance and the bounds are often common with good reason,
+// so they are no rivals, and a score of chance is the spike only if there is no other.
+func (s Study) spike(scores []float64) (found Repeat) {
+	least := max(spikeCount, int(math.Ceil(spikeShare*float64(len(scores)))))
+	if !mayRepeat(scores, least) {
+		return Repeat{}
+	}
+	ordered := without(scores, math.NaN())
+	slices.Sort(ordered)
+	var runs []Repeat
+	for i, v := range ordered {
+		if i == 0 || v != ordered[i-1] {
+			runs = append(runs, Repeat{Value: v})
 		}
-		return meanOf(there) < max(near, meanOf(elsewhere))/2 && meanOf(there) < meanOf(elsewhere)/2
-	})
+		runs[len(runs)-1].Count++
+	}
+	gap := smallestGap(slices.Compact(ordered))
+	for i, r := range runs {
+		// Honest scores pile up on the best that can be had, and around 0.
+		honest := i == 0 && s.Metric.Better != metric.Higher || i == len(runs)-1 && s.Metric.Better != metric.Lower ||
+			r.Value == 0 && i > 0 && i < len(runs)-1 || r.Value != 0 && math.Abs(r.Value) < fewSteps*gap
+		rivals := func(o Repeat) bool {
+			return o != r && spikeRatio*o.Count >= r.Count && !atBound(o.Value) && !s.isChance(o.Value)
+		}
+		if r.Count >= least && len(runs) > variedScores && !honest && !slices.ContainsFunc(runs, rivals) &&
+			!s.inOneReplicate(scores, r.Value) && !(atBound(r.Value) && isCrowded(scores, r)) {
+			found = s.likelier(found, r)
+		}
+	}
+	return found
 }
 
-// commonest returns the commonest score, and the count of the next, unless none has the fewest repeats.
-func commonest(scores []float64) (Repeat, int) {
-	t := newTally(0)
-	defer t.release()
-	if !t.mayRepeat(scores, fewestRepeats) {
-		return Repeat{}, 0
+// isCrowded reports whether other scores crowd toward a bound, as they do when honest ones pile up on it.
+func isCrowded(scores []float64, bound Repeat) bool {
+	others, near := without(scores, bound.Value), 0
+	median := stats.Median(others)
+	for _, v := range others {
+		near += one(math.Abs(v-bound.Value) < max(math.Abs(v-median), stats.RelativeTolerance))
 	}
-	for _, v := range scores {
-		t.keys = append(t.keys, mix(0, v))
-	}
-	var top, next group
-	for _, g := range t.group() {
-		switch {
-		case g.count <= next.count || math.IsNaN(scores[g.first]):
-		case g.count > top.count:
-			top, next = g, top
-		default:
-			next = g
-		}
-	}
-	if top.count < fewestRepeats {
-		return Repeat{}, 0
-	}
-	return Repeat{Value: scores[top.first], Count: int(top.count)}, int(next.count)
-}
-
-// spikes reports whether a score is too common for the density of its neighbours. Their count on each step is about
-// Poisson, with a mean λ that is taken from the nearest few.
-func (s Study) spikes(cell int, r Repeat) bool {
-	scores := s.Cells[cell]
-	if atBound(r.Value) || s.inOneReplicate(scores, r.Value) {
-		return false
-	}
-	others := without(scores, r.Value)
-	values := distinct(others, []float64{r.Value})
-	pooled := distinct(append(s.peers(cell), values)...)
-	step := smallestGap(pooled)
-	if len(pooled) < 10 { // too few for their gaps to show how fine they are
-		step = scoreStep(pooled)
-	}
-	if s.Metric.traits.Basis != metric.Numbers && s.Metric.fewCases(values) {
-		// Many tables of counts give a simple ratio such as 2/3.
-		q := s.Metric.asFraction(precisionOf(values).round(r.Value).loosely()).denominator()
-		step = max(step, s.Metric.unitOf(values)*0.1/q)
-	}
-	for i, v := range others {
-		others[i] = math.Abs(v - r.Value)
-	}
-	slices.Sort(others)
-	nearest := min(len(others), 8)
-	lambda := float64(nearest+r.Count) * step / (2*others[nearest-1] + step)
-	size := math.Abs(r.Value)
-	if min(size, others[0]) < 3.5*step && (size < 100*step || others[nearest-1] < 10.5*step && lambda > 2) {
-		return false // a peak that is only a few steps wide
-	}
-	if s.Metric.traits.Basis != metric.Numbers || others[0] < 3.5*step {
-		// Scores that often tie have favourite values, whatever their digits.
-		var ties []float64
-		for _, x := range append(s.peers(cell), without(scores, r.Value)) {
-			ties = append(ties, tieShare(ordered(slices.Clone(x[:min(len(x), sampled)]))))
-		}
-		lambda = max(lambda, min(1.5, min(2*tableChance, 6*meanOf(ties))*float64(len(scores))))
-	}
-	steps := float64(len(others)+r.Count) / lambda
-	return lambda < float64(r.Count) && steps*mathext.GammaIncReg(float64(r.Count), lambda) < 10*coincidence
+	return spikeRatio*near >= bound.Count
 }

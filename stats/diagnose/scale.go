@@ -1,88 +1,62 @@
 package diagnose
 
-import (
-	"ceteris/stats/metric"
+import "ceteris/stats/metric"
+
+const (
+	// percentRatio is how many times larger percentages must be than fractions, since a small one looks like a fraction.
+	percentRatio = 20
+	// percentRatioOfLoss is more, since error rates of 0.5% and 10% are both plausible.
+	percentRatioOfLoss = 40
 )
 
 // Scale is how a cell's scores lie on either side of 1, on a metric that cannot exceed it.
 type Scale struct {
-	fractions, percentages side
-	// ratio is how many times larger percentages must be, since a small one looks like a fraction.
-	ratio float64
+	fractions, percentages float64 // their means, or 0 if there are none
+	ratio                  float64
+	split                  bool // no score lies between the two
 }
 
-type side struct {
-	count            int
-	sum, least, most float64
-}
+// bounded reports a metric that may be written as a percentage. A Brier score can reach 2.
+func (s Study) bounded() bool { return s.Metric.High <= 2 }
 
-// sideOf describes the scores that lie strictly between two limits.
-func sideOf(scores []float64, low, high float64) side {
-	count, sum, least, most := 0, 0.0, high, low
-	for _, v := range scores {
-		if v > low && v < high {
-			if count, sum = count+1, sum+v; v < least {
-				least = v
-			}
-			if v > most {
-				most = v
-			}
-		}
-	}
-	return side{count, sum, least, most}
-}
-
-func (s side) mean() float64 { return s.sum / float64(s.count) }
-
-// Scale describes a cell for MixedScale.
-func (s Study) Scale(cell int) Scale {
-	if !s.Metric.bounded() {
+func (s Study) scaleOf(scores []float64) Scale {
+	if !s.bounded() {
 		return Scale{}
 	}
-	scale := Scale{ratio: 20}
-	if s.Metric.traits.Better == metric.Lower {
-		scale.ratio = 40 // error rates of 0.5% and 10% are both plausible
+	scale, most, least := Scale{ratio: percentRatio}, 0.0, 100.0
+	if s.Metric.Better == metric.Lower {
+		scale.ratio = percentRatioOfLoss
 	}
-	// 0 and 1 could be either, and values over 100 are neither.
-	scores := s.Cells[cell]
-	if scale.fractions = sideOf(scores, 0, 1); scale.fractions.count < len(scores) {
-		scale.percentages = sideOf(scores, 1, 100.001)
+	var under, over float64
+	for _, v := range scores {
+		if v > 0 && v < 1 { // 0 and 1 could be either
+			under, scale.fractions, most = under+1, scale.fractions+v, max(most, v)
+		} else if v > 1 && v <= 100 {
+			over, scale.percentages, least = over+1, scale.percentages+v, min(least, v)
+		}
 	}
+	scale.fractions, scale.percentages = scale.fractions/max(1, under), scale.percentages/max(1, over)
+	scale.split = least > scale.ratio*most
 	return scale
 }
 
-// isMixed reports a cell that has both kinds, with nothing between them.
-func (s Scale) isMixed() bool {
-	f, p := s.fractions, s.percentages
-	return f.count > 0 && p.count > 0 && p.least > s.ratio*f.most && s.apart(f, p) && f.least > f.most/4
-}
+func (s Scale) isMixed() bool { return s.split && s.fractions > 0 && s.percentages > 0 }
 
-// apart reports whether the means differ about as a fraction does from its percentage.
-func (s Scale) apart(fractions, percentages side) bool {
-	return percentages.mean() > s.ratio*fractions.mean()
-}
-
-// MixedScale finds, among the cells of one comparison, one of fractions and one of percentages. They are the same if
-// a cell has both.
+// MixedScale finds, among the cells of one comparison, one of fractions and one whose scores are over 1 and many times
+// as large. They are the same cell if it has both, with nothing between them.
 func MixedScale(scales []Scale) (fractions, percentages int, found bool) {
-	fractions, percentages = -1, -1
+	fractions = -1
 	for i, s := range scales {
-		switch {
-		case s.isMixed():
+		if s.isMixed() {
 			return i, i, true
-		case s.percentages.count == 0 && s.fractions.count > 0:
-			if fractions < 0 || s.fractions.mean() < scales[fractions].fractions.mean() {
-				fractions = i
-			}
-		case s.percentages.count > s.fractions.count:
-			if percentages < 0 || s.percentages.mean() > scales[percentages].percentages.mean() {
-				percentages = i
-			}
+		}
+		if s.percentages == 0 && s.fractions > 0 && (fractions < 0 || s.fractions < scales[fractions].fractions) {
+			fractions = i
+		}
+		if s.percentages > scales[percentages].percentages {
+			percentages = i
 		}
 	}
-	if fractions < 0 || percentages < 0 {
-		return 0, 0, false
-	}
-	f, p := scales[fractions], scales[percentages]
-	return fractions, percentages, f.apart(f.fractions, p.percentages)
+	return fractions, percentages,
+		fractions >= 0 && scales[percentages].percentages > scales[fractions].ratio*scales[fractions].fractions
 }

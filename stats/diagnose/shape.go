@@ -7,64 +7,60 @@ import (
 	"ceteris/stats"
 )
 
-const grubbsLevel = 0.005
+const (
+	// A difference is influential if Grubbs's test rejects it at grubbsLevel, and it moves the mean by influenceSEs.
+	grubbsLevel, influenceSEs = 0.005, 0.25
+	// Differences are skewed beyond skewSEs standard errors and skewPerRootN·√n, below which t covers well.
+	skewSEs, skewPerRootN = 3, 0.1
+)
 
-// Influential finds the one difference that drives the mean: the two-sided test of Grubbs
-// rejects it at 0.005, and removing it moves the mean by over a quarter of a standard error. On
-// coarse values it must still be rejected when moved one step toward the others, with the variance
-// of rounding, step²/12, added to theirs.
-func Influential(x []float64) (index int, found bool) {
-	if len(x) < 3 {
-		return 0, false
-	}
-	n, all := float64(len(x)), stats.PairedT(x)
+// Influential finds the one difference that drives the mean, given their mean and standard deviation. On coarse values
+// it must still be rejected when moved one step toward the others, with the variance of rounding added to theirs.
+func Influential(x []float64, mean, sd float64) (index int, found bool) {
+	n, furthest := float64(len(x)), 0.0
 	for i, v := range x {
-		if math.Abs(v-all.Mean) > math.Abs(x[index]-all.Mean) {
-			index = i
+		if d := math.Abs(v - mean); d > furthest {
+			index, furthest = i, d
 		}
 	}
-	if math.Abs(x[index]-all.Mean)/(n-1) <= 0.25*all.StdError {
-		return 0, false
-	}
 	// Student's tail is heavier than the normal one, which is cheap, and clears nearly every row.
-	g := math.Abs(x[index]-all.Mean) / all.StdError // Grubbs's G, times √n
-	if t := g * math.Sqrt((n-2)/((n-1)*(n-1)-g*g)); n*math.Erfc(t/math.Sqrt2) > grubbsLevel {
+	g := furthest / sd * math.Sqrt(n) // Grubbs's G, times √n
+	if n < 3 || !(g/(n-1) > influenceSEs) || n*math.Erfc(g*math.Sqrt((n-2)/2/((n-1)*(n-1)-g*g))) > grubbsLevel {
 		return 0, false
 	}
-	others := slices.Concat(x[:index], x[index+1:])
-	distance, spread := math.Abs(x[index]-stats.Mean(others)), stats.SD(others)
-	rejected := func(step float64) bool {
-		t := (distance - step) / math.Hypot(spread, step/math.Sqrt(12)) * math.Sqrt((n-1)/n)
-		return 2*n*stats.T{Mean: t, StdError: 1, DF: n - 2}.PAbove(0) < grubbsLevel
-	}
-	// The step costs a sort, so it is found only when it can matter.
-	if !rejected(0) {
-		return 0, false
-	}
-	step := differenceStep(x)
-	if slices.Max(others)-slices.Min(others) < 1.5*step {
-		// They may be one value rounded two ways, as 1/30 is to 0.033 and 0.034.
+	others, step := slices.Concat(x[:index], x[index+1:]), differenceStep(x)
+	if slices.Max(others)-slices.Min(others) < 1.5*step { // one value rounded two ways, as 1/30 is to 0.033 and 0.034
 		step = max(step, differenceStep([]float64{others[0], x[index]}))
 	}
-	if !rejected(step) {
-		return 0, false
-	}
-	return index, true
+	t := (math.Abs(x[index]-stats.Mean(others)) - step) / math.Hypot(stats.SD(others), step/math.Sqrt(12))
+	return index, 2*n*stats.T{Mean: t * math.Sqrt((n-1)/n), StdError: 1, DF: n - 2}.PAbove(0) < grubbsLevel
 }
 
-// Skewed reports whether differences are lopsided enough to mislead a t interval: their adjusted
-// skewness G₁ is beyond both 3 of its standard errors under normality and 0.1√n. On coarse values it
-// must still be so with step² added to their variance.
-func Skewed(x []float64) bool {
-	if len(x) < 3 {
-		return false
+// Skewed reports whether differences are lopsided enough to mislead a t interval, by their adjusted skewness G₁. On
+// coarse values they must still be so with step² added to their variance.
+func Skewed(x []float64, mean, sd float64) bool {
+	n, cubes := float64(len(x)), 0.0
+	for _, v := range x {
+		z := (v - mean) / sd
+		cubes += z * z * z
 	}
-	n := float64(len(x))
-	standardError := math.Sqrt(6 * n * (n - 1) / ((n - 2) * (n + 1) * (n + 3)))
-	skew, limit := math.Abs(stats.Skewness(x)), max(3*standardError, 0.1*math.Sqrt(n))
-	if !(skew > limit) {
-		return false
+	skew, standardError := math.Abs(cubes)*n/((n-1)*(n-2)), math.Sqrt(6*n*(n-1)/((n-2)*(n+1)*(n+3)))
+	limit := max(skewSEs*standardError, skewPerRootN*math.Sqrt(n))
+	return n > 2 && skew > limit && skew*math.Pow(sd/math.Hypot(sd, differenceStep(x)), 3) > limit
+}
+
+// differenceStep returns the widest step that differences could move in. Their steps start from 0.
+func differenceStep(x []float64) float64 { return smallestGap(distinct(append([]float64{0}, x...))) }
+
+// smallestGap returns the least distance between distinct, ordered values. It leaves out the noise of arithmetic, which
+// near 0 comes from scores that are out of sight here, and are supposed to be at most 1.
+func smallestGap(values []float64) float64 {
+	gap := math.Inf(1)
+	for i := 1; i < len(values); i++ {
+		size := max(math.Abs(values[i]), min(1, max(-values[0], values[len(values)-1])))
+		if d := values[i] - values[i-1]; d > stats.RelativeTolerance*size {
+			gap = min(gap, d)
+		}
 	}
-	sd := stats.SD(x)
-	return skew*math.Pow(sd/math.Hypot(sd, differenceStep(x)), 3) > limit
+	return gap
 }

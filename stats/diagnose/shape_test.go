@@ -8,6 +8,10 @@ import (
 	"ceteris/stats"
 )
 
+func influential(x []float64) (int, bool) { return Influential(x, stats.Mean(x), stats.SD(x)) }
+
+func skewed(x []float64) bool { return Skewed(x, stats.Mean(x), stats.SD(x)) }
+
 func TestInfluential(t *testing.T) {
 	for name, c := range map[string]struct {
 		x    []float64
@@ -23,7 +27,7 @@ func TestInfluential(t *testing.T) {
 		"rounding noise":              {[]float64{0.1, 0.1, 0.1, 0.1, 0.1, 0.8 - math.Nextafter(0.7, 0)}, -1},
 		"too little to move the mean": {append(slices.Repeat([]float64{-1, 1, 0.001}, 1000), 8), -1},
 	} {
-		got, found := Influential(c.x)
+		got, found := influential(c.x)
 		if !found {
 			got = -1
 		}
@@ -38,7 +42,7 @@ func TestInfluentialFollowsGrubbs(t *testing.T) {
 	for last := 4.0; last < 12; last += 0.05 {
 		x := []float64{-1.3, -0.6, 0.2, 0.200001, 0.5, 0.9, 1.4, last}
 		g := (last - stats.Mean(x)) / stats.SD(x)
-		if _, found := Influential(x); found != (g > 2.31642) {
+		if _, found := influential(x); found != (g > 2.31642) {
 			t.Errorf("with G = %v, found is %v", g, found)
 		}
 	}
@@ -50,11 +54,11 @@ func TestSkewed(t *testing.T) {
 		t.Errorf("the skewness is %v", got)
 	}
 	for _, scale := range []float64{1, -1, 1e200, 1e-200} {
-		if !Skewed(scaled(x, scale)) {
+		if !skewed(scaled(x, scale)) {
 			t.Errorf("not skewed when scaled by %g", scale)
 		}
 	}
-	if Skewed(x[:9]) || Skewed(append(make([]float64, 19), 0.05)) {
+	if skewed(x[:9]) || skewed(append(make([]float64, 19), 0.05)) {
 		t.Error("a mild or coarse sample is skewed")
 	}
 }
