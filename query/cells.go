@@ -22,7 +22,9 @@ func Summarise(s *store.Snapshot, q Question) (*Cells, error) {
 	parts, err := survey(a, a.design.Conditions, func(c store.Condition) grid.Need {
 		need := whole(c)
 		if a.design.Selected.NoiseBlocks[0] != record.NoNoise {
-			need.Layout = need.Layout[1:]
+			need.Layout = slices.DeleteFunc(need.Layout, func(l grid.Labels) bool {
+				return slices.Contains(l.NoiseBlocks, record.NoNoise)
+			})
 		}
 		return need
 	}, func(g *grid.Grid) []CellSummary {
@@ -71,9 +73,8 @@ func (a *session) wholeGrid(strategies []string) extent {
 	clean := grid.Labels{Families: noisy.Families, Strategies: strategies, NoiseBlocks: []string{record.NoNoise}}
 	return extent{
 		func(c store.Condition) grid.Need {
-			return grid.Need{Layout: grid.Layout{
-				clean, {Families: noisy.Families, Strategies: noisy.Strategies, NoiseBlocks: a.design.Levels(c)},
-			}}
+			levels := grid.Labels{Families: noisy.Families, Strategies: noisy.Strategies, NoiseBlocks: a.design.Levels(c)}
+			return grid.Need{Layout: slices.Concat(a.design.Cross(clean), a.design.Cross(levels))}
 		},
 		audit.Scope{
 			Labels: grid.Labels{Families: clean.Families, Strategies: strategies, NoiseBlocks: noisy.NoiseBlocks},

@@ -60,9 +60,13 @@ func (a *session) begin(kind Kind, across Axis) (c comparison, err error) {
 	switch kind {
 	case Contrast:
 		c.Across, c.BestOf = a.compared(), a.design.Groups.Expand(a.compared(), a.bestOf)
-		c.subject, err = a.againstBaseline(c.Across)
+		c.subject, err = a.againstBaseline(c.Across, 1)
 	case Interaction:
-		c.subject, err = a.againstBaseline(Strategies)
+		families := 1
+		if cmp.Or(across, Families) == Families {
+			families = 2
+		}
+		c.subject, err = a.againstBaseline(Strategies, families)
 	case Penalty, PenaltyInteraction:
 		c.subject, err = a.noisePenalties()
 	default:
@@ -106,6 +110,9 @@ func (a *session) compare(kind Kind, across Axis) (*Comparisons, error) {
 	for i, matrices := range byMetric {
 		all[i] = c.weigh(matrices)
 	}
+	if c.order != nil && len(all[0].sets) == 0 {
+		return nil, noInteraction(c.Across)
+	}
 	if err := cmp.Or(a.addPairs(c, all), a.join(c, all)); err != nil {
 		return nil, err
 	}
@@ -138,7 +145,9 @@ func (c comparison) weigh(matrices []*audit.Matrix) weights {
 func (a *session) addPairs(c comparison, all []weights) error {
 	pairs := 0
 	for _, w := range all {
-		pairs += len(w.sets) * pairsOf(len(c.order))
+		for _, set := range w.sets {
+			pairs += pairsOf(len(set))
+		}
 	}
 	switch many := len(c.order) > 2; {
 	case a.Pairs == NoPairs && a.kind != wholeReport:
@@ -178,6 +187,7 @@ func (c comparison) estimate(w weights) error {
 	}
 	c.Rows = rows
 	c.Summaries = append(c.Summaries, summaries...)
-	c.Overall = append(c.Overall, engine.Overall(w.sets, c.Across)...)
+	many := slices.DeleteFunc(slices.Clone(w.sets), func(set []contrast.Contrast) bool { return len(set) < 3 })
+	c.Overall = append(c.Overall, engine.Overall(many, c.Across)...)
 	return err
 }

@@ -48,6 +48,10 @@ func (a *analysis) conflict(kind Kind) error {
 			setting.Across.Usagef("strategy goes with %s; a contrast's interaction is between families, "+
 				"or a factor's levels", setting.Penalty)},
 
+		{a.versus != "" && a.across == Families,
+			setting.Versus.Usagef("it compares whole models, and %s holds the strategy fixed; give only one of them",
+				setting.Across.To(string(Families)))},
+
 		{best && a.baseline != "", setting.BestOf.Usagef("it takes the place of %s; give only one of them",
 			setting.Baseline)},
 		{best && kind != Contrast && kind != wholeReport,

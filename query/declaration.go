@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ceteris/query/setting"
 	"ceteris/store/advice"
 )
 
@@ -71,6 +72,7 @@ const (
 
 // The commands that have something in common.
 const (
+	withVersus   = OnReport | OnContrast | OnDecompose
 	withAcross   = OnReport | OnContrast | OnInteraction
 	withBaseline = withAcross | OnDecompose
 	estimated    = withBaseline | OnPenalty // their rows are estimates
@@ -98,6 +100,22 @@ func planKeys() (keys []advice.Name) {
 		keys = append(keys, s.Name)
 	}
 	return keys
+}
+
+// stated lists the settings that have values, apart from the selection.
+func stated(values setting.Values) (all []Stated) {
+	for _, s := range Settings {
+		switch given := values[s.Name]; {
+		case len(given) == 0 || s.Category == SelectionCategory:
+		case s.Form == Switch:
+			all = append(all, Stated{s.Name, given[0] == "true"})
+		case s.Form == List:
+			all = append(all, Stated{s.Name, given})
+		default:
+			all = append(all, Stated{s.Name, given[0]})
+		}
+	}
+	return all
 }
 
 // The rest are the pieces that entries are made of.

@@ -59,6 +59,12 @@ func inheritBaseline(i inheritance) []string {
 	return i.when(typed.across == "" || typed.compared() == i.plan.compared())
 }
 
+// inheritVersus applies to the planned baseline only, since the two name one model.
+func inheritVersus(i inheritance) []string {
+	typed := record.Label(i.question.One(setting.Baseline))
+	return i.when(typed == "" || i.plan.baseline == "" || typed == i.plan.baseline)
+}
+
 func inheritAcross(i inheritance) []string {
 	acrossNoise := record.Name(string(i.plan.across)) == string(contrast.NoiseBlocks)
 	return i.when(!i.kind.Between() || i.plan.acrossLevels() && (i.kind == PenaltyInteraction || !acrossNoise))

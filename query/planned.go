@@ -40,6 +40,9 @@ func checkAnalysis(p *plan.Plan) error {
 			}
 		}
 	}
+	if a.versus != "" && len(p.Families) > 0 && !slices.Contains(p.Families, a.versus) && a.groups[a.versus] == nil {
+		return setting.Versus.Usagef("%q is not one of those planned: %s", a.versus, record.List(p.Families, 20))
+	}
 	if extra := except(p.NoiseStrategies, p.Strategies...); len(p.Strategies) > 0 && len(extra) > 0 {
 		return advice.Name("noise_strategies").Usagef("%q is not one of those planned: %s", extra[0],
 			record.List(p.Strategies, 20))

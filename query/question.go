@@ -92,6 +92,7 @@ func open(s *store.Snapshot, asked Question, kind Kind) (*session, error) {
 
 func (a *session) checkAgainstDesign() (err error) {
 	d := a.design
+	d.Uncrossed = a.uncrossed
 	if a.Margins, err = a.margins.resolve(setting.Margin, d); err != nil {
 		return err
 	}
@@ -126,6 +127,14 @@ func (a *session) describe(benchmark string) {
 	a.context = Context{
 		Benchmark: benchmark, Factors: d.Factors, Selection: a.Choices(), Drop: a.audit.Drop, Groups: d.Groups,
 		OnFailure: a.Settings.One(setting.OnFailure), Order: d.Order(),
+	}
+	a.context.Settings, a.context.Uncrossed = stated(a.Settings), a.uncrossed
+	if a.uncrossed {
+		a.note("The design is not crossed (%s): a family and a strategy that never occur together "+
+			"are taken as not meant to.", setting.Uncrossed)
+	}
+	if a.kind != Decomposition {
+		a.context.Versus = a.versus
 	}
 	// It may name a group.
 	if named := slices.Concat(a.Families, a.Strategies, a.Where); len(named) > 0 && len(a.groups) > 0 {

@@ -28,12 +28,22 @@ func Rank(s *store.Snapshot, q Question) (*Rankings, error) {
 	return a.rank(cmp.Or(a.of, AllCells))
 }
 
-func (a *session) entries(of Axis) int {
+// rankable is the selected models. In a design that is not crossed, it leaves out any that would be ranked alone.
+func (a *session) rankable(of Axis) grid.Labels {
 	labels := a.plainLabels()
 	if of == AllCells {
-		return grid.Layout{labels}.Size()
+		return labels
 	}
-	return len(labels.On(of))
+	return labels.With(of.Other(), a.design.Paired(labels, of.Other(), 2))
+}
+
+// entries is the most that one ranking could have.
+func (a *session) entries(of Axis) int {
+	labels := a.rankable(of)
+	if of == AllCells {
+		return a.design.Cross(labels).Size()
+	}
+	return len(a.design.Paired(labels, of, 1))
 }
 
 func (a *session) rank(of Axis) (*Rankings, error) {
@@ -45,14 +55,18 @@ func (a *session) rank(of Axis) (*Rankings, error) {
 	if inference.Margins, inference.Relative, inference.ByCase = nil, false, false; a.typed[setting.Method] == nil {
 		inference.Method, inference.Folds = Wilcoxon, 0
 	}
-	labels := a.plainLabels()
+	labels := a.rankable(of)
+	if alone := except(a.plainLabels().On(of.Other()), labels.On(of.Other())...); len(alone) > 0 {
+		a.note("Left out, having only one %s to rank: %s %s.", of, of.Other(), record.List(alone, 10))
+	}
+	layout := a.design.Cross(labels)
 	scope := audit.Scope{Labels: labels}
 	if of == Families || len(labels.Strategies) == 1 {
 		scope.MinFamilies = 2
 	} else if of == Strategies || len(labels.Families) == 1 {
 		scope.MinStrategies = 2
 	}
-	byMetric, err := a.audited(extent{everywhere(grid.Need{Layout: grid.Layout{labels}}), scope})
+	byMetric, err := a.audited(extent{everywhere(grid.Need{Layout: layout}), scope})
 	if err != nil {
 		return nil, err
 	}
@@ -61,10 +75,12 @@ func (a *session) rank(of Axis) (*Rankings, error) {
 			"or rank %s or %s",
 			maxRanked, n, setting.Of.To(string(Families)), setting.Of.To(string(Strategies)))
 	}
-	sets := rankedTogether(labels, of)
+	sets := rankedTogether(layout, of)
 	pairs := 0
 	for _, matrices := range byMetric {
-		pairs += len(matrices) * len(sets) * pairsOf(len(sets[0]))
+		for _, set := range sets {
+			pairs += len(matrices) * pairsOf(len(set))
+		}
 	}
 	if a.Pairs == AllPairs && pairs > maxPairs {
 		return nil, tooManyPairs(pairs,
@@ -97,9 +113,9 @@ func (a *session) rank(of Axis) (*Rankings, error) {
 }
 
 // rankedTogether sorts a condition's models into those that differ only on an axis.
-func rankedTogether(labels grid.Labels, of Axis) (sets [][]record.Model) {
+func rankedTogether(layout grid.Layout, of Axis) (sets [][]record.Model) {
 	var within record.Table[record.Model]
-	for m := range (grid.Layout{labels}).Models() {
+	for m := range layout.Models() {
 		rest := record.Model{}
 		if of != AllCells {
 			rest = of.With(m, "")

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"errors"
 	"slices"
 
 	"ceteris/query/contrast"
@@ -20,7 +21,7 @@ func NewReport(s *store.Snapshot, q Question) (*Report, error) {
 	}
 	d, axis := a.design, a.compared()
 	var baselines []string
-	if a.baseline != "" || len(a.bestOf) > 0 {
+	if a.baseline != "" || len(a.bestOf) > 0 || a.versus != "" {
 		r, err := a.reference(axis)
 		if err != nil {
 			return nil, err
@@ -38,6 +39,9 @@ func NewReport(s *store.Snapshot, q Question) (*Report, error) {
 	// Selection never removes the baseline, so it is audited, described and ranked with the rest.
 	withBaselines := func(d *grid.Design) {
 		d.Selected = d.Stored(d.Selected.With(axis, slices.Concat(d.Selected.On(axis), baselines)))
+		if a.versus != "" {
+			d.Selected = d.Stored(d.Selected.With(Families, slices.Concat(d.Selected.Families, []string{a.versus})))
+		}
 	}
 	whole := a.narrowed(withBaselines)
 	plain, ranked := using(d.All.Strategies), using(d.All.Strategies).narrowed(withBaselines)
@@ -49,6 +53,7 @@ func NewReport(s *store.Snapshot, q Question) (*Report, error) {
 
 	x := whole.wholeGrid(whole.design.Selected.Strategies)
 	x.scope.Labels = x.scope.With(axis, except(x.scope.On(axis), baselines...))
+	x.scope.Families = except(x.scope.Families, a.versus)
 	checked, err := whole.check(x)
 	if err != nil {
 		return nil, err
@@ -90,14 +95,18 @@ func (a *session) addComparisons(r *Report, plain *session, hasBaseline bool) (e
 	var made []*Comparisons
 	part := func(applies bool, to **Comparisons, of *session, kind Kind, across Axis) {
 		if applies && err == nil && (across != Families || len(a.design.Selected.Families) > 1) {
-			*to, err = of.compare(kind, across)
-			made = append(made, *to)
+			if *to, err = of.compare(kind, across); errors.Is(err, errNoInteraction) {
+				err = nil
+				a.note("There is no %s, since no two families have the same comparison.", kind)
+			} else {
+				made = append(made, *to)
+			}
 		}
 	}
 	hasContrasts := false
 	if hasBaseline {
 		reference, _ := plain.reference(a.compared()) // its labels were found to exist
-		hasContrasts = len(plain.compareWith(reference)) > 0
+		hasContrasts = a.versus != "" || len(plain.compareWith(reference)) > 0
 	}
 	contrastsAcross, penaltiesAcross := Families, Families
 	if a.acrossLevels() {
@@ -105,12 +114,12 @@ func (a *session) addComparisons(r *Report, plain *session, hasBaseline bool) (e
 			contrastsAcross = a.across
 		}
 	}
-	if hasContrasts && len(a.bestOf) > 0 {
+	if hasContrasts && len(a.bestOf) > 0 && a.versus == "" {
 		a.note("There are no interactions against the best of several, since the best may be another in each family.")
 	}
 	part(hasContrasts, &r.Contrasts, plain, Contrast, "")
-	part(hasContrasts && a.baseline != "" && a.compared() == Strategies, &r.Interactions, plain, Interaction,
-		contrastsAcross)
+	part(hasContrasts && a.baseline != "" && a.versus == "" && a.compared() == Strategies,
+		&r.Interactions, plain, Interaction, contrastsAcross)
 	part(a.hasNoise(), &r.Penalties, a, Penalty, "")
 	part(a.hasNoise(), &r.PenaltyInteractions, a, PenaltyInteraction, penaltiesAcross)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"ceteris/query/contrast"
 	"ceteris/query/setting"
 	"ceteris/store"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -40,6 +41,12 @@ type Context struct {
 	Factors   []string // names of the factors in the rows' conditions, in order, those from --by included
 	Selection []setting.Choice
 	Drop      Unit
+	// Settings are those in force, typed or planned, apart from the selection.
+	Settings  []Stated
+	Uncrossed bool
+	// Versus is the family of the one model with which contrasts compare all others, or "" if they hold the family
+	// fixed.
+	Versus    string
 	OnFailure string // what a failed fit is scored as, as it was given; "" if it stays failed
 	Groups    contrast.Groups
 	// Notes are whole sentences on what was left out: strategies without a noise block, replicates
@@ -54,6 +61,12 @@ type Context struct {
 
 // Asked is the context of any result that embeds it.
 func (c Context) Asked() Context { return c }
+
+// Stated is a setting with its value: a string, a []string or, for a switch, a bool.
+type Stated struct {
+	Name  advice.Name
+	Value any
+}
 
 // PlanUse says how a question relates to the benchmark's plan.
 type PlanUse struct {

@@ -17,9 +17,14 @@ import (
 // the departures from it all come from here, in this order. A setting that needs another comes after it.
 var Settings = []Setting{
 	{
-		Name: setting.Versus, Commands: OnDecompose,
-		Help: "the family, `LABEL`, that is subtracted",
-		read: func(a *analysis, text string) error { a.versus = record.Label(text); return nil },
+		Name: setting.Versus, Commands: withVersus, planned: withVersus,
+		Help:   "compare every model with one model: the family `LABEL` with the baseline strategy",
+		HelpOn: map[Commands]string{OnDecompose: "the family, `LABEL`, that is subtracted"},
+		read: func(a *analysis, text string) error {
+			a.versus = record.Label(text)
+			return demand(a.versus != "", "name a family")
+		},
+		inherit: inheritVersus,
 	},
 	{
 		Name: setting.Baseline, Commands: withBaseline, planned: withBaseline,
@@ -93,6 +98,11 @@ var Settings = []Setting{
 		inherit: inheritAttributes,
 	},
 
+	{
+		Name: setting.Uncrossed, Category: AuditCategory, Form: Switch, Commands: everyCommand, planned: everyCommand,
+		Help: "a family and a strategy that never occur together were not meant to",
+		read: func(a *analysis, text string) error { return turn(&a.uncrossed, text) },
+	},
 	// Gaps are what check is for, so it does not inherit what the plan does about them.
 	{
 		Name: setting.DropIncomplete, Category: AuditCategory, Commands: audited, planned: tested,

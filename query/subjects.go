@@ -33,83 +33,6 @@ func except(labels []string, unwanted ...string) []string {
 	return slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return slices.Contains(unwanted, label) })
 }
 
-// withRivals adds the other strategies of a layout's families, by which a baseline that was picked on the test data
-// shows.
-func (a *session) withRivals(layout grid.Layout) grid.Need {
-	need := grid.Need{Layout: layout}
-	for _, labels := range layout {
-		need.Rivals = append(need.Rivals, labels.With(Strategies, a.design.All.Strategies))
-	}
-	return need
-}
-
-// reference is the baseline, or the candidates for it.
-func (a *session) reference(axis Axis) (contrast.Reference, error) {
-	d := a.design
-	r, named := contrast.Reference{Axis: axis, Labels: []string{a.baseline}, Groups: d.Groups}, d.Named().On(axis)
-	if r.Best = len(a.bestOf) > 0; r.Best {
-		r.Labels = a.bestOf
-	} else if a.baseline == "" {
-		return r, advice.Usagef("name the %s to compare with: %s, one of %s", axis, setting.Baseline,
-			record.List(named, 40))
-	}
-	for _, label := range r.Labels {
-		if err := grid.Exists(string(axis), label, named); err != nil {
-			if axis == Strategies && !a.kind.Between() && slices.Contains(d.Named().Families, label) {
-				err = advice.Usagef("%s; to compare with the family of that name, add %s", err,
-					setting.Across.To(string(Families)))
-			}
-			return r, err
-		}
-	}
-	stored := d.Groups.Expand(axis, r.Labels)
-	if r.Best {
-		r.Labels = stored
-	}
-	if slices.ContainsFunc(a.plainLabels().NoiseBlocks, func(level string) bool { return level != record.NoNoise }) {
-		r.Clean = slices.DeleteFunc(stored, func(label string) bool { return d.HasNoise(axis, label) })
-	}
-	return r, nil
-}
-
-// compareWith lists the selected labels that get a row against a reference.
-func (a *session) compareWith(r contrast.Reference) []string {
-	return except(a.plainLabels().On(r.Axis), slices.Concat(r.Labels, a.bestOf, r.Clean)...)
-}
-
-// againstBaseline compares each selected label of an axis with the baseline.
-func (a *session) againstBaseline(axis Axis) (subject, error) {
-	r, err := a.reference(axis)
-	if err != nil {
-		return subject{}, err
-	}
-	d, others := a.design, a.plainLabels().With(axis, a.compareWith(r))
-	if len(others.On(axis)) == 0 {
-		return subject{}, advice.Usagef("there is no %s but the baseline %s to compare; the benchmark has: %s",
-			axis, record.List(r.Labels, 10), record.List(d.All.On(axis), 40))
-	}
-	baselines := d.Groups.Expand(axis, r.Labels)
-	whole := d.Stored(others.With(axis, slices.Concat(others.On(axis), except(baselines, r.Clean...))))
-	layout := grid.Layout{whole}
-	if len(r.Clean) > 0 {
-		a.note("The baseline %s has no noise block, and is used without one.", record.List(r.Clean, 10))
-		clean := whole.With(axis, r.Clean)
-		if clean.NoiseBlocks = []string{record.NoNoise}; slices.Contains(whole.NoiseBlocks, record.NoNoise) {
-			// A selected group may have brought them already.
-			clean = clean.With(axis, except(r.Clean, whole.On(axis)...))
-		}
-		layout = append(layout, clean)
-	}
-	scope := audit.Scope{Labels: others.With(axis, except(others.On(axis), baselines...))}
-	var contrasts []contrast.Contrast
-	return subject{extent{everywhere(a.withRivals(layout)), scope}, func(store.Condition) []contrast.Contrast {
-		if contrasts == nil { // only once the audit has found that so many cells exist
-			contrasts = contrast.Against(grid.Layout{others}.Models(), r)
-		}
-		return contrasts
-	}}, nil
-}
-
 // noisyLabels is the selected families, the selected strategies that have a noise block anywhere, and the selected
 // levels.
 func (a *session) noisyLabels() grid.Labels {
@@ -156,7 +79,8 @@ func (a *session) noisePenalties() (subject, error) {
 	}
 	stored := d.Stored(labels)
 	at := func(labels grid.Labels, levels []string) grid.Layout {
-		return grid.Layout{{Families: labels.Families, Strategies: labels.Strategies, NoiseBlocks: levels}}
+		labels.NoiseBlocks = levels
+		return d.Cross(labels)
 	}
 	need := func(c store.Condition) grid.Need {
 		if levels := d.Levels(c); len(levels) > 0 {

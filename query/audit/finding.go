@@ -53,6 +53,7 @@ type Refusal struct {
 	Cells    int          // in the grids audited
 	Counts   map[Code]int // of all findings
 	Findings []Finding    // the first of each code, up to the audit's limit
+	Offers   []Offer
 	// Remedies are ways to ask a question that the findings do not touch: alternatives, the most useful first.
 	Remedies []advice.Choice
 }

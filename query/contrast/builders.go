@@ -1,6 +1,7 @@
 package contrast
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -18,11 +19,15 @@ type Reference struct {
 	Labels []string
 	Best   bool
 	// Clean lists the labels that never have a noise block, and so are taken without one.
-	Clean  []string
+	Clean []string
+	// Family, if it is set, makes the reference one model: its twin in this family, whichever family a model has.
+	Family string
 	Groups Groups
 }
 
-func (r Reference) twin(m record.Model, label string) Sum {
+// Twin is what a model is compared with, for one of the reference's labels.
+func (r Reference) Twin(m record.Model, label string) Sum {
+	m.Family = cmp.Or(r.Family, m.Family)
 	sum := r.Groups.Sum(r.Axis.With(m, label))
 	for i := range sum {
 		if slices.Contains(r.Clean, r.Axis.Of(sum[i].Model)) {
@@ -39,10 +44,12 @@ func Against(models iter.Seq[record.Model], r Reference) (all []Contrast) {
 		baselines = r.Groups.Expand(r.Axis, r.Labels)
 	}
 	for m := range models {
-		c := Contrast{Label: Label{Model: m, Baseline: r.Labels[0]}, Directed: true, Baselines: baselines}
+		c := Contrast{
+			Label: Label{Model: m, Baseline: r.Labels[0], Versus: r.Family}, Directed: true, Baselines: baselines,
+		}
 		var together []record.Model
 		for candidate, label := range r.Labels {
-			part := Difference{Left: r.Groups.Sum(m), Right: r.twin(m, label), Candidate: candidate}
+			part := Difference{Left: r.Groups.Sum(m), Right: r.Twin(m, label), Candidate: candidate}
 			c.Parts, together = append(c.Parts, part), slices.AppendSeq(together, part.Models())
 		}
 		if r.Best { // the candidates are judged on the same replicates
@@ -104,6 +111,7 @@ func Pairs(models []record.Model, axis Axis) (all []Contrast) {
 }
 
 // Along sorts one condition's contrasts into sets that differ only on an axis, each in the given order.
+// A set need not have every label, but has at least two.
 func Along(all []Contrast, axis Axis, order []string) [][]Contrast {
 	place := make(map[string]int, len(order))
 	for i, label := range order {
@@ -114,11 +122,17 @@ func Along(all []Contrast, axis Axis, order []string) [][]Contrast {
 	for _, c := range all {
 		i := rest.Add(axis.With(c.Model, ""))
 		if int(i) == len(sets) {
-			sets = append(sets, make([]Contrast, len(order)))
+			sets = append(sets, nil)
 		}
-		sets[i][place[axis.Of(c.Model)]] = c
+		sets[i] = append(sets[i], c)
 	}
-	return sets
+	for _, set := range sets {
+		slices.SortFunc(set, func(a, b Contrast) int { return place[axis.Of(a.Model)] - place[axis.Of(b.Model)] })
+	}
+	slices.SortFunc(sets, func(a, b []Contrast) int {
+		return axis.With(a[0].Model, "").Compare(axis.With(b[0].Model, ""))
+	})
+	return slices.DeleteFunc(sets, func(set []Contrast) bool { return len(set) < 2 })
 }
 
 // Between subtracts the later of two contrasts in one condition from the earlier.

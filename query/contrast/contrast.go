@@ -98,7 +98,7 @@ func (d Difference) Models() iter.Seq[record.Model] {
 // Label is a row's keys, apart from its metric and condition.
 //
 //	comparison            Baseline                Versus
-//	contrast              strategy (or family)
+//	contrast              strategy (or family)    family, if whole models are compared
 //	interaction           strategy                family (or a factor's later level)
 //	penalty               "none"
 //	penalty interaction   "none"                  family (or strategy, or a later level)

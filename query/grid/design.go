@@ -52,6 +52,7 @@ type Design struct {
 	Noisy      Labels
 	Groups     contrast.Groups // their names are among the Selected, and not among All
 	Fallback   *Fallback       // nil if failed fits stay failed
+	Uncrossed  bool            // a family need not have every strategy
 	Metrics    []store.Metric
 	Conditions []store.Condition
 	Factors    []string // of the grids' conditions, sorted
@@ -59,6 +60,7 @@ type Design struct {
 	// Unplanned names what the benchmark has and its plan does not declare.
 	Unplanned []string
 
+	pairings           func() pairings
 	by                 []string
 	filters            filters
 	replicates, splits filter
@@ -75,7 +77,8 @@ func New(s Source, benchmark string, p *plan.Plan, selection Selection, groups c
 		Plan: cmp.Or(p, &plan.Plan{}),
 	}
 	d.Metrics = slices.Clone(d.Study.Metrics)
-	d.Conditions = d.Study.Conditions
+	d.Conditions = slices.Clone(d.Study.Conditions)
+	d.pairings = sync.OnceValue(d.findPairings)
 	d.Factors = slices.Clone(d.Study.Factors)
 	if len(d.Metrics)+len(d.Plan.Metrics()) == 0 {
 		return nil, fmt.Errorf("benchmark %s has no scores yet: ingest some, "+

@@ -23,8 +23,11 @@ func (l Layout) Size() int {
 // Has reports whether a layout has a stored model.
 func (d *Design) Has(l Layout, m record.Model) bool {
 	has := func(labels, all []string, label string, compare func(a, b string) int) bool {
-		if len(labels) == len(all) {
+		switch len(labels) {
+		case len(all):
 			return true
+		case 1:
+			return labels[0] == label
 		}
 		_, found := slices.BinarySearchFunc(labels, label, compare)
 		return found

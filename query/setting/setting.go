@@ -35,6 +35,8 @@ const (
 // The settings of the audit and of inference.
 const (
 	DropIncomplete advice.Name = "drop_incomplete"
+	Uncrossed      advice.Name = "uncrossed"
+	OwnSplits      advice.Name = "own_splits"
 	RequireCases   advice.Name = "require_cases"
 	Method         advice.Name = "method"
 	Confidence     advice.Name = "confidence"

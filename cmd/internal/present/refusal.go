@@ -65,6 +65,10 @@ func findingBlocks(r *audit.Refusal) []render.Block {
 		}
 		blocks = append(blocks, render.Paragraph(fmt.Sprintf("%s (%s). %s", code, phrase.Whole(count), cure(code))),
 			render.Code(lines))
+		for _, offer := range r.Offers {
+			blocks = append(blocks, list.When[render.Block](offer.Code == code,
+				render.Pasteable{Lead: offer.Lead, Command: phrase.Selection(offer.Settings)})...)
+		}
 	}
 	if len(r.Remedies) == 0 {
 		return blocks

@@ -61,6 +61,9 @@ func AboutContext[T any](c query.Context, rows []T, group func(T) query.Group) r
 			Member("departures", list.Map(p.Departures, phrase.Spelled)),
 		}
 	}
+	settings := render.Object(list.Map(c.Settings, func(s query.Stated) render.Member {
+		return Member(string(s.Name), s.Value)
+	}))
 	var names record.Table[string]
 	var groups []query.Group // the first of each metric, with no units unless all its rows have the same
 	for _, row := range rows {
@@ -76,7 +79,7 @@ func AboutContext[T any](c query.Context, rows []T, group func(T) query.Group) r
 	return render.Object{
 		Member("benchmark", c.Benchmark), Member("factors", c.Factors), Member("metrics", metrics),
 		Member("selection", phrase.Selection(c.Selection)), Member("drop_incomplete", unlessZero(string(c.Drop))),
-		Member("notes", list.Map(c.Notes, phrase.Spelled)), Member("plan", plan),
+		Member("notes", list.Map(c.Notes, phrase.Spelled)), Member("plan", plan), Member("settings", settings),
 	}
 }
 
