@@ -97,6 +97,9 @@ type Comparisons struct {
 	Overall    []OverallTest // of interactions among three or more
 }
 
+// WholeModels reports contrasts with one model, which hold neither the family nor the strategy fixed.
+func (c *Comparisons) WholeModels() bool { return c.Kind == Contrast && c.Versus != "" }
+
 // Rankings is the answer to rank.
 type Rankings struct {
 	Context

@@ -67,6 +67,9 @@ func pairing(r *query.Report) string {
 }
 
 func changed(c *query.Comparisons) string {
+	if c.WholeModels() {
+		return "the whole model: its family and its strategy"
+	}
 	across := "the " + phrase.AxisName(c.Across)
 	switch c.Kind {
 	case query.Interaction:
@@ -85,6 +88,7 @@ func heldFixed(r *query.Report, c *query.Comparisons) string {
 	var held []string
 	for _, role := range phrase.ModelRoles(list.Pointers(r.Cells.Rows), view.CellModel) {
 		switch {
+		case c.WholeModels() && role.Head != phrase.NoiseBlock:
 		case c.Kind != query.Penalty && role.Head == phrase.AxisName(c.Across):
 		case role.Head == string(query.Strategies) && c.Kind == query.Interaction:
 			held = append(held, "both strategies")

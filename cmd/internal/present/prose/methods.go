@@ -112,6 +112,9 @@ func (m *methodsText) define(c *query.Comparisons) {
 			"and strategy without it.")
 	case c.Kind == query.PenaltyInteraction:
 		m.say("Penalties were compared between %s by taking their difference.", phrase.Plural(c.Across))
+	case c.WholeModels():
+		m.say("A contrast is the score of a model minus that of %s. It compares whole models, "+
+			"which may differ in both family and strategy.", view.OneModel(&c.Rows[0], c.BestOf))
 	case len(c.BestOf) > 0:
 		m.say("A contrast is the score of a %s minus that of whichever of %s had the best mean, "+
 			"with the %s held fixed.", c.Across, phrase.InWords(c.BestOf), c.Across.Other())
@@ -147,6 +150,9 @@ func (m *methodsText) describeSummaries() {
 }
 
 func (m *methodsText) describeGaps() {
+	if m.Uncrossed {
+		m.say("The design was not crossed: each model family was compared only under the strategies that it was run with.")
+	}
 	if m.any(view.WasSubstituted) || m.anyRanking(func(k *query.Ranking) bool { return k.Substituted > 0 }) {
 		if role, label, _ := strings.Cut(m.OnFailure, "="); record.Name(role) == "value" {
 			m.say("A failed fit was given the score %s.", label)

@@ -46,6 +46,8 @@ func (t Topic) Title() string {
 // Baseline names what the topic subtracts.
 func (t Topic) Baseline() string {
 	switch {
+	case t.WholeModels():
+		return OneModel(&t.Rows[0], t.BestOf)
 	case len(t.BestOf) > 0:
 		return "the best of " + phrase.InWords(t.BestOf)
 	case len(t.Rows) > 0:
@@ -67,6 +69,9 @@ func (t Topic) Question() string {
 		return "What does a block of pure noise cost?"
 	case query.PenaltyInteraction:
 		return fmt.Sprintf("Does the cost of noise depend on %s?", across)
+	}
+	if t.WholeModels() {
+		return fmt.Sprintf("Comparing whole models, does any beat %s?", t.Baseline())
 	}
 	return fmt.Sprintf("With the %s held fixed, does another %s beat %s?", t.Across.Other(), t.Across, t.Baseline())
 }

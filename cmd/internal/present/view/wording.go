@@ -41,7 +41,9 @@ func wordingOf(c *query.Comparisons, rows []*estimate) Wording {
 	kind, across := c.Kind, c.Across
 	switch kind {
 	case query.Contrast:
-		w = contrastWording(across, c.BestOf, rows)
+		if w = contrastWording(across, c.BestOf, rows); rows[0].Versus != "" {
+			w = wholeModelWording(w, c.BestOf, rows)
+		}
 	case query.Interaction, query.PenaltyInteraction:
 		w = interactionWording(kind, across, rows)
 	case query.Penalty:
@@ -79,6 +81,27 @@ func contrastWording(across query.Axis, bestOf []string, rows []*estimate) Wordi
 	if len(bestOf) > 0 {
 		w.Reference = "best"
 		w.Reading = "The interval and the p-values pay for picking the best candidate after seeing the scores."
+	}
+	return w
+}
+
+// OneModel names the model with which a row of whole models compares.
+func OneModel(e *estimate, bestOf []string) string {
+	if len(bestOf) > 0 {
+		return "the best of " + record.List(bestOf, 6) + " in " + e.Versus
+	}
+	return e.Versus + "/" + e.Baseline
+}
+
+// wholeModelWording changes a contrast's wording for rows that hold neither the family nor the strategy fixed.
+func wholeModelWording(w Wording, bestOf []string, rows []*estimate) Wording {
+	w.subtraction, w.Term = "each model − "+OneModel(rows[0], bestOf), "mean"
+	w.Roles = phrase.ModelRoles(rows, estimateModel)
+	if only, same := list.Shared(rows, func(e *estimate) string { return e.Family + "/" + e.Strategy }); same {
+		w.subtraction = only + " − " + OneModel(rows[0], bestOf)
+	}
+	if len(bestOf) == 0 {
+		w.Reference = headOr(OneModel(rows[0], nil), "baseline")
 	}
 	return w
 }
