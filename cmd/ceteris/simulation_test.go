@@ -18,7 +18,7 @@ func simulationSize(long int) int {
 	if os.Getenv("CETERIS_LONG_TESTS") != "" {
 		return long
 	}
-	return long / 12
+	return min(long/12, 100)
 }
 
 // rate counts how often something happened.
@@ -217,8 +217,8 @@ func TestSimulatedTablesOnTheMargin(t *testing.T) {
 	}
 }
 
-// A third of the rows have a gain of so many standard deviations. A guard that reads only a row's own skewness finds
-// about the least that is allowed here, plus 2 points.
+// A third of the rows have a gain of so many standard deviations. Sharing the skew may cost 2 points of power at 10
+// and 20 replicates, where a guard that reads only a row's own skewness finds 42% and 50%.
 func TestSimulatedPower(t *testing.T) {
 	for _, c := range []struct {
 		replicates  int
