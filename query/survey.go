@@ -78,12 +78,12 @@ func inspect[T any](a *session, x extent, visit func(*grid.Grid, *audit.Matrix) 
 	if len(findings) == 0 {
 		return answers, nil, err
 	}
-	x.scope.Uncrossed = a.uncrossedOffers()
+	x.scope.Uncrossed = a.uncrossedOffers
 	refusal := audit.Refuse(findings, x.scope, a.findingsListed())
 	if rest.cells > 0 {
 		refusal.Cells += rest.cells
 		refusal.Counts[audit.MissingCell] += rest.missing
-		refusal.Remedies = nil
+		refusal.Offers, refusal.Remedies = nil, nil
 	}
 	return answers, refusal, nil
 }

@@ -12,8 +12,8 @@ type Offer struct {
 
 // offers lists those that the question could take, and that are known to work.
 func offers(all []*Findings, scope Scope) (found []Offer) {
-	if neverMeant(all) {
-		found = append(found, scope.Uncrossed...)
+	if scope.Uncrossed != nil && neverMeant(all) {
+		found = scope.Uncrossed()
 	}
 	return found
 }

@@ -31,8 +31,8 @@ type Scope struct {
 	MayCluster bool
 	// Joins is set if it needs every level of a factor, so that single conditions cannot be left out.
 	Joins bool
-	// Uncrossed is what to offer if the missing cells were never meant to be run.
-	Uncrossed []Offer
+	// Uncrossed gives what to offer if the missing cells were never meant to be run.
+	Uncrossed func() []Offer
 }
 
 // Refuse gathers the findings of a question's grids, in order, with at most limit of each code.
@@ -58,9 +58,8 @@ func Refuse(all []*Findings, scope Scope, limit int) *Refusal {
 		}
 	}
 	if total <= AllFindings {
-		r.Remedies = remedies(all, r.Counts, scope)
+		r.Offers, r.Remedies = offers(all, scope), remedies(all, r.Counts, scope)
 	}
-	r.Offers = offers(all, scope)
 	return r
 }
 
