@@ -36,7 +36,8 @@ func readingOptions(r *input.Request) []readingOption {
 		{"melt", &m.Melt, "turn the columns whose names match `REGEX` into rows; named groups become columns"},
 		{"lookup", &m.Lookup, "add the columns of the table in `FILE`, joined on those it shares"},
 		{"relabel", &m.Relabel, "mend a label, as `COLUMN:OLD=NEW`"},
-		{"failed", &m.Failed, "mark rows as failed fits by `COLUMN=TEXT` or COLUMN!=TEXT; value stands for each score"},
+		{"failed", &m.Failed, "mark rows as failed fits by `COLUMN=TEXT` or COLUMN!=TEXT, or single scores by " +
+			"value=NUMBER or 'METRIC=NUMBER in FAMILY/STRATEGY'"},
 		{"hold", &m.Hold, "require compared cells to agree on `COLUMN`"},
 		{"drop-column", &m.DropColumn, "do not store `COLUMN`"},
 		{

@@ -101,11 +101,30 @@ func (r *reader) read(ctx context.Context) (*record.Batch, *Summary, error) {
 	if err != nil {
 		return nil, nil, cmp.Or(ctx.Err(), ask.BesideFault(facts, err))
 	}
+	idle := r.markStandIns(facts.Batch)
 	if err := cmp.Or(ask.Check(facts, r.tasks(ctx, nil)), r.checkMetricsUsed(facts.Batch)); err != nil {
 		return nil, nil, err
 	}
 	facts.Batch.Readings = r.readings(facts.Tables)
-	return facts.Batch, r.summary(facts, parts), nil
+	summary := r.summary(facts, parts)
+	summary.Notes = append(summary.Notes, idle...)
+	return facts.Batch, summary, nil
+}
+
+// markStandIns applies the rules that name a model's stand-in for failed fits, and points out those that were given in
+// this call and matched nothing.
+func (r *reader) markStandIns(batch *record.Batch) (idle []advice.Text) {
+	var done []string
+	for _, b := range r.bindings {
+		for _, s := range b.Rules.StandIns {
+			if text := s.Setting.Value(); !slices.Contains(done, text) {
+				if done = append(done, text); !s.Mark(batch) && slices.Contains(r.request.Mapping.Failed, text) {
+					idle = append(idle, advice.Textf("%s matched no score", s.Setting))
+				}
+			}
+		}
+	}
+	return idle
 }
 
 // filterBySelection moves into the rules those tests of the selection that must act on the rows, and reports

@@ -24,6 +24,7 @@ type Rules struct {
 	Relabel  []Relabel
 	Where    []Test
 	Failed   []Test
+	StandIns []StandIn
 	Roles    []Pair // Text is the role
 	Fallback []Pair
 	Factors  []Rule
@@ -100,6 +101,7 @@ func subjectOf(text string) string {
 // Compile parses m, and has load read the lookup tables that it names.
 func Compile(m Mapping, load func(path, encoding string) (*Lookup, error)) (*Rules, error) {
 	p := &parser{err: m.Options().Check()}
+	standIns, failed := standInsAmong(m.Failed)
 	r := &Rules{
 		Source:    m,
 		Set:       parseAll(advice.Set, m.Set, func(s advice.Choice) Pair { return p.pair(s, "COLUMN=TEXT") }),
@@ -107,7 +109,8 @@ func Compile(m Mapping, load func(path, encoding string) (*Lookup, error)) (*Rul
 		Melt:      parseAll(advice.Melt, m.Melt, p.melt),
 		Relabel:   parseAll(advice.Relabel, m.Relabel, p.relabel),
 		Where:     parseAll(advice.Where, m.Where, p.test),
-		Failed:    parseAll(advice.Failed, m.Failed, p.test),
+		Failed:    parseAll(advice.Failed, failed, p.test),
+		StandIns:  standIns,
 		Roles:     parseAll(advice.Map, m.Map, p.role),
 		Fallback:  parseAll(advice.Fallback, m.Fallback, p.role),
 		Factors:   parseAll(advice.Condition, m.Condition, p.column),
