@@ -37,6 +37,7 @@ type analysis struct {
 	baseline, versus  string
 	bestOf            []string
 	groups            map[string][]string
+	scale             Scale
 	across, of        Axis
 	average           []string
 	trend, trendScale string

@@ -7,17 +7,34 @@ import (
 	"ceteris/query/audit"
 	"ceteris/query/grid"
 	"ceteris/query/infer"
+	"ceteris/query/setting"
 	"ceteris/stats"
 	"ceteris/store"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
-// Summarise describes what is stored. It compares nothing, so it shows gaps and never refuses.
+// Summarise describes what is stored. Unless it scales the scores, it compares nothing, so it shows gaps and never
+// refuses.
 func Summarise(s *store.Snapshot, q Question) (*Cells, error) {
+	if q.Settings[setting.Scale] != nil {
+		return scaledCells(s, q)
+	}
+	for _, name := range []advice.Name{setting.OnFailure, setting.RequireCases} {
+		if q.Settings[name] != nil {
+			return nil, name.Usagef("cells shows the scores as they are stored, and audits them only with %s",
+				setting.Scale)
+		}
+	}
 	a, err := open(s, q, description)
 	if err != nil {
 		return nil, err
 	}
+	rows, err := a.describeCells()
+	return &Cells{Context: a.context, Rows: rows, Confidence: a.Confidence, Partial: a.audit.Drop == Splits}, err
+}
+
+func (a *session) describeCells() ([]CellSummary, error) {
 	whole := a.wholeGrid(a.design.Selected.Strategies).need
 	parts, err := survey(a, a.design.Conditions, func(c store.Condition) grid.Need {
 		need := whole(c)
@@ -28,16 +45,17 @@ func Summarise(s *store.Snapshot, q Question) (*Cells, error) {
 		}
 		return need
 	}, func(g *grid.Grid) []CellSummary {
-		rows := summarise(g)
-		if q.MarkBest {
+		rows := summarise(g, a.Confidence, a.audit.Drop == Splits)
+		if a.MarkBest && a.scale == "" {
 			a.markBest(g, rows)
 		}
 		return rows
 	})
-	return &Cells{Context: a.context, Rows: slices.Concat(parts...)}, err
+	return slices.Concat(parts...), err
 }
 
-// markBest says which cells may be best, unless the grid would be refused or is in doubt.
+// markBest says which cells may be best, unless the grid would be refused or is in doubt. It also gives them
+// their doubts.
 func (a *session) markBest(g *grid.Grid, rows []CellSummary) {
 	matrix, findings := audit.Grid(g, a.audit)
 	if findings != nil || len(rows) < 2 || len(rows) > maxRanked {
@@ -49,13 +67,19 @@ func (a *session) markBest(g *grid.Grid, rows []CellSummary) {
 		models[i] = rows[i].Model
 	}
 	ranking := engine.Rank(0, models, AllCells)
-	if ranking.Replicates < 2 || len(ranking.Withheld()) > 0 {
-		return
-	}
+	judged := ranking.Replicates > 1 && len(ranking.Withheld()) == 0
 	for _, entry := range ranking.Entries {
 		row := &rows[g.Index(entry.Model)]
-		row.Judged, row.MayBeBest = true, entry.MayBeBest
+		row.Judged, row.MayBeBest, row.Doubts = judged, judged && entry.MayBeBest, doubtsAbout(entry, ranking)
 	}
+}
+
+// doubtsAbout is the doubts of a ranking, unless they single out other entries.
+func doubtsAbout(entry Ranked, k Ranking) []Caveat {
+	if !entry.Withheld && slices.ContainsFunc(k.Entries, func(e Ranked) bool { return e.Withheld }) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(k.Caveats), func(c Caveat) bool { return !c.Withholds() })
 }
 
 // Check audits every family with every strategy, and the grid of the penalties.
@@ -73,7 +97,8 @@ func (a *session) wholeGrid(strategies []string) extent {
 	clean := grid.Labels{Families: noisy.Families, Strategies: strategies, NoiseBlocks: []string{record.NoNoise}}
 	return extent{
 		func(c store.Condition) grid.Need {
-			levels := grid.Labels{Families: noisy.Families, Strategies: noisy.Strategies, NoiseBlocks: a.design.Levels(c)}
+			levels := grid.Labels{Families: noisy.Families, Strategies: noisy.Strategies,
+				NoiseBlocks: a.design.Levels(c)}
 			return grid.Need{Layout: slices.Concat(a.design.Cross(clean), a.design.Cross(levels))}
 		},
 		audit.Scope{
@@ -89,13 +114,13 @@ func (a *session) check(x extent) (*Checked, error) {
 		tally audit.Tally
 	}
 	parts, refusal, err := inspect(a, x, func(g *grid.Grid, m *audit.Matrix) part {
-		p := part{rows: summarise(g), gaps: gapsIn(m)}
+		p := part{rows: summarise(g, a.Confidence, false), gaps: gapsIn(m)}
 		for _, c := range g.Cells {
 			p.tally.Add(audit.TallyOf(g, c))
 		}
 		return p
 	})
-	checked := &Checked{Cells: Cells{Context: a.context}, Refusal: refusal}
+	checked := &Checked{Cells: Cells{Context: a.context, Confidence: a.Confidence}, Refusal: refusal}
 	var tally audit.Tally
 	for _, p := range parts {
 		checked.Rows, checked.Gaps = append(checked.Rows, p.rows...), append(checked.Gaps, p.gaps...)
@@ -105,8 +130,9 @@ func (a *session) check(x extent) (*Checked, error) {
 	return checked, err
 }
 
-// summarise lists the cells that were never run too, unless they would swamp those that were.
-func summarise(g *grid.Grid) []CellSummary {
+// summarise lists the cells that were never run too, unless they would swamp those that were. If partial is set, a
+// replicate that is not complete counts with the splits that the cell has.
+func summarise(g *grid.Grid, confidence float64, partial bool) []CellSummary {
 	cells := slices.Clone(g.Cells)
 	if g.Layout.Size() <= 10*len(cells)+100 {
 		for m := range g.Layout.Models() {
@@ -128,17 +154,40 @@ func summarise(g *grid.Grid) []CellSummary {
 				end++
 			}
 			rows[i].Replicates++
-			if values := c.Values[first:end]; len(values) == r.End-r.First && !slices.ContainsFunc(values,
-				math.IsNaN) &&
-				!slices.ContainsFunc(c.Substituted, func(split int32) bool {
-					return r.First <= int(split) && int(split) < r.End
-				}) {
+			values := results(c, first, end)
+			complete := len(values) == r.End-r.First
+			if complete {
+				rows[i].Complete++
+			}
+			if complete || partial && len(values) > 0 {
 				means = append(means, stats.Mean(values))
 			}
 		}
-		rows[i].Values = means
-		rows[i].Complete, rows[i].Mean, rows[i].SD = len(means), stats.Mean(means), stats.SD(means)
-		rows[i].MCSE = rows[i].SD / math.Sqrt(float64(len(means)))
+		rows[i].describe(means, confidence)
 	}
 	return rows
+}
+
+// results is some of a cell's scores, less those that failed or stand in for a failed fit.
+func results(c *grid.Cell, first, end int) []float64 {
+	if c.Substituted == nil && !slices.ContainsFunc(c.Values[first:end], math.IsNaN) {
+		return c.Values[first:end]
+	}
+	var kept []float64
+	for i := first; i < end; i++ {
+		if !math.IsNaN(c.Values[i]) && !slices.Contains(c.Substituted, c.At[i]) {
+			kept = append(kept, c.Values[i])
+		}
+	}
+	return kept
+}
+
+// describe sets what follows from a cell's value in each replicate, with the one-sample t interval of their mean.
+func (c *CellSummary) describe(values []float64, confidence float64) {
+	n := float64(len(values))
+	c.Values, c.Mean, c.SD = values, stats.Mean(values), stats.SD(values)
+	c.MCSE = c.SD / math.Sqrt(n)
+	if c.ConfLow, c.ConfHigh = (stats.T{Mean: c.Mean, StdError: c.MCSE, DF: n - 1}).Interval(confidence); c.SD == 0 {
+		c.ConfLow, c.ConfHigh = c.Mean, c.Mean
+	}
 }

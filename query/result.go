@@ -111,23 +111,28 @@ type Rankings struct {
 // Cells is the answer to cells: what is stored, compared with nothing.
 type Cells struct {
 	Context
-	Rows []CellSummary
-	Gaps []Gaps // if they were audited, and gaps were allowed
+	Rows       []CellSummary
+	Confidence float64
+	Partial    bool   // a replicate counts with whichever splits its cell has
+	Scale      Scale  // "" for the scores as they are. The rows' directions are those of the scale.
+	Gaps       []Gaps // if they were audited, and gaps were allowed
 }
 
-// CellSummary counts one cell's scores and describes its complete replicates.
+// CellSummary counts one cell's scores and describes its replicates.
 type CellSummary struct {
 	Group
 	record.Model
-	Replicates int // with any score
-	Complete   int // replicates with a result on every split that a selected cell has
-	Scores     int // failures included; 0 if the cell was never run
-	Failed     int
-	Missing    int
-	Mean       float64
-	SD         float64
-	MCSE       float64
-	Values     []float64 // its mean in each complete replicate
+	Replicates        int // with any score
+	Complete          int // replicates with a result on every split that a selected cell has
+	Scores            int // failures included; 0 if the cell was never run
+	Failed            int
+	Missing           int
+	Mean              float64
+	SD                float64
+	MCSE              float64
+	ConfLow, ConfHigh float64
+	Values            []float64 // its mean in each replicate that counts
+	Doubts            []Caveat  // known only if it was scaled, or MayBeBest was asked for
 	// Judged is set if MayBeBest was asked for, and the condition passed the audit with no doubt raised.
 	Judged, MayBeBest bool
 }

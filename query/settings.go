@@ -48,6 +48,12 @@ var Settings = []Setting{
 		inherit: inheritAcross,
 	},
 	{
+		Name: setting.Scale, Commands: OnCells,
+		Help:    "rescale within each data set: `SCALE` is minmax (0 is the worst model, 1 the best) or rank",
+		Choices: asStrings(scales...),
+		read:    func(a *analysis, text string) error { return choose(&a.scale, text, scales) },
+	},
+	{
 		Name: setting.Of, Commands: OnRank,
 		Help: "`WHAT` to rank: cell, family (within each strategy) or strategy (within each family) " +
 			"(default: cell)",
@@ -105,7 +111,7 @@ var Settings = []Setting{
 	},
 	// Gaps are what check is for, so it does not inherit what the plan does about them.
 	{
-		Name: setting.DropIncomplete, Category: AuditCategory, Commands: audited, planned: tested,
+		Name: setting.DropIncomplete, Category: AuditCategory, Commands: audited | OnCells, planned: tested,
 		Help:    "let each row leave out the `UNITS`, replicates or splits, in which its own cells have gaps",
 		Choices: asStrings(Replicates, Splits),
 		read: func(a *analysis, text string) error {
@@ -116,16 +122,17 @@ var Settings = []Setting{
 		called: "what is dropped", stated: func(a *analysis) string { return cmp.Or(string(a.audit.Drop), "nothing") },
 	},
 	{
-		Name: setting.OnFailure, Category: AuditCategory, Commands: audited, planned: tested,
+		Name: setting.OnFailure, Category: AuditCategory, Commands: audited | OnCells, planned: tested,
 		Help:    "score a failed fit as its `FALLBACK`: strategy=LABEL, family=LABEL or value=NUMBER",
 		read:    func(a *analysis, text string) (err error) { a.fallback, err = readFallback(text); return err },
 		inherit: inheritFallback,
 	},
 	{
-		Name: setting.RequireCases, Category: AuditCategory, Form: Switch, Commands: audited, planned: audited,
-		Help:   "refuse unless the evaluation cases are verified",
-		read:   func(a *analysis, text string) error { return turn(&a.audit.RequireCases, text) },
-		called: "verifying cases",
+		Name: setting.RequireCases, Category: AuditCategory, Form: Switch, Commands: audited | OnCells,
+		planned: audited,
+		Help:    "refuse unless the evaluation cases are verified",
+		read:    func(a *analysis, text string) error { return turn(&a.audit.RequireCases, text) },
+		called:  "verifying cases",
 		stated: func(a *analysis) string {
 			return map[bool]string{false: "optional", true: "required"}[a.audit.RequireCases]
 		},
@@ -140,7 +147,7 @@ var Settings = []Setting{
 		called:  "the method", stated: func(a *analysis) string { return string(a.Method) },
 	},
 	{
-		Name: setting.Confidence, Category: InferenceCategory, Commands: tested, planned: tested,
+		Name: setting.Confidence, Category: InferenceCategory, Commands: tested | OnCells, planned: tested | OnCells,
 		Help: fmt.Sprintf("the `LEVEL` of intervals; alpha is 1 minus that (default: %v)", defaultConfidence),
 		read: func(a *analysis, text string) error {
 			a.Confidence, _ = record.Number(text)
@@ -156,7 +163,8 @@ var Settings = []Setting{
 		called:  "the adjustment", stated: func(a *analysis) string { return string(a.Adjust) },
 	},
 	{
-		Name: setting.Accept, Category: InferenceCategory, Form: List, Commands: tested, planned: tested,
+		Name: setting.Accept, Category: InferenceCategory, Form: List, Commands: tested | OnCells,
+		planned: tested | OnCells,
 		Help:    "test rows despite the doubt `CODE`, since the data is truly so",
 		Choices: asStrings(infer.Doubts...),
 		read: func(a *analysis, text string) error {

@@ -29,6 +29,7 @@ const (
 	Overall    advice.Name = "overall"
 	Pairs      advice.Name = "pairs"
 	Penalty    advice.Name = "penalty"
+	Scale      advice.Name = "scale"
 	Of         advice.Name = "of"
 )
 

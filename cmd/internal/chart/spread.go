@@ -62,9 +62,9 @@ func (c Spread) keys(s *sheet) []key {
 			a Axis) bool {
 			return slices.ContainsFunc(row.Values, a.Excludes)
 		})),
-		ruleKeys(s, c.Panels),
 		keyIf(!slices.Contains(occurring, Plain) && !slices.Contains(occurring, MayBeBest), wordsKey("at the mean:")),
-		c.standingKeys(s, occurring))
+		c.standingKeys(s, occurring),
+		ruleKeys(s, c.Panels))
 }
 
 func (c Spread) draw(s *sheet) {

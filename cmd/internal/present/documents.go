@@ -24,12 +24,14 @@ type (
 
 // Cells presents what is stored.
 func Cells(c *query.Cells, style phrase.Style) *render.Document {
-	about := fields.AboutContext(c.Context, list.Pointers(c.Rows), view.CellGroup)
+	about := append(fields.AboutContext(c.Context, list.Pointers(c.Rows), view.CellGroup),
+		fields.Member("confidence", c.Confidence))
+	about = append(about, list.When(c.Scale != "", fields.Member("scale", string(c.Scale)))...)
 	return fragment(c.Context, about, fields.Cells(view.SortedCells(c, style)),
 		func() (blocks []render.Block) {
 			shown := view.SortedCells(style.Display.Cells(c), style)
 			for _, cells := range list.GroupBy(list.Pointers(shown.Rows), view.CellMetric) {
-				blocks = append(blocks, tables.Cells(cells, shown.Factors, style))
+				blocks = append(blocks, tables.Cells(shown, cells, shown.Factors, style))
 			}
 			return blocks
 		})

@@ -21,7 +21,7 @@ var (
 	// advises matches a flag, a command, or one of the ways in which a note tells the author what to do.
 	advises = regexp.MustCompile(`(^|\s)(--[a-z]|ceteris [a-z])|^(Check|Give each|Add|Read their|Fits rarely fail) `)
 	// aside is where a sentence turns from a fact to a flag.
-	aside = regexp.MustCompile(`(; |, by |, with )[^;]*?(--[a-z]|ceteris [a-z]).*`)
+	aside = regexp.MustCompile(`(; |, by )[^;]*?(--[a-z]|ceteris [a-z]).*`)
 	// defaultRole is a family or strategy that a study does not have, in the name of a model.
 	defaultRole = regexp.MustCompile(`(^|[\s(])` + record.DefaultLabel + `/|/` + record.DefaultLabel + `($|[\s.,;)])`)
 )

@@ -233,9 +233,9 @@ func (r report) section(s *section, index int) []render.Block {
 	for i, cells := range list.GroupBy(s.cells, view.CellMetric) {
 		blocks = append(blocks, list.When[render.Block](i == 0,
 			render.Heading{Text: "How well does each model do?"})...)
-		blocks = append(blocks, placed(tables.Cells(cells, nil, r.style), s.condition, ""))
+		blocks = append(blocks, placed(tables.Cells(r.Cells, cells, nil, r.style), s.condition, ""))
 		if len(s.plots) == 0 && len(cells) > 1 {
-			p := view.CellValues(cells, nil, r.style)
+			p := view.CellValues(r.Cells, cells, nil, r.style)
 			blocks = append(blocks, figures.Rows(p, "means", p.Quantity+figures.Within(p)+".",
 				figures.ForestPlot(p))...)
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"ceteris/cmd/internal/list"
 	"ceteris/query"
@@ -107,7 +108,17 @@ func (f *File) caveats(stored []query.Caveat) []query.Caveat {
 		return stored
 	}
 	return list.Map(stored, func(c query.Caveat) query.Caveat {
-		c.Note = advice.Textf("%s", f.models.Replace(c.Note.Spelled(advice.AsFlags)))
+		// The flags that a note suggests take stored labels, so they are set aside while the rest is renamed.
+		const gap = "\x00flag\x00"
+		var flags []advice.Choice
+		text := f.models.Replace(c.Note.Spelled(func(flag advice.Choice) string {
+			flags = append(flags, flag)
+			return gap
+		}))
+		for _, flag := range flags {
+			text = strings.Replace(text, gap, advice.AsFlags(flag), 1)
+		}
+		c.Note = advice.Textf("%s", text)
 		return c
 	})
 }
@@ -241,7 +252,7 @@ func (f *File) Cells(r *query.Cells) *query.Cells {
 	shown := *r
 	shown.Context = c.context
 	shown.Rows = sorted(list.Map(r.Rows, func(row query.CellSummary) query.CellSummary {
-		row.Group, row.Model = f.group(row.Group), f.Model(row.Model)
+		row.Group, row.Model, row.Doubts = f.group(row.Group), f.Model(row.Model), f.caveats(row.Doubts)
 		return row
 	}), func(a, b *query.CellSummary) int {
 		return cmp.Or(c.groups(a.Group, b.Group), c.models(a.Model, b.Model))

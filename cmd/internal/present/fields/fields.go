@@ -70,7 +70,8 @@ var dropFields = []Field[query.Dropped]{
 	{"dropped_by", func(d *query.Dropped) any { return strings.Join(list.Map(d.By, record.Model.String), ";") }},
 }
 
-// countedDifferences is null for a row that has no one list of differences to count, or whose metric has no better side.
+// countedDifferences is null for a row that has no one list of differences to count, or whose metric has no better
+// side.
 func countedDifferences(e *estimate, n int) any {
 	if e.Differences == nil && e.Replicates > 0 || !e.Directed() {
 		return nil
@@ -284,7 +285,11 @@ func Cells(c *query.Cells) render.Records {
 			{"mean", func(c *cell) any { return c.Mean }},
 			{"sd", func(c *cell) any { return c.SD }},
 			{"mc_se", func(c *cell) any { return c.MCSE }},
-		})
+			{"conf_low", func(c *cell) any { return c.ConfLow }},
+			{"conf_high", func(c *cell) any { return c.ConfHigh }},
+		},
+		list.When(c.Partial || c.Scale != "", Field[cell]{"used", func(c *cell) any { return len(c.Values) }}),
+		list.When(c.Scale != "", Field[cell]{"caveats", func(c *cell) any { return phrase.CaveatCodes(c.Doubts) }}))
 }
 
 // Findings has a row for each finding of an audit.

@@ -1,6 +1,7 @@
 package figures
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -53,4 +54,15 @@ func (g drawing) key(sortedBy string) []string {
 // sentences joins texts, and leaves out any that repeats an earlier one.
 func sentences(lists ...[]string) string {
 	return list.Join(" ", list.Distinct(slices.Concat(lists...), strings.TrimSpace)...)
+}
+
+// doubts names the models whose means are in doubt. A comparison's rows show theirs by their symbol.
+func (g drawing) doubts() []string {
+	doubted := list.Filter(g.Rows, func(d *view.Datum) bool { return d.Cell != nil && len(d.Cell.Doubts) > 0 })
+	return list.Map(list.GroupBy(doubted, func(d *view.Datum) string { return d.Metric }),
+		func(rows []*view.Datum) string {
+			models := list.Distinct(rows, func(d *view.Datum) string { return phrase.ShortName(g.Roles, d) })
+			return "The " + rows[0].Metric + " of " + cmp.Or(phrase.SomeOf(models), "the model") +
+				" is in doubt, as the table explains."
+		})
 }

@@ -72,7 +72,7 @@ func Draw(result any, l Layout, style phrase.Style) (Figure, error) {
 		if err != nil {
 			return Figure{}, err
 		}
-		own := slices.Concat(g.Notes, p.notes)
+		own := slices.Concat(g.Notes, g.doubts(), p.notes)
 		if marks, notes = append(marks, p.marks), append(notes, own...); !l.NoNotes {
 			// With panels of the user's choice, no title names a factor that has one level.
 			fixed := list.When(len(g.panels) > 0 && g.fixed() != "", "All at "+g.fixed()+".")
@@ -101,9 +101,7 @@ func valuesOf(result any, kind Kind, style phrase.Style) (parts, slopes []view.V
 		}
 	case *query.Cells:
 		for _, cells := range list.GroupBy(list.Pointers(r.Rows), view.CellMetric) {
-			p := view.CellValues(cells, r.Factors, style)
-			p.Order = r.Order
-			parts = append(parts, p)
+			parts = append(parts, view.CellValues(r, cells, r.Factors, style))
 		}
 	case *query.Rankings:
 		for _, rankings := range view.RankingsByMetric(r) {

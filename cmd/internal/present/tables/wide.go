@@ -73,9 +73,8 @@ func widesOf(result any, style phrase.Style) (tables []wide, slopes []render.Blo
 		}
 	case *query.Cells:
 		for _, cells := range list.GroupBy(list.Pointers(r.Rows), view.CellMetric) {
-			p := view.CellValues(cells, r.Factors, style)
-			p.Order = r.Order
-			add("means", p, wideCells(p, cells))
+			p := view.CellValues(r, cells, r.Factors, style)
+			add("means", p, wideCells(r, p))
 		}
 	case *query.Rankings:
 		for _, rankings := range view.RankingsByMetric(r) {
@@ -179,9 +178,10 @@ func wideMargins(v view.Comparison) wide {
 	}
 }
 
-func wideCells(p view.Values, cells []*cell) wide {
+func wideCells(of *query.Cells, p view.Values) wide {
 	w := wide{Table: render.Table{Title: p.Quantity, Subtitle: "With its Monte Carlo standard error in brackets."}}
-	w.Bold, w.Remarks = list.Either(p.Has(chart.MayBeBest), boldKey+" in its condition.", ""), cellRemarks(cells)
+	w.Bold, w.Remarks = boldCells(p), cellRemarks(of, p)
+	w.notes = func(d *view.Datum) []string { return cellNotes(d.Cell) }
 	w.text = func(d *view.Datum) string {
 		return list.Join(" ", p.Number(d.Value),
 			list.Either(math.IsNaN(d.Cell.MCSE), "", "("+p.Number(d.Cell.MCSE)+")"))
@@ -191,7 +191,7 @@ func wideCells(p view.Values, cells []*cell) wide {
 		{"SD", func(d *view.Datum) string { return p.Number(d.Cell.SD) }},
 		{"interval", func(d *view.Datum) string { return p.Format.Bounds(d.Low, d.High) }},
 	}
-	w.subtitleInFull = "Mean, standard deviation and " + p.Interval + " of the mean, over data sets."
+	w.subtitleInFull = "Mean, standard deviation and " + p.Interval + " of the mean. " + p.Basis[0]
 	return w
 }
 

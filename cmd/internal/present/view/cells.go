@@ -19,22 +19,43 @@ func ScoreAxis(label string, better metric.Direction) chart.Axis {
 	}
 }
 
-// CellValues is cells that share a metric.
-func CellValues(cells []*cell, factors []string, style phrase.Style) Values {
-	higher := cells[0].Better == metric.Higher
+// scaleWords are what a scale makes of a mean and of one data set's score, and the sentence that explains it.
+var scaleWords = map[query.Scale]struct{ mean, each, meaning string }{
+	"": {"mean", "score of each data set", ""},
+	query.MinMax: {"mean scaled score", "scaled score of each data set",
+		"Within each data set, the worst model is scaled to 0 and the best to 1."},
+	query.RankScale: {"mean rank", "rank in each data set",
+		"The models are ranked within each data set, and 1 is best."},
+}
+
+// CellValues is some of a result's cells, which share a metric.
+func CellValues(of *query.Cells, cells []*cell, factors []string, style phrase.Style) Values {
+	words, better := scaleWords[of.Scale], cells[0].Better
 	p := Values{
-		Kind: "cells", Quantity: phrase.Metric(cells, CellGroup) + ": each cell's mean", Factors: factors,
-		Axis: ScoreAxis("mean", cells[0].Better), HigherIsBetter: higher, Format: CellFormat(cells, style),
-		Interval: "Monte Carlo standard error on each side", Measure: phrase.Metric(cells, CellGroup),
-		Mark: "mean", Each: "score of each data set", Display: style.Display,
+		Kind: "cells", Measure: phrase.Metric(cells, CellGroup), Factors: factors, Mark: words.mean, Each: words.each,
+		Axis: ScoreAxis(words.mean, better), HigherIsBetter: better == metric.Higher, Unitless: of.Scale != "",
+		Interval: phrase.Method(query.T, of.Confidence), Format: CellFormat(cells, style),
+		Order: of.Order, Display: style.Display,
+		Basis: list.NonEmpty(phrase.Independence(list.Map(cells, func(c *cell) int { return len(c.Values) }))+".",
+			words.meaning),
 	}
-	if slices.ContainsFunc(cells, HasGaps) {
-		p.Notes = []string{UnpairedMeans}
+	if p.Axis.Ranks = of.Scale == query.RankScale; of.Scale != "" {
+		p.Measure = cells[0].Metric // the direction is the scale's
+	}
+	p.Quantity = p.Measure + ": each model's " + words.mean
+	switch {
+	case !slices.ContainsFunc(cells, HasGaps):
+	case of.Scale != "":
+		p.Notes = list.When(of.Drop != "", "Incomplete "+string(of.Drop)+" were left out for all models.")
+	case of.Partial:
+		p.Notes = []string{"Some fits are missing or failed, and each data set counts with the splits that its model has."}
+	default:
+		p.Notes = []string{"Some means lack replicates that others have, so their order can mislead."}
 	}
 	p.Rows, p.Roles = dataOf(cells, phrase.ModelRoles(cells, CellModel), func(c *cell) Datum {
 		return Datum{
-			Group: c.Group, Model: c.Model, Value: c.Mean, Low: c.Mean - c.MCSE, High: c.Mean + c.MCSE,
-			Standing: contender(c.MayBeBest, false), Few: c.Complete <= FewReplicates, Values: c.Values, Cell: c,
+			Group: c.Group, Model: c.Model, Value: c.Mean, Low: c.ConfLow, High: c.ConfHigh, Values: c.Values, Cell: c,
+			Standing: contender(c.MayBeBest, false), Few: len(c.Values) <= FewReplicates,
 		}
 	})
 	return p
@@ -61,9 +82,6 @@ func CellMetric(c *cell) string { return c.Metric }
 
 // CellCondition names a cell's condition.
 func CellCondition(c *cell) string { return c.Condition.String() }
-
-// UnpairedMeans warns of means that rest on different replicates.
-const UnpairedMeans = "Some means lack replicates that others have, so their order can mislead."
 
 // HasGaps reports whether a cell has failed or missing scores.
 func HasGaps(c *cell) bool { return c.Failed+c.Missing > 0 }
