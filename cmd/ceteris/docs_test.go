@@ -91,6 +91,7 @@ var (
 	consoleBlock = regexp.MustCompile("(?ms)^```console\n.*?^```$")
 	// An example is a command, with its continuation lines or here-document, and then its output.
 	exampleCommand = regexp.MustCompile(`(?ms)\A\$ ([^\n]*<<\s*'?EOF'?[^\n]*\n.*?^EOF|(?:[^\n]*\\\n)*[^\n]*)\n`)
+	shownPicture   = regexp.MustCompile(`!\[[^]]*\]\(([^)]+\.svg)\)`)
 	nextExample    = regexp.MustCompile("(?m)^(\\$ |```$)")
 )
 
@@ -114,6 +115,12 @@ func TestExamplesInDocs(t *testing.T) {
 			})
 			if *updateDocs && filepath.Base(path) != "reference.md" {
 				samePage(t, path, page)
+			}
+			// A picture that the examples drew is the one that the page shows.
+			for _, picture := range shownPicture.FindAllStringSubmatch(page, -1) {
+				if drawn, err := os.ReadFile(filepath.Join(s.dir, filepath.Base(picture[1]))); err == nil {
+					samePage(t, filepath.Join(filepath.Dir(path), picture[1]), string(drawn))
+				}
 			}
 		})
 	}
