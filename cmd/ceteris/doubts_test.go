@@ -10,7 +10,8 @@ import (
 
 // advised returns each value that the footnotes of an output give to a flag, as a user would paste it.
 func advised(output, flag string) (args []string) {
-	for _, found := range regexp.MustCompile(flag+`\s+(?:'([^']+)'|([^\s']*[^\s'.]))`).FindAllStringSubmatch(output, -1) {
+	pattern := regexp.MustCompile(flag + `\s+(?:'([^']+)'|([^\s']*[^\s'.]))`)
+	for _, found := range pattern.FindAllStringSubmatch(output, -1) {
 		args = append(args, flag, found[1]+found[2])
 	}
 	return args
@@ -51,7 +52,8 @@ func TestAStandInThatWasComputedCanBeMarked(t *testing.T) {
 			return r.number("truth") + 1 + random.Float64()
 		})
 	s := newStudy(t).add(cases, "--metric", "mse")
-	s.add(cases, slices.Concat(advised(s.ok(line(contrastWithSingle)...), "--failed"), line("--metric mse --replace"))...)
+	mark := advised(s.ok(line(contrastWithSingle)...), "--failed")
+	s.add(cases, append(mark, "--metric", "mse", "--replace")...)
 	s.gives(line(contrastWithSingle+" --drop-incomplete replicates"), want{"replicates": 9})
 	s.ok("verify")
 }
@@ -68,7 +70,8 @@ func TestTheAdviceForACopiedReplicateLeavesItOut(t *testing.T) {
 
 func TestAReversedModelIsWithheldHoweverWidelyItsScoresVary(t *testing.T) {
 	t.Parallel()
-	ask, withheld := line("contrast --baseline forest --strategy gan"), want{"verdict": "not_tested", "caveats": "below_chance"}
+	ask := line("contrast --baseline forest --strategy gan")
+	withheld := want{"verdict": "not_tested", "caveats": "below_chance"}
 	verdictStudy(t, "reversed-spread.csv").gives(ask, withheld)
 
 	scores := parseTable(t, readFile(t, filepath.Join("testdata", "verdicts", "reversed-spread.csv")))
@@ -87,7 +90,8 @@ func TestHerrmannStandInZeros(t *testing.T) {
 	for _, name := range line("cindex.uno cindex") {
 		s := newStudy(t)
 		results := strings.Replace(readFile(t, realFile(t, "herrmann-learners.csv")), "cindex.uno", name, 1)
-		ingest := append([]string{"ingest", s.file("learners.csv", results), "--lookup", realFile(t, "herrmann-families.csv")},
+		families := realFile(t, "herrmann-families.csv")
+		ingest := append([]string{"ingest", s.file("learners.csv", results), "--lookup", families},
 			line("--map replicate=task.id --map split=iter --map value=ibrier --map value="+name)...)
 		s.ok(ingest...)
 		const flags = " --uncrossed --versus cox --baseline clinical --drop-incomplete splits"

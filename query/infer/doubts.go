@@ -113,7 +113,8 @@ func (e *Engine) repeatedValue(name string, m record.Model, signs diagnose.Signs
 	if e.traits.Concordance && signs.Mean <= 1 {
 		then = advice.Textf(" You can then score them as chance, with %s.", setting.OnFailure.To("value=0.5"))
 	}
-	return doubt(RepeatedValue, "%s. If that stands for a failed fit, repeat your ingest with %s.%s", seen, mark, then)[0]
+	return doubt(RepeatedValue, "%s. If that stands for a failed fit, repeat your ingest with %s.%s",
+		seen, mark, then)[0]
 }
 
 // oracleBaseline compares the baseline with every other strategy of its family, selected or not.

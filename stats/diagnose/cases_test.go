@@ -133,7 +133,8 @@ func TestLossesTellRowNumbersApart(t *testing.T) {
 
 func TestFingerprints(t *testing.T) {
 	sets := []TestSet{{Fingerprint: "a"}, {Fingerprint: "b"}, {}, {}, {}, {}, {Fingerprint: "b"}, {Fingerprint: "a"}}
-	if got, found := (Study{Starts: evenStarts(4, 2)}).SharedCases(sets, nil); !found || got != (Sharing{EqualFingerprints, 0, 3}) {
+	if got, found := (Study{Starts: evenStarts(4, 2)}).SharedCases(sets, nil); !found ||
+		got != (Sharing{EqualFingerprints, 0, 3}) {
 		t.Errorf("got %+v, %v", got, found)
 	}
 	if got, found := (Study{Starts: evenStarts(6, 1)}).SharedCases(sets[:6], nil); found {

@@ -63,8 +63,8 @@ func (w written) denominator() float64 {
 	return last
 }
 
-// isFraction reports a value that is too near a fraction for accident. Under q²·within of all values are as near to one
-// with a denominator of q or less.
+// isFraction reports a value that is too near a fraction for accident. Under q²·within of all values are as near
+// to one with a denominator of q or less.
 func (w written) isFraction() bool { return math.Pow(w.denominator(), 2)*w.within < nearFraction }
 
 // isCounted reports a fraction or the root of one, as an RMSE of whole errors is.
@@ -111,7 +111,8 @@ func (s Study) isReference(v float64) bool {
 		(w.isFraction() || w.isCounted()) && !s.Metric.Concordance {
 		return true
 	}
-	for cases := 2.0; cases <= roundPrevalence && (s.Metric.Basis == 0 || s.Metric.Basis == metric.Probabilities); cases++ {
+	mayBeLoss := s.Metric.Basis == 0 || s.Metric.Basis == metric.Probabilities
+	for cases := 2.0; cases <= roundPrevalence && mayBeLoss; cases++ {
 		for rarer := 1.0; rarer <= cases/2; rarer++ {
 			p := rarer / cases
 			if w.couldBe(-p*math.Log(p)-(1-p)*math.Log(1-p)) || w.couldBe(p*(1-p)) || w.couldBe(2*p*(1-p)) ||

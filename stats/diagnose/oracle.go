@@ -20,7 +20,8 @@ func (s Study) Oracle(cell int, rivals [][]float64) (candidates []int) {
 	}
 	means := make([][]float64, len(rivals))
 	for i, rival := range rivals { // one that was picked for a whole replicate has the same first score there
-		if slices.ContainsFunc(s.Starts, func(at int) bool { return at < len(rival) && equal(rival[at], baseline[at]) }) {
+		same := func(at int) bool { return at < len(rival) && equal(rival[at], baseline[at]) }
+		if slices.ContainsFunc(s.Starts, same) {
 			means[i] = s.replicateMeans(rival)
 		}
 	}

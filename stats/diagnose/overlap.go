@@ -19,6 +19,10 @@ const (
 	sameLossesZ = 4
 	// rowsPerCase is how many rows a table may have for each test case, for ids to pass as its row numbers.
 	rowsPerCase = 1000
+	// tables is how many a simulation may draw, each with its own prefix or blocks of classes: for training and test.
+	tables = 2
+	// rowsPerPeriod is how many rows it takes, for each class and for each place in a cycle, to show a pattern.
+	rowsPerPeriod = 5
 	// enoughCases bounds what is read: resplitting shows in any few replicates.
 	enoughCases = 50_000
 )
@@ -133,7 +137,7 @@ func byRowNumber(sets []dataSet) map[int]uint64 {
 		for id, outcome := range d.outcomes {
 			prefix := strings.TrimRight(id, "0123456789")
 			number, err := strconv.Atoi(id[len(prefix):])
-			if prefixes[prefix] = true; err != nil || number > rowsPerCase*len(d.outcomes) || len(prefixes) > 2 {
+			if prefixes[prefix] = true; err != nil || number > rowsPerCase*len(d.outcomes) || len(prefixes) > tables {
 				return nil
 			}
 			rows[number] = max(rows[number], outcome)
@@ -142,26 +146,19 @@ func byRowNumber(sets []dataSet) map[int]uint64 {
 	return rows
 }
 
-// kindOf tells shared cases from a simulation that lays its classes out in blocks, or in a cycle.
+// kindOf tells shared cases from a simulation that lays its classes out in blocks or in a cycle. There the class hardly
+// ever changes from one row to the next, or to the row one period on.
 func kindOf(sets ...dataSet) SharingKind {
 	rows := byRowNumber(sets)
-	numbers, classes, runs := slices.Sorted(maps.Keys(rows)), map[uint64]bool{}, 0
-	for i, number := range numbers {
-		classes[rows[number]], runs = true, runs+one(i == 0 || rows[number] != rows[numbers[i-1]])
-	}
-	if len(rows) == 0 || 2*len(classes) > len(rows) { // names for ids, or numbers for outcomes
-		return SameOutcomes
-	}
-	if runs <= 2*len(classes) { // the blocks may come twice, for training and for test
-		return FixedPattern
-	}
-	for period := 2; period <= min(sampled, len(rows)/3); period++ {
-		seen := map[int]uint64{}
-		if !slices.ContainsFunc(numbers, func(number int) bool {
-			outcome, known := seen[number%period]
-			seen[number%period] = rows[number]
-			return known && outcome != rows[number]
-		}) {
+	numbers := slices.Sorted(maps.Keys(rows))
+	for period := 1; period <= min(sampled, len(rows)/rowsPerPeriod); period++ {
+		last, classes, changes := map[int]uint64{}, map[uint64]bool{}, 0
+		for _, number := range numbers {
+			before, known := last[number%period]
+			last[number%period], classes[rows[number]] = rows[number], true
+			changes += one(known && before != rows[number])
+		}
+		if changes < tables*len(classes) && len(classes) <= len(rows)/rowsPerPeriod {
 			return FixedPattern
 		}
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// A value is a spike if it is spikeCount scores and spikeShare of them, and spikeRatio times as common as any other.
+	// A spike is at least spikeCount scores and spikeShare of them, and over spikeRatio times as common as any other.
 	spikeCount, spikeShare, spikeRatio = 6, 0.05, 4
 	// variedScores is how many different scores it takes to show that a cell's scores are not simply coarse.
 	variedScores = 5

@@ -3,7 +3,7 @@ package diagnose
 import "ceteris/stats/metric"
 
 const (
-	// percentRatio is how many times larger percentages must be than fractions, since a small one looks like a fraction.
+	// percentRatio is how many times larger percentages must be, since a small one looks like a fraction.
 	percentRatio = 20
 	// percentRatioOfLoss is more, since error rates of 0.5% and 10% are both plausible.
 	percentRatioOfLoss = 40

@@ -10,6 +10,8 @@ import (
 const (
 	// A difference is influential if Grubbs's test rejects it at grubbsLevel, and it moves the mean by influenceSEs.
 	grubbsLevel, influenceSEs = 0.005, 0.25
+	// Values within oneValueSteps may be one value rounded two ways, as 1/30 is to 0.033 and 0.034.
+	oneValueSteps = 1.5
 	// Differences are skewed beyond skewSEs standard errors and skewPerRootN·√n, below which t covers well.
 	skewSEs, skewPerRootN = 3, 0.1
 )
@@ -29,7 +31,7 @@ func Influential(x []float64, mean, sd float64) (index int, found bool) {
 		return 0, false
 	}
 	others, step := slices.Concat(x[:index], x[index+1:]), differenceStep(x)
-	if slices.Max(others)-slices.Min(others) < 1.5*step { // one value rounded two ways, as 1/30 is to 0.033 and 0.034
+	if slices.Max(others)-slices.Min(others) < oneValueSteps*step {
 		step = max(step, differenceStep([]float64{others[0], x[index]}))
 	}
 	t := (math.Abs(x[index]-stats.Mean(others)) - step) / math.Hypot(stats.SD(others), step/math.Sqrt(12))

@@ -8,7 +8,8 @@ import (
 // A group is the positions that have one key.
 type group struct{ first, second, count int32 }
 
-// grouped gathers equal keys, in order of first appearance. Its own hash table takes a fifth of the time of a map.
+// grouped gathers equal keys, in order of first appearance. Every replicate of a large study passes through it, so
+// it has its own hash table rather than a map.
 func grouped(keys []uint64) []group {
 	width := bits.Len(uint(len(keys))) + 1
 	slots, groups := make([]int32, 1<<width), make([]group, 0, len(keys))
@@ -29,7 +30,7 @@ func grouped(keys []uint64) []group {
 	return groups
 }
 
-// mayRepeat is false only if no score occurs so many times. By counting hashes, it clears most cells without allocating.
+// mayRepeat is false only if no score occurs so many times. It clears most cells without allocating.
 func mayRepeat(scores []float64, times int) bool {
 	var counts [1 << 10]uint16
 	for _, v := range scores {

@@ -104,7 +104,8 @@ var variants = strings.Fields("macro micro weighted balanced bal ovr ovo uno har
 // variants: cindex.uno is a C-index.
 func listed(name string) kind {
 	bare := strings.TrimSuffix(name, "_score")
-	stem := slices.DeleteFunc(strings.Split(bare, "_"), func(word string) bool { return slices.Contains(variants, word) })
+	isVariant := func(word string) bool { return slices.Contains(variants, word) }
+	stem := slices.DeleteFunc(strings.Split(bare, "_"), isVariant)
 	return cmp.Or(kinds()[name], kinds()[bare], kinds()[strings.Join(stem, "_")])
 }
 
