@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -26,39 +25,65 @@ type reading struct {
 	Kind    Kind              `toml:"kind"`
 	Rules   Mapping           `toml:"rules"`
 	Columns map[string]string `toml:"columns"` // the part of each that had one, by folded name
+	// Files is set if the rules were those of stored files, and hold for no others. It has their sorted hashes.
+	Files []string `toml:"files,omitempty"`
 
 	run int64
 }
 
 // earlierRuns is how earlier runs read their files.
 type earlierRuns struct {
-	readings map[string]reading // the last for each header
-	lookups  []fs.FileInfo      // that they name
-	used     map[*mapping.Rules]recalled
+	readings   map[string]reading // the last for each header
+	lookups    []fs.FileInfo      // that they name
+	changeRows bool               // some reading relabelled or failed rows
+	decoded    map[string]reading // by their text
+
+	origins map[*binding.Binding]origin
+	latest  origin // of all that were tried
 }
 
-// recalled is what some rules owe to an earlier run.
-type recalled struct {
+// origin is what the rules of a binding owe to an earlier run.
+type origin struct {
 	run      int64
 	settings []advice.Choice
+	sidecar  bool // nothing, since the files have a mapping of their own
+	stored   bool // the files are stored, and keep their own relabellings and marks of failure
+	apart    bool // those are not what a new file would get
 }
 
 func newEarlierRuns(request Request) earlierRuns {
-	m := earlierRuns{readings: map[string]reading{}, used: map[*mapping.Rules]recalled{}}
-	for _, stored := range slices.Backward(request.Known.Readings) {
-		earlier := reading{run: stored.Run}
-		_, superseded := m.readings[stored.Header]
-		if request.Afresh || superseded || toml.Unmarshal([]byte(stored.Rules), &earlier) != nil {
-			continue
+	e := earlierRuns{
+		readings: map[string]reading{}, decoded: map[string]reading{}, origins: map[*binding.Binding]origin{},
+	}
+	if request.Afresh {
+		return e
+	}
+	for _, stored := range request.Known.Readings {
+		earlier, ok := e.decode(stored)
+		e.changeRows = e.changeRows || len(earlier.Rules.Relabel)+len(earlier.Rules.Failed) > 0
+		if ok && earlier.Files == nil {
+			e.readings[stored.Header] = earlier
 		}
-		m.readings[stored.Header] = earlier
+	}
+	for _, earlier := range e.readings {
 		for _, path := range earlier.Rules.Lookup {
 			if info, err := os.Stat(path); err == nil {
-				m.lookups = append(m.lookups, info)
+				e.lookups = append(e.lookups, info)
 			}
 		}
 	}
-	return m
+	return e
+}
+
+func (e *earlierRuns) decode(stored record.Reading) (r reading, ok bool) {
+	if r, ok = e.decoded[stored.Rules]; !ok {
+		if toml.Unmarshal([]byte(stored.Rules), &r) != nil {
+			return reading{}, false
+		}
+		e.decoded[stored.Rules] = r
+	}
+	r.run = stored.Run
+	return r, true
 }
 
 // headerKey is the same for headers that differ only in order, in spelling or in row names.
@@ -105,36 +130,48 @@ func headerOf(rows table.Reader, s *source) binding.Header {
 
 // rulesFor adds to a file's rules those of the last run that read its header. A file with a mapping
 // of its own needs no others.
-func (r *reader) rulesFor(s *source, header binding.Header) (*mapping.Rules, error) {
-	earlier, given := r.earlier.readings[headerKey(header.Names())], s.rules.Source
-	revised := earlier.Rules.Revised(given)
-	added := list.Keep(revised.Settings(), func(s advice.Choice) bool {
-		return s.Name != advice.HigherIsBetter && !slices.ContainsFunc(given.Settings(), s.Equal) // the stored directions stand
+func (r *reader) rulesFor(s *source, header binding.Header) (*mapping.Rules, origin, error) {
+	if s.sidecar != "" {
+		return s.rules, origin{sidecar: true}, nil
+	}
+	earlier, known := r.earlier.readings[headerKey(header.Names())]
+	given, from := s.rules.Source, origin{run: earlier.run}
+	revised := earlier.Rules.Sparing(given.AsWritten).Revised(given)
+	if own, stored := r.earlier.ownReading(s, header); stored {
+		if !known {
+			earlier = own
+		}
+		forNewFiles := revised.Settings()
+		earlier.Rules.Relabel, earlier.Rules.Failed = own.Rules.Relabel, own.Rules.Failed
+		revised, from.stored = earlier.Rules.Revised(given), true
+		if from.apart = !slices.EqualFunc(revised.Settings(), forNewFiles, advice.Choice.Equal); from.apart {
+			from.run = cmp.Or(own.run, from.run)
+		}
+	}
+	from.settings = list.Keep(revised.Settings(), func(s advice.Choice) bool {
+		// The stored directions stand.
+		return s.Name != advice.HigherIsBetter && !slices.ContainsFunc(given.Settings(), s.Equal)
 	})
-	if s.sidecar != "" || added == nil {
-		return s.rules, nil
+	if from.settings == nil {
+		return s.rules, from, nil
+	}
+	if from.run >= r.earlier.latest.run {
+		r.earlier.latest = from
 	}
 	rules, err := mapping.Compile(revised, r.loadLookup)
-	r.earlier.used[rules] = recalled{run: earlier.run, settings: added}
-	return rules, err
+	return rules, from, err
 }
 
 // explain adds to an error the rules that the user did not give.
-func (m earlierRuns) explain(err error) error {
-	if err == nil || errors.Is(err, context.Canceled) || len(m.used) == 0 {
+func (e *earlierRuns) explain(err error) error {
+	if err == nil || errors.Is(err, context.Canceled) || e.latest.settings == nil {
 		return err
 	}
-	last := slices.MaxFunc(slices.Collect(maps.Values(m.used)), func(a, b recalled) int {
-		return cmp.Compare(a.run, b.run)
-	})
-	return advice.Errorf("%s\nThe rules of run %d were in force (%s); %s reads without them.", err, last.run,
-		last.settings, advice.Afresh)
+	return advice.Errorf("%s\nThe rules of run %d were in force (%s); %s reads without them.", err, e.latest.run,
+		e.latest.settings, advice.Afresh)
 }
 
-func (r *reader) hasSidecar(b *binding.Binding) bool {
-	_, isRecalled := r.earlier.used[b.Rules]
-	return b.Rules != r.given && !isRecalled
-}
+func (r *reader) hasSidecar(b *binding.Binding) bool { return r.earlier.origins[b].sidecar }
 
 // earlierLike lists how earlier runs read tables like b, the latest first.
 func (r *reader) earlierLike(b *binding.Binding) (found []ask.Earlier) {
@@ -160,7 +197,7 @@ func (r *reader) readings(tables []ask.Table) (all []record.Reading) {
 		unsuited := list.Each(b.Missed, func(m binding.Miss) advice.Choice { return m.Setting })
 		// Every field has a form in TOML, so this cannot fail.
 		text, _ := toml.Marshal(reading{
-			Kind: b.Kind, Rules: b.Rules.Source.Lasting(unsuited), Columns: b.PartsByName(),
+			Kind: b.Kind, Rules: b.Rules.Source.Lasting(unsuited), Columns: b.PartsByName(), Files: r.filesReadApart(b),
 		})
 		all = append(all, record.Reading{Header: headerKey(b.Header.Names()), Rules: string(text)})
 	}

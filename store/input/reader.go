@@ -40,6 +40,8 @@ type bindingKey struct {
 	rules                *mapping.Rules
 	columns, partitions  string
 	decimalComma, sparse bool
+	stored               bool
+	ownRules             string // of a stored file
 }
 
 func newReader(request Request) *reader {
@@ -62,7 +64,10 @@ func (r *reader) prepare() error {
 	if err := r.finder.findSources(r.request.Paths, r.request.Stdin); err != nil {
 		return err
 	}
-	return r.compileRules()
+	if err := r.compileRules(); err != nil {
+		return err
+	}
+	return r.findStored()
 }
 
 // compileRules can be called again, to read the same files in another way.
@@ -114,10 +119,13 @@ func (r *reader) bind(s *source, header binding.Header) (*binding.Binding, error
 		partitions:   strings.Join(header.Partitions, "\xff"),
 		decimalComma: header.DecimalComma, sparse: header.Sparse,
 	}
+	if own, stored := r.earlier.ownReading(s, header); stored {
+		key.stored, key.ownRules = true, fmt.Sprintf("%q %q", own.Rules.Relabel, own.Rules.Failed)
+	}
 	if b := r.byHeader[key]; b != nil {
 		return b, nil
 	}
-	rules, err := r.rulesFor(s, header)
+	rules, from, err := r.rulesFor(s, header)
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +144,7 @@ func (r *reader) bind(s *source, header binding.Header) (*binding.Binding, error
 			return nil, err
 		}
 	}
-	r.bindings, r.byHeader[key] = append(r.bindings, b), b
+	r.bindings, r.byHeader[key], r.earlier.origins[b] = append(r.bindings, b), b, from
 	return b, nil
 }
 
@@ -187,7 +195,10 @@ func (r *reader) tables(parts []*parse.Part) []ask.Table {
 		t := ask.Table{Binding: b, Files: files[b], Tallies: parse.JoinTallies(own[b]), Earlier: r.earlierLike(b)}
 		t.Grouped, t.Sample = parse.JoinGrouped(own[b]), parse.FirstSample(own[b])
 		for _, p := range own[b] {
-			t.Rows += p.Rows
+			t.Rows, t.Matched = t.Rows+p.Rows, advice.Union(t.Matched, p.Matched)
+		}
+		if from := r.earlier.origins[b]; !from.stored {
+			t.Recalled, t.RecalledFrom = from.settings, from.run
 		}
 		return t
 	})

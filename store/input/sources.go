@@ -31,6 +31,10 @@ type source struct {
 	sidecar string
 	rules   *mapping.Rules
 
+	// These are set only where they matter: see findStored.
+	sha256     string
+	storedWith []record.Reading
+
 	pipe   *table.File // kept, since it cannot be opened again
 	stream *os.File    // behind pipe
 }

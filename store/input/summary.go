@@ -82,7 +82,7 @@ func (r *reader) summary(facts *ask.Facts, parts []*parse.Part) *Summary {
 	for _, read := range facts.Tables {
 		b := read.Binding
 		t := Table{Kind: b.Kind, Path: b.Path, Files: read.Files, Rows: read.Rows}
-		t.Recalled, t.Run = r.earlier.used[b.Rules].settings, r.earlier.used[b.Rules].run
+		t.Recalled, t.Run = r.earlier.origins[b].settings, r.earlier.origins[b].run
 		if !r.hasSidecar(b) {
 			s.Mapping = s.Mapping.With(b.Rules.Source)
 		}
@@ -107,10 +107,13 @@ func (r *reader) summary(facts *ask.Facts, parts []*parse.Part) *Summary {
 	return s
 }
 
-// Questions is what to ask if the warehouse refused the batch for its labels, and nil for any other error.
+// Questions is what to ask if the warehouse refused the batch for its labels or its blanks, and else nil.
 func (s *Summary) Questions(err error) advice.Questions {
 	if outdated := new(record.OutdatedError); errors.As(err, &outdated) {
 		return ask.Outdated(outdated.Labels, s.bindings)
+	}
+	if blank := new(record.BlankError); errors.As(err, &blank) {
+		return ask.Blank(blank)
 	}
 	return nil
 }

@@ -24,7 +24,7 @@ type check func(*Facts) []doubt
 var ofHeaders = []check{severalBenchmarks, readOtherwiseBefore, parentRuns, trainingColumns}
 
 var ofRows = []check{
-	unfinishedFits, unclearCodes, zeroFits,
+	recalledRules, unfinishedFits, unclearCodes, zeroFits,
 	trainingRows, trainingSplits, mergedFolds, groupedCases, unnamedReplicates, unusedFolders, splitsAsReplicates,
 	summaryRows, tornValues, mergedScores, scorelessRows, thousandsInLabels,
 	renamedScores, impossibleValues, codesAsScores, unknownDirections, oneCaseSplits, misspeltBlocks,

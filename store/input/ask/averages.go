@@ -44,7 +44,7 @@ func (f *Facts) unnamedSummaries(role string) []sighting {
 	var found []string
 	for at := 0; at < len(rest); at++ {
 		label := labels[rest[at]]
-		if stems[stemOf(label)] > 1 { // one of a numbered series
+		if stems[stemOf(label)] > 1 && !centreWords.FoundIn(label) { // one of a numbered series
 			continue
 		}
 		if from, to := t.summaryAt(rest, at, centreWords.FoundIn(label)); from < to {

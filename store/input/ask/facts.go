@@ -37,6 +37,11 @@ type Table struct {
 	Grouped []parse.Tally // as in parse.Part
 	Sample  []parse.SampleRow
 	Earlier []Earlier // the latest first
+
+	Matched []advice.Choice // the rules that found a row
+	// Recalled is the rules that come from an earlier run, RecalledFrom. It is nil for files that are already stored.
+	Recalled     []advice.Choice
+	RecalledFrom int64
 }
 
 // Earlier is how an earlier run read a table of the same kind.

@@ -10,6 +10,7 @@ import (
 	"ceteris/stats/metric"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
+	"ceteris/store/record"
 )
 
 // Kind is what a table holds.
@@ -106,6 +107,21 @@ func (b *Binding) PartsByName() map[string]string {
 
 // Uses reports whether a column of the file's own has a part in the results.
 func (b *Binding) Uses(name string) bool { return indexOf(b.Others, name) < 0 && name != "" }
+
+// IsKey reports whether a column, or a role that has none, helps to say which result a row is.
+func (b *Binding) IsKey(name string) bool {
+	name = record.Name(name)
+	givesLabels := slices.ContainsFunc(b.Rules.Capture, func(p mapping.Pattern) bool {
+		return record.Name(p.Column) == name
+	}) || indexOf(b.joinedOn, name) >= 0
+	i := indexOf(b.Columns, name)
+	if givesLabels || strings.HasPrefix(name, "@") || i < 0 {
+		return givesLabels || strings.HasPrefix(name, "@") || slices.Contains(record.Roles, name)
+	}
+	return slices.ContainsFunc(b.Parts[b.Columns[i].Slot], func(part string) bool {
+		return mapping.IsKey(part) || part == PartFactor || part == mapping.Metric
+	})
+}
 
 // IsDropped reports a column that is not to be stored.
 func (b *Binding) IsDropped(col Column) bool { return slices.Contains(b.Parts[col.Slot], PartDropped) }

@@ -54,10 +54,11 @@ type Frame struct {
 	Applied []advice.Choice // the rules whose columns are here
 	Missed  []Miss          // those whose columns are not, though they may be in another file
 
-	width   int // slots in a row
-	steps   []step
-	watched []advice.Choice // the rules that look for some text in each row
-	renames map[rename]change
+	width    int // slots in a row
+	steps    []step
+	joinedOn []Column        // by a lookup table
+	watched  []advice.Choice // the rules that look for some text in each row
+	renames  map[rename]change
 }
 
 // Miss is a rule that does not suit a table.

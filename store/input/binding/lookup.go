@@ -38,6 +38,7 @@ func (f *Frame) joinWith(l *mapping.Lookup) error {
 		return advice.Usagef("%s shares no column with %s, which has %s; name its key column as the results do",
 			advice.Lookup.To(l.Path), f.Path, f.list())
 	}
+	f.joinedOn = append(f.joinedOn, ours...)
 	slots, err := f.add(advice.Lookup.To(l.Path), Names(added)...)
 	if err != nil {
 		return err

@@ -171,6 +171,9 @@ func (f *Frame) relabel() error {
 			})
 		}
 		changes[i][r.From] = change{to: r.To, watch: f.watch(r.Rule)}
+		if _, isWatched := changes[i][r.To]; !isWatched { // a file that has the new label may not need the rule
+			changes[i][r.To] = change{to: r.To, watch: f.watch(mapping.Rule{Setting: r.Kept()})}
+		}
 	}
 	return nil
 }

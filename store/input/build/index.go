@@ -38,6 +38,7 @@ func newIndex(in Input) *index {
 	// The held columns with a role are held without being remembered.
 	b.Held = list.Without(slices.Sorted(slices.Values(in.Scope.Held)), mapping.RoleNamed, mapping.ContextRoles)
 	for _, of := range in.Bindings {
+		b.BlanksKeepResults = b.BlanksKeepResults || of.Rules.Accepts(mapping.Blanks)
 		b.Lacking = list.Union(b.Lacking, of.Lacking)
 		b.Relabelled = list.Union(b.Relabelled, list.Each(of.Rules.Relabel, func(r mapping.Relabel) record.Change {
 			return record.Change{Old: r.From, New: r.To}

@@ -34,7 +34,7 @@ func (m Mapping) With(top Mapping) Mapping {
 		Capture:        list.Union(m.Capture, top.Capture),
 		Melt:           list.Union(m.Melt, top.Melt),
 		Lookup:         list.Union(m.Lookup, top.Lookup),
-		Relabel:        list.Union(m.Relabel, top.Relabel),
+		Relabel:        list.Union(list.Without(m.Relabel, oldLabel, list.Each(top.Relabel, oldLabel)), top.Relabel),
 		Where:          list.Union(m.Where, top.Where),
 		Failed:         list.Union(m.Failed, top.Failed),
 		Map:            list.Union(list.Without(list.Without(m.Map, roleOf, roles), columnGiven, columns), top.Map),
@@ -79,6 +79,23 @@ func lastWords(rules []string) (kept []string) {
 	return kept
 }
 
+// oldLabel is the folded column and the label in COLUMN:OLD=NEW.
+func oldLabel(rule string) string {
+	change, _ := record.ParseRelabel(rule)
+	return record.Name(change.Column) + ":" + change.Old
+}
+
+// Sparing is m without the rules that relabel some columns, or fail fits by them.
+func (m Mapping) Sparing(columns []string) Mapping {
+	columns = list.Each(columns, record.Name)
+	m.Relabel = list.Without(m.Relabel, func(rule string) string {
+		change, _ := record.ParseRelabel(rule)
+		return record.Name(change.Column)
+	}, columns)
+	m.Failed = list.Without(m.Failed, func(test string) string { return strings.TrimSuffix(columnOf(test), "!") }, columns)
+	return m
+}
+
 // Revised is With for an earlier run's mapping. What top says of a step replaces what m says, since
 // the two were not written to work together.
 func (m Mapping) Revised(top Mapping) Mapping {
@@ -116,6 +133,12 @@ func columnsMade(capture string) []string {
 	return list.Each(list.Keep(pattern.SubexpNames(), func(name string) bool { return name != "" }), record.Name)
 }
 
+// The two answers for a blank that meets a stored result: a subject of as-written, and a test of failed.
+const (
+	Blanks       = "@blanks"
+	FailedBlanks = Value + "="
+)
+
 // Lasting is the part of m that holds for later files with the same header. Left out are what describes
 // one file, what the benchmark keeps by other means, and the settings in unsuited.
 func (m Mapping) Lasting(unsuited []advice.Choice) Mapping {
@@ -126,8 +149,9 @@ func (m Mapping) Lasting(unsuited []advice.Choice) Mapping {
 	// A filter that belongs to a tool's layout is no choice of the user's.
 	m.Where = list.Keep(m.Where, func(test string) bool { return slices.Contains(builtInFilters(), test) })
 	m.AsWritten = list.Keep(m.AsWritten, func(subject string) bool {
-		return subject != LastLine && subject != Everything
+		return subject != LastLine && subject != Everything && subject != Blanks && subject != Zeros
 	})
+	m.Failed = list.Keep(m.Failed, func(test string) bool { return test != FailedBlanks })
 	m.Lookup = list.Each(m.Lookup, absolute)
 	for _, l := range m.lists() {
 		*l.values = list.Keep(*l.values, func(value string) bool {
@@ -172,3 +196,6 @@ func (m Mapping) Settings() (all []advice.Choice) {
 		advice.RowNames.To(m.RowNames), advice.BlockSeparator.To(m.BlockSeparator))
 	return list.Keep(all, func(s advice.Choice) bool { return s.Value() != "" })
 }
+
+// Kept is the setting that would leave a rule's new label as it is.
+func (r Relabel) Kept() advice.Choice { return advice.Relabel.To(r.Column + ":" + r.To + "=" + r.To) }

@@ -61,7 +61,7 @@ func (c *collector) addCase() error {
 			if x, err = c.caseValue(i, text); err != nil {
 				return err
 			}
-			hasResult = hasResult || i >= c.b.Outcomes && !IsBlank(x)
+			hasResult, x = hasResult || i >= c.b.Outcomes && !IsBlank(x), c.markedIfBlank(x)
 		}
 		block.Values = append(block.Values, x)
 	}

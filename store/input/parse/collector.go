@@ -157,6 +157,7 @@ func (c *collector) addScores() error {
 			if score.Value, err = c.score(col); err != nil {
 				return err
 			}
+			score.Value = c.markedIfBlank(score.Value)
 		}
 		if score.Value <= record.MaxScore { // a failed fit is evidence of nothing
 			if provenance < 0 {
@@ -175,6 +176,14 @@ func (c *collector) addScores() error {
 		}
 	}
 	return nil
+}
+
+// markedIfBlank lets the test value= find every way of writing no result, such as inf or a dash.
+func (c *collector) markedIfBlank(x float64) float64 {
+	if IsBlank(x) && c.at.Row.AnyHoldsFor(c.b.FailedValue, nil) {
+		return Marked
+	}
+	return x
 }
 
 func (c *collector) observe(split int32) {

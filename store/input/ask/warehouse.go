@@ -4,6 +4,7 @@ import (
 	"ceteris/store/advice"
 	"ceteris/store/input/binding"
 	"ceteris/store/input/internal/list"
+	"ceteris/store/input/mapping"
 	"ceteris/store/record"
 )
 
@@ -34,4 +35,17 @@ func Outdated(labels []record.Outdated, bindings map[string]*binding.Binding) ad
 			},
 		}
 	})
+}
+
+// Blank asks about a blank that meets a stored result, in a run that is to replace what differs.
+func Blank(e *record.BlankError) advice.Questions {
+	return advice.Questions{{
+		Seen: advice.Textf("%s", e.Error()),
+		Answers: []advice.Answer{
+			advice.Means("the blanks are fits that failed this time; withdraw the stored results",
+				advice.Failed.To(mapping.FailedBlanks)),
+			advice.Means("as written: the blanks say nothing; keep the stored results",
+				advice.AsWritten.To(mapping.Blanks)),
+		},
+	}}
 }
