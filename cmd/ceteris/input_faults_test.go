@@ -66,6 +66,13 @@ func TestDoubtfulFilesAreAskedAbout(t *testing.T) {
 		{"footer.csv", "--map replicate=dataset --melt ^(?P<strategy>single|integrated)$ --set metric=mse",
 			"--where 'dataset!=Avg. rank' --where 'dataset!=Wins'"},
 		{"repeat-and-fold.csv", "--map split=repeat --metric mse", "--map split=repeat --map split=fold"},
+		{"long-summary-label.csv", wideByDataSet, "--where 'replicate!=Average score on 7 sets'"},
+		{"folds-as-replicates.csv", "--map strategy=model --map replicate=id --map split=id2", "--map split=id "},
+		{"melt-hint.csv", "", "--map value=best_test_acc"},
+		{"thousands.csv", "--condition n", "--relabel n:2.000=2000"},
+		{"zero-fold.csv", "", "--failed MAE=0"},
+		{"one-case.csv", "--metric rmse", "--metric mse"},
+		{"bias.csv", "", "--no-direction bias"},
 		{"merged-score.xlsx", "", "line 4: mse has no cell of its own"},
 		{"omitted-key.json", caseFile("base.csv"), "as written: they are failed fits"},
 	} {
