@@ -35,6 +35,14 @@ const (
 	SetFactor        ChangeKind = "set" // gives New to the conditions that have no value; Old is ""
 )
 
+// IsOfFactor reports whether the change's column is a factor.
+func (c Change) IsOfFactor() bool { return c.Kind == RelabelFactor || c.Kind == SetFactor }
+
+// IsNoLabel reports whether a text says that a role's label is missing. A model may well be called NA.
+func IsNoLabel(role, text string) bool {
+	return text == "" || text == "NA" && (role == RoleReplicate || role == RoleSplit || role == "case")
+}
+
 // String describes the change for people.
 func (c Change) String() string {
 	if c.Kind == SetFactor {

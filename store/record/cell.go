@@ -69,6 +69,17 @@ func (m Model) String() string {
 	return s
 }
 
+// Label is the model's label in a role: RoleFamily, RoleStrategy or RoleNoiseBlock.
+func (m Model) Label(role string) string {
+	switch role {
+	case RoleFamily:
+		return m.Family
+	case RoleStrategy:
+		return m.Strategy
+	}
+	return m.NoiseBlock
+}
+
 // Compare orders models by family, strategy and noise block.
 func (m Model) Compare(n Model) int {
 	if order := Compare(m.Family, n.Family); order != 0 {
