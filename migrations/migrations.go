@@ -1,7 +1,7 @@
 // Package migrations holds the warehouse's schema: its tables as goose migrations, and in views/
-// the stored views of each format that changed them.
+// the stored views of the latest format.
 //
-// A released file never changes: warehouses in the wild were built by it.
+// A released migration never changes: warehouses in the wild were built by it.
 package migrations
 
 import (
@@ -10,7 +10,9 @@ import (
 	"embed"
 	"io/fs"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pressly/goose/v3"
 )
@@ -22,12 +24,12 @@ const ApplicationID = 0x43545452
 const VersionQuery = `SELECT max(version_id) FROM goose_db_version`
 
 // Latest is the version that this program writes. Migrations are numbered from 1 without gaps.
-const Latest = 2
+const Latest = 3
 
 var (
 	//go:embed *.sql
 	files embed.FS
-	//go:embed views/00002.sql
+	//go:embed views/00003.sql
 	views string
 )
 
@@ -36,7 +38,8 @@ var (
 //
 // It works inside the transaction that is open on db's one connection. goose has no lock for SQLite,
 // so that transaction is what keeps racing processes apart, and what makes an upgrade all or nothing.
-func Up(ctx context.Context, db *sql.DB, version int) ([]Renamed, error) {
+// It calls fill once the tables are ready, and before users' triggers are back on them.
+func Up(ctx context.Context, db *sql.DB, version int, fill func() error) ([]Renamed, error) {
 	provider, err := goose.NewProvider(goose.DialectSQLite3, db, files,
 		goose.WithIsolateDDL(true), goose.WithDisableGlobalRegistry(true))
 	if err != nil {
@@ -50,6 +53,9 @@ func Up(ctx context.Context, db *sql.DB, version int) ([]Renamed, error) {
 		return nil, err
 	}
 	if err := RestoreViews(ctx, db); err != nil {
+		return nil, err
+	}
+	if err := fill(); err != nil {
 		return nil, err
 	}
 	return renamed, putBack(ctx, db, own)
@@ -81,8 +87,12 @@ func namesAt(version int) (names []string) {
 		script, _ := files.ReadFile(entry.Name())
 		names = append(names, created(string(script))...)
 	}
-	if version >= 2 {
-		names = append(names, created(views)...)
-	}
 	return names
 }
+
+// Makes reports whether a name is one that some format has given to a table, an index, a view or a trigger.
+func Makes(name string) bool {
+	return name == "goose_db_version" || slices.Contains(allNames(), strings.ToLower(name))
+}
+
+var allNames = sync.OnceValue(func() []string { return namesAt(Latest) })

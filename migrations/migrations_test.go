@@ -39,7 +39,7 @@ func TestAnUpgradeLivesAndDiesWithTheCallersTransaction(t *testing.T) {
 		if _, err := db.Exec("BEGIN"); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := Up(t.Context(), db, 0); err != nil {
+		if _, err := Up(t.Context(), db, 0, func() error { return nil }); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := db.Exec(c.end); err != nil {

@@ -10,7 +10,7 @@ import (
 )
 
 // object is a view, table, index or trigger of a user's own.
-type object struct{ kind, name, sql string }
+type object struct{ kind, name, table, sql string }
 
 // Renamed is a user's object whose name a new format needs.
 type Renamed struct{ Kind, From, To string }
@@ -64,16 +64,21 @@ func (o object) named(name string) object {
 	return o
 }
 
-// putBack makes again whatever is missing, such as an index on a table that was rebuilt.
+// putBack makes again whatever is missing, such as an index on a table that was rebuilt. An index or a trigger
+// on a table that the new format has dropped goes with it.
 func putBack(ctx context.Context, db *sql.DB, own []object) error {
 	if len(own) == 0 {
 		return nil
 	}
 	present, err := objects(ctx, db)
+	has := func(name string) bool {
+		return slices.ContainsFunc(present, func(p object) bool {
+			return p.kind != "trigger" && strings.EqualFold(p.name, name)
+		})
+	}
 	for _, o := range own {
-		if err == nil && !slices.ContainsFunc(present, func(p object) bool {
-			return p.kind == o.kind && p.name == o.name
-		}) {
+		isDropped := Makes(o.table) && !has(o.table)
+		if err == nil && (o.kind == "view" || !isDropped && (o.kind == "trigger" || !has(o.name))) {
 			if _, err = db.ExecContext(ctx, o.sql); err != nil {
 				err = fmt.Errorf("the upgrade cannot keep your %s %s (%s): drop it, and add it again afterwards",
 					o.kind, o.name, err.Error())
@@ -85,7 +90,7 @@ func putBack(ctx context.Context, db *sql.DB, own []object) error {
 
 // objects lists the schema with triggers last, since one may be on a view.
 func objects(ctx context.Context, db *sql.DB) (all []object, err error) {
-	rows, err := db.QueryContext(ctx, `SELECT type, name, sql FROM sqlite_schema
+	rows, err := db.QueryContext(ctx, `SELECT type, name, tbl_name, sql FROM sqlite_schema
 		WHERE sql NOT NULL AND name NOT GLOB 'sqlite_*' ORDER BY type = 'trigger', rowid`)
 	if err != nil {
 		return nil, err
@@ -93,7 +98,7 @@ func objects(ctx context.Context, db *sql.DB) (all []object, err error) {
 	defer rows.Close()
 	for rows.Next() {
 		var o object
-		if err := rows.Scan(&o.kind, &o.name, &o.sql); err != nil {
+		if err := rows.Scan(&o.kind, &o.name, &o.table, &o.sql); err != nil {
 			return nil, err
 		}
 		all = append(all, o)

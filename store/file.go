@@ -18,14 +18,17 @@ import (
 	"github.com/jmoiron/sqlx"
 
 	"ceteris/migrations"
+	"ceteris/store/advice"
+	"ceteris/store/internal/sqltx"
+	"ceteris/store/record"
 )
 
-// forEver is as long as SQLite can be told to wait for a lock.
-const forEver = 23 * 24 * time.Hour
+// patience is how long SQLite waits for a lock at a time. It cannot be interrupted meanwhile.
+const patience = time.Second
 
-// dsn leaves foreign keys unenforced: every id that is written was read or made in the same
-// transaction, the lookups would double the time of an ingest, and Verify checks them all.
-func dsn(path, mode string, patience time.Duration) string {
+// dsn leaves foreign keys unenforced: every id that is written comes from the fold,
+// and the lookups would double the time of an ingest.
+func dsn(path, mode string) string {
 	if runtime.GOOS == "windows" {
 		if absolute, err := filepath.Abs(path); err == nil {
 			path = absolute
@@ -78,11 +81,12 @@ func inspect(path string, mayCreate bool) (unmarked bool, _ error) {
 	return true, nil
 }
 
-// inspectFolder tries a lock on a file of its own, since SQLite would wait for ever where there are none.
+// inspectFolder tries a lock on a file of its own, so that no warehouse is made where there are none.
 func inspectFolder(path string) error {
 	folder, _ := filepath.Split(path)
 	if _, err := os.Stat(folder + "."); err != nil {
-		return failure(fmt.Errorf("cannot create %s: its folder does not exist", path), NameAnotherFile)
+		return advice.Errorf("cannot create %s: its folder does not exist; make it, or name another file with %s",
+			path, advice.DB)
 	}
 	file, err := os.CreateTemp(folder+".", ".ceteris-")
 	if err != nil {
@@ -99,15 +103,29 @@ func inspectFolder(path string) error {
 // hasOurTables recognises a warehouse that has lost its mark, as one restored from sqlite3's .dump has.
 // Told that a file is immutable, SQLite neither locks nor recovers it.
 func hasOurTables(path string) bool {
-	db, err := sqlx.Open("sqlite", dsn(path, "ro", 0)+"&immutable=1")
+	db, err := sqlx.Open("sqlite", dsn(path, "ro")+"&immutable=1")
 	if err != nil {
 		return false
 	}
 	defer db.Close()
 	var found int
 	err = db.Get(&found, `SELECT count(*) FROM sqlite_schema
-		WHERE name IN ('goose_db_version', 'run_series', 'score_echo', 'score_pack')`)
+		WHERE name IN ('goose_db_version', 'run_file', 'run_metric', 'run_column')`)
 	return err == nil && found == 4
+}
+
+// checkLocks tells a file system that has stopped giving locks from a lock that is taken, which SQLite does not.
+// Closing the file drops this process's locks on it, so it must hold none.
+func checkLocks(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil //nolint:nilerr // SQLite has the file open still, and goes on trying
+	}
+	defer file.Close()
+	if err := tryLock(file); err != nil {
+		return noLocks(path, err)
+	}
+	return nil
 }
 
 // isProtected reports whether a file is marked read-only, which would not stop the superuser.
@@ -117,18 +135,18 @@ func isProtected(path string) bool {
 }
 
 func noWarehouse(path string) error {
-	return failure(fmt.Errorf("%w at %s", ErrNoWarehouse, path), IngestFirst)
+	return advice.Errorf("%s at %s: ingest results first, or name the file with %s", ErrNoWarehouse, path, advice.DB)
 }
 
 // checkLength needs a lock on the file. SQLite notices missing pages, but fills a partial one with zeros.
-func (t *tx) checkLength(path string) {
+func (t *tx) checkLength(file, path string) {
 	const largestPage = 1 << 16
-	info, err := os.Stat(path)
+	info, err := os.Stat(file)
 	if err != nil || info.Size()%largestPage == 0 {
 		return
 	}
-	page := max(1, value[int64](t, `PRAGMA page_size`))
-	if info.Size()%page != 0 && info.Size() < page*value[int64](t, `PRAGMA page_count`) {
-		t.fail(failure(damagef("%s is damaged: it has been cut short", path), RestoreCopy))
+	page := max(1, sqltx.Value[int64](t.Tx, `PRAGMA page_size`))
+	if info.Size()%page != 0 && info.Size() < page*sqltx.Value[int64](t.Tx, `PRAGMA page_count`) {
+		t.Fail(&DamageError{path, record.Damagef("it has been cut short"), RestoreAdvice})
 	}
 }

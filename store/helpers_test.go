@@ -49,22 +49,31 @@ func look[T any](w warehouse, read func(*store.Snapshot) T) (value T) {
 	return must(value, err)(w.t)
 }
 
+// ingest takes every label as it is written, whatever has been amended, and every blank as no failure.
 func (w warehouse) ingest(csv string, mapping input.Mapping, replace bool) error {
 	known := look(w, func(s *store.Snapshot) record.Known { return s.Known(record.DefaultLabel) })
+	amendments := known.Amendments
+	known.Amendments, known.Readings = nil, nil
 	batch, _, err := input.Read(w.t.Context(),
 		input.Request{Paths: []string{"-"}, Stdin: strings.NewReader(csv), Mapping: mapping, Known: known})
-	if err == nil {
-		_, err = w.Ingest(w.t.Context(), store.Call{Benchmark: record.DefaultLabel, Replace: replace}, batch)
+	if err != nil {
+		return err
 	}
+	batch.BlanksKeepResults = true
+	call := store.Call{Benchmark: record.DefaultLabel, Replace: replace}
+	if len(amendments) > 0 {
+		return w.IngestAsWritten(w.t.Context(), call, batch)
+	}
+	_, err = w.Ingest(w.t.Context(), call, batch)
 	return err
 }
 
-func (w warehouse) merge(replace bool, sources ...warehouse) ([]store.Merged, error) {
+func (w warehouse) merge(call store.Call, sources ...warehouse) ([]store.Merged, error) {
 	var from []*store.Warehouse
 	for _, source := range sources {
 		from = append(from, source.Warehouse)
 	}
-	return w.MergeOpen(w.t.Context(), from, store.Call{Replace: replace})
+	return w.MergeOpen(w.t.Context(), from, call)
 }
 
 func (w warehouse) runs() []store.Run {

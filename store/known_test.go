@@ -37,7 +37,7 @@ func TestReadingsFollowTheirRuns(t *testing.T) {
 	expect(w, read("y", 2), read("x", 3))
 	must(w.Amend(t.Context(), store.Call{}, []record.Change{{Column: "family", Old: "f", New: "g"}}))(t)
 	must(w.Retract(t.Context(), "", []int64{1}))(t)
-	must(other.merge(false, w))(t)
+	must(other.merge(store.Call{}, w))(t)
 	expect(other, read("y", 1), read("x", 2))
 	must(w.Retract(t.Context(), "", []int64{3}))(t)
 	expect(w, read("y", 2))

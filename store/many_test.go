@@ -8,19 +8,19 @@ import (
 	"ceteris/store/input"
 )
 
-// TestSeriesLongerThanAPack changes stretches of a series that start and end anywhere in its packs.
-func TestSeriesLongerThanAPack(t *testing.T) {
+// TestSeriesLongerThanAPiece changes stretches of a series that start and end anywhere in its pieces.
+func TestSeriesLongerThanAPiece(t *testing.T) {
 	w, random := newWarehouse(t), rand.New(rand.NewPCG(5, 6))
 	var supplied [][]int // the replicates of each run, whose scores are its id
-	for step := range 18 {
+	for step := range 9 {
 		if step%3 == 2 {
 			id := 1 + random.IntN(len(supplied))
 			must(w.Retract(t.Context(), "", []int64{int64(id)}))(t)
 			supplied[id-1] = nil
 		} else {
 			csv, replicates := "replicate,mse\n", []int{}
-			first, stride := random.IntN(500), []int{1, 600, 2, 1}[step%4]
-			for replicate := first; replicate < 2000-step*50; replicate += stride {
+			first, stride := random.IntN(5000), []int{2, 600, 1, 3}[step%4]
+			for replicate := first; replicate < 20000-step*500; replicate += stride {
 				replicates = append(replicates, replicate)
 				csv += fmt.Sprintf("%d,%d\n", replicate, len(supplied)+1)
 			}

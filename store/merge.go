@@ -5,9 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
-	"ceteris/store/record"
+	"ceteris/store/advice"
+	"ceteris/store/internal/fold"
+	"ceteris/store/internal/journal"
+	"ceteris/store/internal/projection"
 )
 
 // Merged is what came from one warehouse.
@@ -21,18 +25,18 @@ type Merged struct {
 	// These stand here but have since been retracted there.
 	Stale      []int64
 	StalePlans []PlanVersion
+	// Misreported is as for an Upgrade.
+	Misreported bool
 }
 
-// Merge replays, under ingest's rules, the standing runs of other warehouses that this one has not seen.
-// It takes the warehouses one at a time, checks what it takes, changes none of them, and stores all or
-// nothing. Of call, only Replace, DryRun and Scope count.
+// Merge appends the standing runs of other warehouses that this one has not seen. Each may override only what it
+// overrode at home. It takes the warehouses one at a time, checks what it takes, changes none of them, and stores
+// all or nothing. Of call, only Replace, DryRun and Scope count.
 func (w *Warehouse) Merge(ctx context.Context, paths []string, call Call) ([]Merged, error) {
 	for {
-		sources := newSourceQueue(ctx, paths)
-		all, err := w.merge(ctx, len(paths), sources.take, call)
-		sources.close()
-		var busy *busyError
-		if !errors.As(err, &busy) {
+		all, err := w.merge(ctx, len(paths), readAhead(ctx, paths), call)
+		busy, isBusy := errors.AsType[*busyError](err)
+		if !isBusy {
 			return all, err
 		}
 		// Its writer may be merging from this warehouse, so wait for it without holding this one's lock.
@@ -42,141 +46,271 @@ func (w *Warehouse) Merge(ctx context.Context, paths []string, call Call) ([]Mer
 	}
 }
 
-// merger is a merge in progress. It keeps of each source only what must wait for the last.
+// merger is a merge in progress.
 type merger struct {
 	*tx
 	call       Call
-	backlog    packBacklog
-	results    []Merged
-	retracted  [][]string // uids, by source
-	plans      []arrivingPlan
-	changes    changesByUID
-	standing   map[string]bool // by uid, the amendments that stand here or are arriving
-	distinct   []Run           // the first of each set of equal ones, since every job may have been amended alike
-	hasOrphans bool
+	benchmarks map[string]*mergedBenchmark
+	overriders map[string][]*journal.Entry // by the uid of the run that they overrode
 	changed    bool
 }
 
-type arrivingPlan struct {
-	Plan
-	from *Merged
+type mergedBenchmark struct {
+	name       string
+	amendments []*journal.Entry       // those that stand here
+	projection *projection.Projection // nil while nothing is unsaved
+	// While some runs' labels have changed, the tables are out of date. They are made again only when needed.
+	before earlierSteps
 }
 
-func (w *Warehouse) merge(
-	ctx context.Context, n int, source func(i int) (*mergeSource, error), call Call,
-) ([]Merged, error) {
-	m := &merger{call: call, results: make([]Merged, n), retracted: make([][]string, n)}
+func (w *Warehouse) merge(ctx context.Context, n int, read func(i int) (*source, error), call Call) ([]Merged, error) {
+	results := make([]Merged, n)
 	err := w.write(ctx, func(t *tx) error {
-		m.tx, m.changes, m.standing = t, changesByUID{}, map[string]bool{}
-		m.backlog = packBacklog{tx: t, scores: map[span][]record.Score{}}
-		for _, a := range t.amendments("") {
-			m.noteAmendment(a)
+		m := &merger{tx: t, call: call, benchmarks: map[string]*mergedBenchmark{}, overriders: map[string][]*journal.Entry{}}
+		for _, e := range t.journal.Entries("") {
+			m.note(e)
 		}
+		plans, retracted := make([][]Plan, n), make([][]string, n)
 		for i := range n {
-			s, err := source(i)
-			if err == nil {
-				m.retracted[i], err = s.retracted, m.take(s, &m.results[i])
+			s, err := read(i)
+			if err != nil {
+				return err
 			}
-			if err = cmp.Or(t.err, err); err != nil {
+			if err := m.take(s, &results[i]); err != nil {
+				return err
+			}
+			plans[i], retracted[i] = s.plans, s.retracted
+		}
+		for _, name := range slices.Sorted(maps.Keys(m.benchmarks)) {
+			if err := m.save(m.benchmarks[name]); err != nil {
 				return err
 			}
 		}
-		if err := m.finish(); err != nil || m.changed && !call.DryRun {
-			return err
+		m.mergePlans(plans, results)
+		for i, uids := range retracted {
+			for _, uid := range uids {
+				if e := t.journal.Find(uid); e != nil && e.Stands() {
+					results[i].Stale = append(results[i].Stale, e.ID)
+				}
+			}
 		}
-		return errRollBack
+		if !m.changed || call.DryRun {
+			return errRollBack
+		}
+		return nil
 	})
-	return m.results, err
+	return results, err
 }
 
-func (m *merger) take(source *mergeSource, merged *Merged) error {
-	merged.Path = source.path
-	var arriving, seen []replay
-	for _, r := range source.replays {
-		if value[bool](m.tx, `SELECT true FROM run WHERE uid = ?`, r.run.UID) {
-			seen = append(seen, r)
-		} else {
-			arriving = append(arriving, r)
+func (m *merger) benchmark(name string) *mergedBenchmark {
+	if m.benchmarks[name] == nil {
+		m.benchmarks[name] = &mergedBenchmark{name: name, before: earlierSteps{}}
+	}
+	return m.benchmarks[name]
+}
+
+// note takes a run that is here.
+func (m *merger) note(e *journal.Entry) {
+	for _, uid := range e.Overrode {
+		m.overriders[uid] = append(m.overriders[uid], e)
+	}
+	if e.Command == journal.Amend && e.Stands() {
+		m.benchmark(e.Benchmark).amendments = append(m.benchmark(e.Benchmark).amendments, e)
+	}
+}
+
+// open gives a benchmark's projection, up to date.
+func (m *merger) open(b *mergedBenchmark) (*projection.Projection, error) {
+	const mostInMemory = 1 << 20 // scores; it keeps memory from growing with the number of sources
+	if len(b.before) > 0 || b.projection != nil && b.projection.InMemory > mostInMemory {
+		if err := m.save(b); err != nil {
+			return nil, err
 		}
 	}
-	if err := m.reconcileAmendments(source, arriving, seen); err != nil {
-		return fmt.Errorf("%s: %w", source.path, err)
+	if b.projection == nil {
+		b.projection = projection.Open(m.Tx, m.journal, b.name)
 	}
-	merged.Runs, merged.Seen = len(arriving), len(seen)
-	var splits []int32
-	for _, r := range arriving {
-		w, err := m.mergeRun(source, r)
+	return b.projection, nil
+}
+
+func (m *merger) save(b *mergedBenchmark) (err error) {
+	if len(b.before) > 0 {
+		err = m.relabel(b.name, b.before)
+	} else if b.projection != nil {
+		b.projection.Save()
+	}
+	b.projection, b.before = nil, earlierSteps{}
+	return err
+}
+
+func (m *merger) take(s *source, merged *Merged) error {
+	merged.Path, merged.Misreported = s.path, s.misreported
+	var arriving []*journal.Entry
+	for _, e := range s.runs {
+		if here := m.journal.Find(e.UID); here == nil {
+			arriving = append(arriving, e)
+		} else if err := m.learn(s, here, e); err != nil {
+			return fmt.Errorf("%s: %w", s.path, err)
+		}
+	}
+	if err := m.meetAmendments(s, arriving); err != nil {
+		return fmt.Errorf("%s: %w", s.path, err)
+	}
+	merged.Runs, merged.Seen = len(arriving), len(s.runs)-len(arriving)
+	for _, e := range arriving {
+		added, err := m.append(s, e)
 		if err != nil {
-			return fmt.Errorf("%s, run %d: %w", source.path, r.run.ID, err)
+			return fmt.Errorf("%s, run %d: %w", s.path, e.ID, err)
 		}
-		merged.add(w.run.Changes)
-		splits = append(splits, w.splitsWithCases()...)
-		if r.run.Command == commandAmend {
+		if merged.Add(added.Changes); e.Command == journal.Amend {
 			merged.Amendments++
-			m.noteAmendment(w.run)
 		}
 	}
-	m.storeOverlaps(splits)
-	for _, p := range source.plans {
-		m.plans = append(m.plans, arrivingPlan{p, merged})
+	return m.Err
+}
+
+// stands reports whether a run of the source will stand here. One that was retracted here stays so.
+func (m *merger) stands(uid string) bool {
+	here := m.journal.Find(uid)
+	return here == nil || here.Stands()
+}
+
+// learn takes over what the source has decided about a run that is here too.
+func (m *merger) learn(s *source, here, there *journal.Entry) error {
+	if !here.HasFacts() {
+		return nil
+	}
+	steps, err := fold.MergeSteps(here, fold.StandingSteps(there.Steps, m.stands))
+	if err != nil {
+		return err
+	}
+	learnt := !slices.EqualFunc(steps, here.Steps, func(a, b journal.Step) bool { return len(a.By) == len(b.By) })
+	m.benchmark(here.Benchmark).before.change(here, steps)
+	for _, uid := range there.Overrode {
+		if slices.Contains(here.Overrode, uid) {
+			continue
+		}
+		if other := m.journal.Find(uid); other != nil && other.Stands() && other.ID > here.ID && !s.precedes(here, other) {
+			return fmt.Errorf("conflict: there, run %d has overridden run %d, but here run %[2]d is the later word. "+
+				"Retract the one that is mistaken, and merge again", here.ID, other.ID)
+		}
+		here.Overrode, m.overriders[uid], learnt = append(here.Overrode, uid), append(m.overriders[uid], here), true
+	}
+	if learnt {
+		m.journal.Put(here)
+		m.changed = true
 	}
 	return nil
 }
 
-// mergeRun records even a run that changes nothing, or a second merge would replay it over later ones.
-func (m *merger) mergeRun(source *mergeSource, r replay) (*writer, error) {
-	w := m.beginRun(r.run, r.Batch)
-	w.sources, w.backlog = r.Sources, &m.backlog
-	w.overrides = func(stored int64) bool {
-		// Between two of its own runs, the other warehouse has already decided, for the later one.
-		if there, shared := source.ids[value[string](m.tx, `SELECT uid FROM run WHERE id = ?`, stored)]; shared {
-			return m.call.Replace || there < r.run.ID
+// meetAmendments lets each side's amendments reach the other side's runs, if the scope says so. An amendment
+// that both sides have made, each for its own runs, has nothing left to do.
+func (m *merger) meetAmendments(s *source, arriving []*journal.Entry) error {
+	for _, name := range s.benchmarks {
+		b := m.benchmark(name)
+		isOther := func(e *journal.Entry) bool { return e.Benchmark != name }
+		own := slices.DeleteFunc(slices.Clone(arriving), isOther)
+		if err := m.amendStored(s, b, fold.Foreign(amendments(own), b.amendments)); err != nil {
+			return err
 		}
-		return m.call.Replace || r.run.Replacing
+		foreign := fold.Foreign(b.amendments, amendments(slices.DeleteFunc(slices.Clone(s.runs), isOther)))
+		own, before := slices.DeleteFunc(own, func(e *journal.Entry) bool { return !e.HasFacts() }), earlierSteps{}
+		for _, e := range own {
+			before.change(e, fold.StandingSteps(e.Steps, m.stands))
+			steps, err := fold.Extended(e, foreign, m.call.Scope, "there", "here")
+			if err != nil {
+				return err
+			}
+			before.change(e, steps)
+		}
+		if len(before) > 0 {
+			if err := fold.CheckCollisions(own, before); err != nil {
+				return err
+			}
+		}
 	}
-	err := w.store()
-	m.changed = true
-	m.storeOriginal(w.run.ID, r)
-	m.hasOrphans = m.hasOrphans || w.droppedOrphans
-	return w, err
+	return nil
 }
 
-func (m *merger) finish() error {
-	m.backlog.flush()
-	if m.hasOrphans { // a rescore has lost scores, and with them perhaps its need for some labels
-		if err := m.rewrite(func(*history) error { m.prune(); return nil }); err != nil {
+func amendments(runs []*journal.Entry) []*journal.Entry {
+	return slices.DeleteFunc(slices.Clone(runs), func(e *journal.Entry) bool { return e.Command != journal.Amend })
+}
+
+func (m *merger) amendStored(s *source, b *mergedBenchmark, foreign []*journal.Entry) error {
+	if len(foreign) == 0 || m.call.Scope == Keep || m.journal.BenchmarkID(b.name) == 0 {
+		return nil
+	}
+	if len(b.before) == 0 { // the labels can then rule it out, without reading any supply
+		if p, err := m.open(b); err != nil || !slices.ContainsFunc(foreign, p.MayTouch) {
 			return err
 		}
 	}
-	m.mergePlans()
-	for i, uids := range m.retracted {
-		for _, uid := range uids {
-			standing := rows[int64](m.tx, `SELECT id FROM run WHERE uid = ? AND retracted_at IS NULL`, uid)
-			m.results[i].Stale = append(m.results[i].Stale, standing...)
+	for _, e := range m.runsWithFacts(b.name) {
+		if s.ids[e.UID] != 0 {
+			continue
 		}
+		steps, err := fold.Extended(e, foreign, m.call.Scope, "here", "there")
+		if err != nil {
+			return err
+		}
+		b.before.change(e, steps)
 	}
 	return nil
 }
 
-// mergePlans takes the versions oldest first, and leaves out one whose text was already in force
-// at its time: a hundred jobs that each stored the plan have not amended it.
-func (m *merger) mergePlans() {
-	slices.SortStableFunc(m.plans, func(a, b arrivingPlan) int { return cmp.Compare(a.At, b.At) })
-	for _, p := range m.plans {
-		repeats := value[bool](m.tx, `SELECT toml = ?1 FROM plan WHERE benchmark = ?2 AND at <= ?3
-			AND (retracted_at IS NULL OR retracted_at > ?3) ORDER BY at DESC LIMIT 1`, p.TOML,
-			m.benchmarkID(p.Benchmark), p.At)
-		if !repeats && m.addPlan(p.Plan) {
+// append keeps even a run that changes nothing, or a second merge would apply it over later ones.
+func (m *merger) append(s *source, there *journal.Entry) (*journal.Entry, error) {
+	e, b := new(*there), m.benchmark(there.Benchmark)
+	for _, later := range m.overriders[e.UID] {
+		if later.Stands() && !m.call.Replace && !s.precedes(later, e) {
+			return nil, advice.Errorf("conflict: run %d here has overridden results of this run, which would bring them "+
+				"back. If they are right after all, add %s; if not, retract the run there", later.ID, advice.Replace)
+		}
+	}
+	if e.Command == journal.Amend && len(b.before) > 0 {
+		m.journal.Append(e) // it is projected along with the runs that it has changed
+	} else {
+		p, err := m.open(b)
+		if err != nil {
+			return nil, err
+		}
+		m.journal.Append(e)
+		if err := p.Add(e, &fold.Judge{MayOverride: func(earlier *journal.Entry) bool {
+			return m.call.Replace || fold.HasOverridden(e, earlier) || s.precedes(earlier, e)
+		}}); err != nil {
+			return nil, err
+		}
+	}
+	m.journal.Put(e)
+	m.note(e)
+	e.Supply, e.Computed, m.changed = nil, nil, true
+	return e, nil
+}
+
+// mergePlans takes the versions oldest first, whichever source they are from.
+func (m *merger) mergePlans(plans [][]Plan, results []Merged) {
+	type arriving struct {
+		Plan
+		from *Merged
+	}
+	var all []arriving
+	for i := range plans {
+		for _, p := range plans[i] {
+			all = append(all, arriving{p, &results[i]})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b arriving) int { return cmp.Compare(a.At, b.At) })
+	for _, p := range all {
+		if m.mergePlan(p.Plan) {
 			p.from.Plans, m.changed = p.from.Plans+1, true
 		}
 	}
-	for _, p := range m.plans {
-		if p.RetractedAt == "" {
-			continue
+	for _, p := range all {
+		for i, own := range m.plans(p.Benchmark) {
+			if own.At == p.At && own.RetractedAt == "" && p.RetractedAt != "" {
+				p.from.StalePlans = append(p.from.StalePlans, PlanVersion{p.Benchmark, i + 1})
+			}
 		}
-		p.from.StalePlans = append(p.from.StalePlans, rows[PlanVersion](m.tx, `SELECT ? AS benchmark,
-			(SELECT count(*) FROM plan WHERE benchmark = p.benchmark AND at <= p.at) AS version
-			FROM plan p WHERE benchmark = ? AND at = ? AND retracted_at IS NULL`,
-			p.Benchmark, m.benchmarkID(p.Benchmark), p.At)...)
 	}
+	projection.WritePlans(m.Tx, m.journal)
 }

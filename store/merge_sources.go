@@ -5,70 +5,74 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"sync"
-	"time"
 
-	sqlite3 "modernc.org/sqlite/lib"
+	"ceteris/migrations"
+	"ceteris/store/internal/journal"
 )
 
-// mergeSource is the standing runs and the plans of another warehouse.
-type mergeSource struct {
-	path      string
-	replays   []replay
-	plans     []Plan
-	ids       map[string]int64 // of all its runs, by uid
-	retracted []string
+// source is the journal of another warehouse.
+type source struct {
+	path        string
+	benchmarks  []string
+	plans       []Plan
+	runs        []*journal.Entry // those that stand, with their supplies and content
+	ids         map[string]int64 // of those, by uid
+	retracted   []string         // the uids of the others
+	misreported bool
 }
 
-// asSource reads the facts, checked, and nothing derived: damage to that does not stop a merge.
-func (w *Warehouse) asSource(ctx context.Context) (*mergeSource, error) {
-	source := &mergeSource{path: w.path, ids: map[string]int64{}}
-	return source, w.read(ctx, func(t *tx) error {
-		if err := t.checkFormat1(w.path); err != nil {
+// precedes reports whether the source has two runs in this order, and so has already decided between them.
+func (s *source) precedes(first, second *journal.Entry) bool {
+	return s.ids[first.UID] != 0 && s.ids[first.UID] < s.ids[second.UID]
+}
+
+// asSource reads the journal and nothing else, so other damage does not stop a merge.
+func (w *Warehouse) asSource(ctx context.Context) (*source, error) {
+	s := &source{path: w.path, ids: map[string]int64{}}
+	return s, w.readAsItIs(ctx, func(t *tx) error {
+		var entries []*journal.Entry
+		if t.format == migrations.Latest {
+			t.journal = journal.Open(t.Tx)
+			entries, s.benchmarks, s.plans = t.journal.Entries(""), t.journal.Benchmarks, t.journal.Plans
+		} else if old, err := w.readOld(t, nil); err == nil {
+			t.journal = journal.New(t.Tx)
+			entries, s.benchmarks, s.plans, s.misreported = old.Entries, old.Benchmarks, old.Plans, old.Misreported
+		} else {
 			return err
 		}
-		t.mode = max(t.mode, fromRows)
-		h := t.history()
-		h.preloadScores()
-		for _, run := range h.runs {
-			source.ids[run.UID] = run.ID
-			if !run.stands() {
-				source.retracted = append(source.retracted, run.UID)
+		for _, e := range entries {
+			if !e.Stands() {
+				s.retracted = append(s.retracted, e.UID)
 				continue
 			}
-			r := h.replay(run)
-			t.addContent(r.Batch)
-			source.replays = append(source.replays, r)
+			if t.journal.Load(e); e.HasFacts() {
+				t.journal.LoadContent(e.Supply.Batch)
+			}
+			s.runs, s.ids[e.UID] = append(s.runs, e), e.ID
 		}
-		source.plans = h.plans
 		return nil
 	})
 }
 
-// busyError reports a source that another process has been writing to for longer than sourcePatience.
+// busyError reports a source that another process is writing to.
 type busyError struct{ path string }
 
 func (e *busyError) Error() string { return e.path + " is locked" }
 
-const sourcePatience = 2 * time.Second
-
-func readSource(ctx context.Context, path string) (source *mergeSource, err error) {
-	from, err := connect(path, Options{}, sourcePatience)
+func readSource(ctx context.Context, path string) (s *source, err error) {
+	from, err := connect(path, Options{})
 	if err == nil {
 		defer from.Close()
-		source, err = from.asSource(ctx)
+		from.impatient = true
+		s, err = from.asSource(ctx)
 	}
-	var explained *Failure
-	switch {
-	case sqliteCode(err)&0xff == sqlite3.SQLITE_BUSY:
-		return nil, &busyError{path}
-	case errors.Is(err, ErrNoWarehouse):
+	if errors.Is(err, ErrNoWarehouse) {
 		return nil, noSource(path)
-	case err != nil && !errors.As(err, &explained):
-		return nil, &Failure{Err: err} // so that the warehouse being merged into does not take it for its own
+	} else if err != nil {
+		return nil, explained{err}
 	}
-	return source, err
+	return s, nil
 }
 
 func noSource(path string) error {
@@ -85,45 +89,29 @@ func CheckSource(path string) error {
 }
 
 func awaitSource(ctx context.Context, path string, waiting func(string)) error {
-	from, err := connect(path, Options{Waiting: waiting}, forEver)
+	from, err := connect(path, Options{Waiting: waiting})
 	if err != nil {
 		return err
 	}
 	defer from.Close()
-	return from.read(ctx, func(*tx) error { return nil })
+	return from.readAsItIs(ctx, func(*tx) error { return nil })
 }
 
-// sourceQueue reads sources in order. Opening a small one costs more than storing it, so a few of those
-// are read ahead; a large one is read only when it is taken.
-type sourceQueue struct {
-	ctx   context.Context
-	paths []string
-	ahead map[int]func() (*mergeSource, error)
-	next  int
-	// The heap is otherwise so small that it would be collected after every few sources. This is never touched.
-	ballast []byte
-	readers sync.WaitGroup
-}
-
-const smallSource = 1 << 20
-
-func newSourceQueue(ctx context.Context, paths []string) *sourceQueue {
-	q := &sourceQueue{ctx: ctx, paths: paths, ahead: map[int]func() (*mergeSource, error){}}
-	q.ballast = make([]byte, min(len(paths), 512)<<16)
-	return q
-}
-
-func (q *sourceQueue) take(i int) (*mergeSource, error) {
-	for ; q.next < len(q.paths) && q.next <= i+min(runtime.GOMAXPROCS(0), 8); q.next++ {
-		path := q.paths[q.next]
-		read := sync.OnceValues(func() (*mergeSource, error) { return readSource(q.ctx, path) })
-		q.ahead[q.next] = read
-		if info, err := os.Stat(path); err == nil && info.Size() <= smallSource {
-			q.readers.Go(func() { _, _ = read() }) // the taker gets the outcome
+// readAhead gives a function that reads the sources, which must be asked for in order. Opening a small one costs
+// more than storing it, so the next few are read meanwhile. A large one is read only when it is asked for.
+func readAhead(ctx context.Context, paths []string) func(i int) (*source, error) {
+	const ahead, small = 2, 1 << 20
+	var reads []func() (*source, error)
+	return func(i int) (*source, error) {
+		for len(reads) < min(len(paths), i+1+ahead) {
+			path := paths[len(reads)]
+			read := sync.OnceValues(func() (*source, error) { return readSource(ctx, path) })
+			if info, err := os.Stat(path); err == nil && info.Size() <= small {
+				go read() //nolint:errcheck // whoever asks for the source gets the outcome
+			}
+			reads = append(reads, read)
 		}
+		defer func() { reads[i] = nil }()
+		return reads[i]()
 	}
-	defer delete(q.ahead, i)
-	return q.ahead[i]()
 }
-
-func (q *sourceQueue) close() { q.readers.Wait() }

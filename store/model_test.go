@@ -2,7 +2,6 @@ package store_test
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -13,7 +12,7 @@ import (
 )
 
 // This file is the model that a warehouse must agree with: its state is what its standing runs give,
-// taken in order. It keeps no history, ids or echoes, and after a retraction it starts from nothing.
+// taken in order. It keeps no ids and no tables, and starts from nothing each time.
 
 type fit struct{ n, replicate, split, family string }
 
@@ -61,16 +60,27 @@ func (a result) score(name string) result {
 func (a result) numbers() result { return result{status: a.status, value: a.value, cases: a.cases} }
 
 type modelRun struct {
-	uid                       int
-	replace, retracted        bool
-	hasFactor, computes       bool
-	scores                    map[scoreOf]result
-	predictions, rescoredFrom map[fit]result
-	memberships               map[membershipOf]string
-	sites                     map[siteOf]bool
-	metric                    string
-	better                    metric.Direction
-	declared                  bool
+	uid                int
+	replace, retracted bool
+	declaresFactor     bool
+	scores             map[scoreOf]result
+	predictions        map[fit]result
+	memberships        map[membershipOf]string
+	sites              map[siteOf]bool
+	metric             string
+	better             metric.Direction
+	declared           bool
+
+	rescored map[origin]bool // the predictions that a rescore read
+	amends   amendment
+	steps    []mend
+	overrode map[int]bool // uids
+}
+
+// origin is a prediction as its run supplied it.
+type origin struct {
+	uid int
+	fit
 }
 
 // facts are what reports can see.
@@ -91,7 +101,7 @@ func newFacts() facts {
 }
 
 // lines shows the attribute site only while each replicate has one.
-func (f facts) lines(everySite bool) (lines []string) {
+func (f facts) lines() (lines []string) {
 	for key, r := range f.scores {
 		lines = append(lines, fmt.Sprint("score ", key, r))
 	}
@@ -106,7 +116,7 @@ func (f facts) lines(everySite bool) (lines []string) {
 		replicates[siteOf{key.n, key.replicate, ""}] = true
 	}
 	for key := range f.sites {
-		if everySite || len(replicates) == len(f.sites) {
+		if len(replicates) == len(f.sites) {
 			lines = append(lines, fmt.Sprint("site ", key))
 		}
 	}
@@ -116,14 +126,17 @@ func (f facts) lines(everySite bool) (lines []string) {
 
 type state struct {
 	facts
-	by map[any]*modelRun // who set each fact
+	by              map[any]*modelRun // who set each fact
+	stood, standing map[fit][]origin  // the predictions that have stood on a fit, and those equal to its present one
+	fromPredictions map[scoreOf]bool  // of the failures
 }
-
-var errConflict = errors.New("conflict")
 
 // fold replays the standing runs, each of which was accepted once.
 func fold(runs []*modelRun) state {
-	s := state{newFacts(), map[any]*modelRun{}}
+	s := state{
+		facts: newFacts(), by: map[any]*modelRun{}, stood: map[fit][]origin{}, standing: map[fit][]origin{},
+		fromPredictions: map[scoreOf]bool{},
+	}
 	for _, run := range runs {
 		if !run.retracted {
 			s.apply(run, func(*modelRun) bool { return true })
@@ -135,73 +148,93 @@ func fold(runs []*modelRun) state {
 // apply reports whether the run overrode only what it may.
 func (s *state) apply(run *modelRun, overrides func(*modelRun) bool) (allowed bool) {
 	allowed = true
-	override := func(key any) { allowed = allowed && overrides(s.by[key]) }
-	s.hasFactor = s.hasFactor || run.hasFactor
-	maps.Copy(s.sites, run.sites)
+	if run.overrode == nil {
+		run.overrode = map[int]bool{}
+	}
+	override := func(key any) {
+		allowed = allowed && overrides(s.by[key])
+		run.overrode[s.by[key].uid] = true
+	}
+	s.hasFactor = s.hasFactor || run.hasFactor()
+	for key := range run.sites {
+		labels := run.label(fit{n: key.n, replicate: key.replicate})
+		s.sites[siteOf{labels.n, labels.replicate, key.site}] = true
+	}
 	for key, cases := range run.memberships {
+		key.fit = run.label(key.fit)
 		if old, stored := s.memberships[key]; stored && old != cases {
 			override(key)
 		}
 		s.memberships[key], s.by[key] = cases, run
 	}
 
-	if run.rescoredFrom != nil {
-		// A rescore loses for good the scores whose predictions are no longer those that it read.
-		maps.DeleteFunc(run.rescoredFrom, func(key fit, p result) bool {
-			return s.predictions[key].numbers() != p.numbers()
-		})
-		run.scores = map[scoreOf]result{}
-		for key := range run.rescoredFrom {
-			run.scores[scoreOf{key, run.metric}] = s.predictions[key].score(run.metric)
-		}
+	scores, computed, withdrawn := map[scoreOf]result{}, map[scoreOf]bool{}, map[scoreOf]bool{}
+	for key, r := range run.scores {
+		scores[scoreOf{run.label(key.fit), key.metric}] = r
 	}
-	scores, withdrawn := maps.Clone(run.scores), map[scoreOf]bool{}
-	for key, p := range run.predictions {
-		p, revised, replaced := s.applyPrediction(key, p, run, override)
+	compute := func(key scoreOf) { scores[key], computed[key] = s.predictions[key.fit].score(key.metric), true }
+	for supplied, p := range run.predictions {
+		key := run.label(supplied)
+		revised, replaced := s.applyPrediction(origin{run.uid, supplied}, p, run, override)
 		for _, name := range computable {
 			key := scoreOf{key, name}
-			old, stored := s.scores[key]
-			if revised && stored && (old.cases != "" || replaced && old.status != record.Result && s.by[key].computes) {
-				if _, supplied := scores[key]; !supplied {
-					scores[key] = p.score(name)
-				}
-				withdrawn[key] = replaced
+			isStale := revised && (s.scores[key].cases != "" || replaced && s.fromPredictions[key])
+			if next, given := scores[key]; given && next.status != record.Result || !given && isStale {
+				compute(key)
 			}
+			withdrawn[key] = isStale && replaced
+		}
+	}
+	for key, origins := range s.stood {
+		if slices.ContainsFunc(origins, func(o origin) bool { return run.rescored[o] }) {
+			compute(scoreOf{key, run.metric})
 		}
 	}
 	for key, next := range scores {
-		old, stored := s.scores[key]
-		joined, agree := old.join(next)
-		switch {
-		case !stored || withdrawn[key] || old.status != record.Result:
-		case next.status == record.Blank:
-			next = old
-		case next.status == record.Result && agree:
-			next = joined
-		default:
-			override(key)
-		}
-		if next.status = min(next.status, record.Blank); !stored || next != old {
-			s.scores[key], s.by[key] = next, run
-		}
+		s.applyScore(key, next, run, withdrawn[key], computed[key], override)
 	}
-
-	if len(run.scores) > 0 {
-		if !run.declared {
-			run.better = cmp.Or(s.directions[run.metric], metric.DirectionOf(run.metric), run.better)
-		} else if declarer := s.by[run.metric]; declarer != nil && declarer.better != run.better {
-			override(run.metric)
-		}
-		if s.directions[run.metric] = run.better; run.declared {
-			s.by[run.metric] = run
-		}
+	if slices.ContainsFunc(slices.Collect(maps.Keys(scores)), func(key scoreOf) bool { return key.metric == run.metric }) {
+		s.applyDirection(run, override)
 	}
 	return allowed
 }
 
-func (s *state) applyPrediction(
-	key fit, p result, run *modelRun, override func(any),
-) (_ result, revised, replaced bool) {
+func (s *state) applyScore(key scoreOf, next result, run *modelRun, withdrawn, computed bool, override func(any)) {
+	old, stored := s.scores[key]
+	joined, agree := old.join(next)
+	bothFailed := stored && old.status != record.Result && next.status != record.Result
+	switch {
+	case !stored || withdrawn:
+	case bothFailed:
+		next.status, computed = max(old.status, next.status), computed || s.fromPredictions[key]
+	case old.status != record.Result:
+	case next.status == record.Blank:
+		next = old
+	case next.status == record.Result && agree:
+		next = joined
+	default:
+		override(key)
+	}
+	if !stored || next != old && !bothFailed {
+		s.by[key] = run
+	}
+	s.scores[key], s.fromPredictions[key] = next, computed && next.status != record.Result
+}
+
+func (s *state) applyDirection(run *modelRun, override func(any)) {
+	better := run.better
+	if !run.declared {
+		better = cmp.Or(s.directions[run.metric], metric.DirectionOf(run.metric), better)
+	} else if declarer := s.by[run.metric]; declarer != nil && declarer.better != better {
+		override(run.metric)
+	}
+	if s.directions[run.metric] = better; run.declared {
+		s.by[run.metric] = run
+	}
+}
+
+func (s *state) applyPrediction(from origin, p result, run *modelRun, override func(any)) (revised, replaced bool) {
+	key := run.label(from.fit)
 	old, stored := s.predictions[key]
 	joined, agree := old.join(p)
 	switch {
@@ -209,55 +242,17 @@ func (s *state) applyPrediction(
 	case old.status != record.Result:
 		replaced = true
 	case p.status == record.Blank:
-		return old, false, false
+		return false, false
 	case p.status == record.Result && agree:
 		p = joined
 	default:
 		override(key)
 		replaced = true
 	}
+	if p.numbers() != old.numbers() {
+		s.standing[key] = nil
+	}
 	s.predictions[key], s.by[key] = p, run
-	return p, stored && p != old, replaced
-}
-
-// model is a warehouse's runs, in order of id.
-type model []*modelRun
-
-func (m model) with(run modelRun, overrides func(*modelRun) bool) (_ model, changed bool, _ error) {
-	s := fold(m)
-	before := s.lines(true)
-	run.rescoredFrom = maps.Clone(run.rescoredFrom)
-	if s.hasFactor && !run.hasFactor && run.rescoredFrom == nil || !s.apply(&run, overrides) {
-		return m, false, errConflict
-	}
-	return append(slices.Clip(m), &run), !slices.Equal(before, s.lines(true)), nil
-}
-
-func (m model) ingest(run modelRun) (model, error) {
-	next, changed, err := m.with(run, func(*modelRun) bool { return run.replace })
-	if !changed {
-		return m, err
-	}
-	return next, nil
-}
-
-func (m model) position(run *modelRun) int {
-	return slices.IndexFunc(m, func(r *modelRun) bool { return r.uid == run.uid })
-}
-
-func (m model) merge(source model, replace bool) (merged model, err error) {
-	merged = m
-	for i, run := range source {
-		if run.retracted || m.position(run) >= 0 {
-			continue
-		}
-		merged, _, err = merged.with(*run, func(stored *modelRun) bool {
-			there := source.position(stored)
-			return replace || there < 0 && run.replace || 0 <= there && there < i
-		})
-		if err != nil {
-			return m, err
-		}
-	}
-	return merged, nil
+	s.stood[key], s.standing[key] = append(s.stood[key], from), append(s.standing[key], from)
+	return stored && p != old, replaced
 }

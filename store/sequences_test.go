@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -16,22 +17,23 @@ import (
 
 var computable = []string{"mse", "mae"}
 
-// TestRandomSequencesAgreeWithTheModel draws from few keys and values, so that runs often meet.
+// TestRandomSequencesAgreeWithTheModel draws from few keys and values, so that runs often meet. After each step
+// the warehouse must equal the model, and also a rebuild from its journal, which is what Verify compares it with.
 func TestRandomSequencesAgreeWithTheModel(t *testing.T) {
-	for seed := range sized(10, 100) {
+	for seed := range sized(6, 60) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			q := &sequence{T: t, Rand: rand.New(rand.NewPCG(uint64(seed), 7))}
 			q.splits, q.factorOdds = []string{"1", "2"}[:1+seed%2], []float64{0, 1, 0.1}[seed%3]
 			sides := []*side{{real: newWarehouse(t)}, {real: newWarehouse(t)}, {real: newWarehouse(t)}}
 			for q.uid = range 50 {
-				i := max(0, q.IntN(5)-2)
+				i := max(0, q.IntN(4)-1)
 				t.Log("warehouse", i)
-				q.step(sides[i], sides[(i+1+q.IntN(2))%3])
-				if q.uid%7 == 6 {
-					q.amendAndRetract(sides[i])
+				other := sides[(i+1+q.IntN(2))%3]
+				q.step(sides[i], other)
+				if sides[i].compare(t); q.uid%4 == 3 {
+					q.mergeBothWays(sides[i], other)
 				}
-				sides[i].compare(t)
 			}
 		})
 	}
@@ -40,6 +42,7 @@ func TestRandomSequencesAgreeWithTheModel(t *testing.T) {
 type side struct {
 	real  warehouse
 	model model
+	plans []bool // whether each version stands
 }
 
 type sequence struct {
@@ -52,68 +55,106 @@ type sequence struct {
 
 func pick[T any](q *sequence, choices ...T) T { return choices[q.IntN(len(choices))] }
 
+var amendments = []amendment{
+	"family:f=g family:g=f", "family:f=g family:g=f", "family:f=h", "family:h=f", "family:g=h", "replicate:2=1",
+	"replicate:1=3", "split:1=3", "n:=200", "n:=50", "n:50=200",
+}
+
 func (q *sequence) step(s, other *side) {
 	var got, want error
-	replace := q.IntN(3) > 0
-	switch action := q.IntN(10); {
-	case action < 5:
+	next, replace, scope := s.model, q.IntN(3) > 0, pick(q, "", "", "extend", "keep")
+	call := store.Call{Replace: replace, Scope: store.Scope(scope)}
+	switch action := q.IntN(15); {
+	case action < 6:
 		run, csv, mapping := q.table(fold(s.model))
 		run.replace = replace
 		q.Logf("ingest, replace %v, metric %v, lower %v, higher %v\n%s", replace, mapping.Metric,
 			mapping.LowerIsBetter, mapping.HigherIsBetter, csv)
 		got = s.real.ingest(csv, mapping, replace)
-		s.model, want = s.model.ingest(run)
-	case action < 6:
-		run := modelRun{uid: q.uid, replace: replace, computes: true, metric: pick(q,
-			computable...), rescoredFrom: fold(s.model).predictions}
-		q.Log("rescore", run.metric, "replace", replace)
-		_, got = s.real.Rescore(q.Context(), store.Call{Replace: replace}, []string{run.metric})
-		if s.model, want = s.model.ingest(run); len(run.rescoredFrom) == 0 {
-			want = errConflict
+		next, want = s.model.ingest(run)
+	case action < 7:
+		run := modelRun{uid: q.uid, replace: replace, metric: pick(q, computable...), rescored: map[origin]bool{}}
+		for _, origins := range fold(s.model).standing {
+			for _, o := range origins {
+				run.rescored[o] = true
+			}
 		}
-	case action < 8 && len(s.model) > 0:
+		q.Log("rescore", run.metric, "replace", replace)
+		_, got = s.real.Rescore(q.Context(), call, []string{run.metric})
+		if next, want = s.model.ingest(run); len(run.rescored) == 0 {
+			want = errRefused
+		}
+	case action < 9 && len(s.model) > 0:
 		ids := []int64{1 + q.Int64N(int64(len(s.model))), 1 + q.Int64N(int64(len(s.model)))}[:pick(q, 1, 1, 2)]
 		q.Log("retract", ids)
 		_, got = s.real.Retract(q.Context(), "", ids)
-		for _, id := range ids {
-			s.model[id-1].retracted = true
-		}
+		next, want = s.model.retract(ids)
+	case action < 11 && len(fold(s.model).sites) > 0:
+		a := pick(q, amendments...)
+		q.Log("amend", a, scope)
+		_, got = s.real.Amend(q.Context(), call, changesOf(a))
+		next, want = s.model.amend(q.uid, a, scope)
+	case action < 12:
+		got = q.changePlan(s)
 	default:
-		q.Log("merge, replace", replace)
-		_, got = s.real.merge(replace, other.real)
-		if s.model, want = s.model.merge(other.model, replace); got == nil {
-			if again := must(s.real.merge(replace, other.real))(q.T); again[0].Runs != 0 {
+		q.Log("merge", len(other.model), "runs, replace", replace, scope)
+		next, want = s.model.merge(other.model, replace, scope)
+		if _, got = s.real.merge(call, other.real); got == nil {
+			if again := must(s.real.merge(call, other.real))(q.T); again[0].Runs != 0 {
 				q.Fatalf("merging twice added %+v", again)
 			}
+			s.plans = s.real.plans()
 		}
 	}
-	if (got == nil) != (want == nil) {
+	if q.Log("gives", got); (got == nil) != (want == nil) && !errors.Is(want, errEither) {
 		q.Fatalf("the warehouse says %v, the model %v", got, want)
+	}
+	if got == nil {
+		s.model = next
 	}
 }
 
-// amendAndRetract must leave the warehouse as it was, and meanwhile a merge must give the amended facts.
-func (q *sequence) amendAndRetract(s *side) {
-	change := pick(q,
-		record.Change{Column: "family", Old: "f", New: "h"}, record.Change{Column: "family", Old: "g", New: "f"},
-		record.Change{Column: "replicate", Old: "2", New: "1"}, record.Change{Column: "split", Old: "1", New: "3"},
-		record.Change{Kind: record.SetFactor, Column: "n", New: "200"})
-	before := s.real.facts()
-	amended, err := s.real.Amend(q.Context(), store.Call{}, []record.Change{change})
-	if q.Log("amend", change, err); err != nil || !amended.Changed {
-		return
+func changesOf(a amendment) (changes []record.Change) {
+	for text := range strings.FieldsSeq(string(a)) {
+		c, _ := record.ParseRelabel(text)
+		if c.Old == "" {
+			c.Kind = record.SetFactor
+		}
+		changes = append(changes, c)
 	}
-	s.real.verify()
-	after, copied := s.real.facts(), newWarehouse(q.T)
-	if len(after.scores) != len(before.scores) || len(after.predictions) != len(before.predictions) {
-		q.Fatalf("it made\n%q\nof\n%q", after.lines(false), before.lines(false))
+	return changes
+}
+
+func (q *sequence) changePlan(s *side) (err error) {
+	if i := slices.Index(s.plans, true); i >= 0 && q.IntN(2) == 0 {
+		s.plans[i] = false
+		return s.real.RetractPlan(q.Context(), record.DefaultLabel, i+1)
 	}
-	must(copied.merge(false, s.real))(q.T)
-	if got := copied.facts().lines(false); !slices.Equal(got, after.lines(false)) {
-		q.Fatalf("a merge made\n%q\nof\n%q", got, after.lines(false))
+	s.plans = append(s.plans, true)
+	_, err = s.real.AddPlan(q.Context(), record.DefaultLabel, fmt.Sprint("# ", q.uid))
+	return err
+}
+
+func (w warehouse) plans() (stand []bool) {
+	for _, p := range look(w, func(s *store.Snapshot) []store.Plan { return s.Plans(record.DefaultLabel) }) {
+		stand = append(stand, p.RetractedAt == "")
 	}
-	must(s.real.Retract(q.Context(), "", []int64{amended.ID}))(q.T)
-	s.model = append(s.model, &modelRun{uid: -1 - q.uid, retracted: true})
+	return stand
+}
+
+// mergeBothWays demands that the order of two warehouses changes no fact, unless it gives a conflict.
+func (q *sequence) mergeBothWays(a, b *side) {
+	first, second := newWarehouse(q.T), newWarehouse(q.T)
+	must(first.merge(store.Call{}, a.real))(q.T)
+	if got, want := first.facts().lines(), a.real.facts().lines(); !slices.Equal(got, want) {
+		q.Fatalf("a merge made\n%q\nof\n%q", got, want)
+	}
+	_, err := first.merge(store.Call{}, b.real)
+	if _, other := second.merge(store.Call{}, b.real, a.real); err == nil && other == nil {
+		if one, two := first.facts().lines(), second.facts().lines(); !slices.Equal(one, two) {
+			q.Fatalf("one order gave\n%q\nand the other\n%q", one, two)
+		}
+	}
 }
 
 func (w warehouse) facts() facts {
@@ -123,12 +164,12 @@ func (w warehouse) facts() facts {
 // table draws one of scores, predictions or memberships, as the model takes it and as a user gives it.
 func (q *sequence) table(current state) (run modelRun, csv string, mapping input.Mapping) {
 	run = modelRun{
-		uid: q.uid, hasFactor: q.Float64() < q.factorOdds || current.hasFactor && q.IntN(8) > 0,
+		uid: q.uid, better: current.directions["gain"], declaresFactor: q.Float64() < q.factorOdds || current.hasFactor && q.IntN(8) > 0,
 		scores: map[scoreOf]result{}, predictions: map[fit]result{}, memberships: map[membershipOf]string{},
 		sites: map[siteOf]bool{},
 	}
 	header, n := "replicate,split,site,", ""
-	if run.hasFactor {
+	if run.declaresFactor {
 		header, n, mapping.Condition = "n,"+header, pick(q, "50", "50", "50", "200"), []string{"n"}
 	}
 	kind := pick(q, "scores", "scores", "predictions", "predictions", "predictions", "memberships")
@@ -143,7 +184,7 @@ func (q *sequence) table(current state) (run modelRun, csv string, mapping input
 			}[run.better] = []string{run.metric}
 		}
 	case "predictions":
-		run.metric, run.computes = pick(q, "mse", "mse", "mae", ""), true
+		run.metric = pick(q, "mse", "mse", "mae", "")
 		header += "family,state,cases,blocks,case,truth,prediction"
 		mapping.Metric = append([]string{}, strings.Fields(run.metric)...)
 	default:
@@ -215,12 +256,15 @@ func (q *sequence) fact(run *modelRun, kind string, key fit) (rows []string) {
 }
 
 func (s *side) compare(t *testing.T) {
-	got, want := s.real.facts().lines(false), fold(s.model).lines(false)
+	got, want := s.real.facts().lines(), fold(s.model).lines()
 	if !slices.Equal(got, want) {
 		t.Fatalf("the warehouse has\n%s\nand the model\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
 	if runs := s.real.runs(); len(runs) != len(s.model) {
 		t.Fatalf("%d runs, want %d", len(runs), len(s.model))
+	}
+	if plans := s.real.plans(); !slices.Equal(plans, s.plans) {
+		t.Fatalf("the plans that stand are %v, want %v", plans, s.plans)
 	}
 	s.real.verify()
 }

@@ -1,21 +1,22 @@
 package store
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 
+	"ceteris/stats/metric"
 	"ceteris/store/internal/codec"
 	"ceteris/store/record"
 )
 
-// Study is a benchmark's outline: everything but its replicates and scores. Nothing in it is sorted.
+// Study is a benchmark's outline: everything but its replicates and scores. Its ids count from 1.
 type Study struct {
-	Name       string
-	Metrics    []Metric
-	Factors    []string
-	Conditions []Condition // those with a cell
-	// WithoutCells are the conditions that have only memberships.
-	WithoutCells []Condition
+	Name         string
+	Metrics      []Metric
+	Factors      []string
+	Conditions   []Condition         // those with a cell
+	WithoutCells []Condition         // and those that have only memberships
+	Definitions  []record.Definition // the first is unrecorded
 	// Attributes holds, by name and replicate id, the columns that are constant within each replicate.
 	Attributes     map[string]map[int32]string
 	Varying        []string // the other columns without a role
@@ -23,126 +24,88 @@ type Study struct {
 	Overlaps       map[Overlap]bool
 }
 
-// Condition is a stored condition with the ids of its cells.
+// Metric is a stored metric.
+type Metric struct {
+	ID       int32
+	Name     string
+	Better   metric.Direction
+	Computed bool // some standing run has computed it from predictions
+}
+
+// Condition is a stored condition. Conditions may share their cells, so nothing may write to those.
 type Condition struct {
 	ID      int32
 	Factors record.Condition
 	Cells   []Cell
 }
 
-// Cell is a stored cell.
+// Cell is a model that a condition has. Its id is the same in every condition.
 type Cell struct {
 	ID int32
 	record.Model
 }
 
+// Overlap is a set of test cases and a set of cases used for fitting that have some in common.
+type Overlap = codec.Overlap
+
 // Study reads a benchmark's outline.
 func (s *Snapshot) Study(benchmark string) *Study {
-	defer s.lock()()
-	id := s.benchmarkID(benchmark)
-	study := &Study{Name: benchmark, Metrics: s.metricsOf(id), Factors: s.columns(id, roleFactor)}
-	study.Conditions = slices.DeleteFunc(s.conditionsOf(id), func(c Condition) bool {
-		if c.Cells == nil {
-			study.WithoutCells = append(study.WithoutCells, c)
+	o := s.outline(benchmark)
+	study := &Study{
+		Name: benchmark, Factors: slices.Clone(o.Factors), Definitions: o.Definitions, Varying: o.Varying,
+		Attributes: s.attributes(benchmark), HasMemberships: o.HasMemberships, Overlaps: map[Overlap]bool{},
+		Conditions: make([]Condition, 0, len(o.Conditions)),
+	}
+	for i, m := range o.Metrics {
+		study.Metrics = append(study.Metrics, Metric{int32(i + 1), m.Name, m.Better, m.Computed})
+	}
+	slices.SortFunc(study.Metrics, func(a, b Metric) int { return cmp.Compare(a.Name, b.Name) })
+	var cells []Cell
+	for i, c := range o.Conditions {
+		if i == 0 || !slices.Equal(c.Models, o.Conditions[i-1].Models) {
+			cells = make([]Cell, len(c.Models))
+			for j, model := range c.Models {
+				cells[j] = Cell{model + 1, o.Models.Rows[model]}
+			}
 		}
-		return c.Cells == nil
-	})
-	study.Attributes, study.Varying = s.attributes(id)
-	// Damage could hide the rows or their sums, but either one leads to a check of both.
-	study.HasMemberships = value[bool](s.tx, `SELECT true FROM membership LIMIT 1`) ||
-		s.summedKeys(membershipTable) != nil
-	if study.HasMemberships {
-		study.Overlaps = s.overlaps()
+		if condition := (Condition{int32(i + 1), c.Factors, cells}); len(cells) > 0 {
+			study.Conditions = append(study.Conditions, condition)
+		} else {
+			study.WithoutCells = append(study.WithoutCells, condition)
+		}
+	}
+	for _, overlap := range o.Overlaps {
+		study.Overlaps[overlap] = true
 	}
 	return study
 }
 
-// conditionIDs lists a benchmark's in order.
-func (t *tx) conditionIDs(benchmark int32) (ids []int32) {
-	t.checked(conditionTable, keysOf(conditionTable, benchmark), func(r *codec.Row) { ids = append(ids, r.ID()) })
-	slices.Sort(ids)
-	return ids
-}
-
-// conditionsOf lists a benchmark's conditions, those that have only memberships too.
-func (t *tx) conditionsOf(benchmark int32) []Condition {
-	ids := t.conditionIDs(benchmark)
-	all := make([]Condition, len(ids))
-	var stretch []Cell // of one condition's cells, which mostly come together
-	last := 0
-	keep := func() {
-		if len(stretch) > 0 {
-			all[last].Cells, stretch = append(all[last].Cells, stretch...), stretch[:0]
-		}
+// attributes keeps the pieces that it has had to read, since the scores in them are wanted next.
+func (s *Snapshot) attributes(benchmark string) map[string]map[int32]string {
+	o, all := s.outline(benchmark), map[string]map[int32]string{}
+	for _, name := range o.Constant() {
+		all[name] = map[int32]string{}
 	}
-	t.checked(cellTable, keysOf(cellTable, ids...), func(r *codec.Row) {
-		id := r.ID()
-		if i, isOurs := seek(ids, r.ID(), last); isOurs {
-			if i != last {
-				keep()
+	if len(all) == 0 {
+		return all
+	}
+	pieces := s.readPieces(benchmark, o.Conditions)
+	for _, data := range pieces {
+		for _, a := range codec.AttributesOf(data) {
+			if values := all[a.Name]; values != nil {
+				values[a.Replicate] = a.Value
 			}
-			stretch, last = append(stretch, Cell{id, r.Model()}), i
 		}
-	})
-	keep()
-	t.checked(factorTable, keysOf(factorTable, ids...), func(r *codec.Row) {
-		if i, isOurs := slices.BinarySearch(ids, r.ID()); isOurs {
-			all[i].Factors = append(all[i].Factors, record.Factor{Name: r.Text(), Value: r.Text()})
-		}
-	})
-	for i, id := range ids {
-		all[i].ID, all[i].Factors = id, record.NewCondition(all[i].Factors...)
 	}
+	defer s.lock()()
+	s.pieces[benchmark] = pieces
 	return all
 }
 
 // Labels lists the labels of a benchmark's replicates, or of its splits.
 func (s *Snapshot) Labels(benchmark string, ofSplits bool) []string {
-	defer s.lock()()
-	replicates, splits := s.splitLabels(s.conditionIDs(s.benchmarkID(benchmark)))
 	if ofSplits {
-		return splits
+		return slices.Clone(s.outline(benchmark).Splits.Rows)
 	}
-	return replicates
-}
-
-// splitLabels lists the distinct labels of some conditions' replicates and splits.
-func (t *tx) splitLabels(conditions []int32) (replicateLabels, splitLabels []string) {
-	var ofReplicates, ofSplits record.Table[string]
-	var previous Splits // conditions mostly have the same labels in the same order, which spares hashing them
-	for _, p := range t.splitPacks(conditions) {
-		replicates, splits, err := codec.DecodeSplits(p.packs...)
-		t.fail(err)
-		for i, r := range replicates {
-			if i >= len(previous.Replicates) || r.Label != previous.Replicates[i].Label {
-				ofReplicates.Add(r.Label)
-			}
-		}
-		for i, s := range splits {
-			if i >= len(previous.Splits) || s.Label != previous.Splits[i].Label {
-				ofSplits.Add(s.Label)
-			}
-		}
-		previous = Splits{replicates, splits}
-	}
-	return ofReplicates.Rows, ofSplits.Rows
-}
-
-// modelLabels lists, by role, the distinct labels of some conditions' cells.
-func modelLabels(conditions []Condition) map[string][]string {
-	models := map[record.Model]bool{}
-	for _, condition := range conditions {
-		for _, cell := range condition.Cells {
-			models[cell.Model] = true
-		}
-	}
-	var families, strategies, blocks record.Table[string]
-	for _, m := range slices.SortedFunc(maps.Keys(models), record.Model.Compare) {
-		families.Add(m.Family)
-		strategies.Add(m.Strategy)
-		blocks.Add(m.NoiseBlock)
-	}
-	return map[string][]string{
-		record.RoleFamily: families.Rows, record.RoleStrategy: strategies.Rows, record.RoleNoiseBlock: blocks.Rows,
-	}
+	return slices.Clone(s.outline(benchmark).Replicates.Rows)
 }

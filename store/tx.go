@@ -5,59 +5,27 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
-	"github.com/jmoiron/sqlx"
+	sqlite3 "modernc.org/sqlite/lib"
 
 	"ceteris/migrations"
-	"ceteris/store/internal/codec"
+	"ceteris/store/internal/journal"
+	"ceteris/store/internal/sqltx"
 	"ceteris/store/record"
 )
 
 // errRollBack ends a transaction without a change and without a failure.
 var errRollBack = errors.New("rolled back")
 
-// tx is an open transaction. Like a bufio.Writer it keeps its first error and does nothing after
-// it, so a sequence of statements is checked once, when the transaction ends.
+// tx is an open transaction.
 type tx struct {
-	ctx        context.Context
-	db         *sqlx.DB
-	statements map[string]*sqlx.Stmt
-	queue      *queue // nil while no statement is under way
-	err        error
-	format     int
-	mode       readMode
-	sums       sums
-	bundles    map[bundleKey]*codec.Bundle // those that are being changed
-	bundleEnds map[int32]int32             // by metric, one past its last stored bundle; renewed with bundles
-	cache      cache
+	*sqltx.Tx
+	format  int // 0 for an empty file
+	journal *journal.Journal
 }
 
-// cache holds small things that a transaction asks for again and again, as a merge does for each run.
-// Whoever adds a row keeps it up to date.
-type cache struct {
-	benchmarks  map[string]int32 // nil until read
-	runs        []Run            // without their files; nil until read
-	ids         *labelIDs
-	roles       map[int32]map[string][]string
-	directions  map[int32][]direction
-	spellings   map[int32]map[record.Factor]string
-	evidence    map[int32]record.Evidence
-	digests     map[int32]record.Digest
-	definitions map[int32]record.Definition
-}
-
-func newCache() cache {
-	return cache{
-		ids:   newLabelIDs(),
-		roles: map[int32]map[string][]string{}, directions: map[int32][]direction{},
-		spellings: map[int32]map[record.Factor]string{}, evidence: map[int32]record.Evidence{},
-		digests: map[int32]record.Digest{}, definitions: map[int32]record.Definition{},
-	}
-}
-
-// read runs body on one snapshot.
-func (w *Warehouse) read(ctx context.Context, body func(*tx) error) error {
+// readAsItIs runs body on one snapshot of the file, whatever its format.
+func (w *Warehouse) readAsItIs(ctx context.Context, body func(*tx) error) error {
 	return w.transact(ctx, `BEGIN; SELECT count(*) FROM sqlite_schema`, func(t *tx) error {
 		if t.format == 0 {
 			return noWarehouse(w.path)
@@ -66,29 +34,40 @@ func (w *Warehouse) read(ctx context.Context, body func(*tx) error) error {
 	})
 }
 
-// write runs body under the exclusive lock, on the latest format. Taking the lock at the start puts all
-// waiting in one place. EXTRA also syncs the folder, without which a commit can be undone by a power cut.
-func (w *Warehouse) write(ctx context.Context, body func(*tx) error) error {
-	const begin = `PRAGMA synchronous = EXTRA; PRAGMA cache_size = -16000; BEGIN EXCLUSIVE`
+// read runs body on one snapshot of the latest format.
+func (w *Warehouse) read(ctx context.Context, body func(*tx) error) error {
+	readable, err := w.readable(ctx)
+	if err != nil {
+		return err
+	}
+	return readable.readAsItIs(ctx, body)
+}
+
+// beginWrite takes the exclusive lock at the start, which puts all waiting in one place. EXTRA also syncs the
+// folder, without which a power cut can undo a commit, and macOS syncs to the disk itself only under fullfsync.
+const beginWrite = `PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA cache_size = -16000; BEGIN EXCLUSIVE`
+
+// write runs body on the latest format, and stores all that it does or nothing.
+// An upgrade overlooks damage to the runs that body is about to retract.
+func (w *Warehouse) write(ctx context.Context, body func(*tx) error, retracting ...int64) error {
 	var upgrade Upgrade
 	kept := false
-	err := w.transact(ctx, begin, func(t *tx) (err error) {
+	err := w.transact(ctx, beginWrite, func(t *tx) (err error) {
 		if t.format < migrations.Latest {
-			if upgrade, err = t.upgrade(w.path); err != nil {
+			if upgrade, err = w.upgrade(ctx, t, retracting); err != nil {
 				return err
 			}
 		}
 		if w.unmarked {
-			t.exec(fmt.Sprint(`PRAGMA application_id = `, migrations.ApplicationID))
+			t.Exec(fmt.Sprint(`PRAGMA application_id = `, migrations.ApplicationID))
 		}
-		t.exec(`INSERT OR IGNORE INTO write_permit VALUES (?)`, t.format)
-		if err := body(t); err != nil {
-			return err
+		if t.journal = journal.Open(t.Tx); t.Err != nil {
+			return t.Err
 		}
-		t.saveSums()
-		t.exec(`DELETE FROM write_permit`)
-		kept = true
-		return nil
+		err = t.permitted(func() error { return body(t) })
+		t.journal.PutContents()
+		kept = err == nil
+		return err
 	})
 	if err == nil && kept && upgrade.From > 0 && w.Upgraded != nil {
 		w.Upgraded(upgrade)
@@ -96,26 +75,25 @@ func (w *Warehouse) write(ctx context.Context, body func(*tx) error) error {
 	return err
 }
 
+// permitted lifts the triggers that stop ceteris 0.1, which checks the format before it waits for the lock and
+// not after. Later releases check it after.
+func (t *tx) permitted(change func() error) error {
+	t.Exec(`INSERT OR IGNORE INTO write_permit VALUES (?)`, migrations.Latest)
+	defer t.Exec(`DELETE FROM write_permit`)
+	return change()
+}
+
 func (w *Warehouse) transact(ctx context.Context, begin string, body func(*tx) error) error {
-	t := &tx{ctx: ctx, db: w.db, statements: map[string]*sqlx.Stmt{}, cache: newCache()}
-	err := w.await(ctx, begin)
-	if errors.Is(err, context.Canceled) {
-		return err
+	t := &tx{Tx: sqltx.New(ctx, w.db)}
+	if t.Err = w.await(ctx, begin); t.Err == nil {
+		t.checkLength(w.file, w.path)
 	}
-	if err == nil && !w.inMemory {
-		t.checkLength(w.path)
-	}
-	if err == nil {
-		err = t.readFormat(w.path)
-	}
+	err := t.readFormat(w.path)
 	if err == nil {
 		err = body(t)
-		t.drain()
-		err = cmp.Or(t.err, err) // what body made of a failed statement's empty answer is beside the point
+		err = cmp.Or(t.Err, err) // what body made of a failed statement's empty answer is beside the point
 	}
-	for _, statement := range t.statements {
-		statement.Close()
-	}
+	t.Close()
 	explain := w.explain
 	if err == nil {
 		if _, err = w.db.Exec(`COMMIT`); err == nil {
@@ -123,7 +101,7 @@ func (w *Warehouse) transact(ctx context.Context, begin string, body func(*tx) e
 		}
 		explain = w.explainCommit
 	}
-	// SQLite may have rolled back already. If this fails too, the journal undoes the change later.
+	// SQLite may have rolled back already. If this fails too, the -journal file undoes the change later.
 	_, _ = w.db.Exec(`ROLLBACK`)
 	if errors.Is(err, errRollBack) {
 		return nil
@@ -131,25 +109,44 @@ func (w *Warehouse) transact(ctx context.Context, begin string, body func(*tx) e
 	return explain(err)
 }
 
-// await runs the statements that take a lock. SQLite cannot be interrupted while it waits for one,
-// so an interrupted wait is left behind, and the warehouse is closed to release whatever it obtains.
+// await runs the statements that take a lock, again and again until it is free.
 func (w *Warehouse) await(ctx context.Context, begin string) error {
-	begun := make(chan error, 1)
-	go func() {
+	for tries := 1; ; tries++ {
 		_, err := w.db.Exec(begin)
-		begun <- err
-	}()
-	notice := time.After(time.Second)
-	for {
-		select {
-		case err := <-begun:
+		if sqltx.Code(err)&0xff != sqlite3.SQLITE_BUSY {
 			return err
-		case <-notice:
-			if w.Waiting != nil {
-				w.Waiting(w.path)
-			}
-		case <-ctx.Done():
-			return errors.Join(context.Canceled, w.db.Close())
+		}
+		_, _ = w.db.Exec(`ROLLBACK`) // a read has begun before it asks for the lock
+		if stop := cmp.Or(ctx.Err(), checkLocks(w.file)); stop != nil {
+			return stop
+		}
+		if w.impatient {
+			return &busyError{w.path}
+		}
+		if tries == 1 && w.Waiting != nil {
+			w.Waiting(w.path)
 		}
 	}
+}
+
+// readFormat is the first step of every transaction, since another process may have upgraded the file
+// while this one waited for its lock.
+func (t *tx) readFormat(path string) error {
+	// The tables give the least format, lest a damaged number start an upgrade.
+	found := sqltx.Value[struct{ Objects, Least int }](t.Tx, `SELECT count(*) AS objects, CASE
+		WHEN NOT coalesce(max(name = 'permit_new_run'), false) THEN 1 WHEN max(name = 'run_series') THEN 2 ELSE 3 END AS least
+		FROM sqlite_schema`)
+	if found.Objects == 0 {
+		return t.Err
+	}
+	switch t.format = sqltx.Value[int](t.Tx, migrations.VersionQuery); {
+	case t.Err != nil:
+		return t.Err
+	case t.format > migrations.Latest:
+		return fmt.Errorf("%s was written by a newer ceteris (format %d; this one reads up to %d): upgrade ceteris",
+			path, t.format, migrations.Latest)
+	case t.format < found.Least:
+		return &DamageError{path, record.Damagef("its format's number does not fit its tables"), RestoreAdvice}
+	}
+	return nil
 }

@@ -2,70 +2,120 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"strings"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
 
 	"ceteris/migrations"
+	"ceteris/store/internal/journal"
+	"ceteris/store/internal/legacy"
+	"ceteris/store/internal/projection"
+	"ceteris/store/record"
 )
 
 // Upgrade tells of a file's change of format.
 type Upgrade struct {
 	From, To int
 	Renamed  []migrations.Renamed
+	// Misreported says that ceteris 0.1 had lost some of the file's results from the copy that it reported on.
+	Misreported bool
+	// OfCopy says that the file itself is unchanged, and is read through a temporary copy.
+	OfCopy bool
 }
 
-// readFormat is the first step of every transaction, since another process may have upgraded the file
-// while this one waited for its lock. The format of an empty file is 0.
-func (t *tx) readFormat(path string) error {
-	found := value[struct{ Objects, Sums int }](t,
-		`SELECT count(*) AS objects, count(*) FILTER (WHERE name = 'permit_new_run') AS sums FROM sqlite_schema`)
-	if found.Objects == 0 {
-		return t.err
+// readOld reads a file of an earlier format. It fails if any run is damaged, apart from the excused ones.
+func (w *Warehouse) readOld(t *tx, excused []int64) (legacy.Journal, error) {
+	if t.format == 0 {
+		return legacy.Journal{}, nil
 	}
-	t.format = value[int](t, migrations.VersionQuery)
-	switch {
-	case t.err != nil:
-		return t.err
-	case t.format > migrations.Latest:
-		return fmt.Errorf("%s was written by a newer ceteris (format %d; this one reads up to %d): upgrade ceteris",
-			path, t.format, migrations.Latest)
-	case t.format < 1 || t.format == 1 && found.Sums > 0:
-		return failure(damagef("%s is damaged: its format's number does not fit its tables", path), RestoreCopy)
-	case t.format == 1:
-		t.mode = unchecked
+	if t.format == 1 { // it has no checksums
+		t.checkPages()
+	}
+	old := legacy.Read(t.Tx, t.format)
+	if isDamage(t.Err) {
+		t.Err = &DamageError{w.path, t.Err, RestoreAdvice}
+	}
+	if slices.ContainsFunc(old.Damaged, func(id int64) bool { return !slices.Contains(excused, id) }) {
+		cause := record.Damagef("what it holds of %s does not agree with its other copy, or its checksum",
+			record.Count(len(old.Damaged), "run"))
+		return old, &DamageError{w.path, cause, RetractAdvice(w.path, old.Damaged)}
+	}
+	return old, t.Err
+}
+
+// upgrade brings the file to the latest format, inside the write that found it older: it turns the old rows into
+// a journal, and projects that.
+func (w *Warehouse) upgrade(ctx context.Context, t *tx, excused []int64) (Upgrade, error) {
+	old, err := w.readOld(t, excused)
+	if err != nil {
+		return Upgrade{}, err
+	}
+	upgrade := Upgrade{From: t.format, To: migrations.Latest, Misreported: old.Misreported}
+	t.Close() // the statements are for the old tables
+	upgrade.Renamed, err = migrations.Up(context.WithoutCancel(ctx), w.db.DB, t.format, func() error {
+		t.format, t.journal = migrations.Latest, journal.New(t.Tx)
+		t.journal.Benchmarks, t.journal.Plans = old.Benchmarks, old.Plans
+		for _, e := range old.Entries {
+			t.journal.Append(e)
+		}
+		t.journal.PutContents()
+		err := t.permitted(func() error { return projection.RebuildAll(t.Tx, t.journal) })
+		t.journal.DeleteUnused()
+		return errors.Join(err, t.Err)
+	})
+	if isDamage(err) {
+		err, t.Err = &DamageError{w.path, err, MergeAdvice(w.path)}, nil
+	}
+	return upgrade, err
+}
+
+// readable is the warehouse itself if it has the latest format, and otherwise an upgraded copy of it.
+func (w *Warehouse) readable(ctx context.Context) (*Warehouse, error) {
+	if !w.isOld {
+		return w, nil
+	}
+	if w.copy != nil {
+		return w.copy, nil
+	}
+	folder, err := os.MkdirTemp("", "ceteris-")
+	if err != nil {
+		return nil, err
+	}
+	copied := &Warehouse{path: w.path, file: filepath.Join(folder, "copy.db")}
+	copied.Upgraded = func(u Upgrade) {
+		if u.OfCopy = true; w.Upgraded != nil {
+			w.Upgraded(u)
+		}
+	}
+	if err = w.readAsItIs(ctx, func(*tx) error { return copyFile(w.file, copied.file) }); err == nil {
+		if err = copied.dial(dsn(copied.file, "rw")); err == nil {
+			if err = copied.write(ctx, func(*tx) error { return nil }); err == nil {
+				w.copy = copied
+				return copied, nil
+			}
+			err = errors.Join(err, copied.db.Close())
+		}
+	}
+	return nil, errors.Join(err, os.RemoveAll(folder))
+}
+
+// copyFile needs a lock on the file, and drops it when it is done.
+func copyFile(from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := os.Create(to)
+	if err == nil {
+		_, err = io.Copy(target, source)
+		err = errors.Join(err, target.Close())
+	}
+	if err != nil {
+		return fmt.Errorf("%s has an earlier format, and is read through a temporary copy (set TMPDIR): %w", from, err)
 	}
 	return nil
-}
-
-// checkFormat1 does what can be done for a file that has no checksums: it compares whatever is stored twice.
-// Otherwise an upgrade would give checksums to damaged rows.
-func (t *tx) checkFormat1(path string) error {
-	if t.format != 1 {
-		return nil
-	}
-	v := &verifier{tx: t}
-	if v.stages(v.file, v.copies); len(v.problems) > 0 {
-		return failure(damagef("%s is damaged, and its format has no checksums to tell which copy is right:\n  %s",
-			path, strings.Join(v.problems, "\n  ")), RestoreCopy)
-	}
-	return t.err
-}
-
-// upgrade brings the file to the latest format, inside the write that found it older.
-func (t *tx) upgrade(path string) (Upgrade, error) {
-	upgrade := Upgrade{From: t.format, To: migrations.Latest}
-	err := t.checkFormat1(path)
-	if err == nil {
-		upgrade.Renamed, err = migrations.Up(context.WithoutCancel(t.ctx), t.db.DB, t.format)
-	}
-	if t.format = migrations.Latest; err == nil && upgrade.From == 1 {
-		for _, s := range rows[runSpan](t, `SELECT * FROM run_series`) {
-			scores, _ := t.scoreRows(s.span, s.Run, s.Run)
-			t.addSum(scoreTable, s.Run, stretchSum(s.span, scores))
-		}
-		t.repackScores() // the old packs would do, but are slower to read
-		t.resum(summedTables...)
-	}
-	t.mode, t.cache = fromPacks, newCache()
-	return upgrade, err
 }

@@ -8,197 +8,204 @@ import (
 	"strings"
 
 	"ceteris/migrations"
+	"ceteris/store/internal/journal"
+	"ceteris/store/internal/projection"
+	"ceteris/store/internal/sqltx"
 	"ceteris/store/record"
 )
 
 // Verdict is what a check of the whole file found.
 type Verdict struct {
 	Problems []string // one for each kind of damage
-	// FactsSound is set if the facts match their checksums, so that the damage is in what Repair makes again.
-	FactsSound bool
-	// Runs are those whose scores are damaged, if nothing else is.
+	// JournalSound is set if the journal matches its hashes, so that Repair can make all the rest again.
+	JournalSound bool
+	// Runs are those whose supplies are damaged, if the rest of the journal is sound.
 	Runs []int64
 }
 
-// Verify checks the file, the facts, and everything derived from them. It changes nothing.
+// Verify checks the journal's hashes, projects it again, and compares that with the file. It changes nothing.
 func (w *Warehouse) Verify(ctx context.Context) (verdict Verdict, err error) {
-	schema, err := latestSchema(ctx)
-	if err != nil {
-		return verdict, err
-	}
-	err = w.read(ctx, func(t *tx) error {
-		verdict = t.verify(schema)
-		return nil
+	err = withScratch(ctx, func(fresh *tx) error {
+		return w.read(ctx, func(t *tx) error {
+			v := verifier{tx: t}
+			v.stage(t.checkPages)
+			if v.checkJournal(); v.JournalSound {
+				v.compareSchema(fresh)
+				v.compareProjection(fresh)
+			}
+			verdict = v.Verdict
+			return nil
+		})
 	})
 	return verdict, err
 }
 
-func (t *tx) verify(schema []schemaObject) Verdict {
-	v := &verifier{tx: t}
-	v.stage(v.file)
-	v.stage(func() { v.schema(schema) })
-	sound := v.stage(v.facts)
-	if v.stage(v.derivedSums); len(v.problems) == 0 {
-		sound = v.stages(v.relations, v.copies, v.computed)
+// withScratch calls use inside a transaction on an empty warehouse in memory.
+func withScratch(ctx context.Context, use func(*tx) error) error {
+	scratch, err := OpenScratch(ctx)
+	if err != nil {
+		return err
 	}
-	if len(v.badRuns) < len(v.problems) {
-		v.badRuns = nil
-	}
-	return Verdict{slices.Compact(v.problems), sound, v.badRuns}
+	defer scratch.Close()
+	var outcome error
+	err = scratch.write(ctx, func(t *tx) error {
+		outcome = use(t)
+		return errRollBack
+	})
+	return errors.Join(outcome, err)
 }
 
 type verifier struct {
 	*tx
-	problems []string
-	badRuns  []int64 // whose scores do not match
+	Verdict
 }
 
-func (v *verifier) report(what string, where []string) {
-	if len(where) > 0 {
-		v.problems = append(v.problems, what+": "+record.List(where, 3))
-	}
-}
-
-// stage runs a check, and reports whether it passed. Damage that stops it is one more problem.
+// stage runs a check, and reports whether it passed. The damage that stops it is one more problem.
 func (v *verifier) stage(check func()) bool {
-	before := len(v.problems)
-	if check(); isDamage(v.err) {
-		v.problems = append(v.problems, v.err.Error())
-		v.err, v.cache, v.sums = nil, newCache(), sums{}
+	if check(); !isDamage(v.Err) {
+		return v.Err == nil
 	}
-	return len(v.problems) == before
-}
-
-// stages runs checks, each of which relies on the ones before it.
-func (v *verifier) stages(checks ...func()) bool {
-	return !slices.ContainsFunc(checks, func(check func()) bool { return !v.stage(check) })
-}
-
-func (v *verifier) file() { v.report("the file is corrupt", v.structuralFaults()) }
-
-// ownTables selects the names of the tables that are not a user's.
-func ownTables() string {
-	names := []string{scoreTable.name, "row_checksum", "row_pack", "score_bundle", "write_permit", "goose_db_version"}
-	for _, tb := range summedTables {
-		names = append(names, tb.name)
+	if !slices.Contains(v.Problems, v.Err.Error()) {
+		v.Problems = append(v.Problems, v.Err.Error())
 	}
-	return `SELECT name FROM sqlite_schema WHERE type = 'table' AND name IN ('` + strings.Join(names, `', '`) + `')`
+	v.Err = nil
+	return false
 }
 
-// structuralFaults checks pages and indexes. It leaves out users' tables, which may need functions that are not here.
-func (t *tx) structuralFaults() (faults []string) {
-	if value[bool](t, `SELECT true FROM sqlite_schema
-		WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name NOT IN (`+ownTables()+`)`) {
-		for _, name := range rows[string](t, ownTables()) {
-			faults = append(faults, rows[string](t, `PRAGMA integrity_check(`+name+`)`)...)
+func (t *tx) failIfAny(what string, where []string) {
+	if len(where) > 0 {
+		t.Fail(record.Damagef("%s: %s", what, record.List(where, 3)))
+	}
+}
+
+// checkPages checks pages and indexes. It leaves out users' tables, which may need functions that are not here.
+func (t *tx) checkPages() {
+	tables := sqltx.Rows[string](t.Tx, `SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'`)
+	own := slices.DeleteFunc(slices.Clone(tables), func(name string) bool { return !migrations.Makes(name) })
+	var faults []string
+	if len(own) == len(tables) {
+		faults, own = sqltx.Rows[string](t.Tx, `PRAGMA integrity_check`), nil
+	}
+	for _, name := range own {
+		faults = append(faults, sqltx.Rows[string](t.Tx, `PRAGMA integrity_check(`+name+`)`)...)
+	}
+	t.failIfAny("the file is corrupt", slices.DeleteFunc(faults, func(line string) bool { return line == "ok" }))
+}
+
+// checkJournal checks every entry, and all the content that the standing runs name.
+func (v *verifier) checkJournal() {
+	var entries []*journal.Entry
+	if !v.stage(func() { v.journal = journal.Open(v.Tx); entries = v.journal.Entries("") }) {
+		return
+	}
+	checked := map[record.Digest]bool{}
+	for _, e := range entries {
+		if e.HasFacts() && !v.stage(func() {
+			v.journal.Load(e)
+			for _, digest := range journal.Named(e.Supply.Batch) {
+				checked[digest] = checked[digest] || v.journal.Content(digest) != nil
+			}
+		}) {
+			v.Runs = append(v.Runs, e.ID)
 		}
-	} else {
-		faults = rows[string](t, `PRAGMA integrity_check`)
 	}
-	return slices.DeleteFunc(faults, func(line string) bool { return line == "ok" })
+	v.JournalSound = v.Runs == nil
 }
 
-type schemaObject struct{ Type, Name, SQL string }
+type schemaObject struct{ Type, Name, Table, SQL string }
 
 func (t *tx) schema() []schemaObject {
-	return rows[schemaObject](t, `SELECT type, name, sql FROM sqlite_schema
-		WHERE sql NOT NULL AND name NOT LIKE 'goose%' AND name NOT LIKE 'sqlite%'`)
+	return sqltx.Rows[schemaObject](t.Tx, `SELECT type, name, tbl_name AS "table", sql FROM sqlite_schema
+		WHERE sql NOT NULL AND name NOT LIKE 'goose%' AND name NOT LIKE 'sqlite%' ORDER BY type <> 'table', rowid`)
 }
 
-func latestSchema(ctx context.Context) (schema []schemaObject, err error) {
-	fresh, err := OpenScratch(ctx)
+// compareSchema lets users add views and tables of their own.
+func (v *verifier) compareSchema(fresh *tx) {
+	v.stage(func() {
+		var names []string
+		actual := v.schema()
+		for _, object := range fresh.schema() {
+			if !slices.Contains(actual, object) {
+				names = append(names, object.Name)
+			}
+		}
+		v.failIfAny("part of the schema is missing or altered", names)
+	})
+}
+
+func (v *verifier) compareProjection(fresh *tx) {
+	for _, name := range v.journal.Benchmarks {
+		v.stage(func() {
+			p, _ := projection.Replay(fresh.Tx, v.journal, name, projection.AsAccepted, func(*journal.Entry) {})
+			if p.Digest() != projection.ReadState(v.Tx, v.journal, v.journal.BenchmarkID(name)).Digest() {
+				v.Fail(record.Damagef("the packed copy of benchmark %s is not what its runs give", name))
+			}
+		})
+	}
+	projection.WritePlans(fresh.Tx, v.journal)
+	var differing []string
+	for _, table := range projection.Tables() {
+		if table == "pack" { // how the facts are cut into pieces depends on the order in which they came
+			continue
+		}
+		expected := make(chan uint64, 1)
+		go func() { expected <- projection.Sum(fresh.Tx, table) }()
+		var actual uint64
+		if v.stage(func() { actual = projection.Sum(v.Tx, table) }); actual != <-expected {
+			differing = append(differing, table)
+		}
+	}
+	v.stage(func() { v.failIfAny("some tables are not what the runs give", differing) })
+}
+
+// Repair makes again everything but the journal: tables, indexes, views and packs.
+//
+// SQLite cannot drop a table whose pages are broken. So the old tables are struck from the schema without being
+// read, and VACUUM then leaves their pages behind.
+func (w *Warehouse) Repair(ctx context.Context) error {
+	err := withScratch(ctx, func(fresh *tx) error {
+		return w.transact(ctx, beginWrite, func(t *tx) error {
+			t.Exec(`REINDEX content`)
+			v := verifier{tx: t}
+			if v.checkJournal(); !v.JournalSound {
+				return record.Damagef("%s", strings.Join(v.Problems, "; "))
+			}
+			own := t.replaceDerived(fresh.schema())
+			if t.Err == nil {
+				t.Fail(migrations.RestoreViews(context.WithoutCancel(ctx), w.db.DB))
+			}
+			t.Fail(t.permitted(func() error { return projection.RebuildAll(t.Tx, t.journal) }))
+			for _, o := range own {
+				t.Exec(o.SQL)
+			}
+			return nil
+		})
+	})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	err = fresh.read(ctx, func(t *tx) error {
-		schema = t.schema()
-		return nil
-	})
-	return schema, errors.Join(err, fresh.Close())
+	return w.explain(w.await(ctx, `VACUUM`))
 }
 
-// schema lets users add views and tables of their own.
-func (v *verifier) schema(expected []schemaObject) {
-	actual := v.tx.schema()
-	var names []string
-	for _, object := range expected {
-		if v.format == migrations.Latest && !slices.Contains(actual, object) {
-			names = append(names, object.Name)
+// replaceDerived makes empty tables in place of all but the journal's. It gives the indexes and triggers that
+// users had put on them.
+func (t *tx) replaceDerived(schema []schemaObject) (own []schemaObject) {
+	schema = slices.DeleteFunc(schema, func(o schemaObject) bool { return o.Table == "journal" || o.Table == "content" })
+	for _, o := range t.schema() {
+		if !migrations.Makes(o.Name) && slices.ContainsFunc(schema, func(ours schemaObject) bool { return ours.Name == o.Table }) {
+			own = append(own, o)
 		}
 	}
-	v.report("part of the schema is missing or altered", names)
-}
-
-// facts checks every fact against its checksum, and reads nothing derived.
-func (v *verifier) facts() {
-	v.reading(fromRows, func() {
-		h := v.history()
-		unlisted := value[int](v.tx, `SELECT count(*) FROM score`)
-		for _, run := range h.runs {
-			if v.err != nil {
-				return
-			}
-			sound := v.stage(func() {
-				for _, scores := range h.ownScores(run.ID, h.rowsOf(run.ID).spans) {
-					unlisted -= len(scores)
-				}
-			})
-			if !sound {
-				v.badRuns = append(v.badRuns, run.ID)
-			}
-		}
-		if unlisted > 0 {
-			v.report("scores belong to no run", []string{record.Count(unlisted, "row")})
-		}
-	})
-	var id int32
-	var digest, data blob
-	var changed []string
-	v.scan(`SELECT id, sha256, data FROM content`, nil, []any{&id, &digest, &data}, func() bool {
-		if record.DigestOf(data) != record.Digest(digest) {
-			changed = append(changed, fmt.Sprint("content ", id))
-		}
-		return true
-	})
-	v.report("cases or predictions do not match their SHA-256", changed)
-}
-
-func (v *verifier) derivedSums() {
-	for _, tb := range summedTables {
-		if tb.packed || slices.Contains(derivedTables, tb) {
-			v.stage(func() { v.checked(tb, nil, nil) })
-		}
+	t.Exec(`PRAGMA writable_schema = ON`)
+	for _, o := range schema {
+		t.Exec(`DELETE FROM sqlite_schema WHERE tbl_name = ?1 OR name = ?1 OR sql = ?2
+			OR name GLOB 'sqlite_autoindex_' || ?1 || '_[0-9]'`, o.Name, o.SQL)
 	}
-}
-
-// relationChecks each select a description of the rows that break a rule.
-var relationChecks = []struct{ what, query string }{
-	{"rows refer to rows that are missing",
-		`SELECT DISTINCT "table" || ' to ' || parent FROM (` + ownTables() + `) t, pragma_foreign_key_check(t.name)`},
-	{"a retracted run still has facts",
-		`SELECT 'run ' || id FROM run WHERE retracted_at NOT NULL AND id IN (SELECT run FROM run_series
-			UNION SELECT run FROM score_echo UNION SELECT run FROM prediction UNION SELECT run FROM prediction_echo
-			UNION SELECT run FROM membership UNION SELECT run FROM run_column UNION SELECT run FROM run_metric
-			UNION SELECT run FROM attribute)`},
-	{"a run does not have the scores that it stored",
-		`SELECT 'run ' || id FROM run
-			LEFT JOIN (SELECT run, count(*) AS n, count(value) AS results FROM score GROUP BY run) ON run = id
-			WHERE retracted_at IS NULL AND (added + replaced, failed) <> (coalesce(n, 0), coalesce(n - results, 0))`},
-	{"a run does not have the cases that it stored",
-		`SELECT 'run ' || r.id FROM run r WHERE retracted_at IS NULL AND (
-			memberships > (SELECT total(size) FROM membership WHERE run = r.id) OR
-			predictions > (SELECT total(n_test) FROM prediction p JOIN evidence e ON e.id = p.evidence
-				WHERE run = r.id))`},
-	{"a fact joins a cell and a split of different conditions",
-		`SELECT DISTINCT 'cell ' || c.id
-			FROM (SELECT cell, split FROM score UNION ALL SELECT cell, split FROM prediction) f
-			JOIN cell c ON c.id = f.cell JOIN split p ON p.id = f.split JOIN replicate r ON r.id = p.replicate
-			WHERE r.condition <> c.condition`},
-}
-
-// relations finds what checksums cannot: rows that were wrong before they were summed.
-func (v *verifier) relations() {
-	for _, check := range relationChecks {
-		v.report(check.what, rows[string](v.tx, check.query))
+	t.Exec(`DELETE FROM sqlite_schema WHERE name GLOB 'sqlite_stat[0-9]'`)
+	t.Exec(fmt.Sprint(`PRAGMA schema_version = `, sqltx.Value[int32](t.Tx, `PRAGMA schema_version`)+1))
+	t.Exec(`PRAGMA writable_schema = RESET`)
+	for _, o := range schema {
+		t.Exec(o.SQL)
 	}
+	return own
 }

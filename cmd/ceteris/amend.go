@@ -25,10 +25,25 @@ func amendCommand() *cli.Command {
 		Flags: slices.Concat([]cli.Flag{
 			listFlag("", "relabel", "mend a label, as `COLUMN:OLD=NEW`"),
 			listFlag("", "set", "give results a factor that was constant until now, as `FACTOR=VALUE`"),
+			scopeFlag("where this repeats an amendment, and newer results have its old labels"),
 			dryRunFlag(), textFlag("", "note", "keep `TEXT` with the run"),
 		}, warehouseFlags("the only one")),
 		Action: amend,
 	}
+}
+
+func scopeFlag(where string) cli.Flag {
+	return choiceFlag("", "amendments", where+", `WHAT` to do: extend the amendment to them, or keep them as written",
+		store.Extend, store.Keep)
+}
+
+func readScope(c *cli.Context, call *store.Call) error {
+	call.Scope = store.Scope(c.String("amendments"))
+	if c.IsSet("amendments") && call.Scope != store.Extend && call.Scope != store.Keep {
+		return record.Usagef("--amendments %s: choose %s or %s", record.ShellWord(string(call.Scope)), store.Extend,
+			store.Keep)
+	}
+	return nil
 }
 
 func amend(c *cli.Context) error {
@@ -38,6 +53,9 @@ func amend(c *cli.Context) error {
 	}
 	call := readCall(c, benchmarkName(c))
 	call.RoleOf = input.RoleOfColumn
+	if err := readScope(c, &call); err != nil {
+		return err
+	}
 	var result store.Amended
 	err = changeWarehouse(c, false, func(ctx context.Context, w *store.Warehouse) (err error) {
 		result, err = w.Amend(ctx, call, changes)

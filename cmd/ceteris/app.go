@@ -45,7 +45,6 @@ func newApp(args []string) *cli.App {
 	prepare = func(parent string, all []*cli.Command) {
 		for _, c := range all {
 			c.HelpName, c.HideHelp = parent+" "+c.Name, true
-			c.Action = withWarehouseAdvice(c.Action)
 			c.OnUsageError = func(_ *cli.Context, err error, _ bool) error {
 				return record.Usagef("%v; see %s --help", err, c.HelpName)
 			}

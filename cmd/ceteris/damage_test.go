@@ -146,7 +146,11 @@ func TestMergeChecksWhatItTakes(t *testing.T) {
 	t.Parallel()
 	for version := 1; version <= migrations.Latest; version++ {
 		source, s := copyOfFixture(t, version), newStudy(t).add(twoByTwo(), "--benchmark", "other")
-		connect(t, source.db, `UPDATE score SET value = value + 1 WHERE run = 2`).Close()
+		damage := `UPDATE score SET value = value + 1 WHERE run = 2`
+		if version >= 3 {
+			damage = `UPDATE content SET data = zeroblob(length(data)) WHERE id = 1`
+		}
+		connect(t, source.db, damage).Close()
 		before := readFile(t, s.db)
 		if s.exits(exitFailed, []string{"merge", source.db}, source.db, "is damaged"); readFile(t, s.db) != before {
 			t.Error("the warehouse changed")
@@ -154,48 +158,40 @@ func TestMergeChecksWhatItTakes(t *testing.T) {
 	}
 }
 
-func TestTheFactsOfAWarehouseBeyondRepairCanBeCopied(t *testing.T) {
-	t.Parallel()
-	s := copyOfFixture(t, migrations.Latest)
-	expected, file := everythingStored(s, "default"), []byte(readFile(t, s.db))
-	page := int(s.rows("sql", "SELECT rootpage FROM sqlite_schema WHERE name = 'score_pack'")[0].number("rootpage"))
-	clear(file[(page-1)*1024:][:1024])
-	s.file("ceteris.db", string(file))
-	r := s.exits(exitFailed, line("verify --repair"), "facts are sound")
-	_, command, _ := strings.Cut(r.stderr, "new warehouse: ceteris ")
-	if r := runWith("", line(command)...); r.code != exitDone {
-		t.Fatalf("%s: %+v", command, r)
+// pagesOutsideTheJournal lists the pages of every other table and index, counting from 0.
+func pagesOutsideTheJournal(s study) (pages []int) {
+	for _, r := range s.rows("sql", `SELECT pageno FROM dbstat WHERE name NOT IN
+		('journal', 'content', 'sqlite_schema', 'goose_db_version', 'sqlite_sequence')`) {
+		pages = append(pages, int(r.number("pageno"))-1)
 	}
-	s.db += ".new"
-	sameLines(t, "copied", everythingStored(s, "default"), expected)
+	return pages
+}
+
+func TestAnyDamageOutsideTheJournalIsRepaired(t *testing.T) {
+	t.Parallel()
+	s, random := copyOfFixture(t, migrations.Latest), seeded(3)
+	original, pages := readFile(t, s.db), pagesOutsideTheJournal(s)
+	expected := readFile(t, fixturePath(migrations.Latest)+".txt")
+	for trial := range trials(8, 150) {
+		file := []byte(original)
+		page := file[pages[random.IntN(len(pages))]*1024:][:1024]
+		if at := []int{random.IntN(16), 1023 - random.IntN(32)}[trial%2]; trial%4 < 3 { // its header, or its rows
+			page[at] ^= 1 << random.IntN(8)
+		} else {
+			clear(page)
+		}
+		s.file("ceteris.db", string(file))
+		s.ok("verify", "--repair")
+		sameLines(t, "repaired", fixtureAnswers(s), expected)
+	}
 }
 
 func TestARunWithDamagedScoresCanBeRetracted(t *testing.T) {
 	t.Parallel()
 	s := newStudy(t).add(crossing("replicate=1,2", "mse=1")).add(crossing("replicate=2", "mse=2"), "--replace")
-	connect(t, s.db, `UPDATE score SET value = 5 WHERE run = 1`).Close()
-	s.exits(exitFailed, line("retract 2"), "the scores of run 1 do not match") // it would bring one of them back
+	connect(t, s.db, `UPDATE content SET data = zeroblob(length(data)) WHERE id = 1`).Close()
+	s.exits(exitFailed, line("retract 2"), "do not match their SHA-256") // it would bring one of them back
 	_, command, _ := strings.Cut(s.exits(exitFailed, line("verify")).stderr, "again: ceteris ")
 	contains(t, runWith("", line(command)...).stderr, "retracted run 1")
-	s.ok("verify")
-}
-
-// TestBundledScoresAreCheckedToo has enough cells for some to share rows.
-func TestBundledScoresAreCheckedToo(t *testing.T) {
-	t.Parallel()
-	s := newStudy(t).add(crossing("n="+upTo(600), "replicate=1,2", "strategy=a,b").scored(1), "--condition", "n")
-	s.add(crossing("n=599", "replicate="+upTo(70), "strategy=a,b").scored(2), "--replace") // too long to stay
-	ask := line("cells --format csv")
-	original, expected := readFile(t, s.db), s.ok(ask...)
-	for _, statement := range []string{
-		`DELETE FROM score_bundle WHERE number = 17`,
-		`UPDATE score_bundle SET data = (SELECT data FROM score_bundle WHERE number = 16) WHERE number = 17`,
-	} {
-		connect(t, s.file("ceteris.db", original), statement).Close()
-		s.exits(exitFailed, ask, "is damaged")
-		s.tells(line("verify --repair"), "repaired")
-		sameLines(t, "repaired", s.ok(ask...), expected)
-	}
-	s.ok("retract", "2")
 	s.ok("verify")
 }

@@ -23,7 +23,9 @@ func everythingStored(s study, benchmark string) (all string) {
 			"survival, case_scores FROM predictions",
 		"SELECT " + key + ", role, case_id FROM cases",
 		"SELECT * FROM attributes", "SELECT * FROM factors", "SELECT * FROM metrics",
-		`SELECT b.name, k.label, r.label, p.label, c.family, c.strategy, c.noise_block, m.name, hex(e.sha256), d.blocks, d.implementation
+		`SELECT b.name, k.label, r.label, p.label, c.family, c.strategy, c.noise_block, m.name,
+			(SELECT hex(sha256) FROM content WHERE id = e.cases), (SELECT hex(sha256) FROM content WHERE id = e.truth),
+			e.checksum, e.fingerprint, e.n_test, e.n_train, e.held, d.blocks, d.implementation
 			FROM (SELECT *, max(run) FROM score GROUP BY metric, cell, split) s JOIN metric m ON m.id = s.metric JOIN cell c ON c.id = s.cell
 			JOIN split p ON p.id = s.split JOIN replicate r ON r.id = p.replicate JOIN condition k ON k.id = c.condition
 			JOIN benchmark b ON b.id = k.benchmark LEFT JOIN evidence e ON e.id = s.evidence LEFT JOIN definition d ON d.id = s.definition`,

@@ -95,7 +95,7 @@ func TestStoredWarehousesReportTheSame(t *testing.T) {
 
 	s := copyOfFixture(t, migrations.Latest)
 	for _, table := range s.rows("sql", "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE "+
-		"'sqlite%' AND name NOT IN ('write_permit', 'score_bundle')") {
+		"'sqlite%' AND name <> 'write_permit'") {
 		if s.rows("sql", "SELECT count(*) AS n FROM "+table["name"])[0]["n"] == "0" {
 			t.Errorf("the fixture has no row in %s: extend everyTable", table["name"])
 		}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/urfave/cli/v2"
 
@@ -90,6 +91,7 @@ func ingest(c *cli.Context) error {
 	request.Mapping.Where, request.Afresh = c.StringSlice("where"), c.Bool("afresh")
 	err := readWarehouse(c, func(s *store.Snapshot) (err error) {
 		request.Known = s.Known(call.Benchmark)
+		request.Known.Files = sync.OnceValue(func() map[string]record.StoredFile { return storedFiles(c, call.Benchmark) })
 		request.Planned, err = plannedFactors(s, call.Benchmark)
 		return err
 	})
@@ -124,6 +126,15 @@ func ingest(c *cli.Context) error {
 		return writeMapping(c, c.String("save-mapping"), summary.Mapping)
 	}
 	return nil
+}
+
+// storedFiles gives none if the warehouse cannot be read, which storing the run will then report.
+func storedFiles(c *cli.Context, benchmark string) (files map[string]record.StoredFile) {
+	_ = readWarehouse(c, func(s *store.Snapshot) error {
+		files = s.Files(benchmark)
+		return nil
+	})
+	return files
 }
 
 func writeMapping(c *cli.Context, path string, m input.Mapping) error {

@@ -15,14 +15,12 @@ func mergeCommand() *cli.Command {
 	return &cli.Command{
 		Name: "merge", Category: keeping, ArgsUsage: "DB...",
 		Usage: "gather the runs and plans of other warehouses",
-		Description: "It replays, under ingest's rules, the standing runs that this warehouse has not seen: " +
-			"all of them or none. Merging twice adds nothing.",
+		Description: "It adds the standing runs that this warehouse has not seen: all of them or none. " +
+			"A run overrides only what it overrode in its own warehouse. Merging twice adds nothing.",
 		UsageText: "ceteris merge node1.db node2.db --db all.db",
 		Flags: []cli.Flag{
 			replaceFlag(), dryRunFlag(),
-			choiceFlag("", "amendments",
-				"where results still have a label that the other side has amended, `WHAT` to do: "+
-					"extend the amendment to them, or keep them as written", store.Extend, store.Keep),
+			scopeFlag("where results still have a label that the other side has amended"),
 			dbFlag(),
 		},
 		Action: merge,
@@ -34,10 +32,8 @@ func merge(c *cli.Context) error {
 		return record.Usagef("name the warehouses to merge into %s", warehousePath(c))
 	}
 	call := readCall(c, "")
-	call.Scope = store.Scope(c.String("amendments"))
-	if c.IsSet("amendments") && call.Scope != store.Extend && call.Scope != store.Keep {
-		return record.Usagef("--amendments %s: choose %s or %s", record.ShellWord(string(call.Scope)), store.Extend,
-			store.Keep)
+	if err := readScope(c, &call); err != nil {
+		return err
 	}
 	for _, path := range c.Args().Slice() {
 		if sameFile(path, warehousePath(c)) {
@@ -80,6 +76,9 @@ func printMerged(c *cli.Context, merged store.Merged) {
 		line += "; " + record.Count(merged.Plans, "plan")
 	}
 	fmt.Fprintln(changeLog(c), line)
+	if merged.Misreported {
+		warnMisreported(c, merged.Path)
+	}
 	for _, id := range merged.Stale {
 		fmt.Fprintf(changeLog(c), "note: run %d still stands here, but was retracted in %s; "+
 			"to follow suit: ceteris retract %[1]d\n", id, merged.Path)

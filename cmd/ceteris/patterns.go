@@ -30,4 +30,6 @@ func expandPatterns(command *cli.Command, arguments []string) (expanded []string
 	return expanded
 }
 
-func hiddenParts(path string) int { return strings.Count("/"+filepath.ToSlash(filepath.Clean(path)), "/.") }
+func hiddenParts(path string) int {
+	return strings.Count("/"+filepath.ToSlash(filepath.Clean(path)), "/.")
+}

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"syscall"
 	"testing"
+
+	"ceteris/migrations"
 )
 
 // visitor returns a way to run ceteris that can read the study's folder but write nothing in it.
@@ -65,9 +67,14 @@ func TestAReadOnlyWarehouseAnswersAndRefusesChanges(t *testing.T) {
 	}
 }
 
-func TestAReadOnlyWarehouseOfTheFirstFormatAnswers(t *testing.T) {
+func TestAReadOnlyWarehouseOfAnEarlierFormatAnswers(t *testing.T) {
 	t.Parallel()
-	s, upgraded := copyOfFixture(t, 1), copyOfFixture(t, 1)
+	for version := 1; version < migrations.Latest; version++ {
+		answersReadOnly(t, copyOfFixture(t, version), copyOfFixture(t, version))
+	}
+}
+
+func answersReadOnly(t *testing.T, s, upgraded study) {
 	original, visit := readFile(t, s.db), s.visitor()
 	for _, ask := range append([][]string{
 		line("runs"), {"sql", "SELECT * FROM scores ORDER BY 1, 2, 3, 6, 8"},
@@ -89,7 +96,7 @@ func TestAHalfWrittenFileIsNeverRead(t *testing.T) {
 	// A copy taken while a transaction spills into the file is what a killed writer leaves.
 	live := newStudy(t).add(smallStudy(1), "--condition", "n")
 	expected := live.ok("cells")
-	connect(t, live.db, `PRAGMA cache_size = 1`, `BEGIN`, `DELETE FROM score_pack`, `UPDATE score SET value = 0`)
+	connect(t, live.db, `PRAGMA cache_size = 1`, `BEGIN`, `DELETE FROM pack`, `UPDATE score SET value = 0`)
 	owned, protected := newStudy(t), newStudy(t)
 	for _, s := range []study{owned, protected} {
 		s.file("ceteris.db", readFile(t, live.db))

@@ -59,8 +59,11 @@ func retract(c *cli.Context) error {
 		fmt.Fprintf(c.App.ErrWriter, "retracted run %d (%s)\n", run.ID, describeRun(run))
 	}
 	for _, run := range result.Keepers {
-		fmt.Fprintf(c.App.ErrWriter,
-			"kept the results that run %d also supplied; retract it too if they should go\n", run.ID)
+		what := "kept the results that run %d also supplied; retract it too if they should go\n"
+		if run.Amendment != nil {
+			what = "kept the amendment that run %d also made; retract it too if it should go\n"
+		}
+		fmt.Fprintf(c.App.ErrWriter, what, run.ID)
 	}
 	return nil
 }

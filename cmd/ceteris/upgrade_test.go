@@ -28,48 +28,71 @@ func TestOnlyMergeAndDryRunsLeaveAnOlderFormat(t *testing.T) {
 	if readFile(t, s.db) != original {
 		t.Error("the file changed")
 	}
-	if s.tells(line("runs"), "from format 1 to format 2"); s.format() != migrations.Latest {
+	if s.tells(line("runs"), "from format 1 to format 3"); s.format() != migrations.Latest {
 		t.Error("the file was not upgraded")
+	}
+}
+
+// TestAnOldFileWithDamagedRunsOpensWithoutThem follows the advice for each kind of disagreement between copies.
+func TestAnOldFileWithDamagedRunsOpensWithoutThem(t *testing.T) {
+	t.Parallel()
+	for _, damage := range []struct {
+		version   int
+		statement string
+	}{
+		{1, `UPDATE score SET value = value + 1e-15 WHERE run = 2`},
+		{1, `DELETE FROM score WHERE run = 1 AND split = 2`},
+		{1, `UPDATE replicate SET label = 'other' WHERE id = 1`},
+		{1, `UPDATE factor SET value = '51' WHERE value = '50'`},
+		{1, `UPDATE evidence SET n_train = 81 WHERE n_train = 80`},
+		{1, `DELETE FROM cell WHERE id = 1`},
+		{1, `UPDATE cell SET condition = 2, family = 'moved' WHERE id = 1`},
+		{1, `DELETE FROM score_echo WHERE run = 2 AND cell = 1`},
+		{1, `DELETE FROM membership WHERE size = 2`},
+		{2, `UPDATE score SET value = 9 WHERE run = 1 AND cell = 2 AND split = 1`},
+	} {
+		s := withDamage(t, damage.version, damage.statement)
+		before := readFile(t, s.db)
+		s.exits(exitFailed, line("verify --repair"), "is damaged")
+		_, command, _ := strings.Cut(s.exits(exitFailed, line("runs"), "is damaged").stderr, "again: ceteris ")
+		if readFile(t, s.db) != before {
+			t.Errorf("%s: the file changed", damage.statement)
+		}
+		contains(t, runWith("", line(command)...).stderr, "upgraded", "retracted run")
+		s.ok("verify")
 	}
 }
 
 func TestAnUpgradeGivesDamageNoChecksum(t *testing.T) {
 	t.Parallel()
-	for statement, says := range map[string]string{
-		`UPDATE score SET value = value + 1e-15 WHERE run = 2`:                        "packed scores differ",
-		`DELETE FROM score_pack WHERE cell = 1`:                                       "packed scores differ",
-		`UPDATE score_pack SET data = x'04'`:                                          "does not decode",
-		`UPDATE replicate SET label = 'other' WHERE id = 1`:                           "packed splits differ",
-		`UPDATE factor SET value = '51' WHERE value = '50'`:                           "label is not its factors",
-		`UPDATE evidence SET n_train = 81 WHERE n_train = 80`:                         "evidence does not match",
-		`PRAGMA ignore_check_constraints = on; UPDATE run_metric SET better = 'best'`: "the file is corrupt",
+	for _, table := range []string{
+		`run_metric SET better = 'lower'`, `cell SET family = 'moved' WHERE id = 1`, `plan SET toml = ''`,
+		`run_amendment SET old_label = 'z'`, `attribute SET run = 3 WHERE run = 2`,
 	} {
-		s := withDamage(t, 1, statement)
+		s := withDamage(t, 2, "UPDATE "+table)
 		before := readFile(t, s.db)
-		for _, ask := range []string{"runs", "verify --repair"} {
-			s.exits(exitFailed, line(ask), "is damaged", says, "Restore a copy")
-		}
+		s.exits(exitFailed, line("runs"), "table "+strings.Fields(table)[0]+" does not match", "Restore a copy")
 		if readFile(t, s.db) != before {
 			t.Error("the file changed")
 		}
 	}
 }
 
-func TestVerifyFindsWhatWasWrongBeforeTheUpgrade(t *testing.T) {
+func TestAnOldFileOpensFromItsRowsWhereItsPacksLackSomething(t *testing.T) {
 	t.Parallel()
-	for statement, says := range map[string]string{
-		`DELETE FROM cell WHERE id = 1`:                                     "rows that are missing",
-		`UPDATE run SET retracted_at = at WHERE id = 1`:                     "a retracted run still has facts",
-		`UPDATE run SET added = added + 1 WHERE id = 1`:                     "does not have the scores that it stored",
-		`DELETE FROM score_echo WHERE run = 2 AND cell = 1`:                 "repeated scores",
-		`DELETE FROM membership WHERE size = 2`:                             "does not have the cases",
-		`UPDATE cell SET condition = 2, family = 'moved' WHERE id = 1`:      "different conditions",
-		`UPDATE membership SET size = 3`:                                    "membership's size",
-		`DELETE FROM overlap`:                                               "an overlap is missing",
-		`INSERT INTO overlap SELECT min(cases), max(cases) FROM membership`: "share no case",
-		`UPDATE prediction SET data = (SELECT min(data) FROM prediction)`:   "does not follow from its predictions",
-	} {
-		withDamage(t, 1, statement).exits(exitFailed, line("verify"), "is damaged", says)
+	for version := 1; version <= 2; version++ {
+		for _, statement := range []string{
+			`DELETE FROM score_pack WHERE cell = 1`, `UPDATE score_pack SET data = x'04'`, `DELETE FROM split_pack`,
+		} {
+			s := withDamage(t, version, statement)
+			if warned := strings.Contains(s.run("runs").stderr, "were wrong"); warned != (version == 1) {
+				t.Errorf("format %d, %s: warned is %v", version, statement, warned)
+			}
+			sameLines(t, statement, fixtureAnswers(s), readFile(t, fixturePath(version)+".txt"))
+			if again := s.run("runs").stderr; again != "" {
+				t.Errorf("it said again: %s", again)
+			}
+		}
 	}
 }
 
@@ -82,18 +105,19 @@ func TestUsersObjectsSurviveTheUpgrade(t *testing.T) {
 		CREATE VIEW quoted AS SELECT * FROM scores WHERE metric = "gain";
 		CREATE VIEW "Row_Pack" AS SELECT 7 AS n;
 		CREATE TABLE run_original (n); INSERT INTO run_original VALUES (8);
-		CREATE TABLE log (run);
+		CREATE TABLE log (run); CREATE TABLE journal (n); INSERT INTO journal VALUES (9);
+		CREATE INDEX on_packs ON score_pack (cell);
 		CREATE TABLE odd (x REFERENCES nowhere, y CHECK (y > 0));
 		PRAGMA ignore_check_constraints = on; INSERT INTO odd VALUES (1, 0);
 		CREATE TRIGGER logging AFTER INSERT ON run BEGIN INSERT INTO log VALUES (new.id); END;
 		CREATE TRIGGER ignoring INSTEAD OF DELETE ON mine BEGIN SELECT 1; END;
 		CREATE INDEX by_note ON run (note)`)
-	s.tells(line("runs"), "your view is now Row_Pack_own", "your table is now run_original_own")
+	s.tells(line("runs"), "your view is now Row_Pack_own", "your table is now run_original_own", "journal_own")
 	scores := s.rows("sql", "SELECT count(*) AS n FROM scores")[0].number("n")
 	s.gives([]string{"sql", `SELECT n FROM "on ""mine""" UNION ALL SELECT n FROM row_pack_own
-		UNION ALL SELECT n FROM run_original_own UNION ALL SELECT count(*) FROM log
+		UNION ALL SELECT n FROM run_original_own UNION ALL SELECT n FROM journal_own UNION ALL SELECT count(*) FROM log
 		UNION ALL SELECT count(*) FROM sqlite_schema WHERE name IN ('broken', 'quoted', 'logging', 'ignoring', 'by_note')`},
-		want{"n": scores}, want{"n": 7}, want{"n": 8}, want{"n": 0}, want{"n": 5})
+		want{"n": scores}, want{"n": 7}, want{"n": 8}, want{"n": 9}, want{"n": 0}, want{"n": 5})
 	s.ok("verify")
 	s.ok("retract", "1")
 }

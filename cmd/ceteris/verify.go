@@ -2,8 +2,8 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -16,10 +16,10 @@ func verifyCommand() *cli.Command {
 	return &cli.Command{
 		Name: "verify", Category: keeping,
 		Usage: "check the warehouse for damage",
-		Description: "It checks the file, every checksum and everything derived, computed scores included. " +
-			"It exits 1 if damage remains.",
+		Description: "It checks the journal of runs against its hashes, works out all the tables from it again, " +
+			"and compares them with the file. It exits 1 if damage remains.",
 		UsageText: "ceteris verify",
-		Flags:     []cli.Flag{switchFlag("", "repair", "if only derived data is damaged, rebuild it"), dbFlag()},
+		Flags:     []cli.Flag{switchFlag("", "repair", "if the journal is sound, make everything else again"), dbFlag()},
 		Action:    verify,
 	}
 }
@@ -27,15 +27,20 @@ func verifyCommand() *cli.Command {
 func verify(c *cli.Context) error {
 	path := warehousePath(c)
 	found, err := verifyWarehouse(c, path)
-	left, repairing := found, err == nil && len(found.Problems) > 0 && found.FactsSound && c.Bool("repair")
+	left, repairing := found, err == nil && len(found.Problems) > 0 && found.JournalSound && c.Bool("repair")
 	if repairing {
 		err = changeWarehouse(c, false, func(ctx context.Context, w *store.Warehouse) (err error) {
-			left, err = w.Repair(ctx)
+			if err = w.Repair(ctx); err == nil {
+				left, err = w.Verify(ctx)
+			}
 			return err
 		})
 	}
+	if damage, is := errors.AsType[*store.DamageError](err); is && damage.Advice == "" { // which would be to verify
+		damage.Advice = damageAdvice(path, found, repairing)
+	}
 	if err != nil {
-		return withoutReferral(err)
+		return err
 	}
 	if len(left.Problems) > 0 {
 		return fmt.Errorf("%s is damaged:\n  %s\n%s", path, strings.Join(left.Problems, "\n  "),
@@ -58,25 +63,15 @@ func verifyWarehouse(c *cli.Context, path string) (store.Verdict, error) {
 }
 
 func damageAdvice(path string, verdict store.Verdict, triedRepair bool) string {
+	const lost = "The journal of runs is damaged, so a repair has nothing to rebuild from. "
 	switch {
 	case len(verdict.Runs) > 0:
-		return "The scores that these runs stored are damaged, so a repair has nothing to rebuild from. " +
-			restoreAdvice +
-			"; or take the runs back, and then ingest their files again: " + retractLine(path, verdict.Runs)
-	case !verdict.FactsSound:
-		return "The stored facts are damaged, so a repair has nothing to rebuild from. " + restoreAdvice
+		return lost + store.RetractAdvice(path, verdict.Runs)
+	case !verdict.JournalSound:
+		return lost + store.RestoreAdvice
 	case triedRepair:
-		return "It cannot be repaired in place, but its facts are sound. To copy them to a new warehouse: " +
-			shellLine([]string{"ceteris", "merge", path, "--db", path + ".new"})
+		return store.MergeAdvice(path)
 	}
-	return "The stored facts are sound; only what is derived from them is damaged. To rebuild that: " +
-		"ceteris verify --repair --db " + record.ShellWord(path)
-}
-
-func retractLine(path string, runs []int64) string {
-	words := []string{"ceteris", "retract", "--db", path}
-	for _, id := range runs {
-		words = append(words, strconv.FormatInt(id, 10))
-	}
-	return shellLine(words)
+	return "The journal of runs is sound, so nothing is lost. To make the rest again: ceteris verify --repair --db " +
+		record.ShellWord(path)
 }

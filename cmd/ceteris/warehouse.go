@@ -41,20 +41,30 @@ func benchmarkName(c *cli.Context) string { return record.Label(c.String("benchm
 
 func openWarehouse(ctx context.Context, c *cli.Context, path string, create bool) (*store.Warehouse, error) {
 	return store.Open(ctx, path, store.Options{
-		Create: create, KeepFormat: c.Bool("dry-run"),
+		Create: create, KeepFormat: c.Bool("dry-run") || c.Command.Name == "retract", // which may take back a damaged run
 		Waiting: func(path string) {
 			fmt.Fprintf(c.App.ErrWriter, "waiting for another process to release %s\n", path)
 		},
-		Upgraded: func(u store.Upgrade) {
-			fmt.Fprintf(c.App.ErrWriter,
-				"upgraded %s from format %d to format %d, which earlier releases cannot open\n",
-				path, u.From, u.To)
-			for _, r := range u.Renamed {
-				fmt.Fprintf(c.App.ErrWriter, "  the new format needs the name %s, so your %s is now %s\n", r.From,
-					r.Kind, r.To)
-			}
-		},
+		Upgraded: func(u store.Upgrade) { printUpgrade(c, path, u) },
 	})
+}
+
+func printUpgrade(c *cli.Context, path string, u store.Upgrade) {
+	if !u.OfCopy {
+		fmt.Fprintf(c.App.ErrWriter, "upgraded %s from format %d to format %d, which earlier releases cannot open\n",
+			path, u.From, u.To)
+	}
+	for _, r := range u.Renamed {
+		fmt.Fprintf(c.App.ErrWriter, "  the new format needs the name %s, so your %s is now %s\n", r.From, r.Kind, r.To)
+	}
+	if u.Misreported {
+		warnMisreported(c, path)
+	}
+}
+
+func warnMisreported(c *cli.Context, path string) {
+	fmt.Fprintf(c.App.ErrWriter, "warning: the results that ceteris 0.1.0 gave from %s were wrong, because it left out "+
+		"some of the stored scores. All of them are read now, so run those analyses again.\n", path)
 }
 
 // readWarehouse calls use with one snapshot, and releases it before anything is printed.

@@ -3,7 +3,6 @@ package grid
 import (
 	"slices"
 
-	"ceteris/store"
 	"ceteris/store/record"
 )
 
@@ -15,6 +14,8 @@ type Cell struct {
 	Values []float64 // NaN where the fit failed
 	// These hold indexes into the grid's Evidence and keys of its Definitions, and are nil if nothing is recorded.
 	Evidence, Definitions []int32
+	// Marked says that some fit was declared as failed, and is not merely blank.
+	Marked bool
 	// Substituted lists the grid's splits on which a fit failed and has the fallback's score.
 	Substituted []int32
 	// Fallback is the cell that gave those scores, or nil if they are a fixed value.
@@ -38,7 +39,6 @@ func (c *Cell) EvidenceID(i int) int32 {
 // placement says where a series' scores lie among a frame's splits. The cells of a sound grid all
 // have the same splits, so they share one.
 type placement struct {
-	ids   []store.IDRange
 	at    []int32 // ascending
 	order []int32 // for each of at, its index in the series; nil if that is its own
 }
@@ -49,50 +49,46 @@ type placed struct {
 	*placement
 }
 
-// placeAll places the series of those cells that have one.
-func (f *frame) placeAll(chosen []int32, all map[int32]*store.Series) []placed {
+// read places a metric's series, for those of some cells that have one.
+func (f *frame) read(metric int32, chosen []int32) []placed {
+	ids := make([]int32, len(chosen))
+	for j, i := range chosen {
+		ids[j] = f.stored.Cells[i].ID
+	}
 	cells := make([]placed, 0, len(chosen))
 	var p *placement
-	for _, i := range chosen {
-		c := &f.stored.Cells[i]
-		s := all[c.ID]
-		if s == nil {
+	var splits []int32 // that p is for
+	for j, s := range f.sheet.Scores(metric, ids) {
+		if len(s.Values) == 0 {
 			continue
 		}
-		if p == nil || !slices.Equal(s.Splits, p.ids) {
-			p = f.place(s.Splits, len(s.Values))
+		if len(s.Splits) != len(splits) || &s.Splits[0] != &splits[0] {
+			p, splits = f.place(s.Splits), s.Splits
 		}
 		cells = append(cells, placed{Cell{
-			Model: c.Model, ID: c.ID, At: p.at, Values: permute(s.Values, p.order),
-			Evidence: permute(s.Evidence, p.order), Definitions: permute(s.Definitions, p.order),
+			Model: f.stored.Cells[chosen[j]].Model, ID: ids[j], At: p.at, Values: permute(s.Values, p.order),
+			Evidence: permute(s.Evidence, p.order), Definitions: permute(s.Definitions, p.order), Marked: s.Marked,
 		}, p})
 	}
 	return cells
 }
 
-// place finds the positions of n split ids, leaving out those that are not selected.
-func (f *frame) place(ids []store.IDRange, n int) *placement {
-	if f.inOrder && n == len(f.byID) {
-		return &placement{ids: ids, at: f.byID}
+// place finds the positions of some of the sheet's splits, leaving out those that are not selected.
+func (f *frame) place(splits []int32) *placement {
+	if f.positions == nil {
+		return &placement{at: splits}
 	}
-	keys := make([]int64, 0, n) // the position in the high half, the index in the low
-	rest, index := f.byID, int64(0)
-	for _, r := range ids {
-		skip, _ := slices.BinarySearchFunc(rest, r.First, func(at, id int32) int { return int(f.splits[at].ID - id) })
-		for rest = rest[skip:]; len(rest) > 0 && f.splits[rest[0]].ID <= r.Last; rest = rest[1:] {
-			keys = append(keys, int64(rest[0])<<32|(index+int64(f.splits[rest[0]].ID-r.First)))
+	p := &placement{order: make([]int32, 0, len(splits))}
+	for i, split := range splits {
+		if f.positions[split] >= 0 {
+			p.order = append(p.order, int32(i))
 		}
-		index += int64(r.Last-r.First) + 1
 	}
-	p := &placement{ids: ids, at: make([]int32, len(keys))}
-	if len(keys) < n || !slices.IsSorted(keys) {
-		slices.Sort(keys)
-		p.order = make([]int32, len(keys))
-	}
-	for i, key := range keys {
-		if p.at[i] = int32(key >> 32); p.order != nil {
-			p.order[i] = int32(key)
-		}
+	position := func(i int32) int32 { return f.positions[splits[i]] }
+	slices.SortFunc(p.order, func(i, j int32) int { return int(position(i) - position(j)) })
+	p.at = make([]int32, len(p.order))
+	for i, from := range p.order {
+		p.at[i] = position(from)
 	}
 	return p
 }

@@ -29,10 +29,9 @@ type frame struct {
 	groups     []group
 	replicates []Replicate
 	splits     []Split
-	// byID lists the splits that are stored, as indexes into splits, in order of id.
-	byID []int32
-	// inOrder is set if every stored split is selected, and their ids rise with their labels.
-	inOrder     bool
+	sheet      *store.Sheet
+	// positions gives, for each split of the sheet, its index in splits, or -1. It is nil if they are the same.
+	positions   []int32
 	memberships map[int32][]store.Membership // by split id
 }
 
@@ -43,10 +42,9 @@ type group struct {
 }
 
 // newFrame is nil if the selection leaves none of a condition's replicates and splits.
-func (d *Design) newFrame(c store.Condition, replicates []Replicate, splits []store.Split) *frame {
-	f := &frame{design: d, stored: c}
-	stored := len(splits)
-	replicates, splits = d.withPlanned(replicates, splits)
+func (d *Design) newFrame(c store.Condition, sheet *store.Sheet) *frame {
+	f := &frame{design: d, stored: c, sheet: sheet}
+	replicates, splits := d.withPlanned(sheet.Replicates), sheet.Splits
 	total := len(replicates)
 	replicates = slices.DeleteFunc(replicates, func(r Replicate) bool { return !d.selects(r) })
 
@@ -77,45 +75,38 @@ func (d *Design) newFrame(c store.Condition, replicates []Replicate, splits []st
 		}
 		f.groups = []group{{condition: c.Factors}} // planned, and never run
 	}
-	f.byID = make([]int32, 0, len(f.splits))
-	for i, s := range f.splits {
-		if s.ID != 0 {
-			f.byID = append(f.byID, int32(i))
-		}
+	f.notePositions()
+	if len(sheet.Memberships) > 0 {
+		f.memberships = map[int32][]store.Membership{}
 	}
-	slices.SortFunc(f.byID, func(a, b int32) int { return int(f.splits[a].ID - f.splits[b].ID) })
-	f.inOrder = len(f.byID) == stored && slices.IsSorted(f.byID)
-	f.readMemberships()
+	for _, m := range sheet.Memberships {
+		f.memberships[m.Split] = append(f.memberships[m.Split], m)
+	}
 	return f
 }
 
-// withPlanned lists a condition's stored and planned replicates in order, as ranges of its splits.
-func (d *Design) withPlanned(parts []Replicate, splits []store.Split) ([]Replicate, []store.Split) {
+func (f *frame) notePositions() {
+	if slices.EqualFunc(f.splits, f.sheet.Splits, func(a Split, b store.Split) bool { return a.ID == b.ID }) {
+		return
+	}
+	f.positions = slices.Repeat([]int32{-1}, len(f.sheet.Splits))
+	for i, s := range f.splits {
+		if s.ID != 0 {
+			f.positions[s.ID-1] = int32(i)
+		}
+	}
+}
+
+// withPlanned adds the planned replicates that were never run to a condition's stored ones, in order.
+func (d *Design) withPlanned(replicates []Replicate) []Replicate {
+	if len(d.Plan.Replicates) == 0 {
+		return replicates
+	}
 	for _, label := range d.Plan.Replicates {
-		parts = append(parts, Replicate{Label: label})
+		replicates = append(replicates, Replicate{Label: label})
 	}
-	slices.SortFunc(parts, func(a, b Replicate) int {
-		if order := record.Compare(a.Label, b.Label); order != 0 {
-			return order
-		}
-		return int(b.ID - a.ID)
-	})
-	replicates := parts[:0]
-	for len(parts) > 0 {
-		r, n := parts[0], 1
-		for n < len(parts) && parts[n].Label == r.Label {
-			n++
-		}
-		if n > 1 && parts[1].ID != 0 { // its splits came in several runs: put them together
-			r.First = len(splits)
-			for _, part := range parts[:n] {
-				splits = append(splits, splits[part.First:part.End]...)
-			}
-			r.End = len(splits)
-		}
-		replicates, parts = append(replicates, r), parts[n:]
-	}
-	return replicates, splits
+	slices.SortStableFunc(replicates, func(a, b Replicate) int { return record.Compare(a.Label, b.Label) })
+	return slices.CompactFunc(replicates, func(a, b Replicate) bool { return a.Label == b.Label })
 }
 
 func (d *Design) selects(r Replicate) bool {
@@ -158,21 +149,9 @@ func (f *frame) add(r Replicate, stored []store.Split) bool {
 	if r.End = len(f.splits); r.End == r.First && r.ID != 0 {
 		return false
 	}
-	// Labels that repeat those of the replicate before are in order already.
-	if own := f.splits[r.First:]; index == 0 || !slices.EqualFunc(own, f.splits[f.replicates[index-1].First:r.First],
-		func(a, b Split) bool { return a.Label == b.Label }) {
-		slices.SortFunc(own, func(a, b Split) int { return record.Compare(a.Label, b.Label) })
+	if len(d.Plan.Splits) > 0 { // the stored ones are in order already
+		slices.SortFunc(f.splits[r.First:], func(a, b Split) int { return record.Compare(a.Label, b.Label) })
 	}
 	f.replicates = append(f.replicates, r)
 	return true
-}
-
-func (f *frame) readMemberships() {
-	if !f.design.Study.HasMemberships {
-		return
-	}
-	f.memberships = map[int32][]store.Membership{}
-	for _, m := range f.design.Source.Memberships(f.stored.ID) {
-		f.memberships[m.Split] = append(f.memberships[m.Split], m)
-	}
 }

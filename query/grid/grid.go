@@ -29,7 +29,11 @@ type Grid struct {
 	Memberships map[int32][]store.Membership // by split id
 
 	byName map[record.Model]int
+	sheet  *store.Sheet
 }
+
+// Predictions lists a cell's, in the order of their splits' ids.
+func (g *Grid) Predictions(c *Cell) []store.Prediction { return g.sheet.PredictionsOf(c.ID) }
 
 // Cell finds a model's cell, or gives nil.
 func (g *Grid) Cell(m record.Model) *Cell {
@@ -67,8 +71,9 @@ func (g *Grid) Sparse() bool {
 
 // grids joins a layout's cells: in one grid, or in one for each group of replicates.
 // It also names the selected replicates that none of these cells has.
-func (f *frame) grids(m store.Metric, read scores) (grids []*Grid, elsewhere []string) {
-	cells, layout := read.cells, f.layout
+func (f *frame) grids(m store.Metric) (grids []*Grid, elsewhere []string) {
+	cells, beside, layout := f.read(m.ID, f.cells), f.read(m.ID, f.beside), f.layout
+	definitions := f.design.definitionsOf(cells)
 	used := make([]bool, len(f.splits))
 	for i := range cells {
 		if i == 0 || cells[i].placement != cells[i-1].placement {
@@ -94,7 +99,8 @@ func (f *frame) grids(m store.Metric, read scores) (grids []*Grid, elsewhere []s
 		g := &Grid{
 			Design: f.design, Metric: m, Condition: group.condition, Stored: f.stored, Layout: layout,
 			Repeats:  len(grids) > 0,
-			Evidence: read.evidence, Definitions: read.definitions, Memberships: f.memberships, byName: byName,
+			Evidence: f.sheet.Evidence, Definitions: definitions, Memberships: f.memberships, byName: byName,
+			sheet: f.sheet,
 		}
 		replicates := f.replicates[group.first:group.end]
 		if positions == nil {
@@ -105,7 +111,7 @@ func (f *frame) grids(m store.Metric, read scores) (grids []*Grid, elsewhere []s
 		if len(g.Splits) == 0 && (len(cells) == layout.Size() || g.Repeats) {
 			continue
 		}
-		g.Cells, g.Beside = within(cells, replicates, positions), within(read.beside, replicates, positions)
+		g.Cells, g.Beside = within(cells, replicates, positions), within(beside, replicates, positions)
 		g.substitute()
 		grids = append(grids, g)
 	}
@@ -161,7 +167,7 @@ func within(cells []placed, replicates []Replicate, positions []int32) []*Cell {
 			}
 		}
 		parts[i] = &Cell{
-			Model: whole.Model, ID: whole.ID, At: at,
+			Model: whole.Model, ID: whole.ID, At: at, Marked: whole.Marked,
 			Values: permute(whole.Values, taken), Evidence: permute(whole.Evidence, taken),
 			Definitions: permute(whole.Definitions, taken),
 		}

@@ -10,13 +10,7 @@ import (
 type Source interface {
 	Study(benchmark string) *store.Study
 	Labels(benchmark string, ofSplits bool) []string
-	SplitsOf(conditions []int32) map[int32]store.Splits
-	Scores(metric int32, cells []int32) map[int32]*store.Series
-	Glance(metric int32, cells []int32, splits [2]int32) map[[2]int32]float64
-	EvidenceOf(ids []int32) []record.Evidence
-	Definition(id int32) record.Definition
-	Memberships(condition int32) []store.Membership
-	Predictions(cell int32) []store.StoredPrediction
+	Sheets(benchmark string, conditions []int32) []*store.Sheet
 	Cases(digest record.Digest) []string
 	Columns(digest record.Digest) []metric.Column
 }

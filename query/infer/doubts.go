@@ -181,7 +181,7 @@ func (c *condition) casesOf(split int) diagnose.Cases {
 		cases.Outcomes = source.Columns(f.truth)
 		return cases
 	}
-	for _, stored := range source.Predictions(c.Columns[0].ID) {
+	for _, stored := range c.Predictions(c.Columns[0].Cell) {
 		if stored.Split != c.Splits[split].ID {
 			continue
 		}

@@ -69,7 +69,7 @@ func (c *condition) jackknifed(column *audit.Column, k kept) (*jackknife.Cell, e
 
 func (c *condition) jackknifeOn(column *audit.Column, k kept) (*jackknife.Cell, error) {
 	source := c.Design.Source
-	own := source.Predictions(column.ID)
+	own := c.Predictions(column.Cell)
 	var seeds []metric.Sample
 	for i, split := range c.Splits {
 		if k.dropped != nil && k.dropped[i] {
@@ -81,9 +81,9 @@ func (c *condition) jackknifeOn(column *audit.Column, k kept) (*jackknife.Cell, 
 				return nil, advice.Usagef("a value that stands for a failed fit has no predictions, "+
 					"which %s needs: name a fallback model instead", byCase)
 			}
-			stored = source.Predictions(column.Fallback.ID)
+			stored = c.Predictions(column.Fallback)
 		}
-		at := slices.IndexFunc(stored, func(p store.StoredPrediction) bool { return p.Split == split.ID })
+		at := slices.IndexFunc(stored, func(p store.Prediction) bool { return p.Split == split.ID })
 		if at < 0 {
 			return nil, advice.Usagef("%s needs each case's prediction or score, "+
 				"and %s has none on split %s: ingest them", byCase, column.Model, split.Label)

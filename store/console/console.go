@@ -58,14 +58,18 @@ func Open(w *store.Warehouse, plannedSplits PlannedSplits) (*Console, error) {
 	if err != nil {
 		return nil, err
 	}
-	conn, err := d.Open(w.ReadOnlyDSN())
+	dsn, err := w.ReadOnlyDSN(context.Background())
+	if err != nil {
+		return nil, err
+	}
+	conn, err := d.Open(dsn)
 	if err != nil {
 		return nil, err
 	}
 	c.conn = conn.(connection)
 	c.pool = sql.OpenDB(loan{c.conn})
 	c.pool.SetMaxOpenConns(1)
-	c.warehouse = w.Through(c.pool)
+	c.warehouse = w.OnConnection(c.pool)
 	if err = c.conn.RegisterAuthorizer(c.authorize); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}

@@ -81,6 +81,12 @@ func (t *Table[T]) Add(value T) int32 {
 	return i
 }
 
+// Has reports whether Add has been given a value.
+func (t *Table[T]) Has(value T) bool {
+	_, known := t.index[value]
+	return known
+}
+
 // File is an input as it was read.
 type File struct {
 	Path   string
@@ -171,8 +177,8 @@ type Known struct {
 	Amendments []Amendment
 	// Labels holds the distinct stored labels of each role in Roles, other than the metric.
 	Labels map[string][]string
-	// Files holds the files that standing runs have read, by their SHA256.
-	Files map[string]StoredFile
+	// Files gives the files that standing runs have read, by their SHA256. It takes time, and may be nil.
+	Files func() map[string]StoredFile
 }
 
 // StoredFile is a file that a standing run has read, with the Readings of the last such run.
@@ -184,7 +190,7 @@ type StoredFile struct {
 // Reading is how a run read the files that have one header. The warehouse looks into neither text.
 type Reading struct {
 	Header, Rules string
-	Run           int64 // set only in Known
+	Run           int64 `json:",omitempty"` // set only in Known
 }
 
 // Locate names a place for an error message.
@@ -199,8 +205,13 @@ func (b *Batch) Locate(p Place) string {
 func (b *Batch) Describe(model Model, split int32) string {
 	s := b.Splits.Rows[split]
 	r := b.Replicates.Rows[s.Replicate]
-	text := fmt.Sprintf("%s, replicate %s, split %s", model, r.Label, s.Label)
-	if condition := b.Conditions[r.Condition]; len(condition) > 0 {
+	return DescribeFit(model, b.Conditions[r.Condition], r.Label, s.Label)
+}
+
+// DescribeFit is Describe for a split that is given by its labels.
+func DescribeFit(model Model, condition Condition, replicate, split string) string {
+	text := fmt.Sprintf("%s, replicate %s, split %s", model, replicate, split)
+	if len(condition) > 0 {
 		text += " (" + condition.String() + ")"
 	}
 	return text

@@ -3,7 +3,6 @@ package record
 import (
 	"crypto/sha256"
 	"encoding/binary"
-	"errors"
 	"hash/fnv"
 	"math"
 	"slices"
@@ -31,9 +30,6 @@ func (c Content) Put(data []byte) Digest {
 	}
 	return digest
 }
-
-// ErrDamaged reports stored bytes that do not decode.
-var ErrDamaged = errors.New("stored data does not decode")
 
 // EncodeCases encodes case ids, which must be distinct and sorted bytewise.
 // That order is also the order of the values in every column on these cases.

@@ -43,7 +43,7 @@ func Cell(condition, model string, values ...float64) (scores []Score) {
 type Study struct {
 	grid.Source
 	outline  store.Study
-	splits   map[int32]store.Splits
+	sheets   map[int32]*store.Sheet
 	series   map[int32]*store.Series
 	evidence record.Table[record.Evidence]
 }
@@ -52,35 +52,30 @@ type Study struct {
 func New(cells ...[]Score) *Study {
 	s := &Study{
 		outline: store.Study{Name: "test", Metrics: []store.Metric{{ID: 1, Name: "mse", Better: "lower"}}},
-		splits:  map[int32]store.Splits{}, series: map[int32]*store.Series{},
+		sheets:  map[int32]*store.Sheet{}, series: map[int32]*store.Series{},
 	}
 	s.evidence.Add(record.Evidence{})
 	var conditions record.Table[string]
-	var splits record.Table[[3]string]
 	var models record.Table[[2]any]
 	scores := slices.Concat(cells...)
 	key := func(score Score) [3]string { return [3]string{score.Condition, score.Replicate, score.Split} }
 	slices.SortStableFunc(scores, func(a, b Score) int {
 		first, second := key(a), key(b)
-		return slices.Compare(first[:], second[:])
+		return slices.CompareFunc(first[:], second[:], record.Compare)
 	})
 	for _, score := range scores {
 		index := conditions.Add(score.Condition)
 		if int(index) == len(s.outline.Conditions) {
 			s.addCondition(index+1, score.Condition)
 		}
-		known := len(splits.Rows)
-		split, cell := splits.Add(key(score))+1, models.Add([2]any{index, score.Model})+1
-		if int(split) > known {
-			s.addSplit(index+1, split, score)
-		}
+		split, cell := s.split(index+1, score), models.Add([2]any{index, score.Model})+1
 		if s.series[cell] == nil {
 			s.series[cell] = &store.Series{}
 			s.outline.Conditions[index].Cells = append(s.outline.Conditions[index].Cells,
 				store.Cell{ID: cell, Model: score.Model})
 		}
 		series := s.series[cell]
-		series.Splits = append(series.Splits, store.IDRange{First: split, Last: split})
+		series.Splits = append(series.Splits, split)
 		series.Values = append(series.Values, score.Value)
 		series.Evidence = append(series.Evidence, s.evidence.Add(score.Evidence))
 	}
@@ -94,18 +89,24 @@ func (s *Study) addCondition(id int32, label string) {
 		factors = append(factors, record.Factor{Name: name, Value: value})
 		s.outline.Factors = grid.Sorted(append(s.outline.Factors, name))
 	}
+	s.sheets[id] = &store.Sheet{}
 	s.outline.Conditions = append(s.outline.Conditions,
 		store.Condition{ID: id, Factors: record.NewCondition(factors...)})
 }
 
-func (s *Study) addSplit(condition, id int32, score Score) {
-	own := s.splits[condition]
+// split gives the index of a score's split, which is the condition's last or a new one.
+func (s *Study) split(condition int32, score Score) int32 {
+	own := s.sheets[condition]
 	if n := len(own.Replicates); n == 0 || own.Replicates[n-1].Label != score.Replicate {
-		own.Replicates = append(own.Replicates, store.Replicate{ID: id, Label: score.Replicate, First: len(own.Splits)})
+		own.Replicates = append(own.Replicates,
+			store.Replicate{ID: condition<<16 + int32(n), Label: score.Replicate, First: len(own.Splits)})
 	}
-	own.Splits = append(own.Splits, store.Split{ID: id, Label: score.Split})
-	own.Replicates[len(own.Replicates)-1].End = len(own.Splits)
-	s.splits[condition] = own
+	r := &own.Replicates[len(own.Replicates)-1]
+	if r.End == 0 || own.Splits[r.End-1].Label != score.Split {
+		own.Splits = append(own.Splits, store.Split{ID: int32(len(own.Splits) + 1), Label: score.Split})
+	}
+	r.End = len(own.Splits)
+	return int32(r.End - 1)
 }
 
 // Study implements grid.Source.
@@ -117,7 +118,7 @@ func (s *Study) Study(string) *store.Study {
 
 // Labels implements grid.Source.
 func (s *Study) Labels(_ string, ofSplits bool) (labels []string) {
-	for _, own := range s.splits {
+	for _, own := range s.sheets {
 		for _, r := range own.Replicates {
 			for _, split := range own.Splits[r.First:r.End] {
 				labels = append(labels, map[bool]string{false: r.Label, true: split.Label}[ofSplits])
@@ -127,24 +128,21 @@ func (s *Study) Labels(_ string, ofSplits bool) (labels []string) {
 	return labels
 }
 
-// SplitsOf implements grid.Source.
-func (s *Study) SplitsOf(conditions []int32) map[int32]store.Splits {
-	all := map[int32]store.Splits{}
+// Sheets implements grid.Source.
+func (s *Study) Sheets(_ string, conditions []int32) (all []*store.Sheet) {
 	for _, id := range conditions {
-		all[id] = store.Splits{
-			Replicates: slices.Clone(s.splits[id].Replicates), Splits: slices.Clone(s.splits[id].Splits),
+		sheet := &store.Sheet{Evidence: s.evidence.Rows, Scores: s.scores}
+		if own := s.sheets[id]; own != nil {
+			sheet.Replicates, sheet.Splits = slices.Clone(own.Replicates), own.Splits
 		}
+		all = append(all, sheet)
 	}
 	return all
 }
 
-// Scores implements grid.Source.
-func (s *Study) Scores(int32, []int32) map[int32]*store.Series { return s.series }
-
-// EvidenceOf implements grid.Source.
-func (s *Study) EvidenceOf(ids []int32) (all []record.Evidence) {
-	for _, id := range ids {
-		all = append(all, s.evidence.Rows[id])
+func (s *Study) scores(_ int32, cells []int32) (all []store.Series) {
+	for _, cell := range cells {
+		all = append(all, *s.series[cell])
 	}
 	return all
 }

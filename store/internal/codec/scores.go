@@ -2,120 +2,129 @@ package codec
 
 import (
 	"encoding/binary"
-	"fmt"
 	"math"
 	"slices"
 
 	"ceteris/store/record"
 )
 
-var errScores = fmt.Errorf("%w: packed scores", record.ErrDamaged)
+// Score is a score as it is stored. What its integers refer to depends on where it is kept.
+type Score struct {
+	Split, Evidence, Definition int32
+	Run                         int32 // that gave it this value
 
-// EncodeScores packs scores that hold the warehouse's ids and are sorted by split.
-func EncodeScores(scores []record.Score) []byte {
-	data := make([]byte, 0, 8*len(scores)+16)
-	previous := int32(0)
-	for len(scores) > 0 {
-		head, n, rises := scores[0], streakLength(scores, 0), false
-		if n == 1 {
-			n = streakLength(scores, 1)
-			rises = n > 1
+	Status record.Status
+	Value  float64 // 0 unless it is a result
+}
+
+// FromPredictions is a bit in the status of a stored failure. It says that new predictions can mend it.
+const FromPredictions record.Status = 4
+
+// Scores is a list of scores, encoded. Most neighbours differ only in their values, so the rest is kept as streaks.
+type Scores struct {
+	Layout []byte // streaks, to its end
+	Values []byte // a real for each score; NaN where the fit failed
+}
+
+// Streak is N scores on consecutive splits that are alike but for their values, and perhaps their evidence.
+type Streak struct {
+	First Score // without its value
+	N     int32
+	Step  int32 // from one score's evidence to the next: 0 or 1
+}
+
+func (k *Streak) describe(c *Coder) {
+	numbers(c, &k.First.Split, &k.First.Evidence, &k.First.Definition, &k.First.Run, &k.N, &k.Step)
+	number(c, &k.First.Status)
+}
+
+func (k *Streak) at(i int32) Score {
+	s := k.First
+	s.Split, s.Evidence = s.Split+i, s.Evidence+i*k.Step
+	return s
+}
+
+// EncodeScores takes least room if the scores are sorted by split.
+func EncodeScores(scores []Score) Scores {
+	var layout Coder
+	var k Streak
+	values := make([]byte, 0, 8*len(scores))
+	for _, s := range scores {
+		if s.Status != record.Result {
+			s.Value = math.NaN()
 		}
-		for _, id := range [...]int32{head.Split - previous, head.Evidence, head.Definition} {
-			data = binary.AppendUvarint(data, uint64(id))
+		values, s.Value = binary.LittleEndian.AppendUint64(values, math.Float64bits(s.Value)), 0
+		if k.N == 1 && s.Evidence == k.First.Evidence+1 {
+			k.Step = 1
 		}
-		if rises {
-			data = binary.AppendUvarint(append(data, byte(head.Status)), uint64(n))
-		} else {
-			data = binary.AppendUvarint(data, uint64(n<<2|int(head.Status)))
+		if k.N > 0 && s != k.at(k.N) {
+			k.describe(&layout)
+			k.N = 0
 		}
-		for _, s := range scores[:n] {
-			data = binary.LittleEndian.AppendUint64(data, math.Float64bits(s.Value))
+		if k.N++; k.N == 1 {
+			k.First, k.Step = s, 0
 		}
-		previous, scores = scores[n-1].Split, scores[n:]
 	}
-	return data
-}
-
-// streakLength counts the first scores that lie on consecutive splits, and whose evidence ids rise by step.
-func streakLength(scores []record.Score, step int32) int {
-	head, n := scores[0], int32(1)
-	for int(n) < len(scores) && scores[n].Split == head.Split+n && scores[n].Status == head.Status &&
-		scores[n].Evidence == head.Evidence+n*step && scores[n].Definition == head.Definition {
-		n++
+	if k.N > 0 {
+		k.describe(&layout)
 	}
-	return int(n)
+	return Scores{layout.data, values}
 }
 
-type streak struct {
-	head   record.Score // without its value
-	step   int32        // of the evidence ids
-	values []byte
+// Len counts the scores.
+func (s Scores) Len() int { return len(s.Values) / 8 }
+
+// Value is that of the i-th score.
+func (s Scores) Value(i int) float64 {
+	return math.Float64frombits(binary.LittleEndian.Uint64(s.Values[8*i:]))
 }
 
-func eachStreak(data []byte, visit func(streak)) error {
-	c, split := cursor{data: data}, 0
-	for c.left() > 0 {
-		split += c.number(math.MaxInt32 - split)
-		k := streak{head: record.Score{Split: int32(split)}}
-		k.head.Evidence, k.head.Definition = int32(c.number(math.MaxInt32)), int32(c.number(math.MaxInt32))
-		sizeAndStatus := c.number(c.left())
-		n := sizeAndStatus >> 2
-		if n == 0 {
-			n, k.step = c.number(min(c.left(), math.MaxInt32-int(k.head.Evidence))), 1
+// CopyValues fills the start of a list with the values, and counts them.
+func (s Scores) CopyValues(to []float64) int {
+	for i := range to[:s.Len()] {
+		to[i] = s.Value(i)
+	}
+	return s.Len()
+}
+
+// EachStreak visits the streaks in order. They never count more scores than there are values.
+func (s Scores) EachStreak(visit func(Streak)) {
+	c, left := Coder{data: s.Layout, reading: true}, s.Len()
+	for c.at < len(c.data) {
+		var k Streak
+		if k.describe(&c); k.N < 1 || int(k.N) > left {
+			return
 		}
-		k.head.Status, k.values, split = record.Status(sizeAndStatus&3), c.take(8*n), split+n-1
-		if c.damaged || n == 0 || split > math.MaxInt32 {
-			return errScores
-		}
+		left -= int(k.N)
 		visit(k)
 	}
-	return nil
 }
 
-// AppendScores reverses EncodeScores.
-func AppendScores(scores []record.Score, data []byte) ([]record.Score, error) {
-	scores = slices.Grow(scores, len(data)/8)
-	err := eachStreak(data, func(k streak) {
-		for s, values := k.head, k.values; len(values) > 0; values = values[8:] {
-			s.Value = math.Float64frombits(binary.LittleEndian.Uint64(values))
-			scores = append(scores, s)
-			s.Split, s.Evidence = s.Split+1, s.Evidence+k.step
+// AppendTo decodes the scores.
+func (s Scores) AppendTo(scores []Score) []Score {
+	first := len(scores)
+	scores = slices.Grow(scores, s.Len())
+	s.EachStreak(func(k Streak) {
+		for i := range k.N {
+			score := k.at(i)
+			if score.Status == record.Result {
+				score.Value = s.Value(len(scores) - first)
+			}
+			scores = append(scores, score)
 		}
 	})
-	return scores, err
+	return scores
 }
 
-// FirstSplit is the id of the first split in a pack of scores.
-func FirstSplit(data []byte) int64 {
-	id, _ := binary.Uvarint(data)
-	return int64(id)
-}
-
-// BundleSize is the number of consecutive cell ids that a bundle covers.
-const BundleSize = 64
-
-// Bundle holds, by cell id modulo BundleSize, the packs of those cells that it has.
-type Bundle [BundleSize][]byte
-
-// Encode gives nil for a bundle with no packs.
-func (b *Bundle) Encode() (data []byte) {
-	for i, pack := range b {
-		if pack != nil {
-			data = AppendRow(append(data, byte(i)), pack)
-		}
+// describe leaves out a layout that is the same as that of the series before it, as most are.
+func (s *Scores) describe(c *Coder, previous *[]byte) {
+	layout := s.Layout
+	if slices.Equal(layout, *previous) {
+		layout = nil
 	}
-	return data
-}
-
-// Decode reverses Encode, without copying the packs.
-func (b *Bundle) Decode(data []byte) error {
-	clear(b[:])
-	for c := (cursor{data: data}); c.left() > 0; {
-		i := c.number(BundleSize - 1)
-		if b[i] = c.take(c.number(c.left())); c.damaged {
-			return errScores
-		}
+	if c.bytes(&layout); len(layout) > 0 {
+		*previous = layout
 	}
-	return nil
+	s.Layout = *previous
+	c.bytes(&s.Values)
 }

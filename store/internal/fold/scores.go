@@ -1,0 +1,151 @@
+package fold
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"ceteris/store/internal/codec"
+	"ceteris/store/record"
+)
+
+func (a *applying) addScores() error {
+	metrics := map[int32]int32{}
+	var scores []record.Score
+	for _, series := range a.batch.Series {
+		if len(series.Scores) == 0 {
+			continue
+		}
+		m, model := a.batch.Metrics[series.Metric], a.modelAt[series.Cell]
+		if _, known := metrics[series.Metric]; !known {
+			index, err := a.metricIndex(m)
+			if metrics[series.Metric] = index; err != nil {
+				return err
+			}
+		}
+		scores = scores[:0]
+		for _, s := range series.Scores {
+			s.Split, s.Evidence, s.Definition = a.splitAt[s.Split].id, a.evidenceAt[s.Evidence], a.definitionAt[s.Definition]
+			switch {
+			case s.Status == record.Result || !m.Computed:
+			case a.run.Supply.Verbatim:
+				s.Status |= codec.FromPredictions
+			case a.predicted[fit{model, s.Split}]: // the predictions that stand may be better than the run's own
+				place := s.Place
+				s = a.compute(m.Name, fit{model, s.Split})
+				s.Place = place
+			}
+			scores = append(scores, s)
+		}
+		if err := a.addSeries(metrics[series.Metric], model, scores); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addSeries settles scores of one metric and cell, which hold the state's ids, against the stored ones.
+func (a *applying) addSeries(metric, model int32, supplied []record.Score) error {
+	slices.SortFunc(supplied, func(a, b record.Score) int { return cmp.Compare(a.Split, b.Split) })
+	sh, key := a.splitByID[supplied[0].Split].replicate.sheet, seriesKey{metric, model}
+	scores := sh.series[key]
+	stored, changes := len(scores), Series{Metric: metric, Cell: sh.cells[model]}
+	if stored == 0 {
+		scores = make([]codec.Score, 0, len(supplied))
+	}
+	for _, next := range supplied {
+		i, found := slices.BinarySearchFunc(scores[:stored], codec.Score{Split: next.Split}, bySplit)
+		if !found {
+			i, scores = len(scores), append(scores, a.asStored(next))
+			a.run.Added++
+		} else {
+			prior := scores[i]
+			var err error
+			if scores[i], err = a.settle(scoreKey{metric, fit{model, next.Split}}, prior, next); err != nil {
+				return err
+			}
+			if scores[i].Run == prior.Run {
+				a.run.Unchanged++
+				continue
+			}
+			changes.Replaced = append(changes.Replaced, prior)
+			a.run.Replaced++
+		}
+		if a.run.Changed = true; scores[i].Status != record.Result {
+			a.run.Failed++
+		}
+		if stored > 0 {
+			changes.Scores = append(changes.Scores, scores[i])
+		}
+	}
+	if stored == 0 {
+		changes.Scores = slices.Clone(scores)
+	} else if len(scores) > stored && scores[stored].Split < scores[stored-1].Split {
+		slices.SortFunc(scores, bySplit)
+	}
+	sh.series[key], a.delta.Series, a.InMemory = scores, append(a.delta.Series, changes), a.InMemory+len(scores)-stored
+	return nil
+}
+
+// settle gives what stands when a key that holds prior is supplied with next. It has the run of prior unless
+// its value or its evidence has changed.
+func (a *applying) settle(key scoreKey, prior codec.Score, next record.Score) (codec.Score, error) {
+	withdrawn := a.stale[key] // it came from predictions that this run has replaced
+	delete(a.stale, key)
+	old, given := asSupplied(prior), next
+	given.Status &^= codec.FromPredictions
+
+	standing, differs := a.values.Reconcile(old, given)
+	switch {
+	case withdrawn:
+		standing = next
+	case old.Status != record.Result && given.Status != record.Result:
+		standing.Status |= prior.Status & codec.FromPredictions
+		if !a.run.Supply.Verbatim {
+			standing.Status |= next.Status & codec.FromPredictions
+		}
+	case next.Status == record.Blank && a.judge != nil && a.judge.AsksAboutBlanks:
+		return prior, a.blankError(next.Place, key.fit, a.Metrics[key.metric].Name, int64(prior.Run))
+	case differs != "" || given.Status == record.Marked:
+		if !a.overrides(int64(prior.Run)) {
+			return prior, a.scoreConflict(key, prior, given, cmp.Or(differs, "value"))
+		}
+		standing = next
+	}
+
+	settled := a.asStored(standing)
+	if settled.Status != record.Result && prior.Status != record.Result { // in SQL, all failures are alike
+		settled.Run, a.run.Changed = prior.Run, a.run.Changed || asSupplied(settled).Status != old.Status
+	} else if asSupplied(settled) == old {
+		settled.Run = prior.Run
+	}
+	return settled, nil
+}
+
+func (a *applying) asStored(s record.Score) codec.Score {
+	return codec.Score{
+		Split: s.Split, Evidence: s.Evidence, Definition: s.Definition, Run: int32(a.run.ID), Status: s.Status,
+		Value: s.Value + 0, // SQLite has no −0
+	}
+}
+
+func asSupplied(s codec.Score) record.Score {
+	return record.Score{
+		Split: s.Split, Evidence: s.Evidence, Definition: s.Definition, Status: s.Status &^ codec.FromPredictions,
+		Value: s.Value,
+	}
+}
+
+func (a *applying) scoreConflict(key scoreKey, prior codec.Score, next record.Score, differs string) error {
+	name, earlier := a.Metrics[key.metric].Name, int64(prior.Run)
+	what := fmt.Sprintf("%s has another %s than in %s", name, differs, a.locate(earlier))
+	if differs == "value" {
+		here := "marked as failed"
+		if next.Status == record.Result {
+			here = strconv.FormatFloat(next.Value, 'g', -1, 64)
+		}
+		what = fmt.Sprintf("%s is %s here, but %v in %s", name, here, prior.Value, a.locate(earlier))
+	}
+	return a.conflict(next.Place, a.Models.Rows[key.model], a.splitByID[key.split], what, earlier)
+}

@@ -1,0 +1,149 @@
+// Package journal stores the warehouse's truth: each run with what it supplied, and the plans. Every other
+// table can be made again from these two:
+//
+//   - journal has the Contents in row 0, and an Entry in the row of each run, as JSON with its SHA-256.
+//   - content has supplies, cases, outcomes and predictions, each once and unchanged, named by its SHA-256.
+//
+// All that is read is checked first. Damage fails the transaction, and the methods then give empty values.
+package journal
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"ceteris/store/internal/sqltx"
+	"ceteris/store/record"
+)
+
+// Journal is the journal as one transaction sees it.
+type Journal struct {
+	Contents
+
+	tx      *sqltx.Tx
+	before  int64            // the runs that there were when it was opened
+	entries map[int64]*Entry // those that have been read or added
+	byUID   map[string]*Entry
+}
+
+// New starts an empty journal.
+func New(tx *sqltx.Tx) *Journal {
+	return &Journal{tx: tx, entries: map[int64]*Entry{}, byUID: map[string]*Entry{}}
+}
+
+// Open reads the table of contents.
+func Open(tx *sqltx.Tx) *Journal {
+	j := New(tx)
+	if j.read(0, 0, func(int64) any { return &j.Contents }) != 1 {
+		tx.Fail(record.Damagef("the journal has lost its table of contents"))
+	}
+	j.before = j.Runs
+	return j
+}
+
+// sum covers the id, so that a row cannot pass for another.
+func sum(id int64, text []byte) []byte {
+	return []byte(record.DigestOf(fmt.Appendf(nil, "%d %s", id, text)))
+}
+
+// read decodes the rows from first to last into what place gives, and counts them.
+func (j *Journal) read(first, last int64, place func(id int64) any) (rows int64) {
+	var id int64
+	var text []byte
+	var stored sqltx.Blob
+	const query = `SELECT id, entry, sha256 FROM journal WHERE id BETWEEN ? AND ?`
+	j.tx.Scan(query, []any{first, last}, []any{&id, &text, &stored}, func() {
+		if id != first+rows || !slices.Equal(sum(id, text), stored) || json.Unmarshal(text, place(id)) != nil {
+			j.tx.Fail(record.Damagef("entry %d of the journal is missing, or does not match its SHA-256", first+rows))
+		}
+		rows++
+	})
+	return rows
+}
+
+func (j *Journal) readEntries(first, last int64) {
+	var found []*Entry
+	rows := j.read(first, last, func(int64) any {
+		found = append(found, &Entry{})
+		return found[len(found)-1]
+	})
+	if rows <= last-first {
+		j.tx.Fail(record.Damagef("entry %d of the journal is missing", first+rows))
+	}
+	for _, e := range found {
+		if j.entries[e.ID] == nil && j.tx.Err == nil {
+			j.entries[e.ID], j.byUID[e.UID] = e, e
+		}
+	}
+}
+
+// Entry gives the entry of a run that exists. A caller that changes it must Put it.
+func (j *Journal) Entry(id int64) *Entry {
+	if j.entries[id] == nil {
+		if j.readEntries(id, id); j.entries[id] == nil {
+			return &Entry{}
+		}
+	}
+	return j.entries[id]
+}
+
+func (j *Journal) readAll() {
+	if int64(len(j.entries)) < j.Runs {
+		j.readEntries(1, j.before)
+	}
+}
+
+// Entries lists the runs of a benchmark, or of all if it is "", in order and with the retracted ones.
+func (j *Journal) Entries(benchmark string) (all []*Entry) {
+	j.readAll()
+	for id := int64(1); id <= j.Runs && j.tx.Err == nil; id++ {
+		if e := j.entries[id]; benchmark == "" || e.Benchmark == benchmark {
+			all = append(all, e)
+		}
+	}
+	return all
+}
+
+// Find gives the entry with a uid, or nil.
+func (j *Journal) Find(uid string) *Entry {
+	j.readAll()
+	return j.byUID[uid]
+}
+
+// BenchmarkID is 0 for a benchmark that does not exist.
+func (j *Journal) BenchmarkID(name string) int64 { return int64(slices.Index(j.Benchmarks, name) + 1) }
+
+// AddBenchmark gives a benchmark an id, unless it has one.
+func (j *Journal) AddBenchmark(name string) {
+	if j.BenchmarkID(name) == 0 {
+		j.Benchmarks = append(j.Benchmarks, name)
+	}
+}
+
+// Append numbers a new entry and stores its supply. Put must follow, once the run's counts are known.
+func (j *Journal) Append(e *Entry) {
+	j.Runs++
+	e.ID, j.entries[j.Runs], j.byUID[e.UID] = j.Runs, e, e
+	if j.AddBenchmark(e.Benchmark); e.Supply != nil {
+		j.putSupply(e)
+	}
+}
+
+// Put stores an entry as it now is.
+func (j *Journal) Put(e *Entry) {
+	if len(e.Computed) > 0 {
+		e.ComputedSum = j.putEncoded(e.Computed.Describe)
+	}
+	j.write(e.ID, e)
+}
+
+// PutContents stores the table of contents as it now is.
+func (j *Journal) PutContents() { j.write(0, j.Contents) }
+
+func (j *Journal) write(id int64, value any) {
+	text, err := json.Marshal(value)
+	j.tx.Fail(err)
+	j.tx.Exec(`INSERT INTO journal VALUES (?, ?, ?) ON CONFLICT DO UPDATE
+		SET entry = excluded.entry, sha256 = excluded.sha256 WHERE sha256 <> excluded.sha256`,
+		id, string(text), sum(id, text))
+}

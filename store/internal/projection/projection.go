@@ -1,0 +1,104 @@
+// Package projection writes what the fold gives: to the normalized tables, which are for SQL, and to one packed
+// copy, which is what ceteris itself reads. Neither adds anything to the journal, so both can be made again.
+//
+// The fold numbers a benchmark's rows from 1. In the tables, benchmark b adds (b − 1) × 2³² to those numbers,
+// so each benchmark has a range of ids to itself.
+package projection
+
+import (
+	"ceteris/store/internal/codec"
+	"ceteris/store/internal/fold"
+	"ceteris/store/internal/journal"
+	"ceteris/store/internal/sqltx"
+	"ceteris/store/record"
+)
+
+// Projection is one benchmark while runs are added to it.
+type Projection struct {
+	*fold.State
+	// Advance, if set, is told of each few scores or predictions that are written.
+	Advance func(facts int)
+
+	tx        *sqltx.Tx
+	journal   *journal.Journal
+	benchmark int64
+	content   map[record.Digest]any // ids
+}
+
+func firstID(benchmark int64) int64 { return (benchmark - 1) << 32 }
+
+// Open continues a benchmark, or starts it if the journal does not have it yet.
+func Open(tx *sqltx.Tx, j *journal.Journal, benchmark string) *Projection {
+	if id := j.BenchmarkID(benchmark); id != 0 {
+		return &Projection{State: ReadState(tx, j, id), tx: tx, journal: j, benchmark: id}
+	}
+	j.AddBenchmark(benchmark)
+	return start(tx, j, benchmark)
+}
+
+func start(tx *sqltx.Tx, j *journal.Journal, benchmark string) *Projection {
+	id := j.BenchmarkID(benchmark)
+	tx.Exec(`INSERT INTO benchmark VALUES (?, ?)`, id, benchmark)
+	return &Projection{State: fold.NewState(j, &codec.Outline{}, nil), tx: tx, journal: j, benchmark: id}
+}
+
+// Add applies a run, and writes the rows that it adds. The packs follow on Save.
+func (p *Projection) Add(e *journal.Entry, judge *fold.Judge) error {
+	delta, err := p.Apply(e, judge)
+	if err == nil {
+		p.writeRows(e, delta)
+	}
+	return err
+}
+
+// Replay projects all the runs of a benchmark into tables that have none of its rows. It gives each run to done,
+// with its counts brought up to date.
+func Replay(tx *sqltx.Tx, j *journal.Journal, benchmark string, apply Applier, done func(*journal.Entry)) (*Projection, error) {
+	p := start(tx, j, benchmark)
+	for _, e := range j.Entries(benchmark) {
+		j.Load(e)
+		delta, err := apply(p.State, e)
+		if err != nil {
+			return p, err
+		}
+		p.writeRows(e, delta)
+		done(e)
+	}
+	return p, nil
+}
+
+// Applier applies a run that was accepted before.
+type Applier func(*fold.State, *journal.Entry) (*fold.Delta, error)
+
+// AsAccepted applies a run without judging it.
+func AsAccepted(s *fold.State, e *journal.Entry) (*fold.Delta, error) { return s.Apply(e, nil) }
+
+// Rebuild deletes a benchmark's rows and packs, and projects it again from the journal.
+func Rebuild(tx *sqltx.Tx, j *journal.Journal, benchmark string, apply Applier) error {
+	deleteRows(tx, j.BenchmarkID(benchmark), len(j.Benchmarks) == 1)
+	p, err := Replay(tx, j, benchmark, apply, j.Put)
+	if err == nil {
+		p.Save()
+	}
+	return err
+}
+
+// RebuildAll projects the whole journal again.
+func RebuildAll(tx *sqltx.Tx, j *journal.Journal) error {
+	deleteRows(tx, 0, true)
+	WritePlans(tx, j)
+	for _, benchmark := range j.Benchmarks {
+		if err := Rebuild(tx, j, benchmark, AsAccepted); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// WritePlans writes the table of plans again.
+func WritePlans(tx *sqltx.Tx, j *journal.Journal) {
+	tx.Exec(`DELETE FROM plan`)
+	for _, p := range j.Plans {
+		tx.Exec(`INSERT INTO plan VALUES (?, ?, ?, nullif(?, ''))`, j.BenchmarkID(p.Benchmark), p.At, p.TOML, p.RetractedAt)
+	}
+}
