@@ -16,7 +16,7 @@ import (
 	"ceteris/store/advice"
 )
 
-// Limits on input, far above real use. docs/input.md lists them.
+// Limits on input, far above real use. docs/input-reference.md lists them.
 const (
 	MaxColumns = 20_000
 	maxRecord  = 16 << 20 // bytes in a line or a JSON object
