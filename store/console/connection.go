@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"reflect"
+	"slices"
 
 	"modernc.org/libc"
 	"modernc.org/sqlite"
@@ -40,14 +41,13 @@ func scan(ctx context.Context, conn driver.QueryerContext, query string, args []
 	if err := to.Columns(names); err != nil {
 		return err
 	}
-	values := make([]driver.Value, len(names))
+	values, row := make([]driver.Value, len(names)), make([]any, len(names))
 	for {
 		if err := rows.Next(values); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		row := make([]any, len(values))
 		for i, value := range values {
 			row[i] = value
 		}
@@ -64,7 +64,7 @@ type gathered struct {
 }
 
 func (g *gathered) Columns(names []string) error { g.columns = names; return nil }
-func (g *gathered) Row(values []any) error       { g.rows = append(g.rows, values); return nil }
+func (g *gathered) Row(values []any) error       { g.rows = append(g.rows, slices.Clone(values)); return nil }
 
 // interruptOn stops the running statement when ctx ends, until the returned function is called.
 // The driver does so only up to the first row, and keeps its handle in a private field.

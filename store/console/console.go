@@ -36,7 +36,8 @@ type Console struct {
 type PlannedSplits func(s *store.Snapshot, benchmark string) ([]string, error)
 
 // Result receives a query's column names once, and then each row: nil, int64, float64, string or
-// []byte. The warehouse is locked meanwhile, so a Result must not wait for a reader; see Spool.
+// []byte. The slice of a row is used again for the next. The warehouse is locked meanwhile, so a Result must
+// not wait for a reader; see Spool.
 type Result interface {
 	Columns(names []string) error
 	Row(values []any) error

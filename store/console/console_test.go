@@ -74,10 +74,10 @@ type collected struct {
 }
 
 func (c *collected) Row(values []any) error {
-	if c.rows = append(c.rows, values); c.onRow != nil {
+	if c.onRow != nil {
 		c.onRow()
 	}
-	return nil
+	return c.gathered.Row(values)
 }
 
 func (f fixture) run(ctx context.Context, query string, params Params, result Result) error {
