@@ -37,6 +37,8 @@ class CommandLine:
         return dashes + words
 
     def _words(self, value: Any) -> list[str]:
+        if isinstance(value, Iterator):
+            value = list(value)
         if is_table(value):
             return [self._file_of(value)]
         if isinstance(value, Mapping):

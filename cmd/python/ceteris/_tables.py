@@ -1,5 +1,6 @@
 """Tables to the Parquet that ceteris reads. The program alone decides which label a typed value is."""
 
+import contextlib
 import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -58,12 +59,12 @@ def _from_columns(columns: Iterator[tuple[str, Any]]) -> Any:
 
 def _array(values: Any) -> Any:
     """Values with their type. Those that have no plain type in common, as 3 and "auto" or tuples do, go as text."""
-    try:
-        array = pa.array(values, from_pandas=True)
-        if _is_plain(array.type):
+    # pyarrow would give mixed values one type, which makes True into 1, and widens a float32.
+    has_objects = str(getattr(values, "dtype", "object")) == "object"
+    is_mixed = has_objects and len(set(map(type, values)) - {type(None)}) > 1
+    with contextlib.suppress(pa.ArrowException, OverflowError, TypeError):
+        if not is_mixed and _is_plain((array := pa.array(values, from_pandas=True)).type):
             return array
-    except (pa.ArrowException, OverflowError, TypeError):
-        pass
     return pa.array([None if is_missing(value) else spell(value) for value in values], pa.string())
 
 

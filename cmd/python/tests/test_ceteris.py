@@ -84,6 +84,10 @@ class Client(unittest.TestCase):
         cells = self.w.cells()
         self.assertEqual((list(cells.depth), cells.age[0]), (["2", "3", str(2**70), "(10, 10)", "auto"], "(0, 2]"))
 
+    def test_mixed_numbers_keep_their_own_labels(self):
+        self.w.ingest(({"rate": rate, "mse": 1.5} for rate in (0.5, np.float32(0.1), True)), condition="rate")
+        self.assertEqual(list(self.w.cells().rate), ["0.1", "0.5", "true"])
+
     def test_every_kind_of_table_stores_the_same(self):
         rows = scores().to_dict("records")
         self.w.ingest(scores(), condition="n")

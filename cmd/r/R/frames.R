@@ -15,7 +15,8 @@ write_frame <- function(frame, path) {
   if (is.character(row_names)) columns <- c(list(row_names), columns)
   columns <- stats::setNames(lapply(columns, plain_column), utf8(as.character(names(columns))))
   options <- nanoparquet::parquet_options(write_arrow_metadata = FALSE, write_minmax_values = FALSE)
-  nanoparquet::write_parquet(list2DF(columns), path, compression = "uncompressed", options = options)
+  # Without row_groups, nanoparquet fails on a table that has no rows.
+  nanoparquet::write_parquet(list2DF(columns), path, compression = "uncompressed", row_groups = 1L, options = options)
   path
 }
 

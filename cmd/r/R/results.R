@@ -37,7 +37,7 @@ print.ceteris_result <- function(x, ...) {
   }
   shown <- attr(x, "shown")
   if (!is.null(shown$chart) && interactive()) view(save_chart(shown$chart, tempfile("chart-")))
-  cat(shown$text)
+  cat(for_system(shown$text))
   invisible(x)
 }
 

@@ -135,6 +135,7 @@ test_that("a refusal carries its findings", {
 test_that("errors say what to do", {
   expect_error(holding(setNames(scores, c("n", "seed", "strategy", "r2"))), "replicate=seed", class = "ceteris_error")
   expect_error(holding(data.frame(mse = 1:2, errors = I(list(NULL, "oops")))), "lists or matrices: errors")
+  expect_error(holding(scores[0, ]), "no rows", class = "ceteris_error")
   w <- holding(scores, condition = "n")
   expect_error(contrast(w, basline = "rna"), "did you mean --baseline", class = "ceteris_usage")
   expect_error(contrast(w, baseline = NA), "is NA", class = "ceteris_usage")
