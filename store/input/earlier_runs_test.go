@@ -18,7 +18,7 @@ type history struct {
 }
 
 func (h *history) read(contents files, m Mapping) (*record.Batch, error) {
-	known := record.Known{Readings: h.readings, Files: h.stored}
+	known := record.Known{Readings: h.readings, Files: func() map[string]record.StoredFile { return h.stored }}
 	b, _, err := readFiles(h.T, contents, Request{Mapping: m, Known: known})
 	return b, err
 }

@@ -14,7 +14,7 @@ func (r *reader) findStored() error {
 	if !r.earlier.changeRows || r.request.Known.Files == nil {
 		return nil
 	}
-	stored, sizes := r.request.Known.Files, map[int64]bool{}
+	stored, sizes := r.request.Known.Files(), map[int64]bool{}
 	for _, file := range stored {
 		sizes[file.Size] = true
 	}
