@@ -59,7 +59,7 @@ func TestCases(t *testing.T) {
 		{"margin.csv", "", contrastWithSingle + " --margin 0.015",
 			[]want{{"margin_low": 0.0019702267, "margin_high": 0.014029773,
 				"p_equivalent": 0.034293553, "margin_verdict": "equivalent", "verdict": "worse",
-				"replicates_needed": 7}}},
+				"replicates_needed": 14}}},
 		{"margin.csv", "", contrastWithSingle + " --margin 0.01", []want{
 			{"p_non_inferior": 0.25925926, "margin_verdict": "inconclusive"},
 		}},

@@ -18,7 +18,7 @@ func simulationSize(long int) int {
 	if os.Getenv("CETERIS_LONG_TESTS") != "" {
 		return long
 	}
-	return min(long/12, 100)
+	return long / 12
 }
 
 // rate counts how often something happened.
@@ -170,6 +170,14 @@ type scenario struct {
 	most                float64
 }
 
+// size keeps the short form quick. A hundred tables are enough to notice that the guard has gone.
+func (c scenario) size() int {
+	if size := simulationSize(c.studies); size == c.studies {
+		return size
+	}
+	return 100
+}
+
 func (c scenario) String() string { return fmt.Sprint(c.shape, ",", c.design, ",n=", c.replicates) }
 
 func TestSimulatedTablesOfNoise(t *testing.T) {
@@ -183,7 +191,7 @@ func TestSimulatedTablesOfNoise(t *testing.T) {
 			t.Parallel()
 			var adjusted, unguarded, plain rate
 			noise := pairedLosses(c.design, c.replicates, shapes[c.shape], everywhere(0))
-			noise.run(t, simulationSize(c.studies), func(s study) {
+			noise.run(t, c.size(), func(s study) {
 				rows := s.rows(line(contrastWithSingle)...)
 				adjusted.countStudies(rows, "metric", showsDifference)
 				unguarded.countStudies(rows, "metric", func(r row) bool { return r.number("p_holm") < 0.05 })
@@ -206,7 +214,7 @@ func TestSimulatedTablesOnTheMargin(t *testing.T) {
 			t.Parallel()
 			var adjusted, plain rate
 			onTheMargin := pairedLosses(c.design, c.replicates, shapes[c.shape], everywhere(1))
-			onTheMargin.run(t, simulationSize(c.studies), func(s study) {
+			onTheMargin.run(t, c.size(), func(s study) {
 				rows := s.rows(s.withMargins(contrastWithSingle)...)
 				adjusted.countStudies(rows, "metric", showsNoHarm)
 				plain.countStudies(rows, "metric", func(r row) bool { return r.number("p_non_inferior") < 0.05 })

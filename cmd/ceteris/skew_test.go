@@ -5,14 +5,6 @@ import (
 	"testing"
 )
 
-// The expected values are from R: pt, p.adjust and the formulas of docs/methods.md.
-func TestRowsOfOneFamilyShareTheirSkew(t *testing.T) {
-	t.Parallel()
-	studyOf(t, "skewed.csv").gives(line(contrastWithSingle),
-		want{"strategy": "a", "p_adjusted": 0.029727489}, want{"strategy": "b", "p_adjusted": 0.0019060509},
-		want{"strategy": "c", "p_adjusted": 0.18651846}, want{"strategy": "d", "p_adjusted": 0.41512937})
-}
-
 func TestAnotherFamilyLendsNoSkew(t *testing.T) {
 	t.Parallel()
 	scores := crossing("replicate="+upTo(12), "family=calm,wild", "strategy=single,a,b").with("mse", func(r row) any {

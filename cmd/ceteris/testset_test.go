@@ -60,6 +60,7 @@ func TestForAMeanLossTheJackknifeIsThePairedTOnCases(t *testing.T) {
 		"penalty --average n --margin 0.5",
 		"decompose --family f --strategy early --versus g --baseline single", "interaction --penalty --across n",
 	} {
+		ask += " --adjust none" // since only rows of replicates share their skew
 		var wants []want
 		for _, r := range asReplicates.rows(line(ask)...) {
 			w := want{"verdict": r["verdict"]}
@@ -71,6 +72,11 @@ func TestForAMeanLossTheJackknifeIsThePairedTOnCases(t *testing.T) {
 			wants = append(wants, w)
 		}
 		s.gives(line(ask+" --unit case"), wants...)
+	}
+	// The pairs of a ranking are guarded by their own skew alone, as cases are.
+	for _, one := range []string{"f --where n=1", "f --where n=2", "g --where n=1", "g --where n=2"} {
+		pair := asReplicates.rows(line("rank --pairs --method t --family " + one)...)[0]
+		s.gives(line(contrastWithSingle+" --unit case --family "+one), want{"p_adjusted": pair.number("p_adjusted")})
 	}
 }
 

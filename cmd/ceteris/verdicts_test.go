@@ -29,12 +29,12 @@ func TestVerdictsReadAGuardedAndAdjustedP(t *testing.T) {
 	t.Parallel()
 	s := studyOf(t, "skewed.csv")
 	s.gives(line(contrastWithSingle),
-		want{"p_adjusted": 0.029727489, "verdict": "worse"}, want{"p_adjusted": 9.9334811e-07, "verdict": "better"},
-		want{"p_adjusted": 0.16862657, "p_holm": 0.029727489, "verdict": "inconclusive"},
+		want{"p_adjusted": 0.029727489, "verdict": "worse"}, want{"p_adjusted": 0.0019060509, "verdict": "better"},
+		want{"p_adjusted": 0.18651846, "p_holm": 0.029727489, "verdict": "inconclusive"},
 		want{"p_adjusted": 0.41512937})
-	s.gives(line(contrastWithSingle+" --adjust bh"), want{}, want{}, want{"p_adjusted": 0.11241772}, want{})
+	s.gives(line(contrastWithSingle+" --adjust bh"), want{}, want{}, want{"p_adjusted": 0.12434564}, want{})
 	s.gives(line(contrastWithSingle+" --strategy d --margin 2.2"),
-		want{"p_non_inferior": 0.024361617, "p_margin_adjusted": 0.063413256, "margin_verdict": "inconclusive"})
+		want{"p_non_inferior": 0.024361617, "p_margin_adjusted": 0.076639781, "margin_verdict": "inconclusive"})
 	for _, r := range s.rows(line(contrastWithSingle + " --adjust none")...) {
 		want{"p_adjusted": r["p_value"]}.check(t, r)
 	}
