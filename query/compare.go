@@ -67,6 +67,8 @@ func (a *session) begin(kind Kind, across Axis) (c comparison, err error) {
 			families = 2
 		}
 		c.subject, err = a.againstBaseline(Strategies, families)
+	case Blocks:
+		c.Across, c.subject = Strategies, a.blockCombinations()
 	case Penalty, PenaltyInteraction:
 		c.subject, err = a.noisePenalties()
 	default:
@@ -103,6 +105,9 @@ func (a *session) compare(kind Kind, across Axis) (*Comparisons, error) {
 		return nil, err
 	}
 	byMetric, err := a.audited(c.extent)
+	if err == nil && kind == Blocks {
+		c.contrasts, err = a.blockContrasts(byMetric)
+	}
 	if err != nil {
 		return nil, err
 	}

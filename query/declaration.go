@@ -64,6 +64,7 @@ const (
 	OnContrast
 	OnInteraction
 	OnPenalty
+	OnBlocks
 	OnDecompose
 	OnRank
 	OnCheck
@@ -75,7 +76,8 @@ const (
 	withVersus   = OnReport | OnContrast | OnDecompose
 	withAcross   = OnReport | OnContrast | OnInteraction
 	withBaseline = withAcross | OnDecompose
-	estimated    = withBaseline | OnPenalty // their rows are estimates
+	withGroups   = withBaseline | OnPenalty
+	estimated    = withGroups | OnBlocks // their rows are estimates
 	tested       = estimated | OnRank
 	audited      = tested | OnCheck
 	everyCommand = audited | OnCells
@@ -86,6 +88,7 @@ func (k Kind) command() Commands {
 	return map[Kind]Commands{
 		wholeReport: OnReport, Contrast: OnContrast, Interaction: OnInteraction, PenaltyInteraction: OnInteraction,
 		Penalty: OnPenalty, Decomposition: OnDecompose, Pairwise: OnRank, checkOnly: OnCheck, description: OnCells,
+		Blocks: OnBlocks,
 	}[k]
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"ceteris/query/audit"
 	"ceteris/query/contrast"
 	"ceteris/query/grid"
 	"ceteris/query/setting"
@@ -45,6 +46,7 @@ func NewReport(s *store.Snapshot, q Question) (*Report, error) {
 	}
 	whole := a.narrowed(withBaselines)
 	plain, ranked := using(d.All.Strategies), using(d.All.Strategies).narrowed(withBaselines)
+	unbased := using(d.Selected.Strategies) // for the blocks, which have no baseline
 	if levels := len(a.noisyLabels().NoiseBlocks); !slices.ContainsFunc(d.Conditions,
 		func(c store.Condition) bool { return len(d.Levels(c)) < levels }) {
 		// A baseline with no noise block is used clean.
@@ -63,7 +65,7 @@ func NewReport(s *store.Snapshot, q Question) (*Report, error) {
 	}
 
 	r := &Report{Inference: a.applied(), Cells: &checked.Cells, Coverage: checked.Coverage}
-	if err := a.addComparisons(r, plain, len(baselines) > 0); err != nil {
+	if err := a.addComparisons(r, plain, unbased, len(baselines) > 0); err != nil {
 		return nil, err
 	}
 	switch n := ranked.entries(AllCells); {
@@ -83,7 +85,9 @@ func NewReport(s *store.Snapshot, q Question) (*Report, error) {
 			"Each comparison leaves out the %s in which its own cells have gaps, so rows may rest on different data.",
 			a.audit.Drop)
 	}
-	for _, note := range slices.Concat(whole.context.Notes, plain.context.Notes, ranked.context.Notes) {
+	for _, note := range slices.Concat(
+		whole.context.Notes, plain.context.Notes, unbased.context.Notes, ranked.context.Notes,
+	) {
 		a.addNote(note)
 	}
 	r.Context = a.context
@@ -91,13 +95,15 @@ func NewReport(s *store.Snapshot, q Question) (*Report, error) {
 	return r, err
 }
 
-func (a *session) addComparisons(r *Report, plain *session, hasBaseline bool) (err error) {
+func (a *session) addComparisons(r *Report, plain, unbased *session, hasBaseline bool) (err error) {
 	var made []*Comparisons
 	part := func(applies bool, to **Comparisons, of *session, kind Kind, across Axis) {
 		if applies && err == nil && (across != Families || len(a.design.Selected.Families) > 1) {
 			if *to, err = of.compare(kind, across); errors.Is(err, errNoInteraction) {
 				err = nil
 				a.note("There is no %s, since no two families have the same comparison.", kind)
+			} else if errors.Is(err, errNoBlockSection) {
+				err = nil
 			} else {
 				made = append(made, *to)
 			}
@@ -120,6 +126,7 @@ func (a *session) addComparisons(r *Report, plain *session, hasBaseline bool) (e
 	part(hasContrasts, &r.Contrasts, plain, Contrast, "")
 	part(hasContrasts && a.baseline != "" && a.versus == "" && a.compared() == Strategies,
 		&r.Interactions, plain, Interaction, contrastsAcross)
+	part(r.Coverage.Blocks != audit.Unverified, &r.Blocks, unbased, Blocks, "")
 	part(a.hasNoise(), &r.Penalties, a, Penalty, "")
 	part(a.hasNoise(), &r.PenaltyInteractions, a, PenaltyInteraction, penaltiesAcross)
 	if err != nil {

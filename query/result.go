@@ -21,6 +21,7 @@ const (
 	Interaction        Kind = "interaction"
 	Penalty            Kind = "penalty"
 	PenaltyInteraction Kind = "penalty interaction"
+	Blocks             Kind = "blocks"
 	Decomposition      Kind = "decomposition"
 	Pairwise           Kind = "pairwise"
 )
@@ -77,7 +78,7 @@ type PlanUse struct {
 	Departures    []setting.Text // clauses such as "margin is 0.1, planned 0.05"
 }
 
-// Comparisons is the answer to contrast, interaction, penalty or decompose.
+// Comparisons is the answer to contrast, interaction, penalty, blocks or decompose.
 type Comparisons struct {
 	Context
 	Inference
@@ -151,6 +152,7 @@ type Report struct {
 	Cells               *Cells
 	Contrasts           *Comparisons
 	Interactions        *Comparisons
+	Blocks              *Comparisons
 	Penalties           *Comparisons
 	PenaltyInteractions *Comparisons
 	Rankings            *Rankings

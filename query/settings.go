@@ -237,13 +237,13 @@ var Settings = []Setting{
 	},
 
 	{
-		Name: setting.BestOf, Category: ComparisonCategory, Form: List, Commands: estimated, planned: estimated,
+		Name: setting.BestOf, Category: ComparisonCategory, Form: List, Commands: withGroups, planned: withGroups,
 		Help:    "in place of --baseline, compare with the best of the candidates, each a `LABEL`",
 		read:    func(a *analysis, text string) error { return add(&a.bestOf, record.Label(text)) },
 		inherit: inheritBaseline,
 	},
 	{
-		Name: setting.Group, Category: ComparisonCategory, Form: List, Commands: estimated, planned: estimated,
+		Name: setting.Group, Category: ComparisonCategory, Form: List, Commands: withGroups, planned: withGroups,
 		Help: "make a strategy or family that is the mean of its members, each `NAME=LABEL`",
 		read: func(a *analysis, text string) error {
 			group, member, _ := strings.Cut(text, "=")

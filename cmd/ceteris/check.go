@@ -80,7 +80,7 @@ func listJobs(c *cli.Context) error {
 // refusal there.
 type rehearsal struct{ refusal *audit.Refusal }
 
-var refusingCommands = []string{"report", "contrast", "interaction", "penalty", "decompose", "rank"}
+var refusingCommands = []string{"report", "contrast", "interaction", "penalty", "blocks", "decompose", "rank"}
 
 // checkOther lists the findings of another command by running it, so that they are exactly those that refused it.
 func checkOther(c *cli.Context) error {

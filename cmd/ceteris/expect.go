@@ -42,7 +42,7 @@ func judge(results []*query.Comparisons, expected query.Verdict) (unmet, err err
 			if rows++; row.Meets(expected) {
 				continue
 			}
-			name := strings.TrimSpace(fmt.Sprint(row.Metric, " ", row.Model, " ", row.Condition))
+			name := strings.TrimSpace(fmt.Sprint(row.Metric, " ", nameOf(row), " ", row.Condition))
 			if doubts := row.Withheld(); len(doubts) > 0 {
 				name += " (withheld: " + strings.Join(doubts, "; ") + ")"
 			}
@@ -57,4 +57,11 @@ func judge(results []*query.Comparisons, expected query.Verdict) (unmet, err err
 			expected, len(short), record.Count(rows, "row"), record.List(short, 3))}, nil
 	}
 	return nil, nil
+}
+
+func nameOf(row *query.Estimate) string {
+	if row.Block != "" {
+		return query.Strategies.With(row.Model, row.Block).String()
+	}
+	return row.Model.String()
 }

@@ -43,7 +43,9 @@ type subject struct {
 }
 
 // ranks reports a ranking, or one of its pairs.
-func (s subject) ranks() bool { return s.contrast == nil || s.row != nil && s.row.Baseline == "" }
+func (s subject) ranks() bool {
+	return s.contrast == nil || s.row != nil && s.row.Baseline == "" && s.row.Block == ""
+}
 
 // caveatRule gives the caveats that apply. To add one, write it and list it below.
 type caveatRule func(*Engine, subject) []Caveat

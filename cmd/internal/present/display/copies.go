@@ -274,6 +274,7 @@ func (f *File) Report(r *query.Report) *query.Report {
 	shown.Context, shown.Inference = c.context, f.inference(r.Inference)
 	shown.Cells, shown.Rankings = f.Cells(r.Cells), f.Rankings(r.Rankings)
 	shown.Contrasts, shown.Interactions = f.Comparisons(r.Contrasts), f.Comparisons(r.Interactions)
+	shown.Blocks = f.Comparisons(r.Blocks)
 	shown.Penalties, shown.PenaltyInteractions = f.Comparisons(r.Penalties), f.Comparisons(r.PenaltyInteractions)
 	return &shown
 }

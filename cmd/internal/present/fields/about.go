@@ -144,6 +144,7 @@ func AboutReport(r *query.Report, version string) render.Object {
 		Member("cells", render.Object{Member("rows", Cells(r.Cells))}),
 		Member("contrasts", part(r.Contrasts)),
 		Member("interactions", part(r.Interactions)),
+		Member("blocks", part(r.Blocks)),
 		Member("penalties", part(r.Penalties)),
 		Member("penalty_interactions", part(r.PenaltyInteractions)),
 		Member("rankings", rankings),

@@ -79,6 +79,11 @@ func countedDifferences(e *estimate, n int) any {
 	return n
 }
 
+var blockFields = []Field[estimate]{
+	{"block", func(e *estimate) any { return e.Block }},
+	{"pairs", func(e *estimate) any { return unlessZero(e.Pairs) }},
+}
+
 func estimateFields(kind query.Kind, inference query.Inference, drop query.Unit) []Field[estimate] {
 	return slices.Concat(
 		inside(func(e *estimate) *query.Group { return &e.Group }, groupFields),
@@ -87,6 +92,7 @@ func estimateFields(kind query.Kind, inference query.Inference, drop query.Unit)
 			{"baseline", func(e *estimate) any { return e.Baseline }},
 			{"versus", func(e *estimate) any { return e.Versus }},
 		},
+		list.When(kind == query.Blocks, blockFields...),
 		list.When(kind == query.Decomposition, Field[estimate]{"part", func(e *estimate) any { return e.Part }}),
 		[]Field[estimate]{
 			{"replicates", func(e *estimate) any { return e.Replicates }},
@@ -195,8 +201,8 @@ func Report(r *query.Report) render.Records {
 		rows = append(rows, list.Map(withSummaries(part), func(e *estimate) row { return row{part.Kind, e} })...)
 		summaries = summaries || len(part.Summaries) > 0
 	}
-	fields := append(estimateFields(query.Contrast, r.Inference, r.Drop),
-		verdictFields(r.Context, r.Inference, summaries)...)
+	fields := slices.Concat(estimateFields(query.Contrast, r.Inference, r.Drop),
+		verdictFields(r.Context, r.Inference, summaries), list.When(r.Blocks != nil, blockFields...))
 	return Records(r.Factors, rows,
 		[]Field[row]{{"comparison", func(r *row) any { return string(r.kind) }}},
 		inside(func(r *row) *estimate { return r.estimate }, fields))

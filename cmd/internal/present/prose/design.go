@@ -74,6 +74,8 @@ func changed(c *query.Comparisons) string {
 	switch c.Kind {
 	case query.Interaction:
 		return across + " in which a contrast is made"
+	case query.Blocks:
+		return "whether one block is among the predictors"
 	case query.Penalty:
 		return "whether the noise block is added"
 	case query.PenaltyInteraction:
@@ -89,6 +91,8 @@ func heldFixed(r *query.Report, c *query.Comparisons) string {
 	for _, role := range phrase.ModelRoles(list.Pointers(r.Cells.Rows), view.CellModel) {
 		switch {
 		case c.WholeModels() && role.Head != phrase.NoiseBlock:
+		case c.Kind == query.Blocks && role.Head == string(query.Strategies):
+			held = append(held, "the other blocks")
 		case c.Kind != query.Penalty && role.Head == phrase.AxisName(c.Across):
 		case role.Head == string(query.Strategies) && c.Kind == query.Interaction:
 			held = append(held, "both strategies")

@@ -107,6 +107,10 @@ func (m *methodsText) define(c *query.Comparisons) {
 	switch {
 	case c.Kind == query.Interaction:
 		m.say("An interaction is the difference between the contrasts of two %s.", phrase.Plural(c.Across))
+	case c.Kind == query.Blocks:
+		m.say("What a block adds is the score with it minus the score without it, in the same family, averaged with "+
+			"equal weight over the pairs of strategies that differ by just that block (pairs per block: %s).",
+			phrase.CountRange(list.Map(c.Rows, func(e estimate) int { return e.Pairs })))
 	case c.Kind == query.Penalty:
 		m.say("A noise penalty is the score with a noise block minus the score of the same family " +
 			"and strategy without it.")

@@ -61,6 +61,8 @@ func estimateTable(v view.Comparison) render.Table {
 	cases := func(e *estimate) audit.Cases { return e.Cases }
 	l := estimateLayout(v, v.Rows,
 		list.When(len(v.Of.BestOf) > 0, Label("best is", func(e *estimate) string { return e.Baseline })),
+		list.When(v.Of.Kind == query.Blocks,
+			number("pairs", func(e *estimate) string { return phrase.Whole(e.Pairs) })),
 		varying(v.Rows, number("data sets", func(e *estimate) string { return phrase.Whole(e.Replicates) })),
 		list.When(v.Term != "",
 			number(v.Term, func(e *estimate) string { return termText(v, d, e.Mean) }),

@@ -10,8 +10,9 @@ import (
 
 // ComparisonsOf lists the comparisons that a report has.
 func ComparisonsOf(r *query.Report) []*query.Comparisons {
-	return list.Filter([]*query.Comparisons{r.Contrasts, r.Interactions, r.Penalties, r.PenaltyInteractions},
-		func(c *query.Comparisons) bool { return c != nil })
+	return list.Filter([]*query.Comparisons{
+		r.Contrasts, r.Interactions, r.Blocks, r.Penalties, r.PenaltyInteractions,
+	}, func(c *query.Comparisons) bool { return c != nil })
 }
 
 // Topic is one of the comparisons.
@@ -35,6 +36,8 @@ func (t Topic) Title() string {
 	switch t.Kind {
 	case query.Interaction:
 		return "Interactions"
+	case query.Blocks:
+		return "Blocks"
 	case query.Penalty:
 		return "Noise penalties"
 	case query.PenaltyInteraction:
@@ -65,6 +68,8 @@ func (t Topic) Question() string {
 	switch t.Kind {
 	case query.Interaction:
 		return fmt.Sprintf("Does the change from %s depend on %s?", t.Baseline(), across)
+	case query.Blocks:
+		return "What does each block add?"
 	case query.Penalty:
 		return "What does a block of pure noise cost?"
 	case query.PenaltyInteraction:

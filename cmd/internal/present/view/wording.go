@@ -46,6 +46,8 @@ func wordingOf(c *query.Comparisons, rows []*estimate) Wording {
 		}
 	case query.Interaction, query.PenaltyInteraction:
 		w = interactionWording(kind, across, rows)
+	case query.Blocks:
+		w = blockWording(rows)
 	case query.Penalty:
 		w = penaltyWording(rows)
 	case query.Decomposition:
@@ -145,6 +147,17 @@ func interactionWording(kind query.Kind, across query.Axis, rows []*estimate) Wo
 		w.subtraction = fmt.Sprintf("%s in the first %s − the same in the second", inner, level)
 	}
 	return w
+}
+
+func blockWording(rows []*estimate) Wording {
+	return Wording{
+		subtraction: "with the block − without", Term: "with", Reference: "without",
+		Roles: append(phrase.ModelRoles(rows, estimateModel),
+			phrase.Role[*estimate]{Head: "block", Of: func(e *estimate) string { return e.Block }}),
+		below: "better", above: "worse",
+		Reading: "Each row is an average over the pairs of strategies that differ by just that block. " +
+			"What the block adds may differ from one combination to another.",
+	}
 }
 
 func penaltyWording(rows []*estimate) Wording {
