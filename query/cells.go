@@ -67,7 +67,7 @@ func (a *session) markBest(g *grid.Grid, rows []CellSummary) {
 		models[i] = rows[i].Model
 	}
 	ranking := engine.Rank(0, models, AllCells)
-	judged := ranking.Replicates > 1 && len(ranking.Withheld()) == 0
+	judged := ranking.Directed() && ranking.Replicates > 1 && len(ranking.Withheld()) == 0
 	for _, entry := range ranking.Entries {
 		row := &rows[g.Index(entry.Model)]
 		row.Judged, row.MayBeBest, row.Doubts = judged, judged && entry.MayBeBest, doubtsAbout(entry, ranking)

@@ -104,7 +104,11 @@ func (a *session) compare(kind Kind, across Axis) (*Comparisons, error) {
 	if err != nil {
 		return nil, err
 	}
-	byMetric, err := a.audited(c.extent)
+	read := a.audited
+	if len(c.BestOf) > 0 {
+		read = a.auditedWithDirection
+	}
+	byMetric, err := read(c.extent)
 	if err == nil && kind == Blocks {
 		c.contrasts, err = a.blockContrasts(byMetric)
 	}

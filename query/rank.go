@@ -66,7 +66,7 @@ func (a *session) rank(of Axis) (*Rankings, error) {
 	} else if of == Strategies || len(labels.Families) == 1 {
 		scope.MinStrategies = 2
 	}
-	byMetric, err := a.audited(extent{everywhere(grid.Need{Layout: layout}), scope})
+	byMetric, err := a.auditedWithDirection(extent{everywhere(grid.Need{Layout: layout}), scope})
 	if err != nil {
 		return nil, err
 	}

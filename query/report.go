@@ -72,6 +72,8 @@ func NewReport(s *store.Snapshot, q Question) (*Report, error) {
 	case n > maxRanked:
 		a.note("The %d cells are too many for one ranking; use ceteris rank %s or %s.", n,
 			setting.Of.To(string(Families)), setting.Of.To(string(Strategies)))
+	case !a.anyDirection():
+		a.note("There is no ranking, since no selected metric has a direction.")
 	case a.Cluster != "":
 		a.note("There is no ranking and no overall test, since they need independent replicates.")
 	case n > 1:

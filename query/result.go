@@ -4,6 +4,8 @@
 package query
 
 import (
+	"slices"
+
 	"ceteris/query/audit"
 	"ceteris/query/contrast"
 	"ceteris/query/setting"
@@ -100,6 +102,16 @@ type Comparisons struct {
 
 // WholeModels reports contrasts with one model, which hold neither the family nor the strategy fixed.
 func (c *Comparisons) WholeModels() bool { return c.Kind == Contrast && c.Versus != "" }
+
+// Directed reports whether any of the compared metrics has a better side.
+func (c *Comparisons) Directed() bool {
+	for i := range c.Rows {
+		if c.Rows[i].Directed() {
+			return true
+		}
+	}
+	return slices.ContainsFunc(c.Overall, OverallTest.Directed)
+}
 
 // Rankings is the answer to rank.
 type Rankings struct {

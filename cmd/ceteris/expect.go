@@ -32,6 +32,10 @@ func judge(results []*query.Comparisons, expected query.Verdict) (unmet, err err
 	for _, result := range results {
 		for i := range result.Rows {
 			row := &result.Rows[i]
+			if expected != query.Equivalent && !row.Directed() {
+				return nil, record.Usagef("%s has no direction, so it can only be expected to be equivalent; "+
+					"select other metrics with --metric", row.Metric)
+			}
 			if expected != query.Better && row.Margin.Verdict == "" {
 				return nil, record.Usagef("--expect %s needs a margin for %s: add --margin", expected, row.Metric)
 			}

@@ -54,7 +54,9 @@ func Metric[T any](rows []T, group func(T) query.Group) string {
 	if u, _ := list.Shared(rows, func(row T) string { return group(row).Units }); u != "" {
 		units = "in " + u
 	}
-	if g.Better != "" {
+	if !g.Directed() {
+		direction = "no direction"
+	} else if g.Better != "" {
 		direction = string(g.Better) + " is better"
 	}
 	if detail := list.Join("; ", units, direction); detail != "" {

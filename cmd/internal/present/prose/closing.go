@@ -18,14 +18,15 @@ func Limits(r *query.Report) []render.Block {
 			"These are results under this benchmark: its data, models, tuning and metrics. " +
 				"They are not causal claims about the predictors, nor universal claims about the methods.",
 			"A small p-value is not practical importance. Read the size of the difference and its interval.",
-			"An inconclusive row does not show that two models are alike. Only a margin, best set in advance, " +
-				"can show that.",
+			"An inconclusive row does not show that two models are alike. Only a margin can show that, " +
+				"and it should be set in advance.",
 		},
 		list.When(r.ByCase, "Another training set would give other models. These intervals do not allow for that."),
 		list.When(r.Contrasts != nil,
-			"A gain in one family, strategy or condition does not say that another would gain as much."),
-		list.When(r.Penalties != nil, "A gain from a noise block is only an apparent improvement, "+
-			"and does not show that the block holds signal."),
+			"A difference in one family, strategy or condition does not say that another would show the same."),
+		list.When(r.Penalties != nil && r.Penalties.Directed(),
+			"A gain from a noise block is only an apparent improvement, "+
+				"and does not show that the block holds signal."),
 	))}
 }
 

@@ -65,18 +65,24 @@ func (t Topic) Baseline() string {
 func (t Topic) Question() string {
 	across := list.Either(phrase.IsRole(t.Across) || t.Across == query.NoiseBlocks, "the ", "") +
 		phrase.AxisName(t.Across)
+	beat, cost := "beat", "cost"
+	if !t.Directed() {
+		beat, cost = "differ from", "effect"
+	}
 	switch t.Kind {
 	case query.Interaction:
 		return fmt.Sprintf("Does the change from %s depend on %s?", t.Baseline(), across)
 	case query.Blocks:
 		return "What does each block add?"
 	case query.Penalty:
-		return "What does a block of pure noise cost?"
+		return list.Either(t.Directed(), "What does a block of pure noise cost?",
+			"What does a block of pure noise change?")
 	case query.PenaltyInteraction:
-		return fmt.Sprintf("Does the cost of noise depend on %s?", across)
+		return fmt.Sprintf("Does the %s of noise depend on %s?", cost, across)
 	}
 	if t.WholeModels() {
-		return fmt.Sprintf("Comparing whole models, does any beat %s?", t.Baseline())
+		return fmt.Sprintf("Comparing whole models, does any %s %s?", beat, t.Baseline())
 	}
-	return fmt.Sprintf("With the %s held fixed, does another %s beat %s?", t.Across.Other(), t.Across, t.Baseline())
+	return fmt.Sprintf("With the %s held fixed, does another %s %s %s?",
+		t.Across.Other(), t.Across, beat, t.Baseline())
 }

@@ -55,11 +55,23 @@ func wordingOf(c *query.Comparisons, rows []*estimate) Wording {
 	case query.Pairwise:
 		w = pairWording(across, rows)
 	}
-	if rows[0].Better == metric.Higher {
+	switch rows[0].Better {
+	case metric.Higher:
 		w.below, w.above = w.above, w.below
+	case metric.Neither:
+		w.below, w.above, w.Reading = "", "", undirectedReadings[kind]
 	}
 	return w
 }
+
+// undirectedReadings speak of no gain, harm or best model, since the metric has no better side.
+var undirectedReadings = map[query.Kind]string{
+	query.Blocks:        blockReading,
+	query.Decomposition: "Only the strategy part holds the family fixed.",
+}
+
+const blockReading = "Each row is an average over the pairs of strategies that differ by just that block. " +
+	"What the block adds may differ from one combination to another."
 
 func contrastWording(across query.Axis, bestOf []string, rows []*estimate) Wording {
 	baseline := rows[0].Baseline
@@ -155,8 +167,7 @@ func blockWording(rows []*estimate) Wording {
 		Roles: append(phrase.ModelRoles(rows, estimateModel),
 			phrase.Role[*estimate]{Head: "block", Of: func(e *estimate) string { return e.Block }}),
 		below: "better", above: "worse",
-		Reading: "Each row is an average over the pairs of strategies that differ by just that block. " +
-			"What the block adds may differ from one combination to another.",
+		Reading: blockReading,
 	}
 }
 
