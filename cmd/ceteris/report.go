@@ -55,8 +55,8 @@ func askReport(c *cli.Context, s *store.Snapshot, q query.Question) (answer, err
 	if err != nil {
 		return answer{}, err
 	}
-	if out.Format == render.CSV && out.Figures == "" {
-		q.Pairs = query.NoPairs
+	if (out.Format == render.CSV || showing(out).Summary) && out.Figures == "" {
+		q.Pairs = query.NoPairs // neither shows the pairs of a ranking, which take most of the time
 	}
 	report, err := query.NewReport(s, q)
 	if err != nil {
@@ -67,6 +67,9 @@ func askReport(c *cli.Context, s *store.Snapshot, q query.Question) (answer, err
 		if err := guardOutput(c, out.Output, report.Runs[0].Files...); err != nil {
 			return answer{}, err
 		}
+	}
+	if err := styleOf(c).Display.Bind(report.Vocabulary); err != nil { // the title needs the names
+		return answer{}, err
 	}
 	judged := slices.DeleteFunc([]*query.Comparisons{report.Contrasts, report.Penalties},
 		func(part *query.Comparisons) bool { return part == nil })

@@ -28,8 +28,8 @@ type report struct {
 	*query.Report
 	style    phrase.Style
 	topics   []view.Topic
-	sections []*section
-	command  string // if it is abridged, the one that gave it
+	sections []*section // none if they are left out
+	command  string     // if it is abridged, the one that gave it
 }
 
 // section is what a report has on one condition, apart from the tables of its comparisons.
@@ -43,23 +43,30 @@ type section struct {
 func newReport(q *query.Report, style phrase.Style) report {
 	q = style.Display.Report(q)
 	r := report{Report: q, style: style}
+	for _, part := range view.ComparisonsOf(q) {
+		r.topics = append(r.topics,
+			view.Topic{Comparisons: part, ID: phrase.FileName(string(part.Kind)), Views: view.ByMetric(part, style)})
+	}
+	return r
+}
+
+// byCondition gathers the sections.
+func (r report) byCondition() (sections []*section) {
 	byLabel := map[string]*section{}
 	at := func(c record.Condition) *section {
 		label := c.String()
 		if byLabel[label] == nil {
 			byLabel[label] = &section{condition: c}
-			r.sections = append(r.sections, byLabel[label])
+			sections = append(sections, byLabel[label])
 		}
 		return byLabel[label]
 	}
-	for _, c := range list.Pointers(q.Cells.Rows) {
+	for _, c := range list.Pointers(r.Cells.Rows) {
 		s := at(c.Condition)
 		s.cells = append(s.cells, c)
 	}
-	for _, part := range view.ComparisonsOf(q) {
-		t := view.Topic{Comparisons: part, ID: phrase.FileName(string(part.Kind)), Views: view.ByMetric(part, style)}
-		r.topics = append(r.topics, t)
-		for _, v := range list.When(!part.Kind.Between(), t.Views...) {
+	for _, t := range r.topics {
+		for _, v := range list.When(!t.Kind.Between(), t.Views...) {
 			p := v.Values("")
 			for _, rows := range list.GroupBy(p.Rows, view.ConditionRole.Of) {
 				s := at(rows[0].Condition)
@@ -67,19 +74,22 @@ func newReport(q *query.Report, style phrase.Style) report {
 			}
 		}
 	}
-	for i := 0; q.Rankings != nil && i < len(q.Rankings.Rankings); i++ {
-		k := &q.Rankings.Rankings[i]
+	for i := 0; r.Rankings != nil && i < len(r.Rankings.Rankings); i++ {
+		k := &r.Rankings.Rankings[i]
 		s := at(k.Condition)
 		s.rankings = append(s.rankings, k)
 	}
-	compare := q.Order.Conditions()
-	slices.SortFunc(r.sections, func(a, b *section) int { return compare(a.condition, b.condition) })
-	return r
+	compare := r.Order.Conditions()
+	slices.SortFunc(sections, func(a, b *section) int { return compare(a.condition, b.condition) })
+	return sections
+}
+
+func conditionsOf(r *query.Report) int {
+	return len(list.Distinct(list.Pointers(r.Cells.Rows), view.CellCondition))
 }
 
 func hasManyCells(r *query.Report) bool {
-	return len(r.Cells.Rows) > mostCells || len(list.Distinct(list.Pointers(r.Cells.Rows),
-		view.CellCondition)) > mostConditions
+	return len(r.Cells.Rows) > mostCells || conditionsOf(r) > mostConditions
 }
 
 func hasManyRows(c *query.Comparisons) bool {
@@ -93,14 +103,15 @@ func isLarge(r *query.Report) bool {
 func (r report) abridged() bool { return r.command != "" }
 
 func (r report) blocks(version string) []render.Block {
+	if !r.abridged() || !hasManyCells(r.Report) {
+		r.sections = r.byCondition()
+	}
 	blocks := slices.Concat(prose.Summary(r.Report, r.topics, r.evidence()), r.omissions())
 	for _, t := range r.topics {
 		blocks = append(blocks, r.tables(t)...)
 	}
-	if r.hasSections() {
-		for i, s := range r.sections {
-			blocks = append(blocks, r.section(s, i)...)
-		}
+	for i, s := range r.sections {
+		blocks = append(blocks, r.section(s, i)...)
 	}
 	return slices.Concat(blocks,
 		prose.Design(r.Report), prose.Methods(r.Report, version), prose.Limits(r.Report),
@@ -116,7 +127,7 @@ func (r report) omissions() []render.Block {
 	if hasManyCells(r.Report) {
 		lacks = append(lacks, fmt.Sprintf(
 			"each condition's own charts and tables (past %s conditions or %s cells; here are %s and %s)",
-			phrase.Whole(mostConditions), phrase.Whole(mostCells), phrase.Whole(len(r.sections)),
+			phrase.Whole(mostConditions), phrase.Whole(mostCells), phrase.Whole(conditionsOf(r.Report)),
 			phrase.Whole(len(r.Cells.Rows))))
 	}
 	if slices.ContainsFunc(view.ComparisonsOf(r.Report), hasManyRows) {
@@ -132,8 +143,6 @@ func (r report) omissions() []render.Block {
 }
 
 func (r report) hasTables(t view.Topic) bool { return !r.abridged() || !hasManyRows(t.Comparisons) }
-
-func (r report) hasSections() bool { return !r.abridged() || !hasManyCells(r.Report) }
 
 func sectionID(index int) string { return fmt.Sprintf("condition-%d", index+1) }
 
@@ -153,7 +162,7 @@ func (r report) evidence() map[string]prose.Evidence {
 		}
 		all[t.ID] = e
 	}
-	ranking := prose.Evidence{Section: list.Either(r.hasSections(), sectionID(0), "")}
+	ranking := prose.Evidence{Section: list.Either(len(r.sections) > 0, sectionID(0), "")}
 	if len(r.sections) == 1 {
 		for _, k := range r.sections[0].rankings {
 			ranking.Pictures = append(ranking.Pictures, r.diagram(k)...)

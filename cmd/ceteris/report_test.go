@@ -1,0 +1,50 @@
+package main
+
+import (
+	"html"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func TestACaptionNamesAReportAndStaysText(t *testing.T) {
+	t.Parallel()
+	s := studyOf(t, "base.csv")
+	report := line("report --baseline single --caption <b>R&D_5%</b> --format")
+	for format, title := range map[string]string{
+		"html": "<title>&lt;b&gt;R&amp;D_5%&lt;/b&gt;</title>", "markdown": `# \<b\>R\&D_5%\</b\>`,
+		"text": "<b>R&D_5%</b> ═", "latex": `R\&D\_`,
+	} {
+		contains(t, s.ok(append(report, format)...), title)
+	}
+	s.exits(exitUsage, append(report, "json"), "json has no title")
+}
+
+func TestTheCommandUnderProvenanceRunsAsPasted(t *testing.T) {
+	t.Parallel()
+	bash, s := needTool(t, "bash"), newStudy(t)
+	s.ok("ingest", s.file("it's $mine.csv", crossing("replicate=1,2,3", "strategy=a,b").scored(1).String()))
+	stored := s.ok(line("cells --format csv")...)
+	page := s.ok(line("report --format html")...)
+	s.ok("retract", "1")
+	cmd := exec.Command(bash, "-c",
+		html.UnescapeString(regexp.MustCompile(`Command: <code>(.*)</code>`).FindStringSubmatch(page)[1]))
+	cmd.Env = programOnPath(s)
+	if r := finished(t, cmd); r.code != 0 || s.ok(line("cells --format csv")...) != stored {
+		t.Errorf("%s gives %+v", cmd, r)
+	}
+}
+
+func TestASummaryHasTheNamesAndOrderOfADisplayFile(t *testing.T) {
+	t.Parallel()
+	s := exampleStudy(t)
+	names := s.file("names.csv", "name,label,show\nstrategy,late,<i>Late</i>\nstrategy,early,Early\n"+
+		"family,linear,Ridge\nn,,Size\nsnr,low,weak\nmetric,mse,Error\n")
+	report := append(line("report --baseline block_a --digits 2 --display"), names)
+	contains(t, s.ok(report...), "Benchmark report: Error", "finding Error is",
+		"── <i>Late</i> Ridge better, except at Size=100, snr=weak 0.11 to 0.20 lower forest")
+	if page := s.ok(append(report, "--format", "html")...); strings.Contains(page, "<i>") {
+		t.Error("a display name became markup")
+	}
+}
