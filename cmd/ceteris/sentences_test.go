@@ -60,8 +60,9 @@ func within(regions string) func(row) bool {
 	return func(r row) bool {
 		return slices.ContainsFunc(strings.Split(nextRegion.ReplaceAllString(regions, "|$1 "), "|"), func(one string) bool {
 			m := region.FindStringSubmatch(one)
-			return (m[1] == "" || slices.Contains(listed(m[1]), r[roleOf[m[1][0]]]) ||
-				slices.Contains(listed(m[1]), r["pair"])) &&
+			return (m[1] == "" || slices.ContainsFunc(line("family strategy model pair"), func(field string) bool {
+				return slices.Contains(listed(m[1]), r[field])
+			})) &&
 				(m[2] == "" || isAmong(r["noise_block"], m[2])) &&
 				(m[3] == "" || !slices.ContainsFunc(strings.Split(m[3], ", "), func(factor string) bool {
 					name, levels, _ := strings.Cut(factor, "=")
@@ -188,6 +189,11 @@ var sentenceKinds = []statementKind{
 			return r.number("estimate")*c.better > gain
 		}))
 	}),
+	statement(`That interval is for one comparison alone, .*`, func(c *claims, _ []string) {
+		c.demand(slices.ContainsFunc(having(c.rows, "verdict=inconclusive"), func(r row) bool {
+			return r.number("conf_low") > 0 || r.number("conf_high") < 0
+		}))
+	}),
 	statement(`The estimate is `+quoted, func(c *claims, m []string) {
 		c.quotes(m)
 		c.counts("1", those(c.rows, hasNumber))
@@ -225,9 +231,11 @@ var sentenceKinds = []statementKind{
 	statement(`None of the (\d+) models is ruled out(.*)`, func(c *claims, m []string) {
 		c.mayBeBest(c.names("all "+m[0], c.rows, "model", nil), m[1])
 	}),
-	statement(`Other models may be best in some conditions`, func(c *claims, _ []string) {
+	statement(`(\d+) other models? may be best in some conditions: (.*)`, func(c *claims, m []string) {
 		contenders := those(having(c.rows, "may_be_best=true"), isRanked)
-		c.demand(len(contenders) > 0)
+		for _, model := range c.names(m[1], c.rows, "model", nil) {
+			c.demand(len(having(contenders, "model="+model)) > 0)
+		}
 		mark(contenders, "accounted")
 	}),
 	statement(`(Only )?(.*) may be best(.*)`, func(c *claims, m []string) {

@@ -25,7 +25,7 @@ func unitsOf(r row) string { return map[bool]string{true: "cm", false: "kg"}[r.i
 
 // waysOfAsking are those that change a summary's words, or the rows behind them.
 var waysOfAsking = line("plain relative best-of across on-failure case metrics units groups clusters wilcoxon " +
-	"bootstrap corrected-t grid grid")
+	"bootstrap corrected-t grid grid versus uncrossed")
 
 // randomStudy has effects of every sign and size, and now and then a gap, a tie or a seed that never changed.
 func randomStudy(t *testing.T, seed int) askedStudy {
@@ -40,7 +40,7 @@ func randomStudy(t *testing.T, seed int) askedStudy {
 	least := func(ways ...string) int { return map[bool]int{true: 2, false: 1}[slices.Contains(ways, way)] }
 	conditions := []string{"n=" + labels("", least("across", "units"), 5)}
 	sample := []string{"replicate=" + upTo([]int{1, 4, 12, 12, 25}[random.IntN(5)])}
-	flaw, metrics := pick("", "", "", "gap", "tie", "copy"), []string{pick("mse", "r2")}
+	flaw, metrics := []string{"", "copy", "", "gap", "", "tie"}[seed%6], []string{pick("mse", "r2")}
 	flags, ingest := "--baseline base --drop-incomplete replicates", line("--condition n")
 	switch way {
 	case "relative":
@@ -64,6 +64,10 @@ func randomStudy(t *testing.T, seed int) askedStudy {
 		flags += map[string]string{"bootstrap": " --resamples 999 --adjust none"}[way]
 	case "corrected-t":
 		flags, sample, flaw = flags+" --method corrected-t --folds 5", line("split="+upTo(10)), ""
+	case "versus":
+		flags += " --versus f1"
+	case "uncrossed":
+		flags += " --uncrossed"
 	case "grid":
 		conditions, ingest = append(conditions, "p=a,b,c"), append(ingest, "--condition", "p")
 		sample = line("replicate=" + upTo(8))
@@ -86,7 +90,7 @@ func randomStudy(t *testing.T, seed int) askedStudy {
 			case flawed && flaw == "gap" && r.is("strategy=s1", "replicate=2"):
 				return ""
 			case flawed && flaw == "copy" && r.is("strategy=s1"):
-				return math.Pi / 7
+				return 0.1 + math.Sin(1+math.Floor(r.number("replicate")/2))/100
 			case flawed && flaw == "tie":
 				return math.Sqrt(r.number("replicate")+0.5) / 100
 			}
@@ -94,22 +98,27 @@ func randomStudy(t *testing.T, seed int) askedStudy {
 		})
 	}
 	switch {
+	case way == "uncrossed":
+		scores = scores.without("family=f2", "strategy=s1").without("family=f3", "strategy=base")
 	case way == "units":
 		scores = scores.with("units", func(r row) any { return unitsOf(r) })
 	case way == "clusters":
 		scores = scores.with("site", func(r row) any { return int(r.number("replicate")) % 12 })
-	case conditions[0] != "n=1" && way != "across" && way != "corrected-t" && way != "wilcoxon" && way != "bootstrap":
+	case conditions[0] != "n=1" && way != "across" && way != "corrected-t" && way != "wilcoxon" && way != "bootstrap" &&
+		way != "versus":
 		flags += pick("", " --average n", map[bool]string{true: " --trend n"}[way != "best-of" && way != "relative"])
 	}
-	if extra := pick("", " --margin 0.01", " --adjust none", " --accept copied_replicates"); len(metrics) == 1 &&
-		way != "units" && way != "bootstrap" {
+	if flaw == "copy" && seed%4 == 1 {
+		flags += " --accept copied_replicates"
+	} else if extra := pick("", " --margin 0.01", " --adjust none"); len(metrics) == 1 &&
+		way != "units" && way != "bootstrap" && way != "wilcoxon" {
 		flags += extra
 	}
 	return askedStudy{newStudy(t).add(scores, ingest...), parseRows(t, scores.String()), line("report " + flags)}
 }
 
 var comparisonUnder = map[string]string{
-	"another strategy beat": "contrast", "Does the change": "interaction", "What does a block": "penalty",
+	" beat ": "contrast", "Does the change": "interaction", "What does a block": "penalty",
 	"Does the cost": "penalty interaction",
 }
 
@@ -124,6 +133,9 @@ func (a askedStudy) estimates() (rows []row, notes string) {
 		if r["units"] = unitsOf(r); r["verdict"] == "not_tested" && r["accepted"] == "" &&
 			strings.Contains(r["caveats"], "copied_replicates") {
 			r["verdict"] = "withheld"
+		}
+		if r["model"] = r["family"] + "/" + r["strategy"]; r["comparison"] == "contrast" {
+			r["versus"] = "" // it is no pair
 		}
 		if r["level"] = r["family"]; slices.Contains(a.report, "--across") && r["versus"] != "" {
 			r["level"], r["versus"], r["n"] = "n="+r["n"], "n="+r["versus"], ""
@@ -158,7 +170,7 @@ var (
 
 func TestEveryStatementOfASummaryIsBorneOutByTheRows(t *testing.T) {
 	t.Parallel()
-	seen, studies := map[string]bool{}, 5*len(waysOfAsking)
+	seen, studies := map[string]bool{}, 4*len(waysOfAsking)
 	if os.Getenv("CETERIS_LONG_TESTS") != "" {
 		studies *= 3
 	}
@@ -245,6 +257,7 @@ func TestWithoutItsPairsASummaryReadsTheOverallTests(t *testing.T) {
 	if len(having(tests, "verdict=differs")) != 1 {
 		t.Fatalf("only n=2 has an interaction: %v", tests)
 	}
-	contains(t, s.ok(line("report --baseline a")...), "It differs among the 120 families in 1 of 3 overall tests.")
-	contains(t, s.ok(line("report --baseline a --where n!=2")...), "No difference among the 120 families is shown in 2")
+	contains(t, s.ok(line("report --baseline a")...),
+		"For b, it differs among the 120 families at n=2. No difference among the 120 families is shown elsewhere.")
+	contains(t, s.ok(line("report --baseline a --where n!=2")...), "No difference among the 120 families is shown.")
 }

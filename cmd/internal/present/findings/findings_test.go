@@ -41,6 +41,7 @@ func TestASetOfConditionsIsDescribedByTheLevelsThatDefineIt(t *testing.T) {
 		"....x ....x xxxxx": " at n=800, and at snr=high",
 		"x.... .x... xxxxx": " at snr=high, and in 2 other conditions",
 		"x.... .x... ..x..": " in 3 of 15 conditions, all at n=200 or less",
+		".x... ..x.. ....x": " in 3 of 15 conditions, all at n=100 or more",
 		"x...x .x.x. ..x..": " in 5 of 15 conditions",
 	} {
 		marks := strings.ReplaceAll(picture, " ", "")

@@ -12,6 +12,9 @@ import (
 // forest", "all 5", "all but svm" or, starting from the largest effect, "svm, forest and 9 more".
 func (t Table) Namer(dimension, room int) func(Line) string {
 	all := t.labels(dimension)
+	if dimension > 0 && t.Dimensions[dimension-1].Kind == Side && t.Dimensions[dimension].Kind == Side {
+		all = t.labels(dimension - 1) // both sides have the same levels
+	}
 	fits := func(text string) bool { return utf8.RuneCountInString(text) <= room }
 	return func(l Line) string {
 		names, named := l.Names[dimension], map[string]bool{}

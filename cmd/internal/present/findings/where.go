@@ -83,8 +83,13 @@ func (s space) describe(finding string) string {
 		return " " + words + ", and" + preposition + record.Count(len(some)-n, "other "+noun)
 	}
 	count := preposition + phrase.Share(len(some), len(s.rows), noun)
-	if words := s.words(s.around(some)); words != "" && isShort(count+words) {
-		return count + ", all " + words
+	// A bound stays true as it loses its last dimensions.
+	bound := s.around(some)
+	for _, i := range slices.Backward(s.varying) {
+		if words := s.words(bound); words != "" && isShort(words) {
+			return count + ", all " + words
+		}
+		bound[i] = nil
 	}
 	return count
 }
@@ -130,13 +135,21 @@ func (s space) grown(start *Row, wanted func(*Row) bool) region {
 	return g
 }
 
-// around is the least region that holds some rows.
+// around is the least region that holds some rows, and skips no number between theirs.
 func (s space) around(rows []*Row) region {
 	g := make(region, len(s.dimensions))
 	for _, i := range s.varying {
 		g[i] = map[string]bool{}
 		for _, r := range rows {
 			g[i][r.Labels[i]] = true
+		}
+		if len(g[i]) >= shortestRange && !slices.ContainsFunc(s.levels[i], isNoNumber) {
+			own := slices.SortedFunc(maps.Keys(g[i]), record.Compare)
+			for _, level := range s.levels[i] {
+				if record.Compare(own[0], level) < 0 && record.Compare(level, own[len(own)-1]) < 0 {
+					g[i][level] = true
+				}
+			}
 		}
 		if len(g[i]) == len(s.levels[i]) {
 			g[i] = nil

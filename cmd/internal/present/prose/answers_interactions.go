@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -22,13 +21,11 @@ func (r reading) gaps() answer {
 	for i, d := range r.Rows {
 		first, second := phrase.PairOf(r.Across, d.Row)
 		finding, ofSecond := r.comparative(d)
-		if ofSecond {
-			first, second = second, first
-		}
-		// The same pair the other way round has no finding here, though it may have one in another condition.
+		// A pair stands with each level first, since its finding may be of the other level in another condition.
+		size := math.Abs(d.Value)
 		t.Rows = append(t.Rows,
-			findings.Row{Labels: labels(d, first, second), Finding: finding, Size: math.Abs(d.Value), Index: i},
-			findings.Row{Labels: labels(d, second, first), Index: i})
+			findings.Row{Labels: labels(d, first, second), Finding: list.Either(ofSecond, "", finding), Size: size, Index: i},
+			findings.Row{Labels: labels(d, second, first), Finding: list.Either(ofSecond, finding, ""), Size: size, Index: i})
 	}
 	a := answer{rest: r.undecided(len(r.Those(chart.Inconclusive)))}
 	others := slices.IndexFunc(t.Dimensions, func(d findings.Dimension) bool { return d.Name == "" })
@@ -84,19 +81,33 @@ func (r reading) comparative(d *view.Datum) (finding string, ofSecond bool) {
 	return list.Either(side < 0 == ofSecond, gainsMore, losesMore), ofSecond
 }
 
-// overallAnswer stands in for the pairs where a report leaves them out.
+// overallAnswer stands in for the pairs where a report leaves them out. It can say where the levels differ, but not
+// which of them do, nor by how much.
 func overallAnswer(c *query.Comparisons, tests []*query.OverallTest) string {
-	counts := map[query.Verdict]int{}
-	for _, t := range tests {
-		counts[t.Verdict]++
-	}
+	type test = *query.OverallTest
+	roles := phrase.ModelRoles(tests, func(t test) record.Model { return t.Model })
+	models, noise := phrase.Without(roles, phrase.NoiseBlock), phrase.Only(roles, phrase.NoiseBlock)
 	among := "among the " + phrase.Whole(tests[0].Levels) + " " + phrase.Plural(c.Across)
-	text := fmt.Sprintf("It differs %s in %s.", among, phrase.Share(counts[query.Differs], len(tests), "overall test"))
-	if counts[query.Differs] == 1 && len(tests) == 1 {
-		text = "The overall test shows that it differs " + among + "."
-	} else if counts[query.Differs] == 0 {
-		text = fmt.Sprintf("No difference %s is shown in %s.", among, record.Count(len(tests), "overall test"))
+	words := map[query.Verdict]string{query.Differs: "it differs " + among, query.NotTested: "it was not tested"}
+	t := findings.Table{
+		Dimensions: slices.Concat(dimensions([]string{"model"}, findings.Subject),
+			dimensions(list.When(len(noise) > 0, phrase.NoiseBlock), findings.Noise), dimensions(c.Factors, findings.Factor)),
+		Order: []string{words[query.Differs], words[query.NotTested]},
 	}
-	untested := counts[query.NotTested]
-	return text + list.Either(untested == 0, "", " "+phrase.Whole(untested)+" could not be made.")
+	for _, one := range tests {
+		t.Rows = append(t.Rows, findings.Row{Finding: words[one.Verdict], Labels: slices.Concat(
+			[]string{phrase.ShortName(models, one)}, list.When(len(noise) > 0, one.NoiseBlock),
+			list.Map(c.Factors, one.Condition.Value))})
+	}
+	name, said := t.Namer(0, roomForNames), 0
+	sentences := list.Map(t.Condense(0, fewestLines), func(l findings.Line) string {
+		if said += len(l.Rows); l.Rest {
+			return phrase.Capitalised(l.Finding) + " in " + record.Count(len(l.Rows), "more comparison") + "."
+		}
+		return phrase.Capitalised(list.Either(name(l) == "", "", "for "+name(l)+", ") + l.Finding + l.Where + ".")
+	})
+	if said < len(tests) {
+		sentences = append(sentences, "No difference "+among+" is shown"+list.Either(said > 0, " elsewhere.", "."))
+	}
+	return list.Join(" ", sentences...)
 }

@@ -26,9 +26,8 @@ const (
 // contenders says which models may be best, and where, in rankings that share a metric.
 func contenders(of query.Axis, factors []string, rankings []*query.Ranking) []string {
 	roles := view.RankedRoles(of, view.PlacesOf(rankings...))
-	conditions := findings.Table{Order: []string{rankingWithheld, rankingUntested}}
-	for _, factor := range factors {
-		conditions.Dimensions = append(conditions.Dimensions, findings.Dimension{Name: factor, Kind: findings.Factor})
+	conditions := findings.Table{
+		Dimensions: dimensions(factors, findings.Factor), Order: []string{rankingWithheld, rankingUntested},
 	}
 	models := findings.Table{Dimensions: append([]findings.Dimension{{Name: "model"}}, conditions.Dimensions...)}
 	beaten := 0
@@ -51,11 +50,13 @@ func contenders(of query.Axis, factors []string, rankings []*query.Ranking) []st
 		}
 	}
 	lines, name := models.Condense(0, contenderLines), models.Namer(0, roomForContenders)
+	all := len(list.Distinct(models.Rows, func(r findings.Row) string { return r.Labels[0] }))
 	sentences := list.Map(lines, func(l findings.Line) string {
 		if l.Rest {
-			return "Other models may be best in some conditions."
+			others := list.Distinct(l.Rows, func(r *findings.Row) string { return r.Labels[0] })
+			return record.Count(len(others), "other model") + " may be best in some conditions: " +
+				phrase.SomeOf(others) + "."
 		}
-		all := len(list.Distinct(models.Rows, func(r findings.Row) string { return r.Labels[0] }))
 		if len(l.Names[0]) == all {
 			return "None of the " + record.Count(all, "model") + " is ruled out" + l.Where + "."
 		}

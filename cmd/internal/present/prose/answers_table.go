@@ -24,13 +24,19 @@ type role = phrase.Role[*view.Datum]
 // roles is the labels that name the rows. A table's title names the strategy if there is but one; a summary has no
 // such title.
 func (r reading) roles() []role {
+	if r.of.WholeModels() { // neither of a model's labels is held fixed, so they stay together
+		labels := phrase.Without(phrase.ModelRoles(r.Rows, datumModel), phrase.NoiseBlock)
+		model := role{Head: "model", Of: func(d *view.Datum) string { return phrase.ShortName(labels, d) }}
+		return append([]role{model}, phrase.Only(r.Roles, phrase.NoiseBlock)...)
+	}
 	compared := string(r.Across)
 	if r.of.Kind != query.Contrast || len(phrase.Only(r.Roles, compared)) > 0 {
 		return r.Roles
 	}
-	all := phrase.ModelRoles(r.Rows, func(d *view.Datum) record.Model { return d.Model })
-	return append(phrase.Only(all, compared), r.Roles...)
+	return append(phrase.Only(phrase.ModelRoles(r.Rows, datumModel), compared), r.Roles...)
 }
+
+func datumModel(d *view.Datum) record.Model { return d.Model }
 
 // arranged starts a table of findings. Its dimensions are the subjects, with the one that is held fixed last; the
 // sides of a pair; the noise block; and the factors. The function gives a row's labels, given its sides.
@@ -41,9 +47,6 @@ func (r reading) arranged(roles []role, sides []string) (findings.Table, func(*v
 	}
 	noise := phrase.Only(roles, phrase.NoiseBlock)
 	subjects := append(phrase.Without(phrase.Without(roles, phrase.NoiseBlock), held), phrase.Only(roles, held)...)
-	dimensions := func(names []string, kind findings.Kind) []findings.Dimension {
-		return list.Map(names, func(name string) findings.Dimension { return findings.Dimension{Name: name, Kind: kind} })
-	}
 	head := func(r role) string { return r.Head }
 	t := findings.Table{Dimensions: slices.Concat(
 		dimensions(list.Map(subjects, head), findings.Subject), dimensions(sides, findings.Side),
@@ -64,6 +67,10 @@ func (r reading) arranged(roles []role, sides []string) (findings.Table, func(*v
 		}
 		return labels
 	}
+}
+
+func dimensions(names []string, kind findings.Kind) []findings.Dimension {
+	return list.Map(names, func(name string) findings.Dimension { return findings.Dimension{Name: name, Kind: kind} })
 }
 
 func (r reading) rowsOf(l findings.Line) []*view.Datum {

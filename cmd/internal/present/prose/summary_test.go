@@ -75,8 +75,10 @@ func TestAnAnswerSaysWhichWayTheMetricMoves(t *testing.T) {
 func TestAWithheldRowGivesNoNumberAndIsNotTheNearestToAGain(t *testing.T) {
 	doubted := difference(metric.Lower, "svm", -5, query.NotTested)
 	doubted.Caveats = []query.Caveat{{Code: infer.CopiedReplicates, Doubt: true}}
-	says(t, answersOf(contrasts(doubted, difference(metric.Lower, "tree", 0.2, query.Inconclusive))),
-		"No gain is shown. The nearest to one is +0.2 [+0.1, +0.3] for tree/early.", "early|svm|withheld",
+	says(t, answersOf(contrasts(doubted, difference(metric.Lower, "tree", -0.2, query.Inconclusive))),
+		"No gain is shown. The nearest to one is −0.2 [−0.3, −0.1] for tree/early. "+
+			"That interval is for one comparison alone, and the verdict is stricter.",
+		"early|svm|withheld",
 		"The data cannot tell in the other comparison.")
 }
 
