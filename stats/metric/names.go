@@ -81,10 +81,10 @@ var kinds = sync.OnceValue(func() map[string]kind {
 // DirectionOf returns the direction of a metric with a well-known name, or "".
 func DirectionOf(name string) Direction { return TraitsOf(name).Better }
 
-// TraitsOf returns what a metric's name tells of it. It ignores case and a leading test_, and treats
+// TraitsOf returns what a metric's name tells of it. It ignores case and a test_ or _test, and treats
 // space, _, - and . alike. A leading neg_ negates a known loss, as in scikit-learn.
 func TraitsOf(name string) Traits {
-	name = strings.TrimPrefix(canonical(Base(name)), "test_")
+	name = strings.TrimSuffix(strings.TrimPrefix(canonical(Base(name)), "test_"), "_test")
 	k := listed(name)
 	if loss, ok := strings.CutPrefix(name, "neg_"); ok && k == unknown {
 		if loss == "max_error" { // unlisted, since scikit-learn has given the bare name either sign

@@ -10,7 +10,7 @@ import (
 func TestDirectionOf(t *testing.T) {
 	for want, names := range map[Direction]string{
 		Lower: `loss,MSE,RMSE,ibrier,Log Loss,logLoss,log-loss,test_mean_squared_error,brier_score_loss,classif.ce,` +
-			`regr.rmse,surv.graf,mn_log_loss,brier_class,neg_log_likelihood, mae `,
+			`regr.rmse,surv.graf,mn_log_loss,brier_class,neg_log_likelihood, mae ,mse_test`,
 		Higher: `auc,acc,balacc,r2,C-index,Rsquared,Accuracy,Kappa,ROC,rsq,surv.cindex,classif.auc,f1_macro,f1_score,` +
 			`test_roc_auc_ovr,test_neg_log_loss,neg_brier_score,neg_max_error,Prec.,uno_c@5,Neg_Pred_Value,` +
 			`adjusted_rand_score,rand_score,d2_absolute_error_score,cohen_kappa_score,Balanced Accuracy,` +
