@@ -34,6 +34,10 @@ const (
 // statusPrefix is what may stand before a column's telling word, as in is_done, fit_failed and runStatus.
 var statusPrefix = regexp.MustCompile(`^(is|has|fit|model|run|job)_?`)
 
+// failureCount is a column that counts what went wrong in a fit, as errors_cnt and n_failed do. A count of
+// misclassified cases has such a name too, but more values than 0 and 1.
+var failureCount = regexp.MustCompile(`^(n|num)_(errors|fail\w+)$|^(errors?|fail\w+)_(cnt|count)$`)
+
 // Names of columns, after any statusPrefix.
 const (
 	successFlags words.Set = "converged success succeeded successful ok finished complete completed done"
@@ -152,7 +156,7 @@ func saysUnfinished(t parse.Tally, kind binding.Kind) func(string) bool {
 		// A model that has nothing to converge leaves that blank.
 		blankCounts := name != "converged" && sightingsIn(t, trueWords.Has) != nil
 		return func(l string) bool { return falseWords.Has(l) || blankCounts && isBlank(l) }
-	case isFlag && ofFits && failureFlags.Has(name):
+	case isFlag && ofFits && (failureFlags.Has(name) || failureCount.MatchString(name)):
 		return trueWords.Has
 	case exitCodes.Has(name):
 		blankCounts := name != "convergence" && sightingsIn(t, words.Set("0 0_0 0:0").Has) != nil
