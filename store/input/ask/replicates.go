@@ -2,6 +2,7 @@ package ask
 
 import (
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -29,12 +30,16 @@ func splitsAsReplicates(f *Facts) (doubts []doubt) {
 			n := len(b.Roles[mapping.Replicate])
 			part := func(label string) string { part, _ := takePart(label, position, n); return part }
 			isOther := func(label string) bool { return !namesAResample(part(label), true) }
+			// In a table of data sets by resamples, the corner may name the columns and not the rows.
+			isName := func(label string) bool {
+				return b.Melted != nil && !strings.ContainsAny(part(label), "0123456789")
+			}
 			var d doubt
 			switch {
 			case !slices.ContainsFunc(labels, isOther):
 				d = doubtIn(b, "column %s is the replicate, but %s sound like resamples of one data set",
 					col.Name, record.List(list.Union(list.Each(labels, part)), 3))
-			case namesAResample(col.Name, b.Has(mapping.Split)):
+			case namesAResample(col.Name, b.Has(mapping.Split)) && !slices.ContainsFunc(labels, isName):
 				d = doubtIn(b, "column %s is the replicate, but by its name it numbers resamples of one data set",
 					col.Name)
 			case n == 1 && len(f.Tables) == 1 && f.replicatesAgreeTooWell():
