@@ -201,7 +201,9 @@ func adviseOn(seen string, suspects []*suspect, c *build.Conflict, batch *record
 		q.Seen = advice.Textf(none+"If %s made them, give it a named group for the part of the names that does.",
 			seen, advice.Melt)
 	default:
-		q.Seen = advice.Textf(none+"Remove the row that is wrong, or add the column that is missing.", seen)
+		q.Seen = advice.Textf(none+"Remove the row that is wrong, or add the column that is missing.\n"+
+			"If each file holds one model, and every file has the same splits in the same order, add %s.",
+			seen, advice.Map.To(mapping.Split+"=@row"))
 	}
 	var differing, others, lines []string
 	for _, s := range suspects {
