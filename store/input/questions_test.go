@@ -34,6 +34,31 @@ func pasted(t *testing.T, m Mapping, answer advice.Answer) Mapping {
 	return m
 }
 
+// wideRows has, for each data set, the scores of four models and three descriptors.
+func wideRows(n int) (text string) {
+	for i := range n {
+		x := math.Sqrt(float64(i) + 0.3)
+		text += fmt.Sprintf("%c-set,%.3f,%.3f,%.3f,%.3f,%d,%.2f,%d\n",
+			'p'+i, x, x*x, x+0.4, 1/x, 100+i*i*37, x/9, 20+i%3)
+	}
+	return text
+}
+
+func TestTextAmongMeltedModelsIsNamed(t *testing.T) {
+	const text = "data,a,b,taxon,assay\nx,0.7,0.8,Virus,Binding\n"
+	const melt = `map = ["replicate=data"]; melt = ['^(?P<family>.+)$']; set = ["metric=auc"]`
+	_, _, err := readText(t, text, melt)
+	wantError(t, err, "column taxon", "--drop-column taxon --drop-column assay")
+	mustRead(t, text, melt+`; drop-column = ["taxon", "assay"]`)
+}
+
+func TestRowsWithNoKeyCanBeNumbered(t *testing.T) {
+	const text = "strategy,auc\na,0.7\na,0.8\n"
+	_, _, err := readText(t, text, "")
+	wantError(t, err, "--map split=@row")
+	mustRead(t, text, `map = ["split=@row"]`)
+}
+
 // Each file raises one question, which has the answer named. Every answer that it offers is then run.
 func TestQuestionsAndTheirAnswers(t *testing.T) {
 	const (
@@ -53,6 +78,12 @@ func TestQuestionsAndTheirAnswers(t *testing.T) {
 		{
 			"one job's status", "replicate,mse,job_status\n1,0.2,CANCELLED by 7\n", "",
 			"--as-written 'job_status=CANCELLED by 7'",
+		},
+		{"a count of errors", "replicate,mse,errors_cnt\n1,0.2,0\n2,0.25,1\n", "", "--failed errors_cnt=1"},
+		{
+			"sizes among melted models", "data,a,b,c,d,rows,share,classes\n" + wideRows(8),
+			`map = ["replicate=data"]; melt = ['^(?P<family>.+)$']; set = ["metric=mse"]`,
+			"--drop-column rows --drop-column share --drop-column classes",
 		},
 		{"a blank status", "replicate,mse,status\n1,0.2,ok\n2,9,\n", "", "--failed status="},
 		{"a missing exit code", "replicate,mse,exit_code\n1,0.2,0\n2,9,NA\n", "", "--failed exit_code=NA"},
@@ -294,6 +325,11 @@ func TestQuestionsAndTheirAnswers(t *testing.T) {
 
 func TestSoundFilesRaiseNoQuestion(t *testing.T) {
 	for _, c := range [][2]string{
+		{"replicate,accuracy,n_errors\n1,1,0\n2,0.95,1\n3,0.85,3\n", ""},
+		{
+			"Resamples:,0,1\niris,0.9,0.8\nsonar,0.7,0.75\n",
+			`map = ["replicate=Resamples:"]; melt = ['^(?P<split>\d+)$']; set = ["metric=auc"]`,
+		},
 		{"replicate,mse,tuned_on,train\n1,0.2,train,1\n", ""},
 		{"replicate,mse,status\n1,0.2,ok\n2,NA,failed\n", ""},
 		{"replicate,mse,status\n1,0.2,ok\n2,0,failed\n", `failed = ["status!=ok"]`},

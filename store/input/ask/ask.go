@@ -26,7 +26,7 @@ var ofHeaders = []check{severalBenchmarks, readOtherwiseBefore, parentRuns, trai
 var ofRows = []check{
 	recalledRules, unfinishedFits, unclearCodes, zeroFits,
 	trainingRows, trainingSplits, mergedFolds, groupedCases, unnamedReplicates, unusedFolders, splitsAsReplicates,
-	summaryRows, tornValues, mergedScores, scorelessRows, thousandsInLabels,
+	meltedDescriptors, summaryRows, tornValues, mergedScores, scorelessRows, thousandsInLabels,
 	renamedScores, impossibleValues, codesAsScores, unknownDirections, oneCaseSplits, misspeltBlocks,
 	censoringAsEvent, misspeltClasses, paddingClasses, classesAsProbabilities,
 }

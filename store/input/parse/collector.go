@@ -207,7 +207,23 @@ func (c *collector) score(col *binding.Column) (float64, error) {
 		help = advice.Textf("%s; if the column is no score, add %s or %s",
 			help, advice.DropColumn.To(col.Name), advice.Condition.To(col.Name))
 	}
+	if texts := c.meltedTexts(); texts != nil && len(texts) < len(c.b.Melted) {
+		help = advice.Textf("%s; if %s took columns that hold no scores, add %s",
+			help, advice.Melt, advice.DropColumn.Each(texts))
+		return 0, field.NotANumber(texts[0], text, help)
+	}
 	return 0, field.NotANumber(col.Name, text, help)
+}
+
+// meltedTexts names the melted columns that hold no number in this row.
+func (c *collector) meltedTexts() (names []string) {
+	for _, col := range c.b.Melted {
+		text := c.fields[col.Slot]
+		if _, ok := c.number(text); !ok && !c.at.Row.AnyHoldsFor(c.b.FailedValue, text) {
+			names = append(names, col.Name)
+		}
+	}
+	return names
 }
 
 func ifFailed(column string, text []byte) advice.Text {
