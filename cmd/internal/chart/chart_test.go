@@ -231,6 +231,9 @@ func TestAnAxisOfRanksBeginsAtOne(t *testing.T) {
 	if want := []tick{{1, "1"}, {10, "10"}, {20, "20"}, {30, "30"}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
+	if got := (Axis{Ranks: true}).Spanning(1, 4).ruler(0, 300).ticks; len(got) != 4 {
+		t.Errorf("four ranks have the ticks %v", got)
+	}
 }
 
 func TestALineThatLeavesTheAxisKeepsItsSlope(t *testing.T) {

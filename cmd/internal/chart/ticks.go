@@ -54,6 +54,9 @@ func (a Axis) ruler(from, to float64) ruler {
 	for round, spare := range []float64{0.15, 0.15, 0.5} {
 		for _, step := range base.steps() {
 			x, size := base, step.value(1)
+			if a.Ranks && size < 1 && a.high-a.low >= fewestTicks-1 {
+				continue
+			}
 			low, high := a.low, a.high
 			if round == 0 || a.Log || a.Ranks {
 				low, high = math.Inf(1), math.Inf(-1)

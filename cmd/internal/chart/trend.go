@@ -3,6 +3,7 @@ package chart
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // Trend plots estimates against a number. The axis of each panel is its upright one.
@@ -71,6 +72,9 @@ func (t Trend) draw(s *sheet) {
 		axis.Below, axis.Above = "", ""
 	}
 	title, sides := s.wrap(regular, axis.title(), room, linesPerLabel), s.wrap(regular, axis.sides(), room, 2)
+	if metric, rest, found := strings.Cut(axis.title(), ": "); found && len(title) > 1 {
+		title = slices.Concat(s.wrap(regular, metric+":", room, 2), s.wrap(regular, rest, room, 2))
+	}
 	labels := 0.0
 	for _, panel := range t.Panels {
 		for _, tick := range t.upright(s, panel.Axis, 0, height).ticks {
