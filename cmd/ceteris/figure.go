@@ -167,12 +167,13 @@ func sizeText(s chart.Size) string {
 func (o output) saveFigure(result any, asked query.Context) error {
 	path := o.c.String("figure")
 	layout, _ := readLayout(o.c)
-	result = styleOf(o.c).Display.Result(result)
+	style := styleOf(o.c)
+	result = style.Display.Result(result)
 	if rankings, ranked := result.(*query.Rankings); ranked && o.c.Bool("pairs") && layout.Kind != "" &&
 		layout.Kind != figures.Ranks {
 		result = present.PairsOf(rankings)
 	}
-	figure, err := figures.Draw(result, layout, styleOf(o.c))
+	figure, err := figures.Draw(result, layout, style)
 	if err != nil {
 		return err
 	}
@@ -194,7 +195,7 @@ func (o output) saveFigure(result any, asked query.Context) error {
 	}
 	messages := o.c.App.ErrWriter
 	fmt.Fprintf(messages, "drew %s at %s\n", path, sizeText(image.Size))
-	fmt.Fprintln(messages, "caption:", render.Safe(present.Caption(figure.Caption, asked)))
+	fmt.Fprintln(messages, "caption:", render.Safe(present.Caption(figure.Caption, asked, style.Display)))
 	if size.Height == 0 && image.Size.Height > chart.PageHeight+1 {
 		fmt.Fprintln(messages, "note: that is taller than a page; select fewer rows, as with --where or --metric")
 	}

@@ -20,7 +20,7 @@ func Finish(d *render.Document, c query.Context, style phrase.Style, format rend
 		t, isTable := block.(render.Table)
 		switch {
 		case !isTable && format == render.LaTeX && d.Title == "":
-			return wordsForReaders(block, c)
+			return wordsForReaders(block, c, style.Display)
 		case !isTable:
 			return []render.Block{block}
 		case format == render.LaTeX:

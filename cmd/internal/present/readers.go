@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ceteris/cmd/internal/list"
+	"ceteris/cmd/internal/present/display"
 	"ceteris/cmd/internal/render"
 	"ceteris/query"
 	"ceteris/query/setting"
@@ -72,7 +73,7 @@ func tableForReaders(t render.Table) render.Table {
 }
 
 // wordsForReaders rewrites what follows the tables of a fragment, and becomes their notes.
-func wordsForReaders(block render.Block, c query.Context) []render.Block {
+func wordsForReaders(block render.Block, c query.Context, names *display.File) []render.Block {
 	var sentences []string
 	switch b := block.(type) {
 	case render.Paragraph:
@@ -80,7 +81,7 @@ func wordsForReaders(block render.Block, c query.Context) []render.Block {
 	case render.List:
 		sentences = list.Map(b, withoutAdvice)
 	case render.Pasteable:
-		sentences = []string{selectionInWords(c.Selection)}
+		sentences = []string{selectionInWords(c.Selection, names)}
 	default:
 		return []render.Block{block}
 	}
@@ -88,19 +89,35 @@ func wordsForReaders(block render.Block, c query.Context) []render.Block {
 	return list.When[render.Block](text != "", render.Paragraph(text))
 }
 
-// selectionInWords is "Selection: strategy early, late; snr=high."
-func selectionInWords(selection []advice.Choice) string {
-	return "Selection: " + strings.Join(list.Map(selection, func(c advice.Choice) string {
-		name := list.Either(c.Name == setting.Where, "", strings.ReplaceAll(string(c.Name), "_", " "))
-		return list.Join(" ", name, strings.Join(c.Values, ", "))
-	}), "; ") + "."
+// selectionInWords is "Selection: strategy early, late; snr=high." The metrics need no mention, as they head the table.
+func selectionInWords(selection []advice.Choice, names *display.File) string {
+	selection = list.Filter(selection, func(c advice.Choice) bool { return c.Name != setting.Metric })
+	clauses := list.Map(selection, func(c advice.Choice) string {
+		if c.Name != setting.Where {
+			labels := list.Map(c.Values, func(label string) string { return names.Label(string(c.Name), label) })
+			return strings.ReplaceAll(string(c.Name), "_", " ") + " " + strings.Join(labels, ", ")
+		}
+		return strings.Join(list.Map(c.Values, func(clause string) string {
+			if name, label, found := strings.Cut(clause, "="); found {
+				return names.Name(name) + "=" + names.Label(name, label)
+			}
+			return clause
+		}), ", ")
+	})
+	return list.Either(len(clauses) == 0, "", "Selection: "+strings.Join(clauses, "; ")+".")
 }
 
 // Caption adds to a figure's caption what the notes of its question say of the data.
-func Caption(caption string, c query.Context) string {
+func Caption(caption string, c query.Context, names *display.File) string {
 	notes := list.Map(c.Notes, func(note advice.Text) string { return withoutAdvice(note.Spelled(advice.AsFlags)) })
 	// The picture shows which models and conditions were chosen, but not which replicates.
-	filters := list.Filter(c.Selection, func(c advice.Choice) bool { return c.Name == setting.Where })
-	return list.Join(" ", slices.Concat([]string{caption}, notes,
-		list.When(filters != nil, selectionInWords(filters)))...)
+	var unseen advice.Choice
+	for _, choice := range list.Filter(c.Selection, func(c advice.Choice) bool { return c.Name == setting.Where }) {
+		unseen = setting.Where.To(list.Filter(choice.Values, func(clause string) bool {
+			name, _, _ := strings.Cut(clause, "=")
+			return !slices.Contains(c.Factors, name)
+		})...)
+	}
+	selection := selectionInWords(list.When(unseen.Values != nil, unseen), names)
+	return list.Join(" ", slices.Concat([]string{caption}, notes, []string{selection})...)
 }
