@@ -19,8 +19,8 @@ const (
 // commands lists every command. To add one, write its file and name it here.
 func commands() []*cli.Command {
 	return []*cli.Command{
-		reportCommand(), contrastCommand(), interactionCommand(), penaltyCommand(), decomposeCommand(), rankCommand(),
-		cellsCommand(), checkCommand(), sqlCommand(),
+		reportCommand(), contrastCommand(), interactionCommand(), penaltyCommand(), blocksCommand(), decomposeCommand(),
+		rankCommand(), cellsCommand(), checkCommand(), sqlCommand(),
 		ingestCommand(), planCommand(), runsCommand(), retractCommand(), amendCommand(), rescoreCommand(),
 		mergeCommand(), exportCommand(), verifyCommand(),
 		completionCommand(),
