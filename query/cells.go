@@ -45,7 +45,7 @@ func (a *session) describeCells() ([]CellSummary, error) {
 		}
 		return need
 	}, func(g *grid.Grid) []CellSummary {
-		rows := summarise(g, a.Confidence, a.audit.Drop == Splits)
+		rows := a.summarise(g, a.audit.Drop == Splits)
 		if a.MarkBest && a.scale == "" {
 			a.markBest(g, rows)
 		}
@@ -114,7 +114,7 @@ func (a *session) check(x extent) (*Checked, error) {
 		tally audit.Tally
 	}
 	parts, refusal, err := inspect(a, x, func(g *grid.Grid, m *audit.Matrix) part {
-		p := part{rows: summarise(g, a.Confidence, false), gaps: gapsIn(m)}
+		p := part{rows: a.summarise(g, false), gaps: gapsIn(m)}
 		for _, c := range g.Cells {
 			p.tally.Add(audit.TallyOf(g, c))
 		}
@@ -132,7 +132,7 @@ func (a *session) check(x extent) (*Checked, error) {
 
 // summarise lists the cells that were never run too, unless they would swamp those that were. If partial is set, a
 // replicate that is not complete counts with the splits that the cell has.
-func summarise(g *grid.Grid, confidence float64, partial bool) []CellSummary {
+func (a *session) summarise(g *grid.Grid, partial bool) []CellSummary {
 	cells := slices.Clone(g.Cells)
 	if g.Layout.Size() <= 10*len(cells)+100 {
 		for m := range g.Layout.Models() {
@@ -147,6 +147,12 @@ func summarise(g *grid.Grid, confidence float64, partial bool) []CellSummary {
 	for i, c := range cells {
 		rows[i] = CellSummary{Group: group, Model: c.Model, Scores: len(c.At), Failed: audit.Failures(c) +
 			len(c.Substituted), Missing: len(g.Splits) - len(c.At)}
+		// expected is how many splits the cell should have in a replicate.
+		expected := func(r grid.Replicate) int { return r.End - r.First }
+		if a.audit.OwnSplits {
+			own := g.UsualSplits(c)
+			expected, rows[i].Missing = func(grid.Replicate) int { return own }, own*len(g.Replicates)-len(c.At)
+		}
 		var means []float64
 		for first, end := 0, 0; first < len(c.At); first = end {
 			r := g.Replicates[g.Splits[c.At[first]].Replicate]
@@ -155,7 +161,7 @@ func summarise(g *grid.Grid, confidence float64, partial bool) []CellSummary {
 			}
 			rows[i].Replicates++
 			values := results(c, first, end)
-			complete := len(values) == r.End-r.First
+			complete := len(values) == expected(r)
 			if complete {
 				rows[i].Complete++
 			}
@@ -163,7 +169,7 @@ func summarise(g *grid.Grid, confidence float64, partial bool) []CellSummary {
 				means = append(means, stats.Mean(values))
 			}
 		}
-		rows[i].describe(means, confidence)
+		rows[i].describe(means, a.Confidence)
 	}
 	return rows
 }

@@ -71,6 +71,19 @@ func (a *analysis) conflict(kind Kind) error {
 		{a.Relative && (a.Method == Bootstrap || a.Method == Wilcoxon),
 			setting.Relative.Usagef("its interval is Fieller's, which rests on t; use t or corrected-t")},
 
+		{a.audit.OwnSplits && a.Method == CorrectedT,
+			setting.OwnSplits.Usagef("%s pairs the folds, so every cell needs the same ones",
+				setting.Method.To(string(CorrectedT)))},
+		{a.audit.OwnSplits && a.audit.Drop == Splits,
+			setting.OwnSplits.Usagef("a cell must keep as many splits in every replicate; to leave out gaps, use %s",
+				setting.DropIncomplete.To(string(Replicates)))},
+		{a.audit.Drop == TestCases && !a.ByCase && kind.command()&estimated != 0,
+			setting.DropIncomplete.Usagef("cases can be left out only if they are the sample; add %s",
+				setting.Unit.To("case"))},
+		{a.audit.Drop == TestCases && a.fallback != nil,
+			setting.OnFailure.Usagef("it replaces a fit that %s would keep in part; give only one of them",
+				setting.DropIncomplete.To(string(TestCases)))},
+
 		{a.ByCase && a.Method != T, setting.Unit.Usagef("test cases have one method, the jackknife; leave out %s",
 			setting.Method)},
 		{

@@ -26,7 +26,9 @@ func (p *plans) supply(typed setting.Values, kind Kind) setting.Values {
 	// A fault in what was typed may be mended by the plan, as a number of folds is by its method.
 	_, fault := parse(values, kind)
 	planned := plannedAnalysis(p.current)
-	for _, s := range plannedFor(kind.command()) {
+	// One that conflicts gets a second turn, since it may need another that comes later.
+	settings := plannedFor(kind.command())
+	for _, s := range slices.Concat(settings, settings) {
 		i := inheritance{p.current.Analysis[s.Name], typed[s.Name], &planned, typed, kind}
 		if i.planned == nil {
 			continue

@@ -71,7 +71,7 @@ func ListJobs(s *store.Snapshot, q Question, names []string) (*Jobs, error) {
 			if passed != nil || g.Sparse() {
 				return nil
 			}
-			return jobsIn(g, labels)
+			return a.jobsIn(g, labels)
 		})
 	if refusal != nil && refusal.Counts[audit.MissingCell]+refusal.Counts[audit.MissingScore] > 10*audit.AllFindings {
 		return nil, refusal // no list of jobs mends a column in the wrong role
@@ -87,7 +87,7 @@ func ListJobs(s *store.Snapshot, q Question, names []string) (*Jobs, error) {
 // separator is a byte that no text in UTF-8 has.
 const separator = "\xff"
 
-func jobsIn(g *grid.Grid, labels []func(gap) string) []string {
+func (a *session) jobsIn(g *grid.Grid, labels []func(gap) string) []string {
 	var jobs record.Table[string]
 	words := make([]string, len(labels))
 	add := func(m record.Model, split int) {
@@ -103,7 +103,11 @@ func jobsIn(g *grid.Grid, labels []func(gap) string) []string {
 				add(m, -1)
 			}
 		}
-		for split, x := range g.Dense(cell) {
+		scores := g.Dense(cell)
+		if a.audit.OwnSplits {
+			scores = g.Filled(cell)
+		}
+		for split, x := range scores {
 			if math.IsNaN(x) {
 				add(m, split)
 			}

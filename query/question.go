@@ -133,6 +133,14 @@ func (a *session) describe(benchmark string) {
 		a.note("The design is not crossed (%s): a family and a strategy that never occur together "+
 			"are taken as not meant to.", setting.Uncrossed)
 	}
+	if a.context.OwnSplits = a.audit.OwnSplits; a.audit.OwnSplits {
+		a.note("Each model is averaged over its own splits within a replicate (%s), and only the replicates are paired.",
+			setting.OwnSplits)
+	}
+	if a.audit.Drop == TestCases {
+		a.note("Each comparison keeps only the test cases on which all its models have a value (%s).",
+			setting.DropIncomplete.To(string(TestCases)))
+	}
 	if a.kind != Decomposition {
 		a.context.Versus = a.versus
 	}

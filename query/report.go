@@ -80,7 +80,7 @@ func NewReport(s *store.Snapshot, q Question) (*Report, error) {
 		r.Rankings, err = ranked.rank(AllCells)
 	}
 
-	if a.audit.Drop != "" && slices.ContainsFunc(checked.Rows, func(c CellSummary) bool {
+	if a.audit.Drop != "" && a.audit.Drop != TestCases && slices.ContainsFunc(checked.Rows, func(c CellSummary) bool {
 		return c.Failed+c.Missing > 0
 	}) {
 		a.note("Some fits are missing or failed. "+

@@ -45,8 +45,8 @@ type Context struct {
 	Selection []setting.Choice
 	Drop      Unit
 	// Settings are those in force, typed or planned, apart from the selection.
-	Settings  []Stated
-	Uncrossed bool
+	Settings             []Stated
+	Uncrossed, OwnSplits bool
 	// Versus is the family of the one model with which contrasts compare all others, or "" if they hold the family
 	// fixed.
 	Versus    string

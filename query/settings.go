@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ceteris/query/audit"
 	"ceteris/query/grid"
 	"ceteris/query/infer"
 	"ceteris/query/setting"
@@ -14,7 +15,7 @@ import (
 )
 
 // Settings declares everything that a user can set about a question. The flags, their help, the keys of a plan and
-// the departures from it all come from here, in this order. A setting that needs another comes after it.
+// the departures from it all come from here, in this order.
 var Settings = []Setting{
 	{
 		Name: setting.Versus, Commands: withVersus, planned: withVersus,
@@ -109,17 +110,18 @@ var Settings = []Setting{
 		Help: "a family and a strategy that never occur together were not meant to",
 		read: func(a *analysis, text string) error { return turn(&a.uncrossed, text) },
 	},
+	{
+		Name: setting.OwnSplits, Category: AuditCategory, Form: Switch, Commands: everyCommand, planned: everyCommand,
+		Help: "average each cell over its own splits, as when models do not share their seeds",
+		read: func(a *analysis, text string) error { return turn(&a.audit.OwnSplits, text) },
+	},
 	// Gaps are what check is for, so it does not inherit what the plan does about them.
 	{
 		Name: setting.DropIncomplete, Category: AuditCategory, Commands: audited | OnCells, planned: tested,
-		Help:    "let each row leave out the `UNITS`, replicates or splits, in which its own cells have gaps",
-		Choices: asStrings(Replicates, Splits),
-		read: func(a *analysis, text string) error {
-			a.audit.Drop = Unit(text)
-			return demand(a.audit.Drop == Replicates || a.audit.Drop == Splits,
-				"%q is neither replicates nor splits", text)
-		},
-		called: "what is dropped", stated: func(a *analysis) string { return cmp.Or(string(a.audit.Drop), "nothing") },
+		Help:    "let each row leave out the `UNITS` in which its own cells have gaps: replicates, splits or cases",
+		Choices: asStrings(audit.DropUnits...),
+		read:    func(a *analysis, text string) error { return choose(&a.audit.Drop, text, audit.DropUnits) },
+		called:  "what is dropped", stated: func(a *analysis) string { return cmp.Or(string(a.audit.Drop), "nothing") },
 	},
 	{
 		Name: setting.OnFailure, Category: AuditCategory, Commands: audited | OnCells, planned: tested,

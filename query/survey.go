@@ -7,7 +7,9 @@ import (
 	"ceteris/query/audit"
 	"ceteris/query/grid"
 	"ceteris/query/infer"
+	"ceteris/query/setting"
 	"ceteris/store"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -78,7 +80,8 @@ func inspect[T any](a *session, x extent, visit func(*grid.Grid, *audit.Matrix) 
 	if len(findings) == 0 {
 		return answers, nil, err
 	}
-	x.scope.Uncrossed = a.uncrossedOffers
+	x.scope.Uncrossed, x.scope.DropCases = a.uncrossedOffers, a.dropCases()
+	x.scope.MayOwnSplits = !a.audit.OwnSplits && a.Method != CorrectedT
 	refusal := audit.Refuse(findings, x.scope, a.findingsListed())
 	if rest.cells > 0 {
 		refusal.Cells += rest.cells
@@ -86,6 +89,20 @@ func inspect[T any](a *session, x extent, visit func(*grid.Grid, *audit.Matrix) 
 		refusal.Offers, refusal.Remedies = nil, nil
 	}
 	return answers, refusal, nil
+}
+
+// dropCases is the settings by which the question could leave out test cases, or nil if it cannot.
+func (a *session) dropCases() []advice.Choice {
+	drop := setting.DropIncomplete.To(string(TestCases))
+	switch {
+	case a.audit.Drop == TestCases || a.fallback != nil:
+		return nil
+	case a.ByCase || a.kind.command()&estimated == 0:
+		return []advice.Choice{drop}
+	case a.Method == T && a.Cluster == "":
+		return []advice.Choice{setting.Unit.To("case"), drop}
+	}
+	return nil
 }
 
 // audited gives, for each metric, the matrix of each condition; or an *audit.Refusal.

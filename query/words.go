@@ -45,6 +45,7 @@ const (
 
 	Replicates = audit.Replicates
 	Splits     = audit.Splits
+	TestCases  = audit.TestCases
 
 	T          = infer.T
 	Bootstrap  = infer.Bootstrap

@@ -10,15 +10,24 @@ import (
 // Unit is what an incomplete comparison may leave out.
 type Unit string
 
-// The units. With neither, a gap refuses.
+// The units. With none of them, a gap refuses.
 const (
 	Replicates Unit = "replicates"
 	Splits     Unit = "splits"
+	TestCases  Unit = "cases"
 )
+
+// DropUnits lists them.
+var DropUnits = []Unit{Replicates, Splits, TestCases}
+
+// liftsGaps reports whether missing and failed scores can be left out.
+func (u Unit) liftsGaps() bool { return u == Replicates || u == Splits }
 
 // Options are the only ways in which a user can change the audit.
 type Options struct {
-	Drop         Unit // lifts missing_score and failed_score
+	Drop Unit
+	// OwnSplits lets each cell have other splits within a replicate.
+	OwnSplits    bool
 	RequireCases bool
 	// Cluster is a replicate attribute whose groups are the units of inference, and so no hidden condition.
 	Cluster string
@@ -28,13 +37,15 @@ type Options struct {
 var rules = []func(*auditor){
 	missingCells, missingScores, failedScores,
 	onEachSplit(caseMismatch, truthMismatch, trainingMismatch, heldMismatch, leakage),
+	ownSplitsAreSeeds, truthOfSharedCases,
 	unitsMismatch, definitionMismatch, hiddenConditions, casesUnverified,
 }
 
 // Findings is what the audit found in one grid.
 type Findings struct {
-	grid   *grid.Grid
-	groups []group
+	grid    *grid.Grid
+	options Options
+	groups  []group
 }
 
 // group is some findings of one code. They are counted at once, and listed only as far as needed.
@@ -59,22 +70,30 @@ type lead struct {
 // Grid audits a grid. It passes if the findings are nil.
 func Grid(g *grid.Grid, options Options) (*Matrix, *Findings) {
 	a := &auditor{Grid: g, Options: options}
-	if a.Drop != "" && g.Sparse() {
-		a.Drop = ""
+	if (a.Drop != "" || a.OwnSplits) && g.Sparse() {
+		a.Drop, a.OwnSplits = "", false
+	}
+	if a.Drop == TestCases {
+		if a.predicted = g.OnValuedCases(); a.predicted != nil {
+			a.Grid = a.predicted.Grid
+		} else {
+			a.Drop = ""
+		}
 	}
 	for _, rule := range rules {
 		rule(a)
 	}
 	if len(a.groups) > 0 {
-		return nil, &Findings{grid: g, groups: a.groups}
+		return nil, &Findings{grid: g, options: options, groups: a.groups}
 	}
-	return newMatrix(g, a.Drop), nil
+	return newMatrix(a.Grid, a.Options, a.predicted), nil
 }
 
 type auditor struct {
 	*grid.Grid
 	Options
-	groups []group
+	groups    []group
+	predicted *grid.Predicted // if cases may be left out
 	// sameTruth remembers pairs of outcome vectors that were found to differ only by rounding.
 	sameTruth map[[2]record.Digest]bool
 }

@@ -17,6 +17,9 @@ const casesNamed = 4
 
 // caseMismatch reports a cell by the best evidence that shows a difference: ids, then fingerprints, then counts.
 func caseMismatch(a *auditor, split int32, witnesses []witness) {
+	if a.Drop == TestCases { // each row takes the cases that its cells share
+		return
+	}
 	witnesses = besides(witnesses, a.sameCases(CaseMismatch, split, "was tested on", testSets(witnesses)))
 	witnesses = besides(witnesses, same(a, CaseMismatch, split, "the cases fingerprint",
 		claims(witnesses, func(w witness) string { return w.Fingerprint })))
@@ -73,6 +76,9 @@ func alikeCases(a, b []string) string {
 }
 
 func truthMismatch(a *auditor, split int32, witnesses []witness) {
+	if a.Drop == TestCases { // truthOfSharedCases compares them
+		return
+	}
 	var done []record.Digest
 	for _, first := range witnesses {
 		if first.Truth == "" || slices.Contains(done, first.Cases) {
@@ -112,16 +118,21 @@ func differingOutcomes(x, y []metric.Column) (cases []int) {
 		return []int{0} // damaged, which the snapshot reports
 	}
 	for i := range x[0].Values {
-		if !slices.EqualFunc(x, y, func(p, q metric.Column) bool {
-			if p.Labels != nil || q.Labels != nil {
-				return outcome(p, i) == outcome(q, i)
-			}
-			return sameOutcome(p.Values[i], q.Values[i])
-		}) {
+		if !sameCase(x, i, y, i) {
 			cases = append(cases, i)
 		}
 	}
 	return cases
+}
+
+// sameCase reports whether case i of some outcomes is as case j of others.
+func sameCase(x []metric.Column, i int, y []metric.Column, j int) bool {
+	return slices.EqualFunc(x, y, func(p, q metric.Column) bool {
+		if p.Labels != nil || q.Labels != nil {
+			return outcome(p, i) == outcome(q, j)
+		}
+		return sameOutcome(p.Values[i], q.Values[j])
+	})
 }
 
 // sameOutcome forgives the last digits, since R writes 15 of them where Python writes 17, and a copy that

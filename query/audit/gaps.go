@@ -52,7 +52,10 @@ func likeness(m record.Model) record.Model {
 }
 
 func missingScores(a *auditor) {
-	if a.Drop != "" {
+	if a.OwnSplits {
+		ownSplitGaps(a)
+		return
+	} else if a.Drop.liftsGaps() {
 		return
 	}
 	count := 0
@@ -108,7 +111,7 @@ func (a *auditor) splitsByLikeness(c *grid.Cell) map[[2]string]int32 {
 }
 
 func failedScores(a *auditor) {
-	if a.Drop != "" {
+	if a.Drop.liftsGaps() && !a.onlyBlankCases() {
 		return
 	}
 	for _, c := range a.Cells {
@@ -116,6 +119,10 @@ func failedScores(a *auditor) {
 			for i, x := range c.Values {
 				if math.IsNaN(x) && !yield(a.at(FailedScore, c.Model, c.At[i], func() string {
 					detail := fmt.Sprintf("%s has a failed %s on %s", c.Model, a.Metric.Name, a.place(c.At[i]))
+					if cause := a.blankCases(a.ReadFit(c, c.At[i])); cause != "" {
+						detail = fmt.Sprintf("%s has no %s on %s, since %s", c.Model, a.Metric.Name, a.place(c.At[i]),
+							cause)
+					}
 					if a.Design.Fallback != nil {
 						detail += ", where its fallback has no result either"
 					}

@@ -15,8 +15,13 @@ type audited = grid.Grid
 // Matrix is a grid in which the audit found nothing: splits by cells, with every compared cell present.
 type Matrix struct {
 	*audited
-	Units string // of the scores; "" if unknown
-	Drop  Unit   // what a row leaves out for a gap; "" if there can be none
+	Units     string // of the scores; "" if unknown
+	Drop      Unit   // what a row leaves out for a gap; "" if there can be none
+	OwnSplits bool
+	// Predicted is the fits behind the scores, if Drop is TestCases.
+	Predicted *grid.Predicted
+	// SharedCases is set on a matrix that OnCases made.
+	SharedCases bool
 	// Columns go with Cells.
 	Columns []Column
 }
@@ -24,16 +29,20 @@ type Matrix struct {
 // Column is a cell with a value on every split.
 type Column struct {
 	*grid.Cell
-	Index  int       // among the matrix's columns
-	Scores []float64 // NaN in a gap
-	// Observed is Scores without those that a fallback gave.
+	Index int // among the matrix's columns
+	// Scores has NaN in a gap. If cells have their own splits, it is as Grid.Filled gives it.
+	Scores []float64
+	// Observed is the scores that were stored: without those that a fallback gave, or that fill others' splits.
 	Observed []float64
 	Gaps     bool // only if gaps were allowed
 	tally    func() Tally
 }
 
-func newMatrix(g *grid.Grid, drop Unit) *Matrix {
-	m := &Matrix{audited: g, Units: Units(g), Drop: drop, Columns: make([]Column, len(g.Cells))}
+func newMatrix(g *grid.Grid, options Options, predicted *grid.Predicted) *Matrix {
+	m := &Matrix{
+		audited: g, Units: Units(g), Drop: options.Drop, OwnSplits: options.OwnSplits, Predicted: predicted,
+		Columns: make([]Column, len(g.Cells)),
+	}
 	for i, c := range g.Cells {
 		column := &m.Columns[i]
 		column.Cell, column.Index, column.Scores = c, i, g.Dense(c)
@@ -43,7 +52,10 @@ func newMatrix(g *grid.Grid, drop Unit) *Matrix {
 				column.Observed[split] = math.NaN()
 			}
 		}
-		column.Gaps = drop != "" && (len(c.At) < len(g.Splits) || Failures(c) > 0)
+		if m.OwnSplits {
+			column.Scores = g.Filled(c)
+		}
+		column.Gaps = m.Drop != "" && slices.ContainsFunc(column.Scores, math.IsNaN)
 		switch previous := m.Columns[max(0, i-1)]; {
 		case c.Evidence == nil && len(g.Memberships) == 0: // nothing is recorded about the cases
 		case i > 0 && previous.tally != nil && len(g.Memberships) == 0 && !column.Gaps && !previous.Gaps &&

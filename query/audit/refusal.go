@@ -33,6 +33,10 @@ type Scope struct {
 	Joins bool
 	// Uncrossed gives what to offer if the missing cells were never meant to be run.
 	Uncrossed func() []Offer
+	// MayOwnSplits is set if it could let cells have their own splits.
+	MayOwnSplits bool
+	// DropCases is the settings by which it could leave out test cases, or nil.
+	DropCases []advice.Choice
 }
 
 // Refuse gathers the findings of a question's grids, in order, with at most limit of each code.
@@ -58,7 +62,8 @@ func Refuse(all []*Findings, scope Scope, limit int) *Refusal {
 		}
 	}
 	if total <= AllFindings {
-		r.Offers, r.Remedies = offers(all, scope), remedies(all, r.Counts, scope)
+		r.Offers = offers(all, scope)
+		r.Remedies = remedies(all, r, scope)
 	}
 	return r
 }
@@ -85,8 +90,8 @@ func leads(all []*Findings, codes ...Code) iter.Seq[lead] {
 const remedyLength = 4
 
 // remedies finds selections that leave out every finding, and the flags that answer some codes.
-func remedies(all []*Findings, counts map[Code]int, scope Scope) (found []advice.Choice) {
-	design := all[0].grid.Design
+func remedies(all []*Findings, r *Refusal, scope Scope) (found []advice.Choice) {
+	counts, design := r.Counts, all[0].grid.Design
 	var attributes, families, strategies, noise, metrics, conditions, replicates record.Table[string]
 	for l := range leads(all, Codes...) {
 		attributes.Add(l.attribute)
@@ -150,12 +155,7 @@ func remedies(all []*Findings, counts map[Code]int, scope Scope) (found []advice
 		found = append(found, without("", "replicate", replicates.Rows, allReplicates, 2)...)
 	case slices.ContainsFunc(all, func(f *Findings) bool { return f.grid.Sparse() }):
 	default:
-		if slices.ContainsFunc(all, func(f *Findings) bool { return len(f.grid.Replicates) > 1 }) {
-			found = append(found, setting.DropIncomplete.To(string(Replicates)))
-		}
-		if slices.ContainsFunc(all, func(f *Findings) bool { return len(f.grid.Splits) > len(f.grid.Replicates) }) {
-			found = append(found, setting.DropIncomplete.To(string(Splits)))
-		}
+		found = append(found, drops(all, r)...)
 	}
 	return found
 }

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -26,49 +27,60 @@ func (w witness) members(role string) []store.Membership {
 	return sets
 }
 
-// onEachSplit makes a rule of rules that compare the cells on one split. Evidence is interned, so a
-// split on which every cell has the same id, and which has no memberships, needs no closer look.
+// onEachSplit makes one rule of rules that compare the cells on a split.
 func onEachSplit(splitRules ...func(a *auditor, split int32, witnesses []witness)) func(*auditor) {
 	return func(a *auditor) {
-		if len(a.Evidence) == 1 && len(a.Memberships) == 0 {
+		if !a.recordsEvidence() {
 			return
 		}
-		first, suspect := make([]int32, len(a.Splits)), make([]bool, len(a.Splits))
-		for index, c := range a.Cells {
-			if index > 0 && c.SharesEvidence(a.Cells[index-1]) {
+		for split, witnesses := range a.witnesses(a.splitsToCompare()) {
+			if len(witnesses) == 0 {
 				continue
 			}
-			for i, id := range c.Evidence[:min(len(c.Evidence), len(c.At))] {
-				if split := c.At[i]; first[split] == 0 {
-					first[split] = id
-				} else if id != 0 && id != first[split] {
-					suspect[split] = true
-				}
-			}
-		}
-		for split, s := range a.Splits {
-			suspect[split] = suspect[split] || len(a.Memberships[s.ID]) > 0
-		}
-		if !slices.Contains(suspect, true) {
-			return
-		}
-		witnesses := make([][]witness, len(a.Splits))
-		for _, c := range a.Cells {
-			for i, split := range c.At {
-				if suspect[split] && !math.IsNaN(c.Values[i]) {
-					witnesses[split] = append(witnesses[split],
-						witness{c.Model, &a.Evidence[c.EvidenceID(i)], a.Memberships[a.Splits[split].ID]})
-				}
-			}
-		}
-		for split, all := range witnesses {
 			for _, rule := range splitRules {
-				if len(all) > 0 {
-					rule(a, int32(split), all)
-				}
+				rule(a, int32(split), witnesses)
 			}
 		}
 	}
+}
+
+func (a *auditor) recordsEvidence() bool { return len(a.Evidence) > 1 || len(a.Memberships) > 0 }
+
+// splitsToCompare marks the splits on which cells could disagree. Equal evidence has equal ids, so there is nothing to
+// compare on a split that has only one id and no memberships. In a sound study that is nearly every split.
+func (a *auditor) splitsToCompare() []bool {
+	marked, firstID := make([]bool, len(a.Splits)), make([]int32, len(a.Splits))
+	for split, s := range a.Splits {
+		marked[split] = len(a.Memberships[s.ID]) > 0
+	}
+	for index, c := range a.Cells {
+		if c.Evidence == nil || index > 0 && c.SharesEvidence(a.Cells[index-1]) {
+			continue
+		}
+		for i, split := range c.At {
+			id := c.Evidence[i] // 0 if nothing is recorded
+			firstID[split] = cmp.Or(firstID[split], id)
+			marked[split] = marked[split] || id != 0 && id != firstID[split]
+		}
+	}
+	return marked
+}
+
+// witnesses lists, for each marked split, what each cell's result says about it.
+func (a *auditor) witnesses(marked []bool) [][]witness {
+	if !slices.Contains(marked, true) {
+		return nil
+	}
+	bySplit := make([][]witness, len(a.Splits))
+	for _, c := range a.Cells {
+		for i, split := range c.At {
+			if marked[split] && !math.IsNaN(c.Values[i]) {
+				bySplit[split] = append(bySplit[split],
+					witness{c.Model, &a.Evidence[c.EvidenceID(i)], a.Memberships[a.Splits[split].ID]})
+			}
+		}
+	}
+	return bySplit
 }
 
 // claim is one recorded value, and who recorded it.

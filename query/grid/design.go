@@ -66,14 +66,13 @@ type Design struct {
 	replicates, splits filter
 	attributes         filters
 	plannedReplicates  map[string]bool
-	definitions        *sync.Map // those read so far, by id
 	held               *sync.Map // those decoded so far
 }
 
 // New applies a selection to a benchmark.
 func New(s Source, benchmark string, p *plan.Plan, selection Selection, groups contrast.Groups) (*Design, error) {
 	d := &Design{
-		Source: s, definitions: new(sync.Map), held: new(sync.Map), Study: s.Study(benchmark),
+		Source: s, held: new(sync.Map), Study: s.Study(benchmark),
 		Plan: cmp.Or(p, &plan.Plan{}),
 	}
 	d.Metrics = slices.Clone(d.Study.Metrics)

@@ -140,6 +140,9 @@ func dropped(_ *Engine, s subject) []Caveat {
 	if !slices.ContainsFunc(s.parts, func(p part) bool { return p.kept.Count > 0 }) {
 		return nil
 	}
+	if k := s.parts[0].kept; len(k.cases) > 0 {
+		return droppedCases(k)
+	}
 	var causes record.Table[string]
 	count := 0
 	for _, p := range s.parts {

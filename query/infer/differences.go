@@ -19,9 +19,11 @@ type part struct {
 }
 
 func (e *Engine) bind(d contrast.Difference, s *scratch) part {
-	p := part{
-		condition: &e.conditions[d.Condition], Difference: d, columns: s.columns.take(len(d.Left) + len(d.Right))[:0],
-	}
+	return e.conditions[d.Condition].bind(d, s)
+}
+
+func (c *condition) bind(d contrast.Difference, s *scratch) part {
+	p := part{condition: c, Difference: d, columns: s.columns.take(len(d.Left) + len(d.Right))[:0]}
 	for m := range d.Models() {
 		p.columns = append(p.columns, p.Column(m))
 	}

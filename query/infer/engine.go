@@ -109,6 +109,8 @@ func (e *Engine) prepare(c *condition, m *audit.Matrix) error {
 		}
 	}
 	switch {
+	case e.ByCase && m.Drop == audit.TestCases:
+		return c.readSharedCases()
 	case e.ByCase:
 		return c.readPredictions()
 	case e.Cluster != "":
@@ -152,6 +154,9 @@ func (e *Engine) estimate(row *Estimate, c *contrast.Contrast, s *scratch) (clai
 	parts := s.parts.take(len(c.Parts))
 	for i, d := range c.Parts {
 		parts[i] = e.bind(d, s)
+	}
+	if err := e.onSharedCases(parts, s); err != nil {
+		return claim{}, err
 	}
 	row.Label, row.Group = c.Label, parts[0].group
 	row.Condition = c.Condition

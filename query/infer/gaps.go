@@ -11,7 +11,8 @@ import (
 
 // kept is the splits that a row uses.
 type kept struct {
-	dropped []bool // by split; nil if none is
+	dropped []bool   // by split; nil if none is
+	cases   []string // the test cases that are left out
 	Dropped
 }
 
@@ -81,6 +82,9 @@ func (k *kept) on(bySplit []float64, first, end int, buffer *[]float64) []float6
 
 // droppedBy sums up what a row's parts left out.
 func (row *Estimate) droppedBy(parts []part) Dropped {
+	if len(parts[0].kept.cases) > 0 {
+		return parts[0].kept.Dropped
+	}
 	all := Dropped{EstimateMin: row.Estimate, EstimateMax: row.Estimate}
 	for _, p := range parts {
 		if p.Candidate == 0 { // the others leave out the same

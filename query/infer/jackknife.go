@@ -19,9 +19,7 @@ func (e *Engine) measureCases(m *measurement, parts []part) error {
 	for _, p := range parts {
 		if p.predictions.cases != parts[0].predictions.cases ||
 			p.predictions.outcomes != parts[0].predictions.outcomes {
-			return setting.Errorf("these levels were tested on different cases, so %s cannot join them: "+
-				"read the rows of each level",
-				setting.Unit.To("case"))
+			return errOtherCases
 		}
 		for i, term := range p.Net() {
 			cell, err := p.jackknifed(p.columns[i], p.kept)
@@ -109,6 +107,9 @@ func shortfall(s jackknife.Shortfall) []Caveat {
 		return caveat(FewSeeds,
 			"Two seeds cannot show how much a refit varies. Run three or more, or speak of one fit with %s.",
 			setting.Where.To("split=LABEL"))
+	case jackknife.Unpaired:
+		return caveat(FewSeeds, "These models were fitted with different numbers of seeds. "+
+			"An interval over test cases needs the same number for each, or a single fit.")
 	case jackknife.ClustersDiffer:
 		return caveat(ClustersDiffer, "These cells do not put the cases in the same clusters. "+
 			"Give each the same cluster column, and ingest with %s.",

@@ -72,7 +72,7 @@ func (c *condition) jackknifeOn(column *audit.Column, k kept) (*jackknife.Cell, 
 	own := c.Predictions(column.Cell)
 	var seeds []metric.Sample
 	for i, split := range c.Splits {
-		if k.dropped != nil && k.dropped[i] {
+		if _, has := slices.BinarySearch(column.At, int32(i)); !has || k.dropped != nil && k.dropped[i] {
 			continue
 		}
 		stored := own

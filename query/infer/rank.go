@@ -57,8 +57,9 @@ func (e *Engine) Rank(condition int, models []record.Model, of contrast.Axis) Ra
 	for _, m := range models {
 		whole.Left = append(whole.Left, contrast.Term{Model: m, Weight: 1})
 	}
-	all := e.bind(whole, new(scratch))
-	parts := []part{all}
+	parts := []part{e.bind(whole, new(scratch))}
+	_ = e.onSharedCases(parts, new(scratch)) // only parts in several conditions can disagree
+	all := parts[0]
 	k := Ranking{
 		Group: all.group, Cases: audit.CasesOf(all.columns), Drop: all.kept.Dropped, Substituted: substitutedIn(parts),
 	}

@@ -33,13 +33,14 @@ type Estimate struct {
 	Untested *Shortfall
 }
 
-// Combine estimates a weighted sum of cells, whose seeds are paired by position.
+// Combine estimates a weighted sum of cells, whose seeds are paired by position. A cell with one fit stands for
+// every seed.
 //
 // With θ₍ᵢ₎ the sum without unit i of K, the pseudo-values vᵢ = −(K − 1)·θ₍ᵢ₎ give the variance s²(v)/K on
 // K − 1 degrees of freedom. For a mean over cases, that is the paired t. S seeds add the variance of their
 // mean, s²/S, and the degrees of freedom are then Satterthwaite's (1946).
 func Combine(terms []Term) Estimate {
-	terms = merged(terms)
+	terms = withEverySeed(merged(terms))
 	nan := math.NaN()
 	e := Estimate{StdError: nan, DF: nan, Skew: nan, Untested: shortfallOf(terms)}
 	var size float64
@@ -88,6 +89,22 @@ func merged(terms []Term) []Term {
 		}
 	}
 	return all
+}
+
+// withEverySeed repeats the value of a cell that was fitted once, as often as the others were fitted.
+func withEverySeed(terms []Term) []Term {
+	seeds := 1
+	for _, t := range terms {
+		seeds = max(seeds, len(t.Cell.bySeed))
+	}
+	for i, t := range terms {
+		if seeds > 1 && len(t.Cell.bySeed) == 1 {
+			repeated := *t.Cell
+			repeated.bySeed = slices.Repeat(repeated.bySeed, seeds)
+			terms[i].Cell = &repeated
+		}
+	}
+	return terms
 }
 
 func shortfallOf(terms []Term) *Shortfall {

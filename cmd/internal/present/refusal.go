@@ -63,7 +63,7 @@ func findingBlocks(r *audit.Refusal) []render.Block {
 		if rest := count - len(lines); rest > 0 {
 			lines = append(lines, "and "+phrase.Whole(rest)+" more")
 		}
-		blocks = append(blocks, render.Paragraph(fmt.Sprintf("%s (%s). %s", code, phrase.Whole(count), cure(code))),
+		blocks = append(blocks, render.Paragraph(fmt.Sprintf("%s (%s). %s", code, phrase.Whole(count), cure(code, r))),
 			render.Code(lines))
 		for _, offer := range r.Offers {
 			blocks = append(blocks, list.When[render.Block](offer.Code == code,
@@ -80,13 +80,16 @@ func findingBlocks(r *audit.Refusal) []render.Block {
 	return append(blocks, render.Paragraph(lead), render.Code(list.Map(r.Remedies, advice.AsFlags)))
 }
 
-func cure(code audit.Code) string {
+func cure(code audit.Code, r *audit.Refusal) string {
 	switch code {
 	case audit.MissingCell:
 		return "Run each cell that was never run, and ingest it."
 	case audit.MissingScore:
 		return "Run the fits that are missing, and ingest their results."
 	case audit.FailedScore:
+		if slices.ContainsFunc(r.Offers, func(o audit.Offer) bool { return o.Code == code }) {
+			return "Some test cases have no value. If they should have one, ingest it with --replace."
+		}
 		return "Run the failed fits again and ingest them, or score them with --on-failure."
 	case audit.CaseMismatch:
 		return "Evaluate every cell on the same cases, and ingest with --replace."

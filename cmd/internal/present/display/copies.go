@@ -149,7 +149,7 @@ func (f *File) Comparisons(r *query.Comparisons) *query.Comparisons {
 	baseline, versus := query.Strategies, r.Across
 	switch r.Kind {
 	case query.Contrast:
-		baseline = r.Across
+		baseline, versus = r.Across, query.Families
 	case query.Penalty, query.PenaltyInteraction:
 		baseline = query.NoiseBlocks
 	case query.Decomposition:

@@ -24,6 +24,9 @@ func Design(r *query.Report) []render.Block {
 	}}
 	parts := view.ComparisonsOf(r)
 	complete := "The audit found a result for every compared cell on every replicate and split."
+	if r.OwnSplits {
+		complete = "The audit found every compared cell in every replicate, each with splits of its own."
+	}
 	if r.Drop != "" {
 		complete = fmt.Sprintf("The audit found every compared cell; incomplete %s were left out, row by row.", r.Drop)
 	}
@@ -62,7 +65,8 @@ func pairing(r *query.Report) string {
 		return c.Kind.Between() && !phrase.IsRole(c.Across) && c.Across != query.NoiseBlocks
 	})
 	return "Each difference is taken between two scores of one metric" +
-		list.Either(len(r.Factors) > 0, " and one condition", "") + ", on the same replicate and split." +
+		list.Either(len(r.Factors) > 0, " and one condition", "") + ", on the same replicate" +
+		list.Either(r.OwnSplits, ".", " and split.") +
 		list.Either(acrossLevels, " An interaction then compares such differences between conditions.", "")
 }
 

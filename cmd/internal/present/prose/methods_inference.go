@@ -37,12 +37,19 @@ func (m *methodsText) describeSample() {
 		return
 	}
 	units := phrase.CountRange(list.Map(estimated, func(e *estimate) int { return e.Sample.Size }))
-	const paired = "Differences were taken on each train/test split and averaged within each replicate."
+	paired := "Differences were taken on each train/test split and averaged within each replicate."
+	if m.OwnSplits {
+		paired = "The models did not share their splits, so each model was averaged over its own splits within a " +
+			"replicate, and differences were taken between those averages."
+	}
 	switch {
 	case m.ByCase:
 		m.say("The %s of one test set (%s per comparison) were the sample, "+
 			"so the results speak of these fitted models and not of the procedures that fitted them.",
 			list.Either(m.any(func(e *estimate) bool { return e.Sample.Clustered }), "clusters", "cases"), units)
+		if m.OwnSplits {
+			m.say("Each model was averaged over its own splits.")
+		}
 	case m.Cluster != "":
 		m.say("%s Groups of replicates with the same %s (%s per comparison) were treated as independent.",
 			paired, m.Cluster, units)

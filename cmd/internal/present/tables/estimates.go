@@ -54,7 +54,9 @@ func Comparison(v view.Comparison) []render.Block {
 }
 
 // listsDrops is false for pairs, which all leave out what their ranking does.
-func listsDrops(v view.Comparison) bool { return v.Of.Kind != query.Pairwise }
+func listsDrops(v view.Comparison) bool {
+	return v.Of.Kind != query.Pairwise && v.Of.Drop != query.TestCases
+}
 
 func estimateTable(v view.Comparison) render.Table {
 	d := v.Digits()
