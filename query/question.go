@@ -148,8 +148,8 @@ func (a *session) describe(benchmark string) {
 	if named := slices.Concat(a.Families, a.Strategies, a.Where); len(named) > 0 && len(a.groups) > 0 {
 		a.context.Selection = append(a.context.Selection, setting.Group.To(a.Settings[setting.Group]...))
 	}
-	for _, name := range d.Pooled {
-		a.note("Replicates are pooled across %s.", name)
+	if len(d.Pooled) > 0 {
+		a.note("Replicates are pooled across %s.", record.List(d.Pooled, 10))
 	}
 	for _, name := range d.Groups.Names() {
 		a.note("The %s %s is the mean of %s.", d.Groups.Axis, name, record.List(d.Groups.Members[name], 20))

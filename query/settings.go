@@ -100,7 +100,7 @@ var Settings = []Setting{
 	},
 	{
 		Name: setting.Pool, Category: SelectionCategory, Form: List, Commands: everyCommand, planned: everyCommand,
-		Help:    "accept that replicates differ in the attribute `NAME`",
+		Help:    "accept that replicates differ in the attribute `NAME`, or with '*' in any",
 		read:    func(a *analysis, text string) error { return add(&a.Pool, text) },
 		inherit: inheritAttributes,
 	},

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -23,18 +24,46 @@ func everywhere(need grid.Need) func(store.Condition) grid.Need {
 	return func(store.Condition) grid.Need { return need }
 }
 
-// survey visits each grid of some conditions, and returns the answers by metric, then condition.
+// visited is the answer for one grid, or the grid if its metric does not apply.
+type visited[T any] struct {
+	answer  T
+	skipped *grid.Grid
+}
+
+// survey visits each grid of some conditions to which its metric applies, and returns the answers by metric,
+// then condition.
 func survey[T any](
 	a *session, conditions []store.Condition, need func(store.Condition) grid.Need, visit func(*grid.Grid) T,
 ) ([]T, error) {
 	var answers []T
 	var elsewhere record.Table[string]
-	for _, loaded := range grid.Load(a.design, conditions, need, visit) {
-		answers = append(answers, loaded.Answers...)
+	inapplicable := map[string][]string{} // the conditions, by metric
+	for _, loaded := range grid.Load(a.design, conditions, need, func(g *grid.Grid) (v visited[T]) {
+		if g.Inapplicable() {
+			return visited[T]{skipped: g}
+		}
+		return visited[T]{answer: visit(g)}
+	}) {
+		for _, v := range loaded.Answers {
+			if g := v.skipped; g != nil {
+				inapplicable[g.Metric.Name] = append(inapplicable[g.Metric.Name], g.Condition.String())
+			} else {
+				answers = append(answers, v.answer)
+			}
+		}
 		if len(loaded.Elsewhere) > 0 {
 			elsewhere.Add(strings.TrimSuffix(record.List(loaded.Elsewhere,
 				5)+" in "+loaded.Stored.Factors.String(), " in "))
 		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(inapplicable)) {
+		where := strings.TrimSuffix(" at "+record.List(inapplicable[name], 10), " at ")
+		if len(answers) == 0 {
+			return nil, advice.Usagef("%s is blank for every model%s, so it does not apply there; "+
+				"choose another with %s", name, where, setting.Metric)
+		}
+		a.note("%s does not apply%s: it is blank for every model, though the same fits have another metric.",
+			name, where)
 	}
 	if len(answers) == 0 {
 		return nil, grid.NothingSelected(a.Selection)

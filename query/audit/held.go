@@ -124,32 +124,3 @@ func definitionMismatch(a *auditor) {
 		}
 	}
 }
-
-// hiddenConditions finds attributes that sort the replicates into groups, as a factor would.
-func hiddenConditions(a *auditor) {
-	for _, name := range slices.Sorted(maps.Keys(a.Design.Study.Attributes)) {
-		if slices.Contains(a.Design.Pooled, name) || name == a.Cluster {
-			continue
-		}
-		groups, recorded := map[string]int{}, 0
-		for _, r := range a.Replicates {
-			if value, has := a.Design.Study.Attributes[name][r.ID]; has {
-				groups[value]++
-				recorded++
-			}
-		}
-		if len(groups) < 2 || len(groups) > recorded/2 {
-			continue
-		}
-		l := a.at(HiddenCondition, record.Model{}, everywhere, func() string {
-			var sizes []string
-			for _, value := range slices.SortedFunc(maps.Keys(groups), record.Compare) {
-				sizes = append(sizes, fmt.Sprintf("%s=%s (%d)", name, value, groups[value]))
-			}
-			return fmt.Sprintf("%s sorts the %d replicates into %d groups, which may be different conditions: %s",
-				name, recorded, len(groups), record.List(sizes, 4))
-		})
-		l.attribute = name
-		a.add(l)
-	}
-}

@@ -118,7 +118,9 @@ func remedies(all []*Findings, r *Refusal, scope Scope) (found []advice.Choice) 
 	}
 	if hidden := slices.DeleteFunc(attributes.Rows, func(name string) bool { return name == "" }); len(hidden) > 0 {
 		found = []advice.Choice{setting.By.To(hidden...), setting.Pool.To(hidden...)}
-		if len(hidden) == 1 && scope.MayCluster {
+		if len(hidden) > 1 {
+			found[1] = setting.Pool.To(grid.EveryAttribute)
+		} else if scope.MayCluster {
 			found = append(found, setting.Cluster.To(hidden...))
 		}
 		return found

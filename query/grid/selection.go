@@ -19,6 +19,9 @@ type Selection struct {
 	Pool  []string // replicate attributes whose groups may be averaged together
 }
 
+// EveryAttribute, as a value of Pool, stands for them all.
+const EveryAttribute = "*"
+
 // Choices lists the selection as settings.
 func (s Selection) Choices() []advice.Choice {
 	return slices.DeleteFunc([]advice.Choice{
@@ -67,7 +70,12 @@ func (d *Design) apply(s Selection) error {
 	}
 	for _, name := range s.Pool {
 		_, isFactor := findName(d.Factors, name)
+		all := name == EveryAttribute
 		switch name = record.Name(name); {
+		case all:
+			d.Pooled = slices.DeleteFunc(slices.Sorted(maps.Keys(d.Study.Attributes)), func(name string) bool {
+				return slices.Contains(d.by, name)
+			})
 		case isFactor:
 			return advice.Usagef("%s: it is a factor, and conditions are never pooled", setting.Pool.To(name))
 		case d.Study.Attributes[name] != nil:
