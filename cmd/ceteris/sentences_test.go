@@ -97,7 +97,7 @@ var placeKinds = []statementKind{
 	statement(` ((?:for|with|at) .*)`, func(c *claims, m []string) { c.foundExactly(within(m[0])) }),
 }
 
-var label = regexp.MustCompile(`\b(?:[fsgz]\d|base|[np]=\w)\b`)
+var label = regexp.MustCompile(`\b(?:(?:[fsgz]\d|base)(?:\+s\d)?|[np]=\w)\b`)
 
 // named selects by a name such as "for f1 − f2 on s2 with noise z1 at n=1", whose labels say their roles.
 func named(rows []row, name string) []row {
@@ -181,6 +181,9 @@ var sentenceKinds = []statementKind{
 	statement(`The data cannot tell in the other (?:(\d+) )?\w+`, func(c *claims, m []string) { c.inconclusive(m[0]) }),
 	statement(`The data cannot tell(?: in any of the (\d+) \w+)?`, func(c *claims, m []string) {
 		c.demand(len(c.inconclusive(m[0])) == len(c.rows))
+	}),
+	statement(`Each line compares strategies with a block and without it, .*`, func(c *claims, _ []string) {
+		c.counts("0", having(c.rows, "block="))
 	}),
 	statement(`No gain is shown`, func(c *claims, _ []string) { c.counts("0", having(c.rows, "verdict=better")) }),
 	statement(`The nearest to one is `+quoted, func(c *claims, m []string) {

@@ -25,7 +25,7 @@ func unitsOf(r row) string { return map[bool]string{true: "cm", false: "kg"}[r.i
 
 // waysOfAsking are those that change a summary's words, or the rows behind them.
 var waysOfAsking = line("plain relative best-of across on-failure case metrics units groups clusters wilcoxon " +
-	"bootstrap corrected-t grid grid versus uncrossed")
+	"bootstrap corrected-t grid grid versus uncrossed blocks")
 
 // randomStudy has effects of every sign and size, and now and then a gap, a tie or a seed that never changed.
 func randomStudy(t *testing.T, seed int) askedStudy {
@@ -68,13 +68,19 @@ func randomStudy(t *testing.T, seed int) askedStudy {
 		flags += " --versus f1"
 	case "uncrossed":
 		flags += " --uncrossed"
+	case "blocks":
+		ingest = append(ingest, line("--map blocks=strategy --block-separator +")...)
 	case "grid":
 		conditions, ingest = append(conditions, "p=a,b,c"), append(ingest, "--condition", "p")
 		sample = line("replicate=" + upTo(8))
 	}
+	strategies := "base," + labels("s", least("best-of", "groups"), []int{3, 3, 9, 2}[seed%4])
+	if way == "blocks" {
+		strategies = "base,s1,s2,base+s1,base+s2,s1+s2"
+	}
 	scores := crossing(slices.Concat(conditions, sample, []string{
 		"family=" + labels("f", 1, []int{3, 3, 3, 7}[seed%4]), "noise_block=none," + labels("z", 1, 2),
-		"strategy=base," + labels("s", least("best-of", "groups"), []int{3, 3, 9, 2}[seed%4]),
+		"strategy=" + strategies,
 	})...)
 	// An effect may hang on the model alone, on its condition too, or on a threshold of n: then sets of conditions
 	// have short descriptions.
@@ -119,7 +125,7 @@ func randomStudy(t *testing.T, seed int) askedStudy {
 
 var comparisonUnder = map[string]string{
 	" beat ": "contrast", "Does the change": "interaction", "What does a block": "penalty",
-	"Does the cost": "penalty interaction",
+	"Does the cost": "penalty interaction", "What does each block": "blocks",
 }
 
 // estimates gives a report's rows as a summary reads them: in percent, if they have that.
@@ -136,6 +142,8 @@ func (a askedStudy) estimates() (rows []row, notes string) {
 		}
 		if r["model"] = r["family"] + "/" + r["strategy"]; r["comparison"] == "contrast" {
 			r["versus"] = "" // it is no pair
+		} else if r["comparison"] == "blocks" {
+			r["strategy"] = r["block"] // a block's name looks like a strategy's
 		}
 		if r["level"] = r["family"]; slices.Contains(a.report, "--across") && r["versus"] != "" {
 			r["level"], r["versus"], r["n"] = "n="+r["n"], "n="+r["versus"], ""
@@ -260,4 +268,15 @@ func TestWithoutItsPairsASummaryReadsTheOverallTests(t *testing.T) {
 	contains(t, s.ok(line("report --baseline a")...),
 		"For b, it differs among the 120 families at n=2. No difference among the 120 families is shown elsewhere.")
 	contains(t, s.ok(line("report --baseline a --where n!=2")...), "No difference among the 120 families is shown.")
+}
+
+func TestTheFirstScreenOfAnUncrossedStudyComparesWholeModels(t *testing.T) {
+	t.Parallel()
+	s := newStudy(t)
+	s.ok(append([]string{"ingest", realFile(t, "herrmann-learners.csv"), "--lookup", realFile(t, "herrmann-families.csv")},
+		line("--map replicate=task.id --map split=iter --map value=ibrier")...)...)
+	// The estimate and its interval are R's.
+	contains(t, firstScreen(s.ok(line("report --uncrossed --versus cox --baseline clinical --drop-incomplete splits")...)),
+		"Comparing whole models, does any beat cox/clinical? No gain is shown.",
+		"−0.0012 [−0.0101, +0.0077] for ranger/blocks")
 }

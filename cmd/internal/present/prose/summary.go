@@ -38,7 +38,9 @@ func Summary(q *query.Report, topics []view.Topic, evidence map[string]Evidence)
 				e.Pictures...)
 		}
 	}
-	for _, t := range r.topics {
+	// A study of many combinations of blocks is run to learn what each adds, so that answer comes first.
+	isBlocks := func(t view.Topic) bool { return t.Kind == query.Blocks }
+	for _, t := range append(list.Filter(topics, isBlocks), slices.DeleteFunc(slices.Clone(topics), isBlocks)...) {
 		ask(t.Question(), evidence[t.ID], r.answers(t)...)
 	}
 	if r.Rankings != nil {
@@ -102,6 +104,10 @@ func (r study) answers(t view.Topic) (blocks []render.Block) {
 	room := max(fewestLines, mostLines/max(1, len(t.Views)))
 	if t.Kind.Between() {
 		room = fewestLines
+	}
+	if t.Kind == query.Blocks {
+		blocks = append(blocks, render.Paragraph("Each line compares strategies with a block and without it, "+
+			"on average over the combinations of the other blocks."))
 	}
 	for _, whole := range t.Views {
 		for i, v := range append([]view.Comparison{whole}, whole.SummaryViews()...) {

@@ -2,10 +2,12 @@ package view
 
 import (
 	"fmt"
+	"slices"
 
 	"ceteris/cmd/internal/list"
 	"ceteris/cmd/internal/present/phrase"
 	"ceteris/query"
+	"ceteris/store/record"
 )
 
 // ComparisonsOf lists the comparisons that a report has.
@@ -83,6 +85,9 @@ func (t Topic) Question() string {
 	if t.WholeModels() {
 		return fmt.Sprintf("Comparing whole models, does any %s %s?", beat, t.Baseline())
 	}
-	return fmt.Sprintf("With the %s held fixed, does another %s %s %s?",
-		t.Across.Other(), t.Across, beat, t.Baseline())
+	question, held := fmt.Sprintf("does another %s %s %s?", t.Across, beat, t.Baseline()), t.Across.Other()
+	if !slices.ContainsFunc(t.Rows, func(e estimate) bool { return held.Of(e.Model) != record.DefaultLabel }) {
+		return phrase.Capitalised(question) // the study has none to hold fixed
+	}
+	return fmt.Sprintf("With the %s held fixed, %s", held, question)
 }
