@@ -4,8 +4,11 @@ import "math"
 
 // Skewness returns the adjusted sample skewness, G₁ = n/((n−1)(n−2))·Σ((x−mean)/s)³ (Joanes and Gill 1998).
 // It is 0 for fewer than three values, or equal ones.
-func Skewness(x []float64) float64 {
-	n, mean, sd := float64(len(x)), Mean(x), SD(x)
+func Skewness(x []float64) float64 { return SkewnessGiven(x, Mean(x), SD(x)) }
+
+// SkewnessGiven is Skewness for values whose mean and SD are already known.
+func SkewnessGiven(x []float64, mean, sd float64) float64 {
+	n := float64(len(x))
 	if n < 3 || sd == 0 {
 		return 0
 	}
@@ -15,6 +18,12 @@ func Skewness(x []float64) float64 {
 		cubes += z * z * z
 	}
 	return cubes * n / ((n - 1) * (n - 2))
+}
+
+// SkewnessVariance is the variance of G₁ in samples of n ≥ 3 normal values.
+func SkewnessVariance(n int) float64 {
+	size := float64(n)
+	return 6 * size * (size - 1) / ((size - 2) * (size + 1) * (size + 3))
 }
 
 // GuardedT is a t whose long-tailed side is lengthened by the first Cornish–Fisher term (Johnson 1978;
@@ -58,9 +67,8 @@ type SkewPool struct{ skewness, variance, samples float64 }
 
 // Add takes the skewness G₁ of n ≥ 3 values.
 func (p *SkewPool) Add(skewness float64, n int) {
-	size := float64(n)
 	p.skewness += skewness
-	p.variance += 6 * size * (size - 1) / ((size - 2) * (size + 1) * (size + 3)) // of G₁, on normal data
+	p.variance += SkewnessVariance(n)
 	p.samples++
 }
 

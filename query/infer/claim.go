@@ -10,33 +10,22 @@ import (
 
 // claim is what a row could say before it is adjusted for the other rows.
 type claim struct {
-	tests
-	// settle finds these p-values. Each is NaN if the row is outside that family.
-	p      float64
-	margin [len(marginVerdicts)]float64
-
-	floor, marginFloor float64 // the least one-sided p-values that it could have had
-	signs              bool    // the test is of signs or ranks, and so gains only from replicates
-	directed           bool
-	shown              Verdict // if p is small enough
-
+	test     stats.Estimator // guarded; nil if there is none, and once it is settled
+	p        float64         // found by settle; NaN if the row is outside the family
+	floor    float64         // the least one-sided p-value that it could have had
+	signs    bool            // the test is of signs or ranks, and so gains only from replicates
+	directed bool
+	shown    Verdict // if p is small enough
 	skewness float64 // NaN unless the related rows may share it
 	units    int
-
-	toDetect, toShowNoHarm pilot
-}
-
-// tests are the guarded tests that a row's verdicts read. Each is nil if there is none.
-type tests struct {
-	ofZero           stats.Estimator
-	harmful, helpful edgeTest // at the two ends of the margin
+	toDetect pilot
+	margin   *marginClaim // nil unless the row was tested against a margin
 }
 
 func (e *Engine) claimOf(row *Estimate, m measurement, directed bool) claim {
-	nan := math.NaN()
 	c := claim{
-		p: nan, margin: [...]float64{nan, nan, nan}, floor: m.floor, signs: m.constant || e.Method == Wilcoxon,
-		directed: directed, skewness: m.skewness, units: m.units,
+		p: math.NaN(), floor: m.floor, signs: m.constant || e.Method == Wilcoxon, directed: directed,
+		skewness: m.skewness, units: m.units,
 	}
 	if row.Verdict = NotTested; m.zero {
 		row.Verdict = Identical
@@ -48,7 +37,7 @@ func (e *Engine) claimOf(row *Estimate, m measurement, directed bool) claim {
 	if e.Method == Wilcoxon {
 		side = m.guarded.PBelow(0) - m.guarded.PAbove(0)
 	}
-	switch c.ofZero = m.guarded; {
+	switch c.test = m.guarded; {
 	case !directed:
 		c.shown = Differs
 	case side*row.harm() > 0:
@@ -61,13 +50,12 @@ func (e *Engine) claimOf(row *Estimate, m measurement, directed bool) claim {
 
 // settle replaces the tests with their p-values.
 func (c *claim) settle() {
-	if c.ofZero != nil {
-		c.p = c.ofZero.PValue()
+	if c.test != nil {
+		c.p, c.test = c.test.PValue(), nil
 	}
-	if c.harmful.test != nil {
-		c.margin = marginClaims(c.harmful, c.helpful, c.directed)
+	if c.margin != nil {
+		c.margin.settle(c.directed)
 	}
-	c.tests = tests{}
 }
 
 // settleWithSharedSkew settles the claims that have a skewness, after each is lent that of its model family. A pool of
@@ -88,7 +76,10 @@ func settleWithSharedSkew(claims []claim, contrasts []contrast.Contrast) {
 	}
 	parallel.For(len(claims), func(i int) {
 		if c := &claims[i]; poolOf[i] != nil {
-			lend(poolOf[i].Lend(c.units), c.ofZero, c.harmful.test, c.helpful.test)
+			skew := poolOf[i].Lend(c.units)
+			if lend(skew, c.test); c.margin != nil {
+				lend(skew, c.margin.harmful.test, c.margin.helpful.test)
+			}
 			c.settle()
 		}
 	})

@@ -71,15 +71,23 @@ func (e edgeTest) outside() float64 {
 	return e.inside()
 }
 
-// marginClaims gives the p-value of each of marginVerdicts.
-func marginClaims(harmful, helpful edgeTest, directed bool) [len(marginVerdicts)]float64 {
-	harmless := harmful.inside()
-	equivalent := max(harmless, helpful.inside())
+// marginClaim is what a row could say of the margin before it is adjusted for the other rows.
+type marginClaim struct {
+	harmful, helpful edgeTest                     // guarded; empty once it is settled
+	p                [len(marginVerdicts)]float64 // found by settle; NaN for a claim that the row cannot make
+	floor            float64                      // the least one-sided p-value that it could have had
+	toShowNoHarm     pilot
+}
+
+func (c *marginClaim) settle(directed bool) {
+	harmless, harmful := c.harmful.inside(), c.harmful.outside()
+	equivalent := max(harmless, c.helpful.inside())
 	if directed {
-		return [...]float64{equivalent, harmless, harmful.outside()}
+		c.p = [...]float64{equivalent, harmless, harmful}
+	} else { // with no harmful side there is no non-inferiority, and either end may be exceeded, which is two tests
+		c.p = [...]float64{equivalent, math.NaN(), min(1, 2*harmful, 2*c.helpful.outside())}
 	}
-	// With no harmful side there is no non-inferiority, and either end may be exceeded, which is two tests.
-	return [...]float64{equivalent, math.NaN(), min(1, 2*harmful.outside(), 2*helpful.outside())}
+	c.harmful, c.helpful = edgeTest{}, edgeTest{}
 }
 
 // edgeOf tests a relative margin ρ on the contrast whose reference is scaled by 1 ± ρ, so that the reference's own
@@ -111,7 +119,9 @@ func (e *Engine) testMargin(row *Estimate, c *claim, m measurement, parts []part
 		return err
 	}
 	directed := c.directed
-	c.harmful, c.helpful, c.marginFloor = harmful.by(harmful.guarded), helpful.by(helpful.guarded), harmful.floor
+	c.margin = &marginClaim{
+		harmful: harmful.by(harmful.guarded), helpful: helpful.by(helpful.guarded), floor: harmful.floor,
+	}
 	if level := 1 - 2*e.alpha(); e.margin.Relative { // the ratio's interval is the one that agrees with the tests
 		r, err := e.ratio(m, parts, level, s)
 		if err != nil {
@@ -129,7 +139,7 @@ func (e *Engine) testMargin(row *Estimate, c *claim, m measurement, parts []part
 		test.PNonInferior = harmless
 	}
 	if directed && e.plansReplicates(harmful.measurement) {
-		c.toShowNoHarm = pilot{room: (harmful.bound - harmful.estimate) * harmful.side, sd: harmful.sd}
+		c.margin.toShowNoHarm = pilot{room: (harmful.bound - harmful.estimate) * harmful.side, sd: harmful.sd}
 	}
 	return nil
 }
@@ -143,20 +153,22 @@ func (e *Engine) judgeMargins(rows []Estimate, claims []claim) {
 	for k := range adjusted {
 		p := make([]float64, len(claims))
 		for i, c := range claims {
-			p[i] = c.margin[k]
+			if p[i] = math.NaN(); c.margin != nil {
+				p[i] = c.margin.p[k]
+			}
 		}
 		adjusted[k] = e.Adjust.apply(p)
 	}
 	tests := stats.Tests(adjusted[0])
 	for i, c := range claims {
 		test := &rows[i].Margin
-		if test.Tests = tests; math.IsNaN(c.margin[0]) {
+		if test.Tests = tests; math.IsNaN(adjusted[0][i]) {
 			continue
 		}
 		if test.PAdjusted = adjusted[1][i]; math.IsNaN(test.PAdjusted) {
 			test.PAdjusted = adjusted[0][i]
 		}
-		if c.marginFloor >= e.strictest(tests) {
+		if c.margin.floor >= e.strictest(tests) {
 			rows[i].Caveats = append(slices.Clip(rows[i].Caveats),
 				e.cannotReject("where it lies against the margin", c.signs, 1, tests)...)
 			continue

@@ -61,7 +61,7 @@ func (e *Engine) test(m *measurement, parts []part) {
 	switch e.Method {
 	case T:
 		e.useReplicates(m, stats.T{Mean: m.estimate, StdError: m.stdError, DF: float64(m.units - 1)},
-			stats.Skewness(m.values))
+			stats.SkewnessGiven(m.values, m.estimate, m.sd))
 	case CorrectedT:
 		t := stats.CorrectedT(m.values, testOverTrain(parts))
 		t.Mean = m.estimate // in which rounding noise is zero

@@ -50,7 +50,10 @@ func (e *Engine) planReplicates(rows []Estimate, claims []claim) {
 	parallel.For(len(rows), func(i int) {
 		row, c := &rows[i], &claims[i]
 		row.Detect.Replicates = e.replicates(c.toDetect, c.units, e.alpha()/2, row.Tests)
-		needed := e.replicates(c.toShowNoHarm, c.units, e.alpha(), row.Margin.Tests)
+		if c.margin == nil {
+			return
+		}
+		needed := e.replicates(c.margin.toShowNoHarm, c.units, e.alpha(), row.Margin.Tests)
 		if needed > 0 && row.Margin.Verdict == Inconclusive {
 			// The formula knows nothing of the guard against skew. What the row has was not enough.
 			needed = max(needed, c.units+1)

@@ -41,12 +41,8 @@ func Influential(x []float64, mean, sd float64) (index int, found bool) {
 // Skewed reports whether differences are lopsided enough to mislead a t interval, by their adjusted skewness G₁. On
 // coarse values they must still be so with step² added to their variance.
 func Skewed(x []float64, mean, sd float64) bool {
-	n, cubes := float64(len(x)), 0.0
-	for _, v := range x {
-		z := (v - mean) / sd
-		cubes += z * z * z
-	}
-	skew, standardError := math.Abs(cubes)*n/((n-1)*(n-2)), math.Sqrt(6*n*(n-1)/((n-2)*(n+1)*(n+3)))
+	n := float64(len(x))
+	skew, standardError := math.Abs(stats.SkewnessGiven(x, mean, sd)), math.Sqrt(stats.SkewnessVariance(len(x)))
 	limit := max(skewSEs*standardError, skewPerRootN*math.Sqrt(n))
 	return n > 2 && skew > limit && skew*math.Pow(sd/math.Hypot(sd, differenceStep(x)), 3) > limit
 }
