@@ -199,7 +199,7 @@ func (r report) tables(t view.Topic) []render.Block {
 		}
 		if !t.Kind.Between() && (!r.abridged() || len(t.Rows)*len(t.Factors) <= mostTrendRows) {
 			for _, p := range v.Values("").ByUnits() {
-				blocks = append(blocks, figures.Trends(p, figures.FactorTrends(p), "")...)
+				blocks = append(blocks, figures.FactorTrends(p)...)
 			}
 		}
 	}
@@ -245,8 +245,7 @@ func (r report) section(s *section, index int) []render.Block {
 		blocks = append(blocks, placed(tables.Cells(r.Cells, cells, nil, r.style), s.condition, ""))
 		if len(s.plots) == 0 && len(cells) > 1 {
 			p := view.CellValues(r.Cells, cells, nil, r.style)
-			blocks = append(blocks, figures.Rows(p, "means", p.Quantity+figures.Within(p)+".",
-				figures.ForestPlot(p))...)
+			blocks = append(blocks, figures.CellMeans(p)...)
 		}
 	}
 	return blocks

@@ -34,8 +34,8 @@ func inParts[T any](p view.Values, name, caption string, items []T, limit int, d
 	return blocks
 }
 
-// Rows draws a row for each of one condition's rows, on one page if panels make them fit.
-func Rows(p view.Values, stem, caption string, draw drawer) []render.Block {
+// rowFigures draws a row for each of one condition's rows, on one page if panels make them fit.
+func rowFigures(p view.Values, stem, caption string, draw drawer) []render.Block {
 	limit := rowsPerFigure
 	if len(p.Rows) > limit {
 		if f := (drawing{Values: p}).rowFacets(); f.within.Count(p.Rows) <= limit && f.across.Count(p.Rows) <= 6 {
@@ -45,14 +45,18 @@ func Rows(p view.Values, stem, caption string, draw drawer) []render.Block {
 	return inParts(p, phrase.FileName(stem, p.Group().Metric, p.Rows[0].ConditionName), caption, p.Rows, limit, draw)
 }
 
-// ForestPlot draws each value with its interval.
-func ForestPlot(p view.Values) drawer { return drawing{Values: p}.forest() }
+// CellMeans plots the means of one condition's cells.
+func CellMeans(p view.Values) []render.Block {
+	return rowFigures(p, "means", p.Quantity+within(p)+".", drawing{Values: p}.forest())
+}
 
 // FactorTrends plots the values against each numeric factor.
-func FactorTrends(p view.Values) []trend { return drawing{Values: p}.factorTrends() }
+func FactorTrends(p view.Values) []render.Block {
+	return trendFigures(p, drawing{Values: p}.factorTrends(), "")
+}
 
-// Within places a caption in its condition.
-func Within(p view.Values) string {
+// within places a caption in its condition.
+func within(p view.Values) string {
 	if condition, one := list.Shared(p.Rows, view.ConditionRole.Of); one && condition != "" {
 		return " at " + condition
 	}
@@ -65,35 +69,35 @@ func marginCaption(p view.Values) string {
 
 // Estimates is the charts of one condition's contrasts or penalties.
 func Estimates(p view.Values) []render.Block {
-	blocks := Rows(p, p.Kind, p.Quantity+Within(p)+"."+marginCaption(p), ForestPlot(p))
+	blocks := rowFigures(p, p.Kind, p.Quantity+within(p)+"."+marginCaption(p), drawing{Values: p}.forest())
 	if hasReplicates(p) {
 		flagged := slices.ContainsFunc(p.Rows, func(d *view.Datum) bool { return len(d.Row.Flagged) > 0 })
 		caption := fmt.Sprintf("Each %s's difference in %s%s, with their mean.%s",
-			list.Either(p.Rows[0].Row.Method == query.CorrectedT, "split", "replicate"), p.Group().Metric, Within(p),
+			list.Either(p.Rows[0].Row.Method == query.CorrectedT, "split", "replicate"), p.Group().Metric, within(p),
 			list.Either(flagged, " Those that a footnote flags are dots.", ""))
-		blocks = append(blocks, Rows(p, p.Kind+" replicates", caption+marginCaption(p),
+		blocks = append(blocks, rowFigures(p, p.Kind+" replicates", caption+marginCaption(p),
 			drawing{Values: p}.spread(false))...)
 	}
 	if p.Kind == string(query.Penalty) {
-		blocks = append(blocks, Trends(p, drawing{Values: p}.noiseTrends(), p.Rows[0].ConditionName)...)
+		blocks = append(blocks, trendFigures(p, drawing{Values: p}.noiseTrends(), p.Rows[0].ConditionName)...)
 	}
 	return blocks
 }
 
 // PairedMeans plots the means behind one condition's contrasts or penalties.
 func PairedMeans(p view.Values) []render.Block {
-	caption := fmt.Sprintf("The means of %s that are compared%s.", p.Group().Metric, Within(p))
+	caption := fmt.Sprintf("The means of %s that are compared%s.", p.Group().Metric, within(p))
 	if profile, drawn := (drawing{Values: p}).profile(); drawn {
 		name := phrase.FileName("means", p.Group().Metric, p.Rows[0].ConditionName)
 		return []render.Block{figure(p, name, caption+" "+profile.marks, profile)}
 	}
-	return Rows(p, "means", caption+" The two in a row rest on the same splits.", drawing{Values: p}.shifts())
+	return rowFigures(p, "means", caption+" The two in a row rest on the same splits.", drawing{Values: p}.shifts())
 }
 
-// Trends captions the plots against numeric factors.
-func Trends(p view.Values, trends []trend, condition string) (blocks []render.Block) {
+// trendFigures captions the plots against numeric factors.
+func trendFigures(p view.Values, trends []trend, condition string) (blocks []render.Block) {
 	for _, t := range trends {
-		caption := list.Join(" ", fmt.Sprintf("%s%s, against %s.", p.Quantity, Within(p), t.X), t.marks()) +
+		caption := list.Join(" ", fmt.Sprintf("%s%s, against %s.", p.Quantity, within(p), t.X), t.marks()) +
 			marginCaption(p)
 		blocks = append(blocks, inParts(p, phrase.FileName(p.Kind, p.Group().Metric, "by", t.X, condition), caption,
 			t.Panels, panelsPerFigure, func(panels []chart.Panel[chart.Line]) picture {
