@@ -33,6 +33,7 @@ type analysis struct {
 	Inference
 	audit             audit.Options
 	fallback          *grid.Fallback
+	noMargin          bool
 	uncrossed         bool
 	baseline, versus  string
 	bestOf            []string

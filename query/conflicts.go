@@ -22,6 +22,7 @@ func (a *analysis) conflict(kind Kind) error {
 		holds bool
 		err   error
 	}{
+		{hasMargin && a.noMargin, setting.Margin.Usagef("none switches off every margin, so it must stand alone")},
 		{hasMargin && a.Confidence <= 0.5, setting.Confidence.Usagef("a margin needs a level above 0.5")},
 		{
 			hasMargin && a.Method == Wilcoxon,

@@ -44,16 +44,14 @@ func (p *plans) review(a *session) *PlanUse {
 			say("%s is %s, planned %s", subject, used, planned)
 		}
 	}
-	var metrics []string
-	for _, name := range p.current.Metrics() {
-		if called := grid.MetricsCalled(name, d.MetricNames()); len(called) > 0 {
-			metrics = append(metrics, called...)
-		} else {
-			metrics = append(metrics, name)
+	if planned := p.current.Metrics(); len(planned) > 0 {
+		unplanned := d.MetricNames()
+		for _, name := range planned {
+			unplanned = except(unplanned, append(grid.MetricsCalled(name, d.MetricNames()), name)...)
 		}
-	}
-	if len(metrics) > 0 {
-		depart("the metric", listed(d.MetricNames()), listed(metrics))
+		if len(unplanned) > 0 {
+			depart("the metric", listed(d.MetricNames()), listed(planned))
+		}
 	}
 
 	// What the plan alone would give for this kind of question, so that a setting with no place in it is no departure.
@@ -74,13 +72,9 @@ func (p *plans) review(a *session) *PlanUse {
 		}
 	}
 
-	selected := d.Stored(d.Selected)
-	if len(a.Where) > 0 || len(selected.Families) < len(d.All.Families) ||
-		len(selected.Strategies) < len(d.All.Strategies) || d.NoiseNamed {
-		narrowing := grid.Selection{
-			Families: a.Families, Strategies: a.Strategies, NoiseBlocks: a.NoiseBlocks, Where: a.Where,
-		}
-		say("the grid is narrowed by %s", narrowing.Choices())
+	// To select models, metrics or conditions shows a part of the planned results. To select data changes them.
+	if len(d.SampleClauses) > 0 {
+		say("the data is narrowed by %s", setting.Where.To(d.SampleClauses...))
 	}
 	for _, extra := range d.Unplanned {
 		say("the plan lacks %s", extra)

@@ -227,8 +227,15 @@ var Settings = []Setting{
 	},
 	{
 		Name: setting.Margin, Category: InferenceCategory, Form: List, Commands: estimated, planned: estimated,
-		Help:    "also test against `DELTA`, the largest difference that does not matter: 0.1, 5% or METRIC=0.1",
-		read:    func(a *analysis, text string) error { return a.margins.read(text) },
+		Help: "also test against `DELTA`, the largest difference that does not matter: 0.1, 5% or METRIC=0.1; " +
+			"none switches off the plan's",
+		read: func(a *analysis, text string) error {
+			if record.Name(text) == "none" {
+				a.noMargin = true
+				return nil
+			}
+			return a.margins.read(text)
+		},
 		inherit: inheritMargin,
 		called:  "the margin", stated: func(a *analysis) string { return a.margins.String() },
 	},

@@ -13,6 +13,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"ceteris/query"
+	"ceteris/query/plan"
 	"ceteris/stats/metric"
 	"ceteris/store"
 	"ceteris/store/advice"
@@ -89,10 +91,12 @@ func ingest(c *cli.Context) error {
 	call.Progress = progress.storing
 	request := readRequest(c, progress)
 	request.Mapping.Where, request.Afresh = c.StringSlice("where"), c.Bool("afresh")
+	var planned *plan.Plan
 	err := readWarehouse(c, func(s *store.Snapshot) (err error) {
 		request.Known = s.Known(call.Benchmark)
 		request.Known.Files = sync.OnceValue(func() map[string]record.StoredFile { return storedFiles(c, call.Benchmark) })
-		request.Planned, err = plannedFactors(s, call.Benchmark)
+		planned, err = query.PlanInForce(s, call.Benchmark)
+		request.Planned = plannedFactors(planned)
 		return err
 	})
 	isNew := errors.Is(err, store.ErrNoWarehouse)
@@ -120,6 +124,7 @@ func ingest(c *cli.Context) error {
 	}
 	fmt.Fprintf(log, "  %s\n", describeDesign(batch))
 	if call.DryRun || !c.Bool("quiet") { // what a dry run would store is its result
+		noteUnplanned(changeLog(c), planned, batch)
 		printRun(c, run)
 	}
 	if c.IsSet("save-mapping") {

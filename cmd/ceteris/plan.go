@@ -12,6 +12,7 @@ import (
 
 	"ceteris/cmd/internal/present"
 	"ceteris/query"
+	"ceteris/query/plan"
 	"ceteris/store"
 	"ceteris/store/record"
 )
@@ -91,10 +92,9 @@ func plannedSplits(s *store.Snapshot, benchmark string) ([]string, error) {
 	return p.Splits, nil
 }
 
-func plannedFactors(s *store.Snapshot, benchmark string) ([]string, error) {
-	p, err := query.PlanInForce(s, benchmark)
+func plannedFactors(p *plan.Plan) []string {
 	if p == nil {
-		return nil, err
+		return nil
 	}
 	var names record.Table[string]
 	for _, condition := range p.Conditions {
@@ -102,7 +102,7 @@ func plannedFactors(s *store.Snapshot, benchmark string) ([]string, error) {
 			names.Add(factor.Name)
 		}
 	}
-	return names.Rows, nil
+	return names.Rows
 }
 
 func showPlan(_ *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {

@@ -103,14 +103,53 @@ func TestDeparturesAreMarked(t *testing.T) {
 		add(plannedScores().without("family=tree").set("family", "net"))
 	s.refuses(line("contrast"), "cases_unverified")
 	var output struct{ Plan struct{ Departures []string } }
-	text := s.ok(line("contrast --require-cases=false --baseline b --method bootstrap --confidence 0.9 --where n=50 " +
-		"--drop-incomplete splits --format json")...)
+	text := s.ok(line("contrast --require-cases=false --baseline b --method bootstrap --confidence 0.9 " +
+		"--where replicate!=2 --drop-incomplete splits --format json")...)
 	if err := json.Unmarshal([]byte(text), &output); err != nil {
 		t.Fatal(err)
 	}
 	contains(t, strings.Join(output.Plan.Departures, "; "), "baseline is b, planned a",
 		"method is bootstrap, planned t", "confidence is 0.9, planned 0.95",
-		"dropped is splits", "cases is optional", "narrowed by --where n=50", "the plan lacks family net")
+		"dropped is splits", "cases is optional", "narrowed by --where 'replicate!=2'", "the plan lacks family net")
+}
+
+func TestOnlyASelectionOfDataDepartsFromThePlan(t *testing.T) {
+	t.Parallel()
+	scores := plannedScores().with("site", func(r row) any { return "s" + r["replicate"] })
+	s := newStudy(t).plan("metric = ['mse', 'mae']\nbaseline = 'a'\nfactors = { n = [50, 200] }").
+		add(scores.with("rmse", func(r row) any { return r["mse"] }))
+	for flags, departs := range map[string]bool{
+		"--family tree": false, "--strategy b": false, "--metric mae": false, "--where n>50": false,
+		"--where condition=n=50": false, "--where family!=tree": false,
+		"--where replicate<4": true, "--where split=1": true, "--where site!=s1": true, "--metric rmse": true,
+	} {
+		if text := s.ok(line("contrast " + flags)...); strings.Contains(text, "Departure") != departs {
+			t.Errorf("%s: want a departure %v in:\n%s", flags, departs, text)
+		}
+	}
+}
+
+func TestMarginNoneSwitchesOffThePlannedMargin(t *testing.T) {
+	t.Parallel()
+	s := newStudy(t).plan(planText).add(plannedScores())
+	if _, has := s.rows(line("contrast --margin none")...)[0]["margin"]; has {
+		t.Error("the planned margin was applied")
+	}
+	contains(t, s.ok(line("contrast --margin none")...), "the margin is not used, planned 0.5")
+	s.exits(exitUsage, line("contrast --margin none --margin 1"), "must stand alone")
+}
+
+func TestIngestTellsOfReplicatesThatThePlanLacks(t *testing.T) {
+	t.Parallel()
+	s := newStudy(t).plan("replicates = 3")
+	seeds := s.file("seeds.csv", crossing("replicate=101,102,103", "strategy=a,b").scored(1).String())
+	s.exits(exitDone, []string{"ingest", seeds}, "replicates are not in the plan: 101, 102, 103. It has 1, 2, 3",
+		`replicates = ["101", ...]`)
+	s.refuses(line("contrast --baseline a"), "planned but in no cell")
+	s.plan(`replicates = ["101", "102", "103"]`).ok(line("contrast --baseline a")...)
+	if r := s.exits(exitDone, []string{"ingest", seeds}); strings.Contains(r.stderr, "not in the plan") {
+		t.Errorf("planned replicates are called unplanned:\n%s", r.stderr)
+	}
 }
 
 func TestBadPlansNameTheirLine(t *testing.T) {

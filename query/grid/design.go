@@ -57,6 +57,8 @@ type Design struct {
 	Conditions []store.Condition
 	Factors    []string // of the grids' conditions, sorted
 	Pooled     []string
+	// SampleClauses are those of the selection that choose among replicates or splits.
+	SampleClauses []string
 	// Unplanned names what the benchmark has and its plan does not declare.
 	Unplanned []string
 

@@ -130,6 +130,7 @@ func (d *Design) addClause(clause string) error {
 	at := strings.IndexAny(name, "<>")
 	_, isFactor := findName(d.Factors, name)
 	if equals && (at < 0 || isFactor || d.Study.Attributes[record.Name(name)] != nil) { // a name may itself hold < or >
+		d.noteClause(clause, name)
 		d.addFilter(name, value, negated)
 		return nil
 	}
@@ -141,7 +142,15 @@ func (d *Design) addClause(clause string) error {
 	if !numeric {
 		return advice.Usagef("%s: %q is no number", setting.Where.To(clause), number)
 	}
+	d.noteClause(clause, clause[:at])
 	f := d.filters.of(record.Name(clause[:at]))
 	f.bounds = append(f.bounds, bound{clause, clause[at : len(clause)-len(number)], limit})
 	return nil
+}
+
+func (d *Design) noteClause(clause, name string) {
+	_, isFactor := d.Factor(name)
+	if name = record.Name(name); name == "replicate" || name == "split" || !isFactor && d.Study.Attributes[name] != nil {
+		d.SampleClauses = append(d.SampleClauses, clause)
+	}
 }
