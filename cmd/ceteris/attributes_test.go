@@ -7,8 +7,8 @@ import (
 
 func TestRealDataSetsMayDifferInKind(t *testing.T) {
 	t.Parallel()
-	near(t, studyOf(t, "descriptors.csv").rows(line("contrast --baseline linear")...)[0],
-		0.0228, 0.0137, 0.0320) // R's t.test
+	studyOf(t, "descriptors.csv").
+		gives(line("contrast --baseline linear"), interval(0.0228428571, 0.0136735887, 0.0320121256))
 }
 
 func TestNumberedReplicatesMayHideAFactor(t *testing.T) {
@@ -37,7 +37,7 @@ func TestTasksOnOneDataSetAreNotIndependent(t *testing.T) {
 		s.ok(line(ask + " " + answer + " data_name")...)
 	}
 	bySet := studyOf(t, "unnamed-groups.csv", line("--map replicate=data_name --map split=task_id --map strategy=flow")...)
-	near(t, bySet.rows(line(ask)...)[0], 0.0171, -0.0015, 0.0357) // R's t.test
+	bySet.gives(line(ask), interval(0.01706666667, -0.00154356478, 0.03567689811))
 
 	// The numbers show it, whatever the tasks are called.
 	named := parseTable(t, readFile(t, caseFile("unnamed-groups.csv"))).
@@ -64,4 +64,6 @@ func TestAMetricNeedNotApplyInEveryCondition(t *testing.T) {
 	} {
 		newStudy(t).add(scores, "--condition", "task").refuses(line(ask+" --strategy b"), "failed_score")
 	}
+	newStudy(t).add(crossing("replicate=1,2,3", "strategy=a,b", "metric=mse,mae").with("value", cycling(1, 2, 4, 3, 7)),
+		"--failed", "metric=mae").refuses(line(ask), "failed_score")
 }

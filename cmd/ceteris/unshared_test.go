@@ -8,14 +8,9 @@ import (
 
 // These test splits and cases that the models do not share.
 
-// near demands an estimate and its interval to the four decimals of a reference.
-func near(t *testing.T, r row, estimate, low, high float64) {
-	t.Helper()
-	for field, expected := range map[string]float64{"estimate": estimate, "conf_low": low, "conf_high": high} {
-		if !(math.Abs(r.number(field)-expected) <= 0.00005) {
-			t.Errorf("%s is %s, want %v", field, r[field], expected)
-		}
-	}
+// interval is an estimate with its interval, from R's t.test.
+func interval(estimate, low, high float64) want {
+	return want{"estimate": estimate, "conf_low": low, "conf_high": high}
 }
 
 func TestEachCellMayHaveItsOwnSeeds(t *testing.T) {
@@ -25,7 +20,7 @@ func TestEachCellMayHaveItsOwnSeeds(t *testing.T) {
 	if refusal := s.run(line("contrast --baseline fixed")...).stderr; strings.Contains(refusal, "--drop-incomplete") {
 		t.Errorf("it offers to keep one seed of five:\n%s", refusal)
 	}
-	near(t, s.rows(line("contrast --baseline fixed --own-splits")...)[0], 0.0215, 0.0172, 0.0258) // R's t.test
+	s.gives(line("contrast --baseline fixed --own-splits"), interval(0.0215083333, 0.0172451161, 0.0257715506))
 	s.discloses("--baseline fixed --own-splits", "averaged over its own splits")
 	s.gives(line("cells --own-splits"), want{"complete": 12, "missing": 0}, want{"complete": 12, "missing": 0})
 	s.gives(line("check --own-splits --jobs replicate"))
@@ -99,7 +94,7 @@ func TestCasesThatNoModelCanScore(t *testing.T) {
 	s.offers("rank", "--drop-incomplete cases")
 	s.refuses(line("report --drop-incomplete splits "+ask), "--drop-incomplete cases")
 	r := s.rows(line("contrast --drop-incomplete cases " + ask)...)[0]
-	near(t, r, 0.0184, 0.0078, 0.0289) // R's t.test on the 35 cases
+	interval(0.01836, 0.00783203916, 0.02888796084).check(t, r)
 	want{"dropped": 9}.check(t, r)
 	s.discloses("--drop-incomplete cases "+ask, "keeps only the test cases")
 	s.exits(exitUsage, line("contrast --baseline plain --drop-incomplete cases"), "add --unit case")
