@@ -1,8 +1,13 @@
 package main
 
 import (
-	"context"
+	"cmp"
+	"errors"
+	"flag"
+	"io"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -76,23 +81,25 @@ func listJobs(c *cli.Context) error {
 	})
 }
 
-// rehearsal is the key of a context's value, and that value: a command that has one prints nothing, and leaves its
-// refusal there.
-type rehearsal struct{ refusal *audit.Refusal }
+// refusingCommands says how each command that can be refused asks its question.
+var refusingCommands = map[string]asker{
+	"report": askReport, "contrast": comparing(query.Contrast), "interaction": askInteraction,
+	"penalty": comparing(query.Penalty), "blocks": comparing(query.Blocks),
+	"decompose": comparing(query.Decomposition), "rank": askRank,
+}
 
-var refusingCommands = []string{"report", "contrast", "interaction", "penalty", "blocks", "decompose", "rank"}
-
-// checkOther lists the findings of another command by running it, so that they are exactly those that refused it.
+// checkOther lists the findings of another command by asking its question, so that they are exactly those that
+// refuse it.
 func checkOther(c *cli.Context) error {
 	out, err := readOutput(c)
 	if err != nil {
 		return err
 	}
 	args, err := arrange(c.App, c.Args().Slice())
-	if err != nil || args == nil || !slices.Contains(refusingCommands, args[0]) {
+	if err != nil || args == nil || refusingCommands[args[0]] == nil {
 		return record.Usagef("check takes only flags or, after --, a whole command, one of: %s; for a file, "+
 			"ingest it first",
-			record.List(refusingCommands, len(refusingCommands)))
+			strings.Join(slices.Sorted(maps.Keys(refusingCommands)), ", "))
 	}
 	for _, name := range c.LocalFlagNames() {
 		switch name {
@@ -104,13 +111,31 @@ func checkOther(c *cli.Context) error {
 				"give that command its own flags", dashed(name))
 		}
 	}
-	r := &rehearsal{}
-	if err := c.App.RunContext(context.WithValue(c.Context, rehearsal{}, r),
-		append([]string{c.App.Name}, args...)); err != nil {
+	other, err := parseCommand(c, args)
+	if err != nil {
 		return err
 	}
-	if err := out.print(present.Findings(r.refusal)); err != nil {
+	_, err = answerOf(other, readFilesOrWarehouse, refusingCommands[args[0]], true)
+	refusal, refused := errors.AsType[*audit.Refusal](err)
+	if err != nil && !refused {
 		return err
 	}
-	return ifRefused(r.refusal)
+	return cmp.Or(out.print(present.Findings(refusal)), ifRefused(refusal))
+}
+
+// parseCommand reads a command line that arrange has put in order, without running it.
+func parseCommand(c *cli.Context, args []string) (*cli.Context, error) {
+	command, flags := c.App.Command(args[0]), flag.NewFlagSet(args[0], flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	for _, f := range command.Flags {
+		if err := f.Apply(flags); err != nil {
+			return nil, err
+		}
+	}
+	parsed := cli.NewContext(c.App, flags, nil)
+	parsed.Context, parsed.Command = c.Context, command
+	if err := flags.Parse(args[1:]); err != nil {
+		return nil, command.OnUsageError(parsed, err, false)
+	}
+	return parsed, nil
 }

@@ -31,29 +31,32 @@ func askWarehouse(ask asker) cli.ActionFunc {
 	return func(c *cli.Context) error { return askOf(c, readWarehouse, ask) }
 }
 
-// askOf reads the flags, asks, and prints the answer after the snapshot is released.
-func askOf(c *cli.Context, read func(*cli.Context, func(*store.Snapshot) error) error, ask asker) error {
-	out, errOutput := readOutput(c)
+// A source gives a snapshot to a function: of the warehouse, or of files.
+type source func(*cli.Context, func(*store.Snapshot) error) error
+
+// answerOf asks the question that a command's flags put. It prints nothing.
+func answerOf(c *cli.Context, read source, ask asker, everyFinding bool) (a answer, err error) {
 	q := readQuestion(c)
-	q.ListLabels = c.IsSet("display")
+	q.ListLabels, q.EveryFinding = c.IsSet("display"), everyFinding
+	if len(c.StringSlice("where")) == 0 && findFlag(c.Command, "where") != nil { // it will read most of the scores
+		makeRoomFor(warehousePath(c))
+	}
+	err = read(c, func(s *store.Snapshot) (err error) {
+		a, err = ask(c, s, q)
+		return err
+	})
+	return a, err
+}
+
+// askOf asks, and prints the answer after the snapshot is released.
+func askOf(c *cli.Context, read source, ask asker) error {
+	out, errOutput := readOutput(c)
 	expected, errExpected := readExpectation(c)
 	if err := errors.Join(errOutput, errExpected); err != nil {
 		return err
 	}
-	if len(c.StringSlice("where")) == 0 && findFlag(c.Command, "where") != nil { // it will read most of the scores
-		makeRoomFor(warehousePath(c))
-	}
-	var a answer
 	findingsFile := os.Getenv("CETERIS_FINDINGS")
-	rehearsed, isRehearsal := c.Context.Value(rehearsal{}).(*rehearsal)
-	q.EveryFinding = findingsFile != "" || isRehearsal
-	err := read(c, func(s *store.Snapshot) (err error) {
-		a, err = ask(c, s, q)
-		return err
-	})
-	if isRehearsal && (err == nil || errors.As(err, &rehearsed.refusal)) {
-		return nil
-	}
+	a, err := answerOf(c, read, ask, findingsFile != "")
 	if refusal := (*audit.Refusal)(nil); errors.As(err, &refusal) {
 		if findingsFile != "" {
 			if err := saveFindings(findingsFile, refusal); err != nil {

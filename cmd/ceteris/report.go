@@ -32,19 +32,22 @@ func reportCommand() *cli.Command {
 				displayFlag(),
 			},
 			warehouseFlags("the only one"), readingFlags()),
-		Action: func(c *cli.Context) error {
-			if c.Args().Present() {
-				return askOf(c, readFiles, askReport)
-			}
-			for _, f := range readingFlags() {
-				if c.IsSet(f.Names()[0]) {
-					return record.Usagef("%s says how to read files, and none is given; "+
-						"to select from the warehouse, use --where", dashed(f.Names()[0]))
-				}
-			}
-			return askOf(c, readWarehouse, askReport)
-		},
+		Action: func(c *cli.Context) error { return askOf(c, readFilesOrWarehouse, askReport) },
 	}
+}
+
+// readFilesOrWarehouse reads the command's files, if it has any.
+func readFilesOrWarehouse(c *cli.Context, use func(*store.Snapshot) error) error {
+	if c.Args().Present() {
+		return readFiles(c, use)
+	}
+	for _, f := range readingFlags() {
+		if c.IsSet(f.Names()[0]) {
+			return record.Usagef("%s says how to read files, and none is given; "+
+				"to select from the warehouse, use --where", dashed(f.Names()[0]))
+		}
+	}
+	return readWarehouse(c, use)
 }
 
 func askReport(c *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
