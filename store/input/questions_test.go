@@ -490,3 +490,16 @@ func TestFoldersWithNoRoleAreAskedAbout(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestATestScoreBesideCrossValidationIsToldByItsNumbers(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for optimism, asks := range map[float64]bool{0: false, 0.1: true} {
+		text := "replicate,rmse,rmse_cv\n"
+		for i := range 60 {
+			text += fmt.Sprintf("%d,%v,%v\n", i, 1-optimism+0.03*random.NormFloat64(), 1+0.03*random.NormFloat64())
+		}
+		if _, _, err := readText(t, text, ""); (err != nil) != asks {
+			t.Errorf("with an optimism of %v: %v", optimism, err)
+		}
+	}
+}

@@ -91,6 +91,9 @@ func (f *Facts) scoresByLabel(role string) labelTable {
 // The more places there are to look, the more evidence each needs.
 func (t labelTable) summaryAt(columns []int, at int, saysSo bool) (from, to int) {
 	n, looks := len(columns), math.Log10(float64(len(columns)))
+	if t.mostEvidence(columns[at]) < 1 {
+		return 0, 0
+	}
 	averages := func(peers []int, of statistic, decades float64) bool {
 		return len(peers) >= fewestPeers && t.evidence(columns[at], peers, of) >= decades
 	}
@@ -118,6 +121,17 @@ func (t labelTable) summaryAt(columns []int, at int, saysSo bool) (from, to int)
 		}
 	}
 	return 0, 0
+}
+
+// mostEvidence is what a column would have if it were an average. Ties and whole numbers fit any average, so
+// they prove nothing, and trying each on them would take long.
+func (t labelTable) mostEvidence(column int) (decades float64) {
+	for _, row := range t.rows {
+		if scores := slices.DeleteFunc(slices.Clone(row), math.IsNaN); len(scores) > 0 {
+			decades += max(0, math.Log10((slices.Max(scores)-slices.Min(scores))/t.units[column]))
+		}
+	}
+	return decades
 }
 
 // evidence is that of peerGroups, for a column and its peers.

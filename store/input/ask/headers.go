@@ -110,9 +110,9 @@ func trainingColumns(f *Facts) (doubts []doubt) {
 		}
 		var plain, heldOut []string
 		var settings []advice.Choice
-		for _, col := range b.Values {
+		for i, col := range b.Values {
 			name, twin := col.Name, heldOutTwin(col, b.Columns)
-			if twin != "" && !b.Rules.Accepts(name) {
+			if twin != "" && !b.Rules.Accepts(name) && !t.isNoBetterThan(i, twin, f.Scope) {
 				plain, heldOut, name = append(plain, name), append(heldOut, twin), twin
 			}
 			if settings = append(settings, advice.Map.To(mapping.Value+"="+name)); !f.Scope.IsMetric(name) {
@@ -120,13 +120,35 @@ func trainingColumns(f *Facts) (doubts []doubt) {
 			}
 		}
 		if plain != nil {
-			d := doubtIn(b, "beside %s, %s may be on the training data", record.List(heldOut, 5), record.List(plain, 5))
-			d.subjects, d.asWritten = plain, record.List(plain, 5)+" is on held-out data"
+			d := doubtIn(b, "%s may be on the training data, since the file also has %s",
+				record.List(plain, 5), record.List(heldOut, 5))
+			d.subjects, d.asWritten = plain, "those scores are on held-out data too"
 			d.offer("take the held-out scores", advice.Union(settings)...)
 			doubts = append(doubts, d)
 		}
 	}
 	return doubts
+}
+
+// isNoBetterThan reports a column of scores that is often worse than its cross-validated twin. A score on the
+// training data hardly ever is, so this one is on a test set.
+func (t Table) isNoBetterThan(value int, twin string, scope *mapping.Scope) bool {
+	const fewestRows, often = 50, 0.25
+	at := slices.Index(binding.Names(t.Binding.Others), twin)
+	if at < 0 || !words.Resampled.FoundIn(twin) {
+		return false
+	}
+	isLoss := scope.Direction(record.MetricName(t.Binding.Values[value].Name)) == metric.Lower
+	var rows, worse float64
+	for _, row := range t.Sample {
+		x, isNumber := record.Number(row.Values[value])
+		if y, both := record.Number(row.Others[at]); isNumber && both {
+			if rows++; x != y && x > y == isLoss {
+				worse++
+			}
+		}
+	}
+	return rows >= fewestRows && worse >= often*rows
 }
 
 // heldOutTwin finds the column whose name is that of col with a word such as val or cv before or after it.

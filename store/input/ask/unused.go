@@ -97,7 +97,7 @@ func groupedCases(f *Facts) (doubts []doubt) {
 			}
 			sizes, cases := groupSizes(first, i)
 			isFolds := len(sizes) > 1 && areFolds(t.Tallies[i], cases)
-			if !isFolds && (b.Has(metric.Cluster) || !areClusters(col.Name, sizes, cases)) || !sortsCases(t.Sample, i) {
+			if !isFolds && (b.Has(metric.Cluster) || !areClusters(col.Name, sizes, cases)) || !t.sortsCases(i) {
 				continue
 			}
 			d := f.doubtAt(first[0].Place, "column %s has no role, but it sorts the cases into groups, such as %.40q",
@@ -117,9 +117,10 @@ func groupedCases(f *Facts) (doubts []doubt) {
 }
 
 // sortsCases is false of a column that holds what a model gave, or that merely names the true class.
-func sortsCases(sample []parse.SampleRow, column int) bool {
-	return follows(sample, column, func(r parse.SampleRow) [2]int32 { return [2]int32{r.Split, r.Case} }) &&
-		!follows(sample, column, func(r parse.SampleRow) string { return r.Truth })
+func (t Table) sortsCases(column int) bool {
+	truth := func(r parse.SampleRow) string { return strings.Join(r.Values[:min(1, t.Binding.Outcomes)], "") }
+	return follows(t.Sample, column, func(r parse.SampleRow) [2]int32 { return [2]int32{r.Split, r.Case} }) &&
+		!follows(t.Sample, column, truth)
 }
 
 // groupSizes counts the cases that have each label, and all of them.

@@ -47,7 +47,7 @@ func zeroFits(f *Facts) []doubt {
 	d := f.doubtAt(first.places[0], "every metric is 0 for %s, which is how some programs write a failure (%s in all)",
 		b.Describe(b.Cells.Rows[first.cell].Model, first.split), record.Count(len(fits), "fit"))
 	d.subjects, d.asWritten = []string{mapping.Zeros}, "the zeros are results"
-	d.offer("those fits failed", f.failing(fits)...)
+	d.Answers = []advice.Answer{f.failing(fits)}
 	return []doubt{d}
 }
 
@@ -120,9 +120,10 @@ func (f *Facts) farFromZero() func(record.Series) bool {
 	}
 }
 
-// failing is the settings that mark some fits as failed, and no others: a column that is 0 for just them,
-// or any 0, or else their lines.
-func (f *Facts) failing(fits []zeroFit) []advice.Choice {
+// failing is the answer that marks some fits as failed: by a column that is 0 for just them, or by their lines.
+// Where neither will do, it marks every 0.
+func (f *Facts) failing(fits []zeroFit) advice.Answer {
+	const meaning, mostLines = "those fits failed", 100
 	b, zeros := f.Batch, make([]int, len(f.Batch.Metrics))
 	for _, series := range b.Series {
 		for _, s := range series.Scores {
@@ -139,13 +140,15 @@ func (f *Facts) failing(fits []zeroFit) []advice.Choice {
 		at := slices.IndexFunc(values, func(c binding.Column) bool { return record.MetricName(c.Name) == m.Name })
 		if zeros[i] == len(fits) && len(places) == len(fits)*len(b.Metrics) && len(f.Tables) == 1 && at >= 0 &&
 			!metric.TraitsOf(m.Name).ZeroIsDegenerate {
-			return advice.Failed.Each([]string{values[at].Name + "=0"})
+			return advice.Means(meaning, advice.Failed.To(values[at].Name+"=0"))
 		}
 	}
-	if total == len(places) || f.bindingAt(places[0]).HasRowsInALine() {
-		return advice.Failed.Each([]string{mapping.Value + "=0"})
-	}
-	return list.Each(list.Union(places), func(p record.Place) advice.Choice {
-		return advice.Failed.To(mapping.LineColumn + "=" + parse.LineLabel(b.Files[p.File].Path, int(p.Line)))
+	lines := list.Each(list.Union(places), func(p record.Place) string {
+		return mapping.LineColumn + "=" + parse.LineLabel(b.Files[p.File].Path, int(p.Line))
 	})
+	if total == len(places) || len(lines) > mostLines || f.bindingAt(places[0]).HasRowsInALine() {
+		return advice.Means("every score of 0 is a failed fit ("+record.Count(total, "score")+")",
+			advice.Failed.To(mapping.Value+"=0"))
+	}
+	return advice.Means(meaning, advice.Failed.Each(lines)...)
 }

@@ -196,6 +196,3 @@ func (m Mapping) Settings() (all []advice.Choice) {
 		advice.RowNames.To(m.RowNames), advice.BlockSeparator.To(m.BlockSeparator))
 	return list.Keep(all, func(s advice.Choice) bool { return s.Value() != "" })
 }
-
-// Kept is the setting that would leave a rule's new label as it is.
-func (r Relabel) Kept() advice.Choice { return advice.Relabel.To(r.Column + ":" + r.To + "=" + r.To) }

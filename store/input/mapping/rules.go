@@ -61,6 +61,9 @@ type Relabel struct {
 	From, To string
 }
 
+// Kept is the setting that would leave a rule's new label as it is.
+func (r Relabel) Kept() advice.Choice { return advice.Relabel.To(r.Column + ":" + r.To + "=" + r.To) }
+
 // Lookup is a small table whose columns are added to the results.
 type Lookup struct {
 	Path    string

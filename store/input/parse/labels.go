@@ -37,8 +37,7 @@ func (c *Cursor) setting(col binding.Column) (string, error) {
 }
 
 func checkKey(role string, col binding.Column, text []byte) error {
-	na := string(text) == "NA" && (role == mapping.Replicate || role == mapping.Split || role == mapping.Case)
-	if len(text) > 0 && !na {
+	if !record.IsNoLabel(role, string(text)) {
 		return field.CheckLength(col.Name, text)
 	}
 	return field.Errorf(col.Name,

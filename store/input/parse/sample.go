@@ -3,7 +3,9 @@ package parse
 import (
 	"slices"
 
+	"ceteris/store/input/binding"
 	"ceteris/store/input/internal/field"
+	"ceteris/store/input/internal/list"
 	"ceteris/store/record"
 )
 
@@ -13,9 +15,8 @@ type SampleRow struct {
 	// Equal numbers stand for equal keys. Model includes the condition, and for scores the metric.
 	Replicate, Split, Model, Case int32
 
-	Truth  string
-	Others []string // by the binding's
-	Place  record.Place
+	Values, Others []string // by the binding's
+	Place          record.Place
 }
 
 // The limits of a sample.
@@ -27,21 +28,16 @@ const (
 // sample keeps the current row if it is among the first of the worker's first chunk.
 func (c *collector) sample(split, series, caseID int32) {
 	n := len(c.b.Others)
-	if n == 0 || len(c.sampled) >= min(sampleRows, sampleFields/n) || c.sampled != nil && c.at.chunk != c.firstChunk {
+	if n == 0 || len(c.sampled) == sampleRows || len(c.sampled)*(n+len(c.b.Values)) > sampleFields ||
+		c.sampled != nil && c.at.chunk != c.firstChunk {
 		return
+	}
+	text := func(col binding.Column) string {
+		return string(field.Tidy(c.fields[col.Slot][:min(len(c.fields[col.Slot]), field.MaxLabel)]))
 	}
 	row := SampleRow{
 		Replicate: c.splits.Values[split].Replicate, Split: split, Model: series, Case: caseID,
-		Others: make([]string, n), Place: c.at.Place,
-	}
-	text := func(slot int) string {
-		return string(field.Tidy(c.fields[slot][:min(len(c.fields[slot]), field.MaxLabel)]))
-	}
-	for i, col := range c.b.Others {
-		row.Others[i] = text(col.Slot)
-	}
-	if c.b.Outcomes > 0 {
-		row.Truth = text(c.b.Values[0].Slot)
+		Values: list.Each(c.b.Values, text), Others: list.Each(c.b.Others, text), Place: c.at.Place,
 	}
 	c.sampled, c.firstChunk = append(c.sampled, row), c.at.chunk
 }
