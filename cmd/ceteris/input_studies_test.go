@@ -37,14 +37,18 @@ func TestAnswersStoreWhatTheySay(t *testing.T) {
 	t.Parallel()
 	for _, c := range [][4]string{
 		{
-			"folds-as-replicates.csv", "--map strategy=model --map replicate=id --map split=id2 --map split=id --map split=id2",
+			"folds-as-replicates.csv",
+			"--map strategy=model --map replicate=id --map split=id2 --map split=id --map split=id2",
 			"select count(distinct replicate), count(distinct split), min(split) from scores", "1,50,Repeat01/Fold1",
 		},
 		{
 			"thousands.csv", "--condition n --relabel n:2.000=2000",
 			"select distinct condition from scores order by 1", "n=100 n=2000",
 		},
-		{"zero-fold.csv", "--failed MAE=0", "select strategy, split, count(*) from scores where value is null", "huber,4,3"},
+		{
+			"zero-fold.csv", "--failed MAE=0", "select strategy, split, count(*) from scores where value is null",
+			"huber,4,3",
+		},
 	} {
 		s := newStudy(t)
 		s.ok(ingesting(c[0], c[1])...)

@@ -37,7 +37,8 @@ func TestAdviceIsSpelledHoweverItIsWrapped(t *testing.T) {
 
 func TestAMistakeInASettingIsAUsageError(t *testing.T) {
 	err := Horizon.Usagef("write a number")
-	if _, usage := errors.AsType[*record.UsageError](err); !usage || Spell(err, AsFlags) != "--horizon: write a number" {
+	if _, usage := errors.AsType[*record.UsageError](err); !usage || Spell(err,
+		AsFlags) != "--horizon: write a number" {
 		t.Errorf("got %q; usage error: %v", Spell(err, AsFlags), usage)
 	}
 }

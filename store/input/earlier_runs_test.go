@@ -53,7 +53,8 @@ func TestRulesThatMayMendOneFileAreAskedAbout(t *testing.T) {
 		{`failed = ["strategy!=a"]`, first, second, "--failed 'strategy!=a'"},
 		{`failed = ["@line=a.csv:2"]`, first, second, "--as-written @line"},
 		{
-			survival + `relabel = ["event:0=1", "event:1=0"]`, cases + "a,1,0,2\nb,2,1,1\n", cases + "c,1,1,2\nd,2,0,1\n",
+			survival + `relabel = ["event:0=1", "event:1=0"]`, cases + "a,1,0,2\nb,2,1,1\n",
+			cases + "c,1,1,2\nd,2,0,1\n",
 			"--as-written event",
 		},
 		{survival + recoding, cases + "a,1,2,2\nb,2,1,1\n", cases + "c,1,1,2\nd,2,0,1\n", "0 is already there"},

@@ -17,11 +17,11 @@ import (
 
 // What programs write of how a fit ended.
 const (
-	finishedWords words.Set = `ok okay success successful succeeded finished complete completed done converged pass passed
-		terminated early_stopped`
-	failedWords words.Set = `fail failed failure error errored exception timeout timed_out time_out timedout crash crashed
-		killed cancelled canceled aborted diverged oom out_of_memory memout pruned preempted interrupted node_fail
-		not_converged not_converge nonconverged did_not_finish dnf ` + limitWords
+	finishedWords words.Set = `ok okay success successful succeeded finished complete completed done converged
+		pass passed terminated early_stopped`
+	failedWords words.Set = `fail failed failure error errored exception timeout timed_out time_out timedout
+		crash crashed killed cancelled canceled aborted diverged oom out_of_memory memout pruned preempted
+		interrupted node_fail not_converged not_converge nonconverged did_not_finish dnf ` + limitWords
 	limitWords words.Set = "walltime time_limit timelimit max_time deadline memory_limit"
 	// These and the next could as well be the name of an activity, or of a library's option.
 	pendingWords  words.Set = "running pending waiting queued scheduled started in_progress unfinished incomplete"
@@ -41,9 +41,10 @@ var failureCount = regexp.MustCompile(`^(n|num)_(errors|fail\w+)$|^(errors?|fail
 // Names of columns, after any statusPrefix.
 const (
 	successFlags words.Set = "converged success succeeded successful ok finished complete completed done"
-	failureFlags words.Set = "failed failure error errors errored timeout timed_out timedout crashed killed diverged oom"
-	exitCodes    words.Set = "exit exit_code exitcode exit_status return_code returncode convergence"
-	errorTexts   words.Set = "error errors err error_message error_msg exception traceback failure " +
+	failureFlags words.Set = "failed failure error errors errored timeout timed_out timedout crashed killed " +
+		"diverged oom"
+	exitCodes  words.Set = "exit exit_code exitcode exit_status return_code returncode convergence"
+	errorTexts words.Set = "error errors err error_message error_msg exception traceback failure " +
 		"failure_reason fail_reason"
 	remarkTexts words.Set = "status state info message msg note notes comment comments remark remarks reason " +
 		"result termination"

@@ -124,7 +124,8 @@ func codesAsScores(f *Facts) (doubts []doubt) {
 		for _, code := range o.Codes {
 			b, name := f.bindingAt(o.Place), strings.TrimPrefix(code.Role, metric.ScorePrefix)
 			// A reward or a correlation may well be -1.
-			if code.Value == -1 && metric.TraitsOf(name).Low != 0 && !words.Set("correct is_correct dice iou").Has(name) {
+			if code.Value == -1 && metric.TraitsOf(name).Low != 0 &&
+				!words.Set("correct is_correct dice iou").Has(name) {
 				continue
 			}
 			at := slices.Index(b.ValueNames, code.Role)

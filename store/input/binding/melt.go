@@ -74,7 +74,8 @@ func (f *Frame) melt(scope *mapping.Scope) error {
 // labelling is the folded names of the columns that say which result a row is. No pattern takes them for results.
 func (f *Frame) labelling(melt mapping.Pattern, scope *mapping.Scope) map[string]bool {
 	r := f.Rules
-	names := slices.Concat(mapping.KeyRoles, []string{"fold", mapping.Metric, mapping.ConditionColumn, table.ItemColumn},
+	names := slices.Concat(mapping.KeyRoles,
+		[]string{"fold", mapping.Metric, mapping.ConditionColumn, table.ItemColumn},
 		list.SortedKeys(scope.Factors), scope.Planned, scope.Held, scope.Known.Held)
 	for _, p := range slices.Concat(r.Set, r.Roles, r.Fallback) {
 		names = append(names, p.Column)

@@ -26,7 +26,8 @@ func (f *Frame) reshape(scope *mapping.Scope) error {
 func (f *Frame) unnest() error {
 	done := list.Each(f.Header.Unnested, record.Name)
 	for _, name := range f.Rules.Source.Unnest {
-		if rule := (mapping.Rule{Setting: advice.Unnest.To(name), Column: name}); slices.Contains(done, record.Name(name)) {
+		rule := mapping.Rule{Setting: advice.Unnest.To(name), Column: name}
+		if slices.Contains(done, record.Name(name)) {
 			f.Applied = append(f.Applied, rule.Setting)
 		} else if !f.Rules.IsOptional(name) {
 			f.Missed = append(f.Missed, Miss{Setting: rule.Setting, Why: f.noColumn(rule)})

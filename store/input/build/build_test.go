@@ -55,7 +55,8 @@ func TestRepeatedScoresCountOnce(t *testing.T) {
 func TestAConflictNamesBothRows(t *testing.T) {
 	for _, header := range []string{"replicate,mse\n", "case,loss\n"} {
 		c := buildFrom(t, mapping.Mapping{}, header+"a,1\n", header+"b,2\na,3\n").Conflict
-		if c == nil || c.Places != [2]record.Place{{File: 0, Line: 2}, {File: 1, Line: 3}} || c.Values != [2]string{"1", "3"} {
+		if c == nil || c.Places != [2]record.Place{{File: 0, Line: 2}, {File: 1, Line: 3}} ||
+			c.Values != [2]string{"1", "3"} {
 			t.Errorf("%q: got %+v", header, c)
 		}
 	}
@@ -66,7 +67,8 @@ func TestPredictionsDoNotDependOnOrderOrFiles(t *testing.T) {
 	mse := mapping.Mapping{Metric: []string{"mse"}}
 	whole := buildFrom(t, mse, header+"a,1,2\nb,1,4\nc,0,2\n").Batch
 	parted := buildFrom(t, mse, header+"c,0,2\na,1,2\n", header+"b,1,4\n").Batch
-	if got := parted.Series[0].Scores[0].Value; got != (1.0+9+4)/3 || whole.Predictions[0].Data != parted.Predictions[0].Data ||
+	if got := parted.Series[0].Scores[0].Value; got != (1.0+9+4)/3 ||
+		whole.Predictions[0].Data != parted.Predictions[0].Data ||
 		!slices.Equal(whole.Evidence.Rows, parted.Evidence.Rows) {
 		t.Errorf("got an mse of %v, and the evidence %+v for %+v", got, parted.Evidence.Rows, whole.Evidence.Rows)
 	}

@@ -92,7 +92,9 @@ func (m Mapping) Sparing(columns []string) Mapping {
 		change, _ := record.ParseRelabel(rule)
 		return record.Name(change.Column)
 	}, columns)
-	m.Failed = list.Without(m.Failed, func(test string) string { return strings.TrimSuffix(columnOf(test), "!") }, columns)
+	m.Failed = list.Without(m.Failed, func(test string) string {
+		return strings.TrimSuffix(columnOf(test), "!")
+	}, columns)
 	return m
 }
 
