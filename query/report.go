@@ -64,7 +64,7 @@ func NewReport(s *store.Snapshot, q Question) (*Report, error) {
 		return nil, checked.Refusal
 	}
 
-	r := &Report{Inference: a.applied(), Cells: &checked.Cells, Coverage: checked.Coverage}
+	r := &Report{Inference: a.applied(), Cells: &checked.Cells, Coverage: checked.Coverage, Metrics: d.Metrics}
 	if err := a.addComparisons(r, plain, unbased, len(baselines) > 0); err != nil {
 		return nil, err
 	}

@@ -169,5 +169,6 @@ type Report struct {
 	PenaltyInteractions *Comparisons
 	Rankings            *Rankings
 	Coverage            audit.Coverage
-	Runs                []store.Run // those standing
+	Metrics             []store.Metric // those selected
+	Runs                []store.Run    // those standing
 }

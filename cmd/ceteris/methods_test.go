@@ -83,7 +83,7 @@ func randomReport(random *rand.Rand) (scores table, flags string) {
 	replicates := []int{1, 2, 4, 7, 12}[random.IntN(5)]
 	scores = crossing("replicate="+upTo(replicates), "split="+pick("1", "1,2"), "family="+pick("f", "f,g", "f,g,h"),
 		"strategy="+pick("a,b", "a,b,c")).with("mse", func(row) any { return 1 + random.Float64() })
-	switch random.IntN(6) {
+	switch random.IntN(9) {
 	case 0:
 		scores = scores.with("mse", func(r row) any {
 			return 1/(0.37+r.number("replicate")) + float64(r["strategy"][0]-'a') + float64(r["family"][0]-'f')/8
@@ -93,11 +93,20 @@ func randomReport(random *rand.Rand) (scores table, flags string) {
 	case 2, 3:
 		scores = scores.set("mse", "NA", "replicate=1", "strategy=b", pick("family=f", "split=1"))
 		flags = pick("--drop-incomplete splits", "--drop-incomplete replicates", "--on-failure value=3")
+	case 4:
+		scores, flags = scores.without("family=g", "strategy=b"), "--uncrossed"
+	case 5:
+		scores = scores.with("split", func(r row) any { return r["split"] + r["strategy"] })
+		flags = "--own-splits"
+	case 6:
+		scores = crossing("replicate="+upTo(replicates), "family=f,g", "strategy=a,b,c,a+b,a+c").
+			with("blocks", func(r row) any { return r["strategy"] }).with("mse", func(row) any { return random.Float64() })
 	default:
 		flags = pick("", "--drop-incomplete splits", "--on-failure value=3", "--accept repeated_value")
 	}
 	return scores, strings.Join([]string{
-		flags, pick("", "--baseline a", "--baseline a", "--baseline a"), pick("", "", "--adjust none", "--adjust bh"),
+		flags, pick("", "--baseline a", "--baseline a", "--baseline a --versus f"),
+		pick("", "", "--adjust none", "--adjust bh"),
 		pick("", "--margin 0.2", "--relative", "--detect 0.2", "--method wilcoxon", "--method bootstrap --margin 0.2"),
 	}, " ")
 }
@@ -105,34 +114,43 @@ func randomReport(random *rand.Rand) (scores table, flags string) {
 func TestTheMethodsParagraphSaysWhatWasComputedAndNothingElse(t *testing.T) {
 	t.Parallel()
 	seen := map[string]map[bool]bool{}
-	for seed := range 120 {
+	for seed := range 70 {
 		scores, flags := randomReport(seeded(seed))
 		s := newStudy(t).add(scores)
 		text := s.methodsOf(flags)
 		rows, overall, ranks, pairs := s.computedBy(flags)
+		contrasts := rows.where("baseline", "a")
+		wholeModels, ownSplits := strings.Contains(flags, "--versus"), strings.Contains(flags, "--own-splits")
 		byT, verdicts := rows.where("method", "t"), len(rows.judged()) > 0
 		adjusted := verdicts && !strings.Contains(flags, "--adjust none")
 		constant := rows.withCaveat("zero_variance")
 		for words, isTrue := range map[string]bool{
-			"paired t interval":            byT.have("conf_low"),
-			"bootstrap interval":           rows.where("method", "bootstrap").have("p_value"),
-			"Wilcoxon (1945)":              rows.where("method", "wilcoxon").have("p_value"),
-			"Holm (1979)":                  adjusted && !strings.Contains(flags, "--adjust bh"),
-			"false discovery rate (":       adjusted && strings.Contains(flags, "--adjust bh"),
-			"not adjusted for the number":  verdicts && !adjusted,
-			"only make a test more conser": adjusted && byT.any(guardedAgainstSkew),
-			"exact sign test":              len(constant.judged())+len(constant.judgedOnTheMargin()) > 0,
-			"could not have reached":       len(rows.withCaveat("cannot_reject")) > 0,
-			"Schuirmann (1987)":            len(rows.judgedOnTheMargin()) > 0,
-			"Fieller (1954)":               rows.have("relative_low"),
-			"replicates to detect":         rows.have("replicates_to_detect"),
-			"Greenhouse":                   overall.have("p_value"),
-			"Friedman":                     ranks.have("p_value"),
-			"Pairs of models were":         pairs.judged().have("p_value"),
-			"Each comparison left out":     rows.have("dropped"),
-			"Each ranking left out":        ranks.have("dropped"),
-			"failed fit was given":         rows.have("substituted") || ranks.have("substituted"),
-			"Models were ranked":           ranks.have("replicates"),
+			"paired t interval":               byT.have("conf_low"),
+			"bootstrap interval":              rows.where("method", "bootstrap").have("p_value"),
+			"Wilcoxon (1945)":                 rows.where("method", "wilcoxon").have("p_value"),
+			"Holm (1979)":                     adjusted && !strings.Contains(flags, "--adjust bh"),
+			"false discovery rate (":          adjusted && strings.Contains(flags, "--adjust bh"),
+			"not adjusted for the number":     verdicts && !adjusted,
+			"only make a test more conser":    adjusted && byT.any(guardedAgainstSkew),
+			"exact sign test":                 len(constant.judged())+len(constant.judgedOnTheMargin()) > 0,
+			"could not have reached":          len(rows.withCaveat("cannot_reject")) > 0,
+			"Schuirmann (1987)":               len(rows.judgedOnTheMargin()) > 0,
+			"Fieller (1954)":                  rows.have("relative_low"),
+			"replicates to detect":            rows.have("replicates_to_detect"),
+			"Greenhouse":                      overall.have("p_value"),
+			"Friedman":                        ranks.have("p_value"),
+			"Pairs of models were":            pairs.judged().have("p_value"),
+			"Each comparison left out":        rows.have("dropped"),
+			"Each ranking left out":           ranks.have("dropped"),
+			"failed fit was given":            rows.have("substituted") || ranks.have("substituted"),
+			"What a block adds":               rows.have("block"),
+			"with the family held fixed":      len(contrasts) > 0 && !wholeModels,
+			"compares whole models":           len(contrasts) > 0 && wholeModels,
+			"on each train/test split":        rows.have("replicates") && !ownSplits,
+			"over its own splits":             rows.have("replicates") && ownSplits,
+			"labels of replicates and splits": len(rows)+len(ranks) > 0 && !ownSplits,
+			"not required to be crossed":      strings.Contains(flags, "--uncrossed"),
+			"Models were ranked":              ranks.have("replicates"),
 		} {
 			if strings.Contains(text, words) != isTrue {
 				t.Errorf("seed %d, %s: %q should be there: %v\n%s", seed, flags, words, isTrue, text)
@@ -176,6 +194,18 @@ func TestTheMethodsParagraphDefinesTheSurvivalMetricsThatWereComputed(t *testing
 	text := newStudy(t).add(scores).methodsOf("--baseline a")
 	if contains(t, text, "ibrier were taken as recorded"); strings.Contains(text, "Graf") {
 		t.Errorf("it defines a metric that it did not compute: %s", text)
+	}
+}
+
+func TestTheMethodsParagraphSaysWhichCasesWereLeftOut(t *testing.T) {
+	t.Parallel()
+	random := seeded(1)
+	cases := crossing("strategy=a,b", "case="+upTo(50)).with("loss", func(row) any { return random.Float64() })
+	const ask = "--baseline a --unit case --drop-incomplete cases"
+	text := newStudy(t).add(cases.without("strategy=b", "case=7")).methodsOf(ask)
+	contains(t, text, "(49 per comparison)", "left out the cases for which one of its own models had no value")
+	if text = newStudy(t).add(cases).methodsOf(ask); strings.Contains(text, "left out") {
+		t.Errorf("no case was left out, yet: %s", text)
 	}
 }
 

@@ -43,6 +43,7 @@ func Methods(r *query.Report, version string) []render.Block {
 	for _, part := range m.parts {
 		m.define(part)
 	}
+	m.describeGroups()
 	m.describeSample()
 	m.describeTests()
 	m.describeSummaries()
@@ -82,9 +83,10 @@ func (m *methodsText) anyRanking(holds func(*query.Ranking) bool) bool {
 func (m *methodsText) describeMetrics() {
 	const censoring = "the Kaplan–Meier estimate of the censoring distribution in each split's test cases"
 	var recorded []string
-	for _, name := range list.Distinct(list.Pointers(m.Cells.Rows), view.CellMetric) {
+	for _, stored := range m.Metrics {
+		name := stored.Name
 		first, last, times := metric.TimesOf(name)
-		switch computed := times > 0 && m.Coverage.Truth != audit.Unverified; {
+		switch computed := stored.Computed && times > 0; {
 		case metric.IsIntegratedBrier(name) && computed:
 			m.say("The integrated Brier score, %s, is the Brier score under censoring (%s; %s) at %d times "+
 				"from %s to %s, integrated by the trapezoidal rule and divided by the length of that range. "+
@@ -122,18 +124,19 @@ func (m *methodsText) define(c *query.Comparisons) {
 	case len(c.BestOf) > 0:
 		m.say("A contrast is the score of a %s minus that of whichever of %s had the best mean, "+
 			"with the %s held fixed.", c.Across, phrase.InWords(c.BestOf), c.Across.Other())
-		if slices.ContainsFunc(list.Pointers(c.Rows), hasVerdict) {
-			m.say("A gain had to be shown against every candidate (%s), "+
-				"and the p-value of a loss was multiplied by the number of candidates.", berger)
-		}
 	default:
 		m.say("A contrast is the score of a %s minus that of the baseline, %s, with the %s held fixed.", c.Across,
 			c.Rows[0].Baseline, c.Across.Other())
 	}
-	if c == m.parts[len(m.parts)-1] {
-		for _, name := range m.Groups.Names() {
-			m.say("The %s %s is the mean of %s.", m.Groups.Axis, name, phrase.InWords(m.Groups.Members[name]))
-		}
+	if len(c.BestOf) > 0 && slices.ContainsFunc(list.Pointers(c.Rows), hasVerdict) {
+		m.say("A gain had to be shown against every candidate (%s), "+
+			"and the p-value of a loss was multiplied by the number of candidates.", berger)
+	}
+}
+
+func (m *methodsText) describeGroups() {
+	for _, name := range list.When(len(m.parts) > 0, m.Groups.Names()...) {
+		m.say("The %s %s is the mean of %s.", m.Groups.Axis, name, phrase.InWords(m.Groups.Members[name]))
 	}
 }
 
@@ -155,7 +158,8 @@ func (m *methodsText) describeSummaries() {
 
 func (m *methodsText) describeGaps() {
 	if m.Uncrossed {
-		m.say("The design was not crossed: each model family was compared only under the strategies that it was run with.")
+		m.say("The design was not required to be crossed: " +
+			"each model family was compared only under the strategies that it was run with.")
 	}
 	if m.any(view.WasSubstituted) || m.anyRanking(func(k *query.Ranking) bool { return k.Substituted > 0 }) {
 		if role, label, _ := strings.Cut(m.OnFailure, "="); record.Name(role) == "value" {
@@ -164,11 +168,15 @@ func (m *methodsText) describeGaps() {
 			m.say("A failed fit was given the score of %s %s on the same split.", role, label)
 		}
 	}
+	gap := "had a missing or failed score"
+	if m.Drop == query.TestCases {
+		gap = "had no value"
+	}
 	if m.any(view.WasDropped) {
-		m.say("Each comparison left out the %s in which one of its own models had a missing or failed score.", m.Drop)
+		m.say("Each comparison left out the %s for which one of its own models %s.", m.Drop, gap)
 	}
 	if m.anyRanking(func(k *query.Ranking) bool { return k.Drop.Count > 0 }) {
-		m.say("Each ranking left out the %s in which any of its models had a missing or failed score.", m.Drop)
+		m.say("Each ranking left out the %s for which any of its models %s.", m.Drop, gap)
 	}
 }
 
@@ -207,12 +215,15 @@ func (m *methodsText) describeCases() {
 	if len(m.rows)+len(m.rankings) == 0 {
 		return
 	}
-	switch m.Coverage.Cases {
-	case audit.Verified:
+	switch cases := m.Coverage.Cases; {
+	case m.Drop == query.TestCases:
+		m.say("Within each comparison, the models were scored on the same cases, matched by their ids.")
+	case cases == audit.Verified:
 		m.say("The compared models were verified to have been evaluated on the same cases.")
-	case audit.Partial:
+	case cases == audit.Partial:
 		m.say("That the compared models were evaluated on the same cases could be verified only in part.")
-	case audit.Unverified:
-		m.say("Evaluation cases were not recorded, so pairing rests on the labels of replicates and splits.")
+	case cases == audit.Unverified:
+		m.say("Evaluation cases were not recorded, so pairing rests on the labels of %s.",
+			list.Either(m.OwnSplits, "replicates", "replicates and splits"))
 	}
 }

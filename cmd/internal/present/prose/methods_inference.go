@@ -39,8 +39,8 @@ func (m *methodsText) describeSample() {
 	units := phrase.CountRange(list.Map(estimated, func(e *estimate) int { return e.Sample.Size }))
 	paired := "Differences were taken on each train/test split and averaged within each replicate."
 	if m.OwnSplits {
-		paired = "The models did not share their splits, so each model was averaged over its own splits within a " +
-			"replicate, and differences were taken between those averages."
+		paired = "The models were not required to share their splits. Each was averaged over its own splits within " +
+			"a replicate, and differences were taken between those averages."
 	}
 	switch {
 	case m.ByCase:
@@ -156,7 +156,8 @@ func (m *methodsText) describeGuard() {
 		johnson, hall)
 	if shared {
 		m.say("The guard uses a row's own skewness or, where that raises the p-value more, one estimated from " +
-			"the rows of the same model family, with two constants that were chosen by simulation.")
+			"the rows of the same model family (or pair of families), " +
+			"with two constants that were chosen by simulation.")
 	}
 }
 
