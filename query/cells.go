@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -45,7 +46,11 @@ func (a *session) describeCells() ([]CellSummary, error) {
 		}
 		return need
 	}, func(g *grid.Grid) []CellSummary {
-		rows := a.summarise(g, a.audit.Drop == Splits)
+		scored := g
+		if a.audit.Drop == TestCases {
+			scored = cmp.Or(g.OnValuedCases(), &grid.Predicted{Grid: g}).Grid
+		}
+		rows := a.summarise(scored, a.audit.Drop == Splits)
 		if a.MarkBest && a.scale == "" {
 			a.markBest(g, rows)
 		}
@@ -114,6 +119,9 @@ func (a *session) check(x extent) (*Checked, error) {
 		tally audit.Tally
 	}
 	parts, refusal, err := inspect(a, x, func(g *grid.Grid, m *audit.Matrix) part {
+		if m != nil && m.Predicted != nil {
+			g = m.Predicted.Grid
+		}
 		p := part{rows: a.summarise(g, false), gaps: gapsIn(m)}
 		for _, c := range g.Cells {
 			p.tally.Add(audit.TallyOf(g, c))

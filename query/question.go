@@ -62,6 +62,7 @@ func open(s *store.Snapshot, asked Question, kind Kind) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
+	asked.Settings = takenBy(kind.command(), asked.Settings)
 	a := &session{Question: asked, kind: kind, typed: asked.Settings}
 	if plans != nil {
 		a.Settings = plans.supply(a.typed, kind)
@@ -138,7 +139,8 @@ func (a *session) describe(benchmark string) {
 			setting.OwnSplits)
 	}
 	if a.audit.Drop == TestCases {
-		a.note("Each comparison keeps only the test cases on which all its models have a value (%s).",
+		a.note("Each comparison keeps only the test cases on which all its models have a value (%s). "+
+			"A model's own mean is over the cases that it has.",
 			setting.DropIncomplete.To(string(TestCases)))
 	}
 	if a.kind != Decomposition {

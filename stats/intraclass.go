@@ -7,8 +7,8 @@ import (
 )
 
 // Intraclass says how alike the members of groups are, by a one-way analysis of variance on ranks, so that no extreme
-// value decides it. It gives the intraclass correlation (F − 1)/(F + n₀ − 1) and the p-value of F, where n₀ is the usual
-// mean size of unequal groups, (N − Σnᵢ²/N)/(k − 1).
+// value decides it. It gives the intraclass correlation (F − 1)/(F + n₀ − 1) and the p-value of F. Here n₀ is the
+// usual mean size of unequal groups, (N − Σnᵢ²/N)/(k − 1).
 //
 // Each variable has a value for every member; a member whose group is negative, or whose first value is NaN, is left
 // out. The variables' sums of squares are added, but keep the degrees of freedom of one, which is exact if the

@@ -61,8 +61,9 @@ type lead struct {
 	detail func() string
 	// alike words a label that was probably meant, if there is one. It may be nil.
 	alike func() string
-	// attribute is the column behind a hidden condition.
+	// attribute is the column behind a hidden condition, and isID says that it seems to name groups of replicates.
 	attribute string
+	isID      bool
 	// example is set if the split is only the first of any number that have the fault.
 	example bool
 }

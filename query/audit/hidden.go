@@ -10,7 +10,9 @@ import (
 	"unicode"
 
 	"ceteris/query/grid"
+	"ceteris/query/setting"
 	"ceteris/stats"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -41,11 +43,13 @@ func hiddenConditions(a *auditor) {
 	for _, g := range groupings {
 		switch {
 		case g.resemblesFactor() && numbered(a.Replicates):
-			a.addHidden(g, "which may be different conditions")
+			a.add(a.hidden(g, "which may be different conditions"))
 		case a.Cluster == "" && len(g.sizes) >= fewestIDs:
 			likeness, p := stats.Intraclass(differences(), g.of)
 			if likeness >= leastLikeness && p < idLevel/float64(len(groupings)*len(a.Design.Conditions)) {
-				a.addHidden(g, "within which the results are alike, as if each group were one data set")
+				l := a.hidden(g, "within which the results are alike, as if each group were one data set")
+				l.isID = true
+				a.add(l)
 			}
 		}
 	}
@@ -116,7 +120,7 @@ func (a *auditor) relativeScores() [][]float64 {
 	return table
 }
 
-func (a *auditor) addHidden(g grouping, why string) {
+func (a *auditor) hidden(g grouping, why string) lead {
 	l := a.at(HiddenCondition, record.Model{}, everywhere, func() string {
 		var sizes []string
 		for _, value := range grid.Sorted(g.values.Rows) {
@@ -126,5 +130,27 @@ func (a *auditor) addHidden(g grouping, why string) {
 			g.attribute, g.recorded, len(g.sizes), why, record.List(sizes, 4))
 	})
 	l.attribute = g.attribute
-	a.add(l)
+	return l
+}
+
+// hiddenRemedies are the things that the attributes of some findings could be: factors, nothing, or the units.
+func hiddenRemedies(all []*Findings, scope Scope) []advice.Choice {
+	var attributes record.Table[string]
+	onlyIDs := true
+	for l := range leads(all, HiddenCondition) {
+		attributes.Add(l.attribute)
+		onlyIDs = onlyIDs && l.isID
+	}
+	names := attributes.Rows
+	by, pool, cluster := setting.By.To(names...), setting.Pool.To(names...), setting.Cluster.To(names[0])
+	if len(names) > 1 {
+		pool = setting.Pool.To(grid.EveryAttribute)
+	}
+	switch {
+	case scope.MayCluster && onlyIDs:
+		return []advice.Choice{cluster, by, pool}
+	case scope.MayCluster && len(names) == 1:
+		return []advice.Choice{by, pool, cluster}
+	}
+	return []advice.Choice{by, pool}
 }

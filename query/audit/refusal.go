@@ -92,9 +92,11 @@ const remedyLength = 4
 // remedies finds selections that leave out every finding, and the flags that answer some codes.
 func remedies(all []*Findings, r *Refusal, scope Scope) (found []advice.Choice) {
 	counts, design := r.Counts, all[0].grid.Design
-	var attributes, families, strategies, noise, metrics, conditions, replicates record.Table[string]
+	if counts[HiddenCondition] > 0 {
+		return hiddenRemedies(all, scope)
+	}
+	var families, strategies, noise, metrics, conditions, replicates record.Table[string]
 	for l := range leads(all, Codes...) {
-		attributes.Add(l.attribute)
 		families.Add(l.Family)
 		strategies.Add(l.Strategy)
 		noise.Add(l.NoiseBlock)
@@ -115,15 +117,6 @@ func remedies(all []*Findings, r *Refusal, scope Scope) (found []advice.Choice) 
 			len(except(design.Groups.Members[name], faulty.Rows)) < len(design.Groups.Members[name]) {
 			faulty.Add(name)
 		}
-	}
-	if hidden := slices.DeleteFunc(attributes.Rows, func(name string) bool { return name == "" }); len(hidden) > 0 {
-		found = []advice.Choice{setting.By.To(hidden...), setting.Pool.To(hidden...)}
-		if len(hidden) > 1 {
-			found[1] = setting.Pool.To(grid.EveryAttribute)
-		} else if scope.MayCluster {
-			found = append(found, setting.Cluster.To(hidden...))
-		}
-		return found
 	}
 
 	var allConditions, allReplicates []string

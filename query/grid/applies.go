@@ -6,8 +6,8 @@ import (
 )
 
 // Inapplicable reports a metric that has no meaning in the grid's condition, as an AUC has none for three classes. It
-// is blank for every model there, selected or not, though none was marked as failed, and each of those fits has a result
-// for another metric.
+// is blank for every model there, selected or not, though none was marked as failed, and each of those fits has a
+// result for another metric.
 func (g *Grid) Inapplicable() bool {
 	hasResult := func(c *Cell) bool {
 		return len(c.Substituted) < len(c.At) && slices.ContainsFunc(c.Values, isNumber)
