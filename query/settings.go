@@ -19,8 +19,8 @@ import (
 var Settings = []Setting{
 	{
 		Name: setting.Versus, Commands: withVersus, planned: withVersus,
-		Help:   "compare every model with one model: the family `LABEL` with the baseline strategy",
-		HelpOn: map[Commands]string{OnDecompose: "the family, `LABEL`, that is subtracted"},
+		Help:   "compare every model with a single one: the baseline strategy in the family `LABEL`",
+		HelpOn: map[Commands]string{OnDecompose: "the family of the second model, by its `LABEL`"},
 		read: func(a *analysis, text string) error {
 			a.versus = record.Label(text)
 			return demand(a.versus != "", "name a family")
@@ -29,16 +29,16 @@ var Settings = []Setting{
 	},
 	{
 		Name: setting.Baseline, Commands: withBaseline, planned: withBaseline,
-		Help:    "the strategy, `LABEL`, that is subtracted",
+		Help:    "compare with the strategy `LABEL`",
 		read:    func(a *analysis, text string) error { a.baseline = record.Label(text); return nil },
 		inherit: inheritBaseline,
 		called:  "the baseline", stated: func(a *analysis) string { return a.baseline },
 	},
 	{
 		Name: setting.Across, Commands: withAcross, planned: withAcross,
-		Help: "with `NAME` family, the baseline is a family; with a factor, interactions are between its levels",
+		Help: "if `NAME` is family, compare families; if it is a factor, compare the gains between its levels",
 		HelpOn: map[Commands]string{
-			OnContrast:    "with `ROLE` family, the baseline is a family and the strategy is held fixed",
+			OnContrast:    "if `ROLE` is family, compare families within each strategy; the baseline is then a family",
 			OnInteraction: "compare the levels of the factor `NAME`; with --penalty, also of strategy or noise_block",
 		},
 		Choices: asStrings(Families, Strategies, NoiseBlocks),
@@ -60,54 +60,53 @@ var Settings = []Setting{
 			"(default: cell)",
 		Choices: asStrings(AllCells, Families, Strategies),
 		read: func(a *analysis, text string) error {
-			a.of = Axis(text)
-			return demand(a.of == AllCells || a.of == Families || a.of == Strategies,
-				"%q is none of cell, family and strategy", text)
+			return choose(&a.of, text, []Axis{AllCells, Families, Strategies})
 		},
 	},
 
 	{
 		Name: setting.Metric, Category: SelectionCategory, Form: List, Commands: everyCommand, planned: everyCommand,
-		Help:   "only the metric `NAME` (default: each, separately)",
+		Help:   "keep only the metric `NAME` (default: report each metric on its own)",
 		read:   func(a *analysis, text string) error { return add(&a.Metrics, text) },
 		stated: unstated, // what the names stand for is compared, in review
 	},
 	{
 		Name: setting.Family, Category: SelectionCategory, Form: List, Commands: everyCommand,
-		Help: "only the family `LABEL`",
+		Help: "keep only the family `LABEL`",
 		read: func(a *analysis, text string) error { return add(&a.Families, text) },
 	},
 	{
 		Name: setting.Strategy, Category: SelectionCategory, Form: List, Commands: everyCommand,
-		Help: "only the strategy `LABEL`; the baseline always stays",
+		Help: "keep only the strategy `LABEL`, and the baseline",
 		read: func(a *analysis, text string) error { return add(&a.Strategies, text) },
 	},
 	{
 		Name: setting.NoiseBlock, Category: SelectionCategory, Form: List, Commands: everyCommand,
-		Help: "only the noise block `LEVEL`; a penalty always keeps none",
+		Help: "keep only the noise block `LEVEL`; a penalty also keeps the cells without noise",
 		read: func(a *analysis, text string) error { return add(&a.NoiseBlocks, text) },
 	},
 	{
 		Name: setting.Where, Category: SelectionCategory, Form: List, Commands: everyCommand,
-		Help: "only `NAME=VALUE` (or !=, <, <=, >, >=), on a factor, a replicate attribute, condition or a role",
+		Help: "keep only results with `NAME=VALUE` (or !=, <, <=, >, >=); NAME is a factor, " +
+			"a replicate attribute, a role such as replicate, or condition",
 		read: func(a *analysis, text string) error { return add(&a.Where, text) },
 	},
 	{
 		Name: setting.By, Category: SelectionCategory, Form: List, Commands: everyCommand, planned: everyCommand,
-		Help:    "report separately for each value of the replicate attribute `NAME`, or of replicate",
+		Help:    "report each value of the replicate attribute `NAME` on its own; --by replicate, each data set",
 		read:    func(a *analysis, text string) error { return add(&a.By, text) },
 		inherit: inheritAttributes,
 	},
 	{
 		Name: setting.Pool, Category: SelectionCategory, Form: List, Commands: everyCommand, planned: everyCommand,
-		Help:    "accept that replicates differ in the attribute `NAME`, or with '*' in any",
+		Help:    "average over replicates that differ in the attribute `NAME`; '*' stands for every attribute",
 		read:    func(a *analysis, text string) error { return add(&a.Pool, text) },
 		inherit: inheritAttributes,
 	},
 
 	{
 		Name: setting.Uncrossed, Category: AuditCategory, Form: Switch, Commands: everyCommand, planned: everyCommand,
-		Help: "a family and a strategy that never occur together were not meant to",
+		Help: "do not require the pairs of a family and a strategy that were never run",
 		read: func(a *analysis, text string) error { return turn(&a.uncrossed, text) },
 	},
 	{
@@ -125,14 +124,14 @@ var Settings = []Setting{
 	},
 	{
 		Name: setting.OnFailure, Category: AuditCategory, Commands: audited | OnCells, planned: tested,
-		Help:    "score a failed fit as its `FALLBACK`: strategy=LABEL, family=LABEL or value=NUMBER",
+		Help:    "give a failed fit the score of a `FALLBACK`: strategy=LABEL, family=LABEL or value=NUMBER",
 		read:    func(a *analysis, text string) (err error) { a.fallback, err = readFallback(text); return err },
 		inherit: inheritFallback,
 	},
 	{
 		Name: setting.RequireCases, Category: AuditCategory, Form: Switch, Commands: audited | OnCells,
 		planned: audited,
-		Help:    "refuse unless the evaluation cases are verified",
+		Help:    "refuse unless the data shows that all models were tested on the same cases",
 		read:    func(a *analysis, text string) error { return turn(&a.audit.RequireCases, text) },
 		called:  "verifying cases",
 		stated: func(a *analysis) string {
@@ -150,7 +149,7 @@ var Settings = []Setting{
 	},
 	{
 		Name: setting.Confidence, Category: InferenceCategory, Commands: tested | OnCells, planned: tested | OnCells,
-		Help: fmt.Sprintf("the `LEVEL` of intervals; alpha is 1 minus that (default: %v)", defaultConfidence),
+		Help: fmt.Sprintf("the confidence `LEVEL`; tests use 1 minus this level (default: %v)", defaultConfidence),
 		read: func(a *analysis, text string) error {
 			a.Confidence, _ = record.Number(text)
 			return demand(a.Confidence > 0 && a.Confidence < 1, "give a level between 0 and 1, such as 0.95")
@@ -159,7 +158,7 @@ var Settings = []Setting{
 	},
 	{
 		Name: setting.Adjust, Category: InferenceCategory, Commands: tested, planned: tested,
-		Help:    "verdicts read p-values adjusted by `METHOD`: holm, bonferroni, bh or none (default: holm)",
+		Help:    "adjust the p-values behind verdicts by `METHOD`: holm, bonferroni, bh or none (default: holm)",
 		Choices: asStrings(infer.Adjustments...),
 		read:    func(a *analysis, text string) error { return choose(&a.Adjust, text, infer.Adjustments) },
 		called:  "the adjustment", stated: func(a *analysis) string { return string(a.Adjust) },
@@ -167,7 +166,7 @@ var Settings = []Setting{
 	{
 		Name: setting.Accept, Category: InferenceCategory, Form: List, Commands: tested | OnCells,
 		planned: tested | OnCells,
-		Help:    "test rows despite the doubt `CODE`, since the data is truly so",
+		Help:    "give verdicts despite the doubt `CODE`, once you have checked that the data is right",
 		Choices: asStrings(infer.Doubts...),
 		read: func(a *analysis, text string) error {
 			var code infer.Code
@@ -181,7 +180,7 @@ var Settings = []Setting{
 	},
 	{
 		Name: setting.Resamples, Category: InferenceCategory, Commands: tested, planned: estimated,
-		Help: fmt.Sprintf("the bootstrap's `N` resamples (default: %d)", defaultResamples),
+		Help: fmt.Sprintf("draw `N` resamples in the bootstrap (default: %d)", defaultResamples),
 		read: func(a *analysis, text string) error {
 			a.Resamples, _ = strconv.Atoi(text)
 			return demand(a.Resamples > 0 && a.Resamples <= maxResamples,
@@ -191,7 +190,7 @@ var Settings = []Setting{
 	},
 	{
 		Name: setting.Seed, Category: InferenceCategory, Commands: tested, planned: estimated,
-		Help: fmt.Sprintf("the bootstrap's seed, `N` (default: %d)", defaultSeed),
+		Help: fmt.Sprintf("start the bootstrap from the seed `N` (default: %d)", defaultSeed),
 		read: func(a *analysis, text string) (err error) {
 			a.Seed, err = strconv.ParseUint(text, 10, 64)
 			return demand(err == nil, "give a whole number, 0 or more")
@@ -200,7 +199,7 @@ var Settings = []Setting{
 	},
 	{
 		Name: setting.Folds, Category: InferenceCategory, Commands: tested, planned: estimated,
-		Help: "for corrected-t without recorded sizes: it was `K`-fold cross-validation",
+		Help: "the splits are `K`-fold cross-validation; corrected-t needs this if no sizes are recorded",
 		read: func(a *analysis, text string) error {
 			a.Folds, _ = strconv.Atoi(text)
 			return demand(a.Folds > 1, "give the number of folds, 2 or more")
@@ -208,7 +207,7 @@ var Settings = []Setting{
 	},
 	{
 		Name: setting.Unit, Category: InferenceCategory, Commands: estimated, planned: estimated,
-		Help:    "the `SAMPLE` is replicate, or case for one test set (default: replicate)",
+		Help:    "the `UNIT` of inference: replicate, or case if there is one test set (default: replicate)",
 		Choices: sampleUnits,
 		read: func(a *analysis, text string) error {
 			a.ByCase = text == "case"
@@ -219,7 +218,7 @@ var Settings = []Setting{
 	},
 	{
 		Name: setting.Cluster, Category: InferenceCategory, Commands: estimated, planned: estimated | OnCheck,
-		Help: "the sample is the groups of replicates that share an `ATTRIBUTE`",
+		Help: "treat replicates with the same value of `ATTRIBUTE` as one unit of inference",
 		read: func(a *analysis, text string) error {
 			a.Cluster, a.audit.Cluster = record.Name(text), record.Name(text)
 			return demand(record.Label(text) != "", "name a replicate attribute")
@@ -247,13 +246,13 @@ var Settings = []Setting{
 
 	{
 		Name: setting.BestOf, Category: ComparisonCategory, Form: List, Commands: withGroups, planned: withGroups,
-		Help:    "in place of --baseline, compare with the best of the candidates, each a `LABEL`",
+		Help:    "in place of --baseline, compare with the best of several; give each candidate's `LABEL`",
 		read:    func(a *analysis, text string) error { return add(&a.bestOf, record.Label(text)) },
 		inherit: inheritBaseline,
 	},
 	{
 		Name: setting.Group, Category: ComparisonCategory, Form: List, Commands: withGroups, planned: withGroups,
-		Help: "make a strategy or family that is the mean of its members, each `NAME=LABEL`",
+		Help: "define a strategy or family as the mean of others; give `NAME=LABEL` for each member",
 		read: func(a *analysis, text string) error {
 			group, member, _ := strings.Cut(text, "=")
 			group, member = record.Label(group), record.Label(member)

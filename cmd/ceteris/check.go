@@ -23,14 +23,14 @@ func checkCommand() *cli.Command {
 	return &cli.Command{
 		Name: "check", Category: asking, ArgsUsage: "[-- COMMAND...]",
 		Usage: "audit the design, and list what a comparison would refuse",
-		Description: "It audits every family with every strategy, and the grid of the penalties; " +
-			"or just what the command after -- needs. " +
-			"With findings it exits 3; csv and json list them all.",
+		Description: "On its own, it audits every family with every strategy, and the cells that the penalties need. " +
+			"With a command after --, it audits only what that command needs. " +
+			"It exits 3 if it finds a problem. The formats csv and json list every finding.",
 		UsageText: "ceteris check\n" +
 			"ceteris check --jobs n --jobs replicate -o jobs.csv\n" +
 			"ceteris check --format csv -- contrast --baseline block_a --noise-block z",
 		Flags: questionFlags(query.OnCheck,
-			listFlag("", "jobs", "list, as CSV, each combination with a gap of the factor or role `NAME`")),
+			listFlag("", "jobs", "list the jobs that are still to be run, as CSV with a column for the factor or role `NAME`")),
 		Action: func(c *cli.Context) error {
 			switch {
 			case c.Args().Present():

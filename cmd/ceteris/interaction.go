@@ -13,9 +13,9 @@ func interactionCommand() *cli.Command {
 	return &cli.Command{
 		Name: "interaction", Category: asking,
 		Usage: "ask whether a contrast, or a noise penalty, differs between families or conditions",
-		Description: "Each row is one family's contrast minus another's: earlier minus later, " +
-			"in the order of the --family flags, else sorted. " +
-			"Three or more families also get one overall test. It does not say which model is best.",
+		Description: "Each row is the contrast in one family minus the same contrast in another. " +
+			"The families are taken in the order of the --family flags, or else sorted. " +
+			"Three or more families also get one overall test. An interaction does not say which model is best.",
 		UsageText: "ceteris interaction --baseline block_a\n" +
 			"ceteris interaction --penalty --across n",
 		Flags: comparisonFlags(query.OnInteraction,

@@ -15,8 +15,9 @@ func rankCommand() *cli.Command {
 	return &cli.Command{
 		Name: "rank", Category: asking,
 		Usage: "order cells by their mean rank, and say which may be best",
-		Description: "Rank 1 is best. Friedman's test asks whether the ranks differ at all, " +
-			"and adjusted tests which pairs do. It does not say why one is ahead.",
+		Description: "The models are ranked within each replicate, and rank 1 is best. Friedman's test asks whether " +
+			"the mean ranks differ at all, and adjusted tests ask which pairs do. " +
+			"A ranking does not say why a model is ahead.",
 		UsageText: "ceteris rank\n" +
 			"ceteris rank --of strategy --pairs",
 		Flags: questionFlags(query.OnRank, append(slices.Concat(referenceFlags(), paperFlags()),

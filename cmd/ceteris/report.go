@@ -18,8 +18,8 @@ func reportCommand() *cli.Command {
 	return &cli.Command{
 		Name: "report", Category: asking, ArgsUsage: "[FILE...]",
 		Usage: "write one document with every comparison that applies",
-		Description: "Given files, it reads them as ingest would, into a warehouse that is then thrown away. " +
-			"There --where is still selection, and --metric both computes and selects.",
+		Description: "It reads the warehouse or, if you name files, reads those as ingest would and stores nothing. " +
+			"With files, --where still selects results, and --metric both computes a metric and selects it.",
 		UsageText: "ceteris report --baseline block_a -o report.html\n" +
 			"ceteris report --baseline block_a -o report.tex --figures figures\n" +
 			"ceteris report results.csv --condition n --condition snr --baseline block_a",

@@ -37,15 +37,21 @@ func findingCount(r *audit.Refusal) (total int) {
 	return total
 }
 
+// tally says what is wrong in a few words.
 func tally(r *audit.Refusal) string {
-	switch total := findingCount(r); {
-	case total != r.Counts[audit.MissingCell]:
-		return fmt.Sprintf("the audit of %s has %s", record.Count(r.Cells, "cell"), record.Count(total, "finding"))
-	case total == 1:
-		return fmt.Sprintf("1 of %s is missing", record.Count(r.Cells, "cell"))
-	default:
-		return fmt.Sprintf("%s of %s are missing", phrase.Whole(total), record.Count(r.Cells, "cell"))
+	total := findingCount(r)
+	are := list.Either(total == 1, "is", "are")
+	switch total {
+	case r.Counts[audit.MissingCell]:
+		return fmt.Sprintf("%s of %s %s missing", phrase.Whole(total), record.Count(r.Cells, "cell"), are)
+	case r.Counts[audit.MissingScore]:
+		return fmt.Sprintf("%s %s missing", record.Count(total, "score"), are)
+	case r.Counts[audit.FailedScore]:
+		return fmt.Sprintf("%s %s failed or blank", record.Count(total, "score"), are)
+	case r.Counts[audit.HiddenCondition]:
+		return "the replicates fall into groups"
 	}
+	return fmt.Sprintf("the audit found %s in %s", record.Count(total, "problem"), record.Count(r.Cells, "cell"))
 }
 
 // findingBlocks is each code's count, first findings and cure, then the ways to narrow the question.
@@ -73,9 +79,9 @@ func findingBlocks(r *audit.Refusal) []render.Block {
 	if len(r.Remedies) == 0 {
 		return blocks
 	}
-	lead := "Or narrow the question with one of:"
+	lead := "Or add one of these to the command:"
 	if len(r.Remedies) == 1 {
-		lead = "Or narrow the question with:"
+		lead = "Or add this to the command:"
 	}
 	return append(blocks, render.Paragraph(lead), render.Code(list.Map(r.Remedies, advice.AsFlags)))
 }
@@ -83,7 +89,7 @@ func findingBlocks(r *audit.Refusal) []render.Block {
 func cure(code audit.Code, r *audit.Refusal) string {
 	switch code {
 	case audit.MissingCell:
-		return "Run each cell that was never run, and ingest it."
+		return "Run these models, and ingest their results."
 	case audit.MissingScore:
 		return "Run the fits that are missing, and ingest their results."
 	case audit.FailedScore:
@@ -98,12 +104,13 @@ func cure(code audit.Code, r *audit.Refusal) string {
 	case audit.HeldMismatch:
 		return "Run these again with the same settings, or make the setting a factor."
 	case audit.DefinitionMismatch:
-		return "Give a strategy the same blocks throughout, or give each variant its own name."
+		return "Give a strategy the same blocks everywhere, or give each variant its own name."
 	case audit.Leakage:
 		return "Keep test cases out of training, preprocessing and tuning, and run these again."
 	case audit.HiddenCondition:
-		return "Report each group on its own with --by, say with --pool that they belong together, " +
-			"or make the groups the sample with --cluster."
+		return "If the groups are different settings, report each on its own with --by. " +
+			"If the replicates of a group come from one data set, make the groups the sample with --cluster. " +
+			"If the column only describes the data sets, say so with --pool."
 	case audit.CasesUnverified:
 		return "Ingest predictions with case ids, or a cases fingerprint with every score."
 	}
