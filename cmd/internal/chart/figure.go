@@ -161,7 +161,7 @@ func onPage(plots []Plot, f Format, width float64) *sheet {
 
 // stretched fills a height, by bisection, starting from a sheet that is within it.
 func stretched(plots []Plot, f Format, s *sheet, height float64) *sheet {
-	for tooMuch := float64(mostStretch); tooMuch-s.stretch > 0.002; {
+	for tooMuch := float64(mostStretch); tooMuch-s.stretch > 0.01; {
 		at := s.setting
 		at.stretch = (s.stretch + tooMuch) / 2
 		if taller := lay(plots, f, at); taller.size().Height <= height {

@@ -50,15 +50,16 @@ func (a Axis) ruler(from, to float64) ruler {
 	if a.Log {
 		candidates = base.logRulers()
 	}
-	// Failing the axis as it is, it reaches out to the next ticks, and then further, to make room for their labels.
-	for round, spare := range []float64{0.15, 0.15, 0.5} {
+	// The axis runs on past an added tick, by this share of a step, to make room for its label. In the later rounds,
+	// it also reaches out to the next ticks beyond its values.
+	for round, spare := range []float64{0.15, 0.4, 0.15, 0.5} {
 		for _, step := range base.steps() {
 			x, size := base, step.value(1)
 			if a.Ranks && size < 1 && a.high-a.low >= fewestTicks-1 {
 				continue
 			}
 			low, high := a.low, a.high
-			if round == 0 || a.Log || a.Ranks {
+			if round < 2 || a.Log || a.Ranks {
 				low, high = math.Inf(1), math.Inf(-1)
 			}
 			if a.Zero &&
@@ -189,7 +190,7 @@ func withMinus(number string) string { return strings.ReplaceAll(number, "-", "â
 
 // spaced keeps the ticks whose labels run neither into the one before nor into the next panel's.
 func (s scale) spaced(ticks []tick) []tick {
-	const between, overhang = 5, panelGap/2 + 2
+	const between, overhang = 5, panelGap / 2
 	upright, length, free := s.to < s.from, math.Abs(s.to-s.from), -float64(overhang)
 	return slices.DeleteFunc(slices.Clone(ticks), func(t tick) bool {
 		x, half := math.Abs(s.at(t.value)-s.from), lineHeight/2
