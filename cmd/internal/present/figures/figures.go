@@ -67,13 +67,14 @@ func Draw(result any, l Layout, style phrase.Style) (Figure, error) {
 	}
 	var figure Figure
 	var marks, notes []string
-	for _, g := range drawings {
+	for i, g := range drawings {
 		p, err := g.picture()
 		if err != nil {
 			return Figure{}, err
 		}
 		own := slices.Concat(g.Notes, g.doubts(), p.notes)
-		if marks, notes = append(marks, p.marks), append(notes, own...); !l.NoNotes {
+		marks = append(marks, list.When(i < len(drawings)-len(slopes), p.marks)...)
+		if notes = append(notes, own...); !l.NoNotes {
 			// With panels of the user's choice, no title names a factor that has one level.
 			fixed := list.When(len(g.panels) > 0 && g.fixed() != "", "All at "+g.fixed()+".")
 			p.plot = chart.Noted{Plot: p.plot, Note: sentences(fixed, own)}
@@ -81,7 +82,7 @@ func Draw(result any, l Layout, style phrase.Style) (Figure, error) {
 		figure.Plots = append(figure.Plots, p.plot)
 	}
 	figure.Caption = sentences([]string{whole.subject()}, marks, whole.key(sortedBy),
-		list.When(len(slopes) > 0, "Slopes are drawn below."), whole.Basis, notes)
+		list.When(len(slopes) > 0, "Below are the slopes, with their intervals."), whole.Basis, notes)
 	return figure, nil
 }
 
@@ -101,7 +102,14 @@ func valuesOf(result any, kind Kind, style phrase.Style) (parts, slopes []view.V
 		}
 	case *query.Cells:
 		for _, cells := range list.GroupBy(list.Pointers(r.Rows), view.CellMetric) {
-			parts = append(parts, view.CellValues(r, cells, r.Factors, style))
+			// A design that is not crossed would be mostly blank rows.
+			run := list.Filter(cells, func(c *query.CellSummary) bool { return c.Scores > 0 })
+			if len(run) == 0 {
+				continue
+			}
+			p := view.CellValues(r, run, r.Factors, style)
+			p.Notes = append(p.Notes, list.When(len(run) < len(cells), "Cells that were never run are left out.")...)
+			parts = append(parts, p)
 		}
 	case *query.Rankings:
 		for _, rankings := range view.RankingsByMetric(r) {

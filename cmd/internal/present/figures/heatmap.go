@@ -57,7 +57,10 @@ func (g drawing) heatmapSides() (rows, columns view.Dimensions) {
 // heatmap gives the squares row by row, and the function that draws some of those rows.
 func (g drawing) heatmap() (lines [][]*view.Datum, draw func([][]*view.Datum) picture) {
 	down, across := g.heatmapSides()
-	rowOf, columnOf := g.labeller(down, g.sorted), g.labeller(across, false)
+	rowOf, columnOf := g.labeller(down, g.sorted && len(g.panels) < 2), g.labeller(across, false)
+	for _, band := range g.asked().down.Groups(g.Rows) {
+		lines = append(lines, g.groups(down, band)...)
+	}
 	var columns []chart.Label
 	places := map[*view.Datum]int{}
 	for place, rows := range across.Groups(g.Rows) {
@@ -75,7 +78,7 @@ func (g drawing) heatmap() (lines [][]*view.Datum, draw func([][]*view.Datum) pi
 	if g.Group().Better == metric.Neither {
 		marks = "Blue is lower" + list.Either(axis.Zero, " and orange higher; only a mark is a verdict.", ".")
 	}
-	return g.groups(down, g.Rows), func(lines [][]*view.Datum) picture {
+	return lines, func(lines [][]*view.Datum) picture {
 		h := chart.Heatmap{Axis: axis, HigherIsBetter: g.HigherIsBetter, Columns: columns}
 		for i, rows := range lines {
 			h.Rows = append(h.Rows, rowOf(rows[0]))
