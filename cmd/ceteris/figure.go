@@ -164,11 +164,12 @@ func sizeText(s chart.Size) string {
 	return fmt.Sprintf("%vx%vmm", millimetres(s.Width), millimetres(s.Height))
 }
 
-func (o output) saveFigure(result any, asked query.Context) error {
+func (o output) saveFigure(result any) error {
 	path := o.c.String("figure")
 	layout, _ := readLayout(o.c)
 	style := styleOf(o.c)
 	result = style.Display.Result(result)
+	asked := result.(interface{ Asked() query.Context }).Asked()
 	if rankings, ranked := result.(*query.Rankings); ranked && o.c.Bool("pairs") && layout.Kind != "" &&
 		layout.Kind != figures.Ranks {
 		result = present.PairsOf(rankings)

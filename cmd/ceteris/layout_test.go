@@ -252,3 +252,33 @@ func TestTheManualsPlotsInGgplot2AndSeaborn(t *testing.T) {
 		})
 	}
 }
+
+func TestBlocksTakeDisplayNamesAndEveryLayout(t *testing.T) {
+	t.Parallel()
+	s := newStudy(t).add(crossing("replicate="+upTo(5), "family=f,g", "strategy=rna,cnv,rna_cnv").scored(1),
+		"--map", "blocks=strategy", "--block-separator", "_")
+	names := " --display " + s.file("names.csv",
+		"name,label,show\nblock,,Omics\nblock,rna,Expression\nblock,cnv,Copies\n")
+	inOrder(t, s.ok(line("blocks"+names)...), "Omics", "Expression", "Copies")
+	inOrder(t, s.ok(line("blocks --wide block"+names)...), "Expression", "Copies")
+	inOrder(t, strings.Join(wordsIn(s.drawn("blocks --panel block --color family"+names)), " "), "Expression Copies")
+	s.ok(line("cells" + names)...)
+}
+
+func TestAMetricWithNoBetterSideIsNeitherSortedNorSaidToHaveOne(t *testing.T) {
+	t.Parallel()
+	s := newStudy(t)
+	scores := strings.Replace(crossing("replicate="+upTo(5), "strategy=a,b").scored(1).String(), "mse", "drift", 1)
+	s.ok("ingest", s.file("drift.csv", scores), "--map", "value=drift", "--no-direction", "drift")
+	s.exits(exitUsage, line("cells --sort"), "drift has no better side")
+	s.exits(exitUsage, line("cells --scale minmax"), "drift")
+	for _, command := range []string{"cells", "contrast --baseline a"} {
+		for _, kind := range line("forest box means heatmap") {
+			r := s.run(append(line(command+" --chart "+kind), "--figure", filepath.Join(s.dir, "f.svg"))...)
+			if said := r.stderr + readFile(t, filepath.Join(s.dir, "f.svg")); r.code != 0 ||
+				regexp.MustCompile(`is better|← better|better →|may be best`).MatchString(said) {
+				t.Errorf("%s as %s: %s", command, kind, said)
+			}
+		}
+	}
+}

@@ -118,7 +118,7 @@ func (o output) present(result any, d *render.Document) error {
 		}
 	}
 	if o.c.IsSet("figure") {
-		if err := o.saveFigure(result, asked); err != nil {
+		if err := o.saveFigure(result); err != nil {
 			return err
 		}
 	}

@@ -107,7 +107,10 @@ func (d *Design) plannedLevels(factor string) []string {
 	return levels.Rows
 }
 
-// Vocabulary lists the labels of each factor, replicate attribute and role that the design has.
+// BlockName is the name under which the blocks of predictors are ordered and listed.
+const BlockName = "block"
+
+// Vocabulary lists the labels of each factor, replicate attribute and role that the design has, and its blocks.
 func (d *Design) Vocabulary() map[string][]string {
 	all := map[string][]string{record.RoleReplicate: d.Source.Labels(d.Study.Name, false)}
 	for name, values := range d.Study.Attributes {
@@ -116,6 +119,11 @@ func (d *Design) Vocabulary() map[string][]string {
 	for _, c := range d.Conditions {
 		for _, f := range c.Factors {
 			all[f.Name] = append(all[f.Name], f.Value)
+		}
+	}
+	for _, definition := range d.Study.Definitions {
+		for _, block := range record.BlockNames(definition.Blocks) {
+			all[BlockName] = append(all[BlockName], block)
 		}
 	}
 	named := d.Named()

@@ -40,7 +40,7 @@ func withRoleNames(t render.Table, names *display.File) render.Table {
 	t.Columns = slices.Clone(t.Columns)
 	for j, column := range t.Columns {
 		switch role := column.Head; role {
-		case string(query.Families), string(query.Strategies), display.Metric, display.Class:
+		case string(query.Families), string(query.Strategies), display.Metric, display.Class, display.Block:
 			t.Columns[j].Head = names.Name(role)
 		case phrase.NoiseBlock:
 			if shown := names.Name(string(query.NoiseBlocks)); shown != string(query.NoiseBlocks) {

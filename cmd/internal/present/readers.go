@@ -23,6 +23,8 @@ var (
 	advises = regexp.MustCompile(`(^|\s)(--[a-z]|ceteris [a-z])|^(Check|Give each|Add|Read their|Fits rarely fail) `)
 	// aside is where a sentence turns from a fact to a flag.
 	aside = regexp.MustCompile(`(; |, by )[^;]*?(--[a-z]|ceteris [a-z]).*`)
+	// namedFlag is the flag that a fact comes from.
+	namedFlag = regexp.MustCompile(` \(--[a-z][^()]*\)`)
 	// defaultRole is a family or strategy that a study does not have, in the name of a model.
 	defaultRole = regexp.MustCompile(`(^|[\s(])` + record.DefaultLabel + `/|/` + record.DefaultLabel + `($|[\s.,;)])`)
 )
@@ -37,7 +39,7 @@ func withoutDefaults(text string) string {
 // withoutAdvice keeps what a note says of the data.
 func withoutAdvice(note string) string {
 	var kept []string
-	for _, sentence := range sentenceEnd.Split(strings.TrimSuffix(note, "."), -1) {
+	for _, sentence := range sentenceEnd.Split(strings.TrimSuffix(namedFlag.ReplaceAllString(note, ""), "."), -1) {
 		if strings.HasPrefix(sentence, "Departure from the plan") { // a fact, which may name its setting
 			sentence = strings.ReplaceAll(sentence, " --", " ")
 		}
@@ -107,15 +109,17 @@ func selectionInWords(selection []advice.Choice, names *display.File) string {
 	return list.Either(len(clauses) == 0, "", "Selection: "+strings.Join(clauses, "; ")+".")
 }
 
-// Caption adds to a figure's caption what the notes of its question say of the data.
+// Caption adds to a figure's caption what the notes of its question say of the data. The context is that of the copy
+// that people see.
 func Caption(caption string, c query.Context, names *display.File) string {
 	notes := list.Map(c.Notes, func(note advice.Text) string { return withoutAdvice(note.Spelled(advice.AsFlags)) })
 	// The picture shows which models and conditions were chosen, but not which replicates.
 	var unseen advice.Choice
+	roles := []advice.Name{setting.Family, setting.Strategy, setting.NoiseBlock, setting.Metric}
 	for _, choice := range list.Filter(c.Selection, func(c advice.Choice) bool { return c.Name == setting.Where }) {
 		unseen = setting.Where.To(list.Filter(choice.Values, func(clause string) bool {
 			name, _, _ := strings.Cut(clause, "=")
-			return !slices.Contains(c.Factors, name)
+			return !slices.Contains(c.Factors, names.Name(name)) && !slices.Contains(roles, advice.Name(name))
 		})...)
 	}
 	selection := selectionInWords(list.When(unseen.Values != nil, unseen), names)

@@ -13,6 +13,7 @@ func TestANoteForReadersKeepsItsFactsAndLosesItsAdvice(t *testing.T) {
 		{"Replicate 3 drives this mean. Check that its fits did not fail.", "Replicate 3 drives this mean."},
 		{"Departure from the plan: --seed is 2, planned 1.", "Departure from the plan: seed is 2, planned 1."},
 		{"Gaps in my-default/a and a/default_2.", "Gaps in my-default/a and a/default_2."},
+		{"The design is not crossed (--uncrossed): so it is.", "The design is not crossed: so it is."},
 		{"Use --method bootstrap.", ""},
 	} {
 		if got := withoutAdvice(c[0]); got != c[1] {

@@ -2,19 +2,12 @@ package display
 
 import (
 	"cmp"
-	"maps"
 	"slices"
-	"strings"
 
 	"ceteris/cmd/internal/list"
 	"ceteris/query"
-	"ceteris/query/contrast"
-	"ceteris/store/advice"
 	"ceteris/store/record"
 )
-
-// In a copy, each factor and label has its display name, and the rows are in the order of the copy's Order. Code
-// recognises the roles and record.NoNoise by their spelling, so those keep it.
 
 // copier copies the parts of one result.
 type copier struct {
@@ -41,46 +34,8 @@ func (f *File) copierOf(c query.Context) *copier {
 	for group, labels := range c.Groups.Members {
 		members[f.label(c.Groups.Axis, group)] = f.labels(c.Groups.Axis, labels)
 	}
-	c.Groups.Members = members
+	c.Groups.Members, c.Versus, c.Notes = members, f.label(query.Families, c.Versus), list.Map(c.Notes, f.note)
 	return &copier{f, c, order.Compare(Metric), order.Conditions(), order.Models()}
-}
-
-// axis is the name of a factor or role in a copy.
-func (f *File) axis(name string) string {
-	switch query.Axis(name) {
-	case query.Families, query.Strategies, query.NoiseBlocks, Metric, Class:
-		return name
-	}
-	return f.Name(name)
-}
-
-func (f *File) label(axis query.Axis, label string) string {
-	if axis == query.NoiseBlocks && label == record.NoNoise {
-		return label
-	}
-	return f.Label(string(axis), label)
-}
-
-func (f *File) labels(axis query.Axis, labels []string) []string {
-	return list.Map(labels, func(label string) string { return f.label(axis, label) })
-}
-
-// Model is a stored model as a copy has it.
-func (f *File) Model(m record.Model) record.Model {
-	return record.Model{
-		Family: f.label(query.Families, m.Family), Strategy: f.label(query.Strategies, m.Strategy),
-		NoiseBlock: f.label(query.NoiseBlocks, m.NoiseBlock),
-	}
-}
-
-func (f *File) group(g query.Group) query.Group {
-	if f != nil {
-		g.Metric = f.label(Metric, g.Metric)
-		g.Condition = list.Map(g.Condition, func(factor record.Factor) record.Factor {
-			return record.Factor{Name: f.axis(factor.Name), Value: f.Label(factor.Name, factor.Value)}
-		})
-	}
-	return g
 }
 
 func (c *copier) groups(a, b query.Group) int {
@@ -88,39 +43,6 @@ func (c *copier) groups(a, b query.Group) int {
 		return byMetric
 	}
 	return c.conditions(a.Condition, b.Condition)
-}
-
-func (f *File) inference(i query.Inference) query.Inference {
-	i.Margins = maps.Collect(func(yield func(string, query.Margin) bool) {
-		for metric, margin := range i.Margins {
-			yield(f.label(Metric, metric), margin)
-		}
-	})
-	return i
-}
-
-func (f *File) dimension(d contrast.Dimension) contrast.Dimension {
-	return contrast.Dimension{Axis: query.Axis(f.axis(string(d.Axis))), Levels: f.labels(d.Axis, d.Levels)}
-}
-
-func (f *File) caveats(stored []query.Caveat) []query.Caveat {
-	if f == nil || f.models == nil || stored == nil {
-		return stored
-	}
-	return list.Map(stored, func(c query.Caveat) query.Caveat {
-		// The flags that a note suggests take stored labels, so they are set aside while the rest is renamed.
-		const gap = "\x00flag\x00"
-		var flags []advice.Choice
-		text := f.models.Replace(c.Note.Spelled(func(flag advice.Choice) string {
-			flags = append(flags, flag)
-			return gap
-		}))
-		for _, flag := range flags {
-			text = strings.Replace(text, gap, advice.AsFlags(flag), 1)
-		}
-		c.Note = advice.Textf("%s", text)
-		return c
-	})
 }
 
 // sorted moves each row once, since rows are large.
@@ -133,6 +55,7 @@ func sorted[T any](rows []T, compare func(a, b *T) int) []T {
 // estimate renames a row whose Baseline and Versus lie on the given axes.
 func (f *File) estimate(e query.Estimate, baseline, versus query.Axis) query.Estimate {
 	e.Group, e.Model, e.Drop.By = f.group(e.Group), f.Model(e.Model), list.Map(e.Drop.By, f.Model)
+	e.Block = f.label(Block, e.Block)
 	e.Baseline, e.Versus, e.Caveats = f.label(baseline, e.Baseline), f.label(versus, e.Versus), f.caveats(e.Caveats)
 	return e
 }
@@ -177,7 +100,7 @@ func (f *File) Comparisons(r *query.Comparisons) *query.Comparisons {
 // and none is turned round, since that would change its sign.
 func (c *copier) estimates(r *query.Comparisons) func(a, b *query.Estimate) int {
 	across := r.Across
-	levels := c.context.Order.Compare(string(across))
+	levels, blocks := c.context.Order.Compare(string(across)), c.context.Order.Compare(Block)
 	held := func(e *query.Estimate) (query.Group, record.Model) {
 		g, m := e.Group, e.Model
 		switch {
@@ -195,7 +118,7 @@ func (c *copier) estimates(r *query.Comparisons) func(a, b *query.Estimate) int 
 		groupA, modelA := held(a)
 		groupB, modelB := held(b)
 		if order := cmp.Or(c.metrics(a.Metric, b.Metric), cmp.Compare(a.Summary, b.Summary), c.groups(groupA, groupB),
-			c.models(modelA, modelB)); order != 0 || !r.Kind.Between() {
+			c.models(modelA, modelB), blocks(a.Block, b.Block)); order != 0 || !r.Kind.Between() {
 			return order
 		}
 		return cmp.Or(levels(across.Level(a.Model, a.Condition), across.Level(b.Model, b.Condition)),

@@ -14,6 +14,7 @@ import (
 
 	"ceteris/cmd/internal/list"
 	"ceteris/query"
+	"ceteris/query/grid"
 	"ceteris/store/record"
 )
 
@@ -21,6 +22,7 @@ import (
 const (
 	Metric = "metric"
 	Class  = "class"
+	Block  = grid.BlockName
 )
 
 // File is a display file. A nil File renames nothing, and keeps the order of the flags and the plan.

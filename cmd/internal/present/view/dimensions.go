@@ -145,7 +145,7 @@ const unclassed = "Other"
 
 // class joins the classes of a row's labels, of which usually only one has any.
 func (p Values) class() Dimension {
-	dims := slices.Concat(p.roles(), p.Conditions(), Dimensions{p.metric()})
+	dims := slices.Concat(p.roles(), p.Models().Without(p.roles()...), p.Conditions(), Dimensions{p.metric()})
 	dim := p.dimension(display.Class, func(d *Datum) string {
 		classes := list.Map(dims, func(dim Dimension) string { return p.Display.ClassOf(dim.Name, dim.Level(d)) })
 		return cmp.Or(list.Join(", ", classes...), unclassed)
