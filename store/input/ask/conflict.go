@@ -202,7 +202,7 @@ func adviseOn(seen string, suspects []*suspect, c *build.Conflict, batch *record
 			seen, advice.Melt)
 	default:
 		q.Seen = advice.Textf(none+"Remove the row that is wrong, or add the column that is missing.\n"+
-			"If each file holds one model, and every file has the same splits in the same order, add %s.",
+			"If each file holds one model, with the same splits in the same order and none missing, add %s.",
 			seen, advice.Map.To(mapping.Split+"=@row"))
 	}
 	var differing, others, lines []string

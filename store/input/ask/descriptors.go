@@ -21,10 +21,11 @@ func meltedDescriptors(f *Facts) (doubts []doubt) {
 		if len(melted) == 0 {
 			continue
 		}
-		whole := f.modelsWithWholeScores()
+		whole, varied := f.modelsWithWholeScores()
 		first, last := len(melted), -1
 		for i, name := range melted {
-			if whole[name] {
+			// A constant alone may be a model that always scores 0.
+			if whole[name] && (varied[name] || i > 0 && last == i-1) {
 				first, last = min(first, i), i
 			}
 		}
@@ -47,18 +48,19 @@ func meltedDescriptors(f *Facts) (doubts []doubt) {
 	return doubts
 }
 
-// modelsWithWholeScores finds the families and strategies whose scores are all whole numbers, and not all the same.
-func (f *Facts) modelsWithWholeScores() map[string]bool {
-	whole := map[string]bool{}
+// modelsWithWholeScores finds the families and strategies whose scores are all whole numbers, and those whose vary.
+func (f *Facts) modelsWithWholeScores() (whole, varied map[string]bool) {
+	whole, varied = map[string]bool{}, map[string]bool{}
 	for _, series := range f.Batch.Series {
 		isWhole := len(series.Scores) >= fewestWhole &&
-			!slices.ContainsFunc(series.Scores, func(s record.Score) bool { return s.Value != math.Round(s.Value) }) &&
-			slices.ContainsFunc(series.Scores, func(s record.Score) bool { return s.Value != series.Scores[0].Value })
+			!slices.ContainsFunc(series.Scores, func(s record.Score) bool { return s.Value != math.Round(s.Value) })
+		differs := func(s record.Score) bool { return s.Value != series.Scores[0].Value }
 		model := f.Batch.Cells.Rows[series.Cell].Model
 		for _, label := range []string{model.Family, model.Strategy} {
 			before, seen := whole[label]
 			whole[label] = isWhole && (before || !seen)
+			varied[label] = varied[label] || slices.ContainsFunc(series.Scores, differs)
 		}
 	}
-	return whole
+	return whole, varied
 }
