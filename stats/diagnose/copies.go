@@ -92,7 +92,8 @@ func (s Study) unlikelyRepeats(cells [][]float64, groups []group) (found Copy) {
 			break
 		}
 	}
-	if logChance+combin.LogGeneralizedBinomial(float64(s.replicates()-1), float64(found.Count)) > math.Log(coincidence) {
+	logChance += combin.LogGeneralizedBinomial(float64(s.replicates()-1), float64(found.Count))
+	if logChance > math.Log(coincidence) {
 		return Copy{}
 	}
 	return found

@@ -147,6 +147,7 @@ func TestRepeated(t *testing.T) {
 		{"mse", Repeat{0.731247, 6, false}, others, doubt},
 		{"mse", Repeat{-999, 2, false}, others, doubt},
 		{"mse", Repeat{0.5, 9, false}, nil, none},
+		{"accuracy", Repeat{0, 3, false}, []float64{1.0 / 3, 0.5, 2.0 / 3, 0.81, 0.87, 0.93, 1}, none},
 		{"accuracy", Repeat{1, 9, false}, []float64{0.95, 0.9, 0.95, 0.85}, none},
 		{"accuracy", Repeat{1, 30, false}, times(35, 0.9, 10.0/11), none},
 		{"accuracy", Repeat{0.65, 10, false}, []float64{0.55, 0.55, 0.6, 0.6, 0.7, 0.75, 0.85}, none},

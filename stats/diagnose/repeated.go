@@ -16,7 +16,7 @@ const (
 	// A value lies apart if it is over apartSDs + apartSlack/m standard deviations from the nearest of the m others.
 	apartSDs, apartSlack = 3, 12
 	// apartCount is how often such a value must occur, unless it is a whole number like 0 or 999. Then twice will do.
-	apartCount = 3
+	apartCount = 5
 	// fewSteps is how near to 0 rounded scores must be to pile up there, as small losses do.
 	fewSteps = 10
 	// A zero is alone if every other score is over this share of their median. Losses can span orders of magnitude.
@@ -105,7 +105,7 @@ func (s Study) liesApart(scores []float64, end Repeat) bool {
 	case perfect && s.Metric.Basis != metric.Numbers && (len(others) < variedScores || s.isEasy(scores, v, gap)):
 		return false
 	}
-	return whole && !perfect || !s.inOneReplicate(scores, v) // one data set may be easy, or have nothing to learn
+	return whole && !perfect || s.elsewhere(scores, end) > 1
 }
 
 // isEasy reports whether another model, too, comes near a perfect score just where this one has it.
@@ -121,23 +121,28 @@ func (s Study) isAlone(others []float64, perfect bool) bool {
 	share, least := aloneShare, slices.Min(others)
 	if perfect && s.Metric.Basis == metric.Numbers && read(least).digits > roundDigits { // so 0 is not from rounding
 		share = aloneShareOfLoss
-	} else if perfect || s.Metric.Low != 0 {
+	} else if perfect || s.Metric.Low != 0 || math.Round(least/stepOf(least)) == 1 { // one case right of very few
 		return false
 	}
 	return least > share*stats.Median(others) && len(distinct(slices.Clone(others))) >= variedScores
 }
 
-// inOneReplicate reports whether, of several replicates, only one has the value.
-func (s Study) inOneReplicate(scores []float64, value float64) bool {
-	having := 0
-	for r := range s.replicates() {
-		having += one(slices.Contains(s.of(scores, r), value))
+// elsewhere counts a value outside the replicate that has it most often, as one data set may be easy, or have nothing
+// to learn. That replicate counts once, unless it is the only one.
+func (s Study) elsewhere(scores []float64, r Repeat) int {
+	most := 1
+	for replicate := 0; replicate < s.replicates() && s.replicates() > 1; replicate++ {
+		own := 0
+		for _, v := range s.of(scores, replicate) {
+			own += one(v == r.Value)
+		}
+		most = max(most, own)
 	}
-	return having == 1 && s.replicates() > 1
+	return r.Count - most + 1
 }
 
-// spike finds a score that is far more common than any other. Chance and the bounds are often common with good reason,
-// so they are no rivals, and a score of chance is the spike only if there is no other.
+// spike finds a score that is far more common than any other, and than the two that are one step from it. Chance and
+// the bounds are often common with good reason, so they are no rivals.
 func (s Study) spike(scores []float64) (found Repeat) {
 	least := max(spikeCount, int(math.Ceil(spikeShare*float64(len(scores)))))
 	if !mayRepeat(scores, least) {
@@ -154,14 +159,22 @@ func (s Study) spike(scores []float64) (found Repeat) {
 	}
 	gap := smallestGap(slices.Compact(ordered))
 	for i, r := range runs {
-		// Honest scores pile up on the best that can be had, and around 0.
-		honest := i == 0 && s.Metric.Better != metric.Higher || i == len(runs)-1 && s.Metric.Better != metric.Lower ||
-			r.Value == 0 && i > 0 && i < len(runs)-1 || r.Value != 0 && math.Abs(r.Value) < fewSteps*gap
-		rivals := func(o Repeat) bool {
-			return o != r && spikeRatio*o.Count >= r.Count && !atBound(o.Value) && !s.isChance(o.Value)
+		// Honest scores pile up on a perfect score, on 0 if they have either sign, and near 0 if they are rounded.
+		best := i == 0 && s.Metric.Better != metric.Higher || i == len(runs)-1 && s.Metric.Better != metric.Lower
+		honest := best && atBound(r.Value) || r.Value == 0 && i > 0 && i < len(runs)-1 ||
+			r.Value != 0 && math.Abs(r.Value) < fewSteps*gap
+		if r.Count < least || len(runs) <= variedScores || honest {
+			continue
 		}
-		if r.Count >= least && len(runs) > variedScores && !honest && !slices.ContainsFunc(runs, rivals) &&
-			!s.inOneReplicate(scores, r.Value) && !(atBound(r.Value) && isCrowded(scores, r)) {
+		rival, adjacent := 0, 0
+		for _, o := range runs {
+			if o != r && o.Count > rival && !atBound(o.Value) && !s.isChance(o.Value) {
+				rival = o.Count
+			}
+			adjacent += o.Count * one(math.Round(math.Abs(o.Value-r.Value)/gap) == 1)
+		}
+		if count := s.elsewhere(scores, r); count >= spikeCount && count > spikeRatio*max(rival, adjacent) &&
+			(!atBound(r.Value) || !isCrowded(scores, r)) {
 			found = s.likelier(found, r)
 		}
 	}

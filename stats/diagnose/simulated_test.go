@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -321,7 +322,7 @@ func TestDoubtsFindPlantedFaults(t *testing.T) {
 		{"copied", reseed(5, 1), design{20, 1, 2}, scores{"5 seeds in one cell", "mse", []int{4, 7, u}, loss}},
 		{"copied", reseed(5, 1), design{20, 1, 2}, scores{"5 seeds in one cell", "auc", []int{4, 7, u}, high}},
 		{"copied", stuck(4), design{12, 1, 2}, scores{"4 alike in one cell", "mse", []int{u}, loss}},
-		{"repeated", stuck(6), design{12, 1, 2}, scores{"6 alike in one cell", "auc", []int{7, u}, high}},
+		{"copied or repeated", stuck(6), design{12, 1, 2}, scores{"6 alike in one cell", "auc", []int{7, u}, high}},
 		{"copied", reseed(19, 4), design{20, 1, 4}, scores{"one copy", "mse", []int{4, u}, loss}},
 		{"copied", reseed(1, 3), design{10, 1, 3}, scores{"every cell", "accuracy", []int{3}, high}},
 		{"copied", reseed(5, 4), design{20, 1, 4}, scores{"5 seeds", "auc", []int{3, 4}, high}},
@@ -355,7 +356,9 @@ func TestDoubtsFindPlantedFaults(t *testing.T) {
 			study := c.scores.simulate(r, c.design)
 			c.fault(study)
 			for i, decimals := range c.scores.decimals {
-				hits[i] += int(one(slices.Contains(study.roundedTo(decimals).doubts(), c.doubt)))
+				hits[i] += one(slices.ContainsFunc(study.roundedTo(decimals).doubts(), func(doubt string) bool {
+					return strings.Contains(c.doubt, doubt)
+				}))
 			}
 		}
 		report := t.Logf

@@ -86,17 +86,17 @@ func TestThresholdsOfStandIns(t *testing.T) {
 		r := studyOf(name, 1, slices.Concat(others, times(int(count), value))).Signs(0).Repeat
 		return r == Repeat{Value: value, Count: int(count)}
 	}
-	few, many := fine(14, 1, 2), fine(190, 1, 2)
+	few, many := append(fine(13, 1, 2), 1.0012), append(fine(189, 1, 2), 1.0002) // with one narrow gap
 	checkEdges(t, map[string]edge{
 		"spikeCount":   {func(n float64) bool { return found("mse", 1.55, n, few...) }, 5, 6},
 		"spikeShare":   {func(n float64) bool { return found("mse", 1.55, n, many...) }, 9, 10},
 		"spikeRatio":   {func(n float64) bool { return found("mse", 1.55, n, append(few, few[0])...) }, 8, 9},
-		"variedScores": {func(n float64) bool { return found("mse", 1.55, 6, fine(int(n), 1, 2)...) }, 4, 5},
+		"variedScores": {func(n float64) bool { return found("mse", 1.25, 6, few[14-int(n):]...) }, 4, 5},
 		"fewSteps":     {func(v float64) bool { return found("mse", v, 6, 0.01, 0.02, 0.05, 0.3, 0.7) }, 0.09, 0.11},
-		"apartCount":   {func(n float64) bool { return found("mse", 9.5, n, few...) }, 2, 3},
+		"apartCount":   {func(n float64) bool { return found("mse", 9.5, n, few...) }, 4, 5},
 		// The others are 9 and 11, with an SD of 1.
-		"apartSDs":   {func(v float64) bool { return found("mse", v, 3, around(240, 10, 1)...) }, 14.03, 14.07},
-		"apartSlack": {func(v float64) bool { return found("mse", v, 3, around(6, 10, 1)...) }, 15.9, 16.1},
+		"apartSDs":   {func(v float64) bool { return found("mse", v, 5, around(240, 10, 1)...) }, 14.03, 14.07},
+		"apartSlack": {func(v float64) bool { return found("mse", v, 5, around(6, 10, 1)...) }, 15.9, 16.1},
 		"aloneShare": {func(least float64) bool { return found("accuracy", 0, 2, least, 0.5, 0.8, 0.9, 0.99) },
 			0.19, 0.21},
 		"aloneShareOfLoss": {func(least float64) bool { return found("mse", 0, 2, least, 0.5, 2, 9, 70) },
