@@ -186,7 +186,7 @@ var sentenceKinds = []statementKind{
 		c.counts("0", having(c.rows, "block="))
 	}),
 	statement(`No gain is shown`, func(c *claims, _ []string) { c.counts("0", having(c.rows, "verdict=better")) }),
-	statement(`The nearest to one is `+quoted, func(c *claims, m []string) {
+	statement(`The closest to a gain is `+quoted, func(c *claims, m []string) {
 		gain := c.quotes(m).number("estimate") * c.better
 		c.counts("0", those(having(c.rows, "verdict=inconclusive"), func(r row) bool {
 			return r.number("estimate")*c.better > gain
@@ -204,14 +204,11 @@ var sentenceKinds = []statementKind{
 	statement(`The estimates run from (\S+ to \S+)`, func(c *claims, m []string) {
 		c.spans(m[0], those(c.rows, hasNumber), "estimate")
 	}),
-	statement(`Of (\d+) \w+, there (?:is|are) (.*)`, func(c *claims, m []string) {
-		c.counts(m[0], c.rows)
-		for _, item := range listed(m[1]) {
-			count, verdict, _ := strings.Cut(item, " ")
-			rows := having(c.rows, "verdict="+strings.ReplaceAll(verdict, " ", "_"))
-			c.counts(count, rows)
-			mark(rows, "accounted")
-		}
+	statement(`(\d+) of (\d+) \w+ (?:is|are) (identical|withheld|not tested)`, func(c *claims, m []string) {
+		rows := having(c.rows, "verdict="+strings.ReplaceAll(m[2], " ", "_"))
+		c.counts(m[0], rows)
+		c.counts(m[1], c.rows)
+		mark(rows, "accounted")
 	}),
 	statement(`The sign changes between the levels of (\d+) of (\d+) averages?(.*), so read .*`,
 		func(c *claims, m []string) {
@@ -245,7 +242,7 @@ var sentenceKinds = []statementKind{
 		c.mayBeBest(listed(m[1]), m[2])
 		c.demand(m[0] == "" || len(those(having(c.rows, "may_be_best=true", "accounted="), isRanked)) == 0)
 	}),
-	statement(`(The answer is withheld|There are too few complete data sets to rule out any model)(.*)`,
+	statement(`(The answer is withheld|The ranking is not tested)(.*?)(?:, since .*)?`,
 		func(c *claims, m []string) {
 			c.all = having(c.rows, "model=f1/base")
 			c.found = those(c.all, func(r row) bool {
@@ -267,7 +264,7 @@ var sentenceKinds = []statementKind{
 		c.spans(m[2], dropped, "dropped")
 	}),
 	statement(`The sections rest on different numbers of data sets: the comparisons on `+numberRange+
-		`(?:, the ranking on `+numberRange+` \(it loses 2 at n=1(?:, p=a)? altogether\))? and each model's mean on .*`,
+		`(?:, the ranking on `+numberRange+` \(it loses data set 2 at n=1(?:, p=a)? altogether\))? and each model's mean on .*`,
 		func(c *claims, m []string) {
 			if c.spans(m[0], c.plainEstimates(), "replicates"); len(c.ranks) > 0 {
 				c.spans(m[1], c.ranks, "replicates")

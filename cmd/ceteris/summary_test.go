@@ -228,7 +228,7 @@ func TestTheFirstScreenOfAPublishedStudyGivesItsMainResult(t *testing.T) {
 	contains(t, firstScreen(summary), "cindex: No gain is shown", "ibrier: No gain is shown", "prioritylasso worse")
 	// The file lacks 66 rows, each with the scores of five families.
 	contains(t, summary, "330 of 10,850 scores are missing or failed, in 11 of 70 splits",
-		"LIHC.RData (every split)", "the comparisons on 14, the ranking on 13 (it loses LIHC.RData altogether)")
+		"LIHC.RData (every split)", "the comparisons on 14, the ranking on 13 (it loses data set LIHC.RData altogether)")
 }
 
 func TestATerminalGetsTheSummaryAndAFileGetsAll(t *testing.T) {

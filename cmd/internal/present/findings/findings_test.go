@@ -41,7 +41,7 @@ func TestASetOfConditionsIsDescribedByTheLevelsThatDefineIt(t *testing.T) {
 		"....x ....x xxxxx": " at n=800, and at snr=high",
 		"x.... .x... xxxxx": " at snr=high, and in 2 other conditions",
 		"x.... .x... ..x..": " in 3 of 15 conditions, all at n=200 or less",
-		".x... ..x.. ....x": " in 3 of 15 conditions, all at n=100 or more",
+		".x..x ..x.. .....": " at snr=low, n=100 or 800, and at snr=mid, n=200",
 		"x...x .x.x. ..x..": " in 5 of 15 conditions",
 	} {
 		marks := strings.ReplaceAll(picture, " ", "")

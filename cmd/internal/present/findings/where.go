@@ -83,10 +83,10 @@ func (s space) describe(finding string) string {
 		return " " + words + ", and" + preposition + record.Count(len(some)-n, "other "+noun)
 	}
 	count := preposition + phrase.Share(len(some), len(s.rows), noun)
-	// A bound stays true as it loses its last dimensions.
+	// A bound stays true as it loses its last dimensions. It is worth giving while it rules out a third of the rows.
 	bound := s.around(some)
 	for _, i := range slices.Backward(s.varying) {
-		if words := s.words(bound); words != "" && isShort(words) {
+		if words := s.words(bound); 3*len(bound.among(s.rows)) <= 2*len(s.rows) && isShort(words) {
 			return count + ", all " + words
 		}
 		bound[i] = nil
@@ -143,7 +143,7 @@ func (s space) around(rows []*Row) region {
 		for _, r := range rows {
 			g[i][r.Labels[i]] = true
 		}
-		if len(g[i]) >= shortestRange && !slices.ContainsFunc(s.levels[i], isNoNumber) {
+		if len(g[i]) >= shortestRange && s.isScale(i) {
 			own := slices.SortedFunc(maps.Keys(g[i]), record.Compare)
 			for _, level := range s.levels[i] {
 				if record.Compare(own[0], level) < 0 && record.Compare(level, own[len(own)-1]) < 0 {
@@ -196,9 +196,9 @@ func (s space) words(g region) string {
 		}
 		switch d := s.dimensions[i]; d.Kind {
 		case Factor:
-			factors = append(factors, d.Name+"="+someLevels(s.levels[i], g[i]))
+			factors = append(factors, d.Name+"="+s.someLevels(i, g[i]))
 		case Noise:
-			clauses = append(clauses, "with noise "+someLevels(s.levels[i], g[i]))
+			clauses = append(clauses, "with noise "+s.someLevels(i, g[i]))
 		default:
 			clauses = append(clauses,
 				"for "+phrase.InWords(list.Filter(s.levels[i], func(level string) bool { return g[i][level] })))
@@ -208,9 +208,10 @@ func (s space) words(g region) string {
 }
 
 // someLevels is "low or high" or, of neighbouring numbers, "100 to 400" or "400 or more".
-func someLevels(all []string, chosen map[string]bool) string {
+func (s space) someLevels(dimension int, chosen map[string]bool) string {
+	all := s.levels[dimension]
 	isChosen := func(level string) bool { return chosen[level] }
-	if len(chosen) >= shortestRange && !slices.ContainsFunc(all, isNoNumber) {
+	if len(chosen) >= shortestRange && s.isScale(dimension) {
 		all := slices.SortedFunc(slices.Values(all), record.Compare)
 		first := slices.IndexFunc(all, isChosen)
 		run := all[first : first+len(chosen)]
@@ -229,7 +230,10 @@ func someLevels(all []string, chosen map[string]bool) string {
 	}), " or ")
 }
 
-func isNoNumber(level string) bool {
-	_, isNumber := record.Number(level)
-	return !isNumber
+// isScale reports whether a dimension's levels are numbers with an order. Those of replicates are only names.
+func (s space) isScale(dimension int) bool {
+	return s.dimensions[dimension].Name != "replicate" && !slices.ContainsFunc(s.levels[dimension], func(level string) bool {
+		_, isNumber := record.Number(level)
+		return !isNumber
+	})
 }

@@ -79,7 +79,7 @@ func (r reading) changes() answer {
 	}
 	// Without a gain, a reader's next question is how near anything came.
 	nearest := slices.MaxFunc(candidates, func(a, b *view.Datum) int { return cmp.Compare(r.Gain(a), r.Gain(b)) })
-	a.lead = "No gain is shown. " + list.Either(len(r.Rows) == 1, "The estimate", "The nearest to one") + " is " +
+	a.lead = "No gain is shown. " + list.Either(len(r.Rows) == 1, "The estimate", "The closest to a gain") + " is " +
 		r.quote(nearest) + "." + list.Either(nearest.Low > 0 || nearest.High < 0,
 		" That interval is for one comparison alone, and the verdict is stricter.", "")
 	return a

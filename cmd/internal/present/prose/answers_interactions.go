@@ -37,14 +37,11 @@ func (r reading) gaps() answer {
 		}
 		return list.Join(" ", l.Finding, nameOthers(l), grows), r.sizes(r.rowsOf(l))
 	})
-	var without []string
 	for _, standing := range noVerdict {
-		count := len(r.Those(standing))
-		without = append(without, list.When(count > 0, phrase.Whole(count)+" "+standing.String())...)
-	}
-	if len(without) > 0 {
-		a.rest = list.Join(" ", "Of "+record.Count(len(r.Rows), r.noun())+", there "+
-			list.Either(len(without) == 1 && without[0][:2] == "1 ", "is ", "are ")+phrase.InWords(without)+".", a.rest)
+		if count := len(r.Those(standing)); count > 0 {
+			a.rest = list.Join(" ", a.rest,
+				phrase.Share(count, len(r.Rows), r.noun()), list.Either(count == 1, "is", "are"), standing.String()+".")
+		}
 	}
 	if !r.Has(chart.Differs) {
 		a.rest = list.Join(" ", a.rest, r.estimates(r.Rows))

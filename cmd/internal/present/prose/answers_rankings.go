@@ -16,7 +16,7 @@ const (
 	mayBeBest = "may be best"
 	// What is said of a ranking that has no answer.
 	rankingWithheld = "The answer is withheld"
-	rankingUntested = "There are too few complete data sets to rule out any model"
+	rankingUntested = "The ranking is not tested"
 
 	fewContenders     = 3
 	contenderLines    = 5
@@ -66,6 +66,7 @@ func contenders(of query.Axis, factors []string, rankings []*query.Ranking) []st
 		return list.Either(len(lines) == 1 && beaten > 0, "Only ", "") + name(l) + " " + mayBeBest + l.Where + "."
 	})
 	return slices.Concat(sentences, list.Map(conditions.Condense(0, len(conditions.Order)), func(l findings.Line) string {
-		return l.Finding + l.Where + "."
+		return l.Finding + l.Where +
+			list.Either(l.Finding == rankingUntested, ", since that takes several complete data sets.", ".")
 	}))
 }

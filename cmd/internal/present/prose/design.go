@@ -52,7 +52,8 @@ func Design(r *query.Report) []render.Block {
 				list.When(r.Penalties != nil,
 					"that each noise block was generated independently of the outcome and of all other blocks;"),
 				list.When(r.Coverage.Cases != audit.Verified,
-					"that cells paired on a split were evaluated on the same cases, where those are not recorded;"),
+					"that cells paired on a "+list.Either(r.OwnSplits, "replicate", "split")+
+						" were evaluated on the same cases, where those are not recorded;"),
 				[]string{"that nothing leaked from the test cases into training, " +
 					"preprocessing or tuning by a route that is not recorded."},
 			)),

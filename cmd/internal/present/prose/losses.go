@@ -37,6 +37,8 @@ func (r study) losses(rows []*estimate) []string {
 	return append(sentences, list.When(len(r.Cells.Gaps) > 0, list.NonEmpty(r.unequalData(rows))...)...)
 }
 
+func dataSets(count int) string { return list.Either(count == 1, "data set ", "data sets ") }
+
 func countRange(counts []int, noun string) string {
 	low, high := slices.Min(counts), slices.Max(counts)
 	return list.Either(low < high, phrase.Whole(low)+" to ", "") + record.Count(high, noun)
@@ -55,7 +57,7 @@ func (r study) lacking(gaps []query.Gaps) string {
 		lacking, splits = lacking+g.Scores, splits+len(g.Splits)
 		place := g.Replicate + list.Either(len(g.Condition) == 0, "", " at "+g.Condition.String())
 		switch {
-		case g.Of == 1:
+		case g.Of == 1 || r.OwnSplits:
 		case len(g.Splits) == g.Of:
 			place += " (every split)"
 		case len(g.Splits) > splitsNamed:
@@ -68,9 +70,12 @@ func (r study) lacking(gaps []query.Gaps) string {
 	if more := len(places) - replicatesNamed; more > 0 {
 		places = append(places[:replicatesNamed], phrase.Whole(more)+" more, which ceteris check lists")
 	}
-	return fmt.Sprintf("%s %s missing or failed, in %s: %s %s.", phrase.Share(lacking, scores, "score"),
-		list.Either(lacking == 1, "is", "are"), phrase.Share(splits, allSplits, "split"),
-		list.Either(len(gaps) == 1, "data set", "data sets"), phrase.InWords(places))
+	where := dataSets(len(gaps)) + phrase.InWords(places) + "."
+	if r.OwnSplits { // no cell is expected to have another's splits, so there is nothing to count against
+		return "fits are missing or failed in " + where
+	}
+	return fmt.Sprintf("%s %s missing or failed, in %s: %s", phrase.Share(lacking, scores, "score"),
+		list.Either(lacking == 1, "is", "are"), phrase.Share(splits, allSplits, "split"), where)
 }
 
 // unequalData says how many data sets each part of the report rests on, unless they all have as many.
@@ -92,7 +97,7 @@ func (r study) unequalData(rows []*estimate) string {
 		}
 		lost = list.Distinct(lost, func(place string) string { return place })
 		add("the ranking", list.Map(r.Rankings.Rankings, func(k query.Ranking) int { return k.Replicates }),
-			list.Either(len(lost) == 0, "", " (it loses "+phrase.SomeOf(lost)+" altogether)"))
+			list.Either(len(lost) == 0, "", " (it loses "+dataSets(len(lost))+phrase.SomeOf(lost)+" altogether)"))
 	}
 	add("each model's mean", list.Map(r.Cells.Rows, func(c cell) int { return c.Complete }), "")
 	if len(slices.Compact(counts)) == 1 && !strings.Contains(counts[0], " to ") {

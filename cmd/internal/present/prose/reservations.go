@@ -41,10 +41,7 @@ var caveatWords = map[infer.Code]string{
 
 // reservations is each thing that a reader of the answers alone would miss.
 func (r study) reservations() []string {
-	var rows []*estimate
-	for _, t := range r.topics {
-		rows = append(rows, list.Pointers(t.Rows)...)
-	}
+	rows := r.estimates()
 	substituted := len(list.Filter(rows, view.WasSubstituted))
 	return slices.Concat(r.losses(rows),
 		list.When(substituted > 0,

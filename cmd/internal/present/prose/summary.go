@@ -59,7 +59,7 @@ func Summary(q *query.Report, topics []view.Topic, evidence map[string]Evidence)
 	_, oneStrategy := list.Shared(r.Cells.Rows, func(c cell) string { return c.Strategy })
 	if r.Contrasts == nil && (r.Penalties == nil || !oneStrategy) {
 		blocks = append(blocks, render.Paragraph("There are no contrasts. To get them, add --baseline with the "+
-			"strategy that the others should beat, or --across family --baseline with a family."))
+			"strategy to compare the others with, or --across family --baseline with a family."))
 	}
 	return append(blocks, SelectionBlocks(r.Context)...)
 }
@@ -129,20 +129,26 @@ func (r study) answers(t view.Topic) (blocks []render.Block) {
 	return blocks
 }
 
+// estimates is the rows of every comparison.
+func (r study) estimates() (rows []*estimate) {
+	for _, t := range r.topics {
+		rows = append(rows, list.Pointers(t.Rows)...)
+	}
+	return rows
+}
+
 // extent says what the report covers, and how to read its verdicts.
 func (r study) extent() string {
 	cells := list.Pointers(r.Cells.Rows)
-	count := func(noun string, of func(*cell) string) string {
-		return record.Count(len(list.Filter(list.Distinct(cells, of), func(label string) bool {
-			return noun != phrase.NoiseBlock || label != record.NoNoise
-		})), noun)
+	var counts []string
+	for _, role := range phrase.ModelRoles(cells, view.CellModel) {
+		labels := list.Filter(list.Distinct(cells, role.Of), func(label string) bool {
+			return role.Head != phrase.NoiseBlock || label != record.NoNoise
+		})
+		noun := list.Either(role.Head == string(query.Families), "model family", role.Head)
+		counts = append(counts, record.Count(len(labels), noun))
 	}
-	text := phrase.InWords(slices.Concat(
-		[]string{
-			count("model family", func(c *cell) string { return c.Family }),
-			count("strategy", func(c *cell) string { return c.Strategy }),
-		},
-		list.When(r.Penalties != nil, count(phrase.NoiseBlock, func(c *cell) string { return c.NoiseBlock }))))
+	text := "This report covers " + cmp.Or(phrase.InWords(counts), "1 model")
 	conditions := len(list.Distinct(cells, view.CellCondition))
 	text += list.Either(conditions > 1, " in "+record.Count(conditions, "condition"), "") + ", scored by " +
 		phrase.InWords(list.Map(r.metrics, func(cells []*cell) string {
@@ -152,7 +158,7 @@ func (r study) extent() string {
 		return text
 	}
 	v := r.topics[0].Views[0]
-	v.Rows = list.Pointers(v.Of.Rows)
+	v.Rows = r.estimates()
 	text += " " + v.Assumption() + "; " +
 		phrase.CaseEvidence(v.Rows, func(e *estimate) audit.Cases { return e.Cases }) + "."
 	if slices.ContainsFunc(v.Rows, func(e *estimate) bool { return e.Verdict != query.NotTested }) {

@@ -76,7 +76,7 @@ func TestAWithheldRowGivesNoNumberAndIsNotTheNearestToAGain(t *testing.T) {
 	doubted := difference(metric.Lower, "svm", -5, query.NotTested)
 	doubted.Caveats = []query.Caveat{{Code: infer.CopiedReplicates, Doubt: true}}
 	says(t, answersOf(contrasts(doubted, difference(metric.Lower, "tree", -0.2, query.Inconclusive))),
-		"No gain is shown. The nearest to one is −0.2 [−0.3, −0.1] for tree/early. "+
+		"No gain is shown. The closest to a gain is −0.2 [−0.3, −0.1] for tree/early. "+
 			"That interval is for one comparison alone, and the verdict is stricter.",
 		"early|svm|withheld",
 		"The data cannot tell in the other comparison.")
@@ -117,7 +117,7 @@ func TestLossesNameTheSplitsAndWhatARankingLoses(t *testing.T) {
 		"For m, 3 of 80 scores are missing or failed, in 3 of 40 splits: data sets lung (split 2) and liver (every split).",
 		"1 of 1 estimate leaves out 2 splits.",
 		"The sections rest on different numbers of data sets: the comparisons on 20, the ranking on 19 "+
-			"(it loses liver altogether) and each model's mean on 18 to 20.")
+			"(it loses data set liver altogether) and each model's mean on 18 to 20.")
 }
 
 func TestTheDesignHoldsFixedOnlyWhatTheStudyHas(t *testing.T) {
