@@ -129,6 +129,16 @@ class Client(unittest.TestCase):
         self.w.contrast(baseline="rna", chart="forest", figure=self.folder / "saved.svg")
         self.assertEqual(rows._repr_svg_(), (self.folder / "saved.svg").read_text(encoding="utf-8"))
 
+    def test_blocks_with_a_display_table(self):
+        frame = scores().assign(blocks=["rna"] * 10 + ["rna+cnv"] * 10)
+        self.w.ingest([frame.assign(n=n) for n in (50, 100)], condition="n")
+        display = [{"name": "n", "label": 100, "show": "Large"}]
+        rows = self.w.blocks(display=display, detect=0.1)
+        self.assertEqual((list(rows.block), list(rows.n.cat.categories)), (["cnv", "cnv"], ["100", "50"]))
+        np.testing.assert_allclose(rows.estimate, 0.158)
+        self.assertIn("Large", repr(rows))
+        self.assertIn("replicates_to_detect", rows)
+
     def test_empty_selection_is_an_error(self):
         self.w.ingest(scores().drop(columns="n"), condition=[])
         for selection in {"where": {"replicate": []}}, {"strategy": []}, {"family": np.array([])}:

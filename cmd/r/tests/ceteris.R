@@ -104,6 +104,15 @@ test_that("a chart without a file shows inline", {
   expect_identical(charToRaw(repr::repr_svg(rows)), readBin(path, "raw", file.size(path)))
 })
 
+test_that("blocks runs, with a display table", {
+  frame <- transform(scores, blocks = ifelse(strategy == "rna", "rna", "rna+cnv"))
+  w <- holding(transform(frame, n = 50), transform(frame, n = 100), condition = "n")
+  rows <- quietly(blocks(w, display = data.frame(name = "n", label = 100, show = "Large")))
+  expect_identical(c(levels(rows$block), levels(rows$n)), c("cnv", "100", "50"))
+  expect_equal(rows$estimate, c(0.158, 0.158))
+  expect_output(print(rows), "Large")
+})
+
 test_that("an empty selection is an error", {
   w <- holding(scores[-1], condition = character())
   expect_error(cells(w, where = list(replicate = integer())), "replicate is empty", class = "ceteris_usage")
