@@ -8,7 +8,6 @@ import (
 
 	"ceteris/query/audit"
 	"ceteris/query/contrast"
-	"ceteris/query/setting"
 	"ceteris/store"
 	"ceteris/store/advice"
 	"ceteris/store/record"
@@ -42,7 +41,7 @@ func (k Kind) Between() bool { return k == Interaction || k == PenaltyInteractio
 type Context struct {
 	Benchmark string
 	Factors   []string // names of the factors in the rows' conditions, in order, those from --by included
-	Selection []setting.Choice
+	Selection []advice.Choice
 	Drop      Unit
 	// Settings are those in force, typed or planned, apart from the selection.
 	Settings             []Stated
@@ -54,7 +53,7 @@ type Context struct {
 	Groups    contrast.Groups
 	// Notes are whole sentences on what was left out: strategies without a noise block, replicates
 	// that only other cells have, pooled attributes.
-	Notes []setting.Text
+	Notes []advice.Text
 	Plan  *PlanUse // nil without a plan
 	// Order is that of the selection and the plan, for people. The rows are not in it.
 	Order Order
@@ -75,9 +74,9 @@ type Stated struct {
 type PlanUse struct {
 	At            string // when the plan in force was stored
 	Amendments    int
-	BeforeResults bool           // the plan in force was stored before the first result
-	MarginPlanned bool           // every margin in use stood in the plan before the first result
-	Departures    []setting.Text // clauses such as "margin is 0.1, planned 0.05"
+	BeforeResults bool          // the plan in force was stored before the first result
+	MarginPlanned bool          // every margin in use stood in the plan before the first result
+	Departures    []advice.Text // clauses such as "margin is 0.1, planned 0.05"
 }
 
 // Comparisons is the answer to contrast, interaction, penalty, blocks or decompose.

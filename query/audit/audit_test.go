@@ -29,7 +29,7 @@ func gridsOf(t *testing.T, cells ...[]gridtest.Score) []*grid.Grid {
 }
 
 func TestRules(t *testing.T) {
-	cell := func(model string, values ...float64) []gridtest.Score { return gridtest.Cell("", model, values...) }
+	cell := func(model string, values ...float64) []gridtest.Score { return gridtest.ScoresOf("", model, values...) }
 	type cells = [][]gridtest.Score
 	metres := record.NewHeld(map[string]string{record.Units: "m"})
 	feet := record.NewHeld(map[string]string{record.Units: "ft"})
@@ -93,7 +93,7 @@ func TestRules(t *testing.T) {
 func TestJoinsNeedEveryLevelInTheSameUnits(t *testing.T) {
 	in := func(units, condition string) []gridtest.Score {
 		return recorded(record.Evidence{Held: record.NewHeld(map[string]string{record.Units: units})},
-			gridtest.Cell(condition, "a", 1))
+			gridtest.ScoresOf(condition, "a", 1))
 	}
 	for want, cells := range map[string][][]gridtest.Score{
 		"":                        {in("m", "n=1 s=x"), in("m", "n=2 s=x"), in("ft", "n=1 s=y"), in("ft", "n=2 s=y")},

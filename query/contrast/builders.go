@@ -104,7 +104,7 @@ func (p Path) Parts(bridged bool, groups Groups) []Contrast {
 func Pairs(models []record.Model, axis Axis) (all []Contrast) {
 	for i, first := range models {
 		for _, second := range models[i+1:] {
-			all = append(all, directed(Label{Model: first, Versus: axis.Of(second)}, Cell(first), Cell(second), models))
+			all = append(all, directed(Label{Model: first, Versus: axis.Of(second)}, Only(first), Only(second), models))
 		}
 	}
 	return all

@@ -57,8 +57,8 @@ type Term struct {
 // Sum is a weighted sum of the cells of one condition.
 type Sum []Term
 
-// Cell is the sum that is one cell.
-func Cell(m record.Model) Sum { return Sum{{m, 1}} }
+// Only is the sum that is one cell.
+func Only(m record.Model) Sum { return Sum{{m, 1}} }
 
 // Times scales every weight.
 func (s Sum) Times(factor float64) Sum {

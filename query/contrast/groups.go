@@ -33,7 +33,7 @@ func (g Groups) Expand(axis Axis, labels []string) (stored []string) {
 func (g Groups) Sum(m record.Model) Sum {
 	members := g.Members[g.Axis.Of(m)]
 	if members == nil {
-		return Cell(m)
+		return Only(m)
 	}
 	sum := make(Sum, len(members))
 	for i, member := range members {

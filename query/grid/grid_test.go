@@ -31,8 +31,8 @@ func drawn(d *grid.Design) string {
 
 func sizes() *gridtest.Study {
 	return gridtest.New(
-		gridtest.Cell("n=200", "a", 5, 6), gridtest.Cell("n=200", "b", 7),
-		gridtest.Cell("n=50", "a", 1, 2), gridtest.Cell("n=50", "b", 3, nan))
+		gridtest.ScoresOf("n=200", "a", 5, 6), gridtest.ScoresOf("n=200", "b", 7),
+		gridtest.ScoresOf("n=50", "a", 1, 2), gridtest.ScoresOf("n=50", "b", 3, nan))
 }
 
 func TestSelectionsJoinCellsOnReplicates(t *testing.T) {
@@ -57,7 +57,7 @@ func TestSelectionsJoinCellsOnReplicates(t *testing.T) {
 }
 
 func TestReplicatesSortNaturally(t *testing.T) {
-	d, _ := gridtest.New(gridtest.Cell("", "a", 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11)).
+	d, _ := gridtest.New(gridtest.ScoresOf("", "a", 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11)).
 		Design(grid.Selection{Where: []string{"replicate>8"}})
 	if got := drawn(d); got != "9 10 11 a=[9 10 11]" {
 		t.Errorf("got %s", got)
@@ -72,7 +72,7 @@ func TestByMakesAConditionOfEachReplicate(t *testing.T) {
 }
 
 func TestBadClausesAreNamed(t *testing.T) {
-	study := gridtest.New(gridtest.Cell("n=50 from=sim", "a", 1), gridtest.Cell("n=all from=real", "a", 1))
+	study := gridtest.New(gridtest.ScoresOf("n=50 from=sim", "a", 1), gridtest.ScoresOf("n=all from=real", "a", 1))
 	for clause, words := range map[string]string{
 		"n>10": `n "all" is no number`, "n>ten": `"ten" is no number`, "n": "NAME=VALUE", "n=7": "choose from: 50, all",
 		"size>1": "no such name", "strategy<3": `strategy "a" is no number`,
@@ -90,8 +90,8 @@ func TestBadClausesAreNamed(t *testing.T) {
 }
 
 func TestFallbackFillsOnlyFailedFits(t *testing.T) {
-	study := gridtest.New(gridtest.Cell("", "a", 1, 2, nan, 4), gridtest.Cell("", "b", 5, nan, nan),
-		gridtest.Cell("", "c", nan, 8, 9, 10))
+	study := gridtest.New(gridtest.ScoresOf("", "a", 1, 2, nan, 4), gridtest.ScoresOf("", "b", 5, nan, nan),
+		gridtest.ScoresOf("", "c", nan, 8, 9, 10))
 	for want, fallback := range map[string]grid.Fallback{
 		"1 2 3 4 b=[5 2 NaN NaN] c=[1 8 9 10]": {Axis: contrast.Strategies, Label: "a"},
 		"1 2 3 4 b=[5 0 0 NaN] c=[0 8 9 10]":   {Value: 0},

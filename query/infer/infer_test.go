@@ -57,9 +57,9 @@ func near(t *testing.T, name string, got, want float64) {
 }
 
 var (
-	a = gridtest.Cell("", "a", 10, 12, 9, 14, 11, 13)
-	b = gridtest.Cell("", "b", 8, 11, 8, 10, 10, 11.5)
-	c = gridtest.Cell("", "c", 7, 9, 6.5, 11, 8, 13.5) // its gain has a long tail toward harm
+	a = gridtest.ScoresOf("", "a", 10, 12, 9, 14, 11, 13)
+	b = gridtest.ScoresOf("", "b", 8, 11, 8, 10, 10, 11.5)
+	c = gridtest.ScoresOf("", "c", 7, 9, 6.5, 11, 8, 13.5) // its gain has a long tail toward harm
 )
 
 func TestAFamilyIsGuardedAndThenAdjusted(t *testing.T) {
@@ -86,7 +86,7 @@ func shifted(model string, n int, shift float64) []gridtest.Score {
 	for i := range values {
 		values[i] = math.Sqrt(float64(i+2)) + shift
 	}
-	return gridtest.Cell("", model, values...)
+	return gridtest.ScoresOf("", model, values...)
 }
 
 func TestConstantDifferencesAreJudgedByTheirSigns(t *testing.T) {
@@ -129,7 +129,7 @@ func TestATestThatCannotRejectGivesNoVerdict(t *testing.T) {
 }
 
 func TestADoubtTakesOnlyItsOwnRowOutOfTheFamily(t *testing.T) {
-	copied := gridtest.Cell("", "d", slices.Repeat([]float64{10.24318771}, 6)...)
+	copied := gridtest.ScoresOf("", "d", slices.Repeat([]float64{10.24318771}, 6)...)
 	rows := against(t, usual, a, b, c, copied)
 	near(t, "b's adjusted p", rows[0].PAdjusted, 0.0293233800830)
 	if row := rows[2]; row.Verdict != NotTested || !math.IsNaN(row.ConfLow) ||
@@ -152,8 +152,8 @@ func TestAnAverageOverDisjointReplicatesHasWelchsVariance(t *testing.T) {
 		return scores
 	}
 	e, rows := engineOf(t, usual, at("n=1", "", a), at("n=1", "", b),
-		at("n=2", "x", gridtest.Cell("", "a", 20, 22, 21, 25)),
-		at("n=2", "x", gridtest.Cell("", "b", 17, 17, 18.5, 19)))
+		at("n=2", "x", gridtest.ScoresOf("", "a", 20, 22, 21, 25)),
+		at("n=2", "x", gridtest.ScoresOf("", "b", 17, 17, 18.5, 19)))
 	average := contrast.Gather(rows, contrast.Dimension{Axis: "n", Levels: []string{"1", "2"}})[0].Average(rows)
 	got, err := e.Family([]contrast.Contrast{average})
 	if err != nil || got[0].DF != 3 {

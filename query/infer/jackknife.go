@@ -6,6 +6,7 @@ import (
 	"ceteris/query/setting"
 	"ceteris/stats"
 	"ceteris/stats/jackknife"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -44,7 +45,7 @@ func (c *condition) readClusters(attribute string) error {
 	c.clusters = make(map[string]string, len(c.Replicates))
 	for _, r := range c.Replicates {
 		if c.clusters[r.Label] = c.Design.Study.Attributes[attribute][r.ID]; c.clusters[r.Label] == "" && r.ID != 0 {
-			return setting.Errorf("%s: replicate %s has none; record it, or leave that replicate out with %s",
+			return advice.Usagef("%s: replicate %s has none; record it, or leave that replicate out with %s",
 				setting.Cluster.To(attribute), r.Label, setting.Where.To("replicate!="+r.Label))
 		}
 	}
@@ -60,7 +61,7 @@ func (e *Engine) measureClusters(m *measurement, parts []part) error {
 		clusters[i] = int(names.Add(parts[0].clusters[label]))
 		for _, p := range parts[1:] {
 			if p.clusters[label] != parts[0].clusters[label] {
-				return setting.Errorf("replicate %s has another %s at each of these levels, so %s cannot join them: "+
+				return advice.Usagef("replicate %s has another %s at each of these levels, so %s cannot join them: "+
 					"read the rows of each level",
 					label, e.Cluster, setting.Cluster)
 			}
@@ -113,7 +114,7 @@ func shortfall(s jackknife.Shortfall) []Caveat {
 	case jackknife.ClustersDiffer:
 		return caveat(ClustersDiffer, "These cells do not put the cases in the same clusters. "+
 			"Give each the same cluster column, and ingest with %s.",
-			setting.Replace)
+			advice.Replace)
 	}
 	return caveat(FewCases,
 		"The metric is undefined without one of the cases or clusters, so there is no interval. Test on more.")

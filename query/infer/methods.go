@@ -6,6 +6,7 @@ import (
 
 	"ceteris/query/setting"
 	"ceteris/stats"
+	"ceteris/store/advice"
 )
 
 // Method is a way to get from paired differences to an interval and a p-value.
@@ -165,12 +166,12 @@ func sumOf(each []differences) differences {
 func (e *Engine) measureUnpaired(m *measurement, each []differences) error {
 	switch {
 	case e.Method != T || !e.OverReplicates():
-		return setting.Errorf("these levels do not have the same replicates and splits, "+
+		return advice.Usagef("these levels do not have the same replicates and splits, "+
 			"and only the t over replicates can join such levels: "+
 			"select those that they share with %s, or leave out %s, %s and %s", setting.Where, setting.Method,
 			setting.Unit, setting.Cluster)
 	case e.Relative || e.margin.Relative:
-		return setting.Errorf("a relative average needs the same replicates at every level, and these differ: "+
+		return advice.Usagef("a relative average needs the same replicates at every level, and these differ: "+
 			"select those that they share with %s, or ask for the absolute average", setting.Where)
 	}
 	samples, constant, tolerance := make([]stats.Labelled, len(each)), true, 0.0
@@ -206,7 +207,7 @@ func testOverTrain(parts []part) (ratio float64) {
 // prepareCorrection finds the ratio of test to training cases that the corrected t needs.
 func (c *condition) prepareCorrection(folds int) error {
 	if len(c.Replicates) > 1 {
-		return setting.Errorf("corrected-t speaks of one data set's folds, and there are %d replicates: add %s, "+
+		return advice.Usagef("corrected-t speaks of one data set's folds, and there are %d replicates: add %s, "+
 			"or use %s to generalise across them",
 			len(c.Replicates), setting.By.To("replicate"), setting.Method.To(string(T)))
 	}
@@ -221,7 +222,7 @@ func (c *condition) prepareCorrection(folds int) error {
 		}
 	}
 	if train == 0 {
-		return setting.Errorf("corrected-t needs the share of cases in a test set, "+
+		return advice.Usagef("corrected-t needs the share of cases in a test set, "+
 			"and n_test and n_train are not both recorded: add %s",
 			setting.Folds.To("K"))
 	}

@@ -5,8 +5,8 @@ import (
 
 	"ceteris/query/audit"
 	"ceteris/query/contrast"
-	"ceteris/query/setting"
 	"ceteris/stats/metric"
+	"ceteris/store/advice"
 	"ceteris/store/record"
 )
 
@@ -35,7 +35,7 @@ type Code string
 // Caveat is a warning that travels with a row.
 type Caveat struct {
 	Code Code
-	Note setting.Text // says what was seen, and what to do
+	Note advice.Text // says what was seen, and what to do
 	// Doubt is set if the numbers are probably not what they claim to be. Unless it is Accepted, it withholds the
 	// verdict.
 	Doubt, Accepted bool

@@ -6,6 +6,7 @@ import (
 
 	"ceteris/query/setting"
 	"ceteris/stats"
+	"ceteris/store/advice"
 )
 
 // Verdict reads a row's adjusted p-value in the metric's direction.
@@ -94,9 +95,9 @@ func (e *Engine) strictest(tests int) float64 {
 
 // cannotReject says what would let a test with so many tails reach the level of its family.
 func (e *Engine) cannotReject(what string, signs bool, tails float64, tests int) []Caveat {
-	among := setting.Textf("")
+	among := advice.Textf("")
 	if e.strictest(tests) < e.alpha() {
-		among = setting.Textf(" among %d", tests)
+		among = advice.Textf(" among %d", tests)
 	}
 	odds := tails / e.strictest(tests)
 	if !signs {

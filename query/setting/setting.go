@@ -66,23 +66,3 @@ func (v Values) One(name advice.Name) string {
 	}
 	return v[name][0]
 }
-
-// These stand until the last files name package advice themselves.
-type (
-	Choice = advice.Choice
-	Text   = advice.Text
-	Name   = advice.Name
-)
-
-const (
-	Condition = advice.Condition
-	Map       = advice.Map
-	Failed    = advice.Failed
-	Replace   = advice.Replace
-)
-
-var (
-	Textf  = advice.Textf
-	Errorf = advice.Usagef
-	AsKey  = advice.AsKey
-)

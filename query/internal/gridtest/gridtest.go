@@ -30,8 +30,8 @@ func Model(name string) record.Model {
 	return record.Model{Family: parts[0], Strategy: parts[1], NoiseBlock: append(parts, record.NoNoise)[2]}
 }
 
-// Cell is a model's scores on the replicates 1, 2, ..., which have one split each.
-func Cell(condition, model string, values ...float64) (scores []Score) {
+// ScoresOf is a model's scores on the replicates 1, 2, ..., which have one split each.
+func ScoresOf(condition, model string, values ...float64) (scores []Score) {
 	for i, x := range values {
 		scores = append(scores,
 			Score{Condition: condition, Replicate: strconv.Itoa(i + 1), Split: "1", Model: Model(model), Value: x})
