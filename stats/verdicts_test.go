@@ -108,3 +108,28 @@ func TestExtremesIntervalAndPValueAgree(t *testing.T) {
 		}
 	}
 }
+
+// The expected value is from R, by the formula of docs/methods.md.
+func TestAPoolLendsOnlyTheSkewThatIsClearOfChance(t *testing.T) {
+	var right, left, unclear SkewPool
+	for i, n := range []int{10, 10, 5} {
+		skewness := []float64{0.9, 1.4, 0.2}[i]
+		right.Add(skewness, n)
+		left.Add(-skewness, n)
+		unclear.Add(skewness/3, n)
+	}
+	toEightDigits(t, "lent", right.Lend(10), 0.282883491)
+	if left.Lend(10) != -right.Lend(10) || unclear.Lend(10) != 0 {
+		t.Errorf("mirrored, it lends %v; and within chance, %v", left.Lend(10), unclear.Lend(10))
+	}
+}
+
+// The expected values are R's 2 * sqrt((n - 1) / qchisq(0.2, n - 1)).
+func TestUpperSD(t *testing.T) {
+	for n, want := range map[int]float64{10: 2.58677089, 2: 7.89430775, 100_000: 2.00377646} {
+		toEightDigits(t, "the limit", UpperSD(2, n, 0.8), want)
+	}
+	if got := UpperSD(2, 1, 0.8); !math.IsNaN(got) {
+		t.Errorf("one value gives %v", got)
+	}
+}

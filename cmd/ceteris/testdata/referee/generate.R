@@ -172,3 +172,7 @@ early("contrast", cluster = "site", where = high, average = "n", margin = c("mse
       metric = both)
 early("contrast", cluster = "site", where = "n=20", drop = "splits")
 ask("rank", where = "n=50", drop = "splits", family = "tree", metric = both, confidence = 0.8)
+
+ask("contrast", baseline = "single", where = "n=20", drop = "splits", family = NULL, detect = 0.01)
+early("contrast", where = high, average = "n", detect = c("mse=3%", "accuracy=0.02"), metric = both, adjust = "none")
+early("interaction", where = high, family = NULL, detect = 0.02, margin = 0.001, confidence = 0.9)
