@@ -95,7 +95,8 @@ func TestAPlanIsCheckedAgainstItsOwnGrid(t *testing.T) {
 		"factors = { n = [1, 2] }\ntrend = 'size'":                            `line 2: trend: there is no "size"`,
 		"family = 'f'": "line 1: unknown key family",
 	} {
-		if err := CheckPlan(text); (err == nil) != (message == "") || err != nil && !strings.HasPrefix(err.Error(), message) {
+		err := CheckPlan(text)
+		if (err == nil) != (message == "") || err != nil && !strings.HasPrefix(err.Error(), message) {
 			t.Errorf("%q: got %v, want %q", text, err, message)
 		}
 	}

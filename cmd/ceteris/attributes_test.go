@@ -36,7 +36,8 @@ func TestTasksOnOneDataSetAreNotIndependent(t *testing.T) {
 	for _, answer := range []string{"--cluster", "--pool", "--by"} {
 		s.ok(line(ask + " " + answer + " data_name")...)
 	}
-	bySet := studyOf(t, "unnamed-groups.csv", line("--map replicate=data_name --map split=task_id --map strategy=flow")...)
+	bySet := studyOf(t, "unnamed-groups.csv",
+		line("--map replicate=data_name --map split=task_id --map strategy=flow")...)
 	bySet.gives(line(ask), interval(0.01706666667, -0.00154356478, 0.03567689811))
 
 	// The numbers show it, whatever the tasks are called.

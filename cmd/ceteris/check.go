@@ -30,7 +30,8 @@ func checkCommand() *cli.Command {
 			"ceteris check --jobs n --jobs replicate -o jobs.csv\n" +
 			"ceteris check --format csv -- contrast --baseline block_a --noise-block z",
 		Flags: questionFlags(query.OnCheck,
-			listFlag("", "jobs", "list the jobs that are still to be run, as CSV with a column for the factor or role `NAME`")),
+			listFlag("", "jobs",
+				"list the jobs that are still to be run, as CSV with a column for the factor or role `NAME`")),
 		Action: func(c *cli.Context) error {
 			switch {
 			case c.Args().Present():

@@ -24,7 +24,8 @@ func planCommand() *cli.Command {
 	return &cli.Command{
 		Name: "plan", Category: keeping, ArgsUsage: "COMMAND",
 		Usage: "declare the grid and the analysis before the results",
-		Description: "A plan is a TOML file. Commands take their flags from it, and refuse if something planned is missing. " +
+		Description: "A plan is a TOML file. Commands take their flags from it, " +
+			"and refuse if something planned is missing. " +
 			"Reports say whether it was stored before the first result, and list each departure from it.",
 		UsageText: "ceteris plan add plan.toml\nceteris plan show",
 		Subcommands: []*cli.Command{{

@@ -36,7 +36,8 @@ func noteLabels(w io.Writer, key string, planned, given []string) {
 	if len(planned) == 0 || len(extra) == 0 {
 		return
 	}
-	fmt.Fprintf(w, "note: these %s are not in the plan: %s. It has %s, and a comparison is refused until each of those "+
-		"has results. If you meant these, list their labels in the plan, as in %[1]s = [%[4]q, ...], "+
-		"and store it again with ceteris plan add.\n", key, record.List(extra, 3), record.List(planned, 3), extra[0])
+	fmt.Fprintf(w, "note: these %s are not in the plan: %s. It has %s, and comparisons are refused "+
+		"until each of those has results. If you meant these, list their labels in the plan, as in "+
+		"%[1]s = [%[4]q, ...], and store it again with ceteris plan add.\n",
+		key, record.List(extra, 3), record.List(planned, 3), extra[0])
 }

@@ -43,7 +43,8 @@ func TestOwnSplitsAreThePairedMeansOfTheReplicates(t *testing.T) {
 		sums[r["replicate"]+r["strategy"]] += r.number("mse") / map[string]float64{"a": 3, "b": 2}[r["strategy"]]
 	}
 	means := newStudy(t).add(crossing("replicate="+upTo(5), "strategy=a,b").
-		with("mse", func(r row) any { return sums[r["replicate"]+r["strategy"]] })).rows("contrast", "--baseline", "a")[0]
+		with("mse", func(r row) any { return sums[r["replicate"]+r["strategy"]] })).
+		rows("contrast", "--baseline", "a")[0]
 	newStudy(t).add(ownSeeds()).gives(line("contrast --baseline a --own-splits"), want{
 		"estimate": means.number("estimate"), "conf_low": means.number("conf_low"), "mean": means.number("mean"),
 	})

@@ -150,7 +150,8 @@ func (d *Design) addClause(clause string) error {
 
 func (d *Design) noteClause(clause, name string) {
 	_, isFactor := d.Factor(name)
-	if name = record.Name(name); name == "replicate" || name == "split" || !isFactor && d.Study.Attributes[name] != nil {
+	name = record.Name(name)
+	if name == "replicate" || name == "split" || !isFactor && d.Study.Attributes[name] != nil {
 		d.SampleClauses = append(d.SampleClauses, clause)
 	}
 }
