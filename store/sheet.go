@@ -104,7 +104,9 @@ func newSheet(p *codec.Piece) *Sheet {
 		sheet.Predictions = append(sheet.Predictions,
 			Prediction{q.Model + 1, q.Split, q.Evidence, q.Status, q.Positive, q.Data, q.Run()})
 	}
-	slices.SortStableFunc(sheet.Predictions, func(a, b Prediction) int { return cmp.Compare(a.Cell, b.Cell) })
+	slices.SortFunc(sheet.Predictions, func(a, b Prediction) int {
+		return cmp.Or(cmp.Compare(a.Cell, b.Cell), cmp.Compare(a.Split, b.Split))
+	})
 	if n := len(p.Series); n > 0 && p.Series[n-1].SplitsBefore > 0 { // it has several pieces
 		slices.SortStableFunc(p.Series, compareSeries)
 	}

@@ -1,7 +1,6 @@
 package console
 
 import (
-	"cmp"
 	"database/sql/driver"
 	"slices"
 
@@ -11,7 +10,7 @@ import (
 // caseSets is a condition's current predictions and memberships.
 type caseSets struct {
 	splitLabels
-	predictions, memberships []caseSet
+	predictions, memberships []caseSet // by split, so that the cells of a split share its decoded outcomes
 
 	roles                    []caseSet // the memberships, and the test cases of the predictions
 	predictionList, roleList *list     // nil until they are needed
@@ -95,14 +94,7 @@ func (s *caseSets) withTestCases() []caseSet {
 	return all
 }
 
-// listOf puts sets in label order. The cells of a split then come together, and share its decoded outcomes.
 func (s *caseSets) listOf(sets []caseSet) *list {
-	slices.SortFunc(sets, func(a, b caseSet) int {
-		if a.split != b.split {
-			return cmp.Compare(a.split, b.split)
-		}
-		return cmp.Or(a.model.Compare(b.model), cmp.Compare(a.role, b.role))
-	})
 	return &list{
 		size: len(sets), indexes: map[columnSet]*index{},
 		label: func(row, column int) string {

@@ -74,21 +74,37 @@ func (s source) caseSets(conditions []*condition) ([]*caseSets, error) {
 	all := make([]*caseSets, len(conditions))
 	for i, sheet := range s.sheets(conditions) {
 		all[i] = &caseSets{splitLabels: labelsOf(sheet)}
-		for _, cell := range conditions[i].Cells {
-			for _, p := range sheet.PredictionsOf(cell.ID) {
-				e := sheet.Evidence[p.Evidence]
-				all[i].predictions = append(all[i].predictions, caseSet{
-					split: p.Split - 1, model: cell.Model, cases: e.Cases, truth: e.Truth, data: p.Data,
-					status: p.Status, run: p.Run,
-				})
-			}
-		}
+		all[i].predictions = predictionsOf(sheet, conditions[i].Cells)
 		for _, m := range sheet.Memberships {
 			all[i].memberships = append(all[i].memberships,
 				caseSet{split: m.Split - 1, model: m.Model, role: m.Role, cases: m.Cases})
 		}
 	}
 	return all, s.snapshot.Err()
+}
+
+// predictionsOf lists a sheet's predictions by split, and within a split in the order of their cells' labels.
+func predictionsOf(sheet *store.Sheet, cells []store.Cell) []caseSet {
+	next := make([]int, len(sheet.Splits)+2) // by split id: the place of its next prediction
+	for _, p := range sheet.Predictions {
+		next[p.Split+1]++
+	}
+	for id := range len(next) - 1 {
+		next[id+1] += next[id]
+	}
+	sets := make([]caseSet, len(sheet.Predictions))
+	byLabel := func(a, b store.Cell) int { return a.Compare(b.Model) }
+	for _, cell := range slices.SortedFunc(slices.Values(cells), byLabel) {
+		for _, p := range sheet.PredictionsOf(cell.ID) {
+			e := &sheet.Evidence[p.Evidence]
+			sets[next[p.Split]] = caseSet{
+				split: p.Split - 1, model: cell.Model, cases: e.Cases, truth: e.Truth, data: p.Data,
+				status: p.Status, run: p.Run,
+			}
+			next[p.Split]++
+		}
+	}
+	return sets
 }
 
 func labelsOf(sheet *store.Sheet) (labels splitLabels) {
