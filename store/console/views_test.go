@@ -34,7 +34,7 @@ func (f fixture) store(scores ...string) fixture {
 		m := int32(slices.IndexFunc(b.Metrics, func(m record.Metric) bool { return m.Name == field[6] }))
 		var isResult bool
 		if score.Value, isResult = record.Number(field[7]); !isResult {
-			score.Status = record.Blank
+			score.Status = record.Marked
 		}
 		i := series.Add([2]int32{m, cell})
 		if int(i) == len(b.Series) {
