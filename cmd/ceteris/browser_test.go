@@ -42,6 +42,7 @@ user_pref("browser.newtabpage.enabled", false);
 user_pref("browser.topsites.contile.enabled", false);
 user_pref("browser.newtabpage.activity-stream.showSponsoredTopSites", false);
 user_pref("browser.newtabpage.activity-stream.feeds.system.topsites", false);
+user_pref("extensions.systemAddon.update.enabled", false);
 user_pref("app.shield.optoutstudies.enabled", false);
 user_pref("network.dns.disabled", true);
 user_pref("network.captive-portal-service.enabled", false);
@@ -88,6 +89,9 @@ func TestAReaderCanSeeSortFilterAndSaveInABrowser(t *testing.T) {
 	t.Parallel()
 	for browser := range browsers {
 		t.Run(browser, func(t *testing.T) {
+			if browser != "chromium" && os.Getenv("CETERIS_LONG_TESTS") == "" {
+				t.Skip("a second browser is among the long tests")
+			}
 			needTool(t, browser)
 			scores := crossing("n="+upTo(6), "p="+upTo(6), "replicate="+upTo(4), "family=f,g", "strategy=a,b").scored(4)
 			reports := ownReports(t)

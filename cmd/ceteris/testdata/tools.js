@@ -37,7 +37,7 @@ async function* toolFaults(view) {
   if (column("family").some((family) => family !== markup)) yield `the filter leaves ${column("family")}`;
   choose(box, "strategy", "long_".repeat(12));
   const marks = rows().flatMap((tr) => tr.querySelector("sup")?.textContent.split(",") ?? []);
-  if (notes().length >= allNotes || notes().some((n) => !marks.includes(n)) || marks.some((n) => !notes().includes(n))) {
+  if (notes().length >= allNotes || `${notes().sort()}` !== `${[...new Set(marks)].sort()}`) {
     yield `rows marked ${marks} have the footnotes ${notes()}`;
   }
   buttonIn(box, "Reset").click();
@@ -73,7 +73,8 @@ async function* toolFaults(view) {
   }
   const stay = (event) => event.preventDefault(); // a frame's links would lead to its parent
   view.addEventListener("click", stay);
-  squares.find((square) => rowOf(square).hidden).dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
+  const toHiddenRow = squares.find((square) => rowOf(square).hidden);
+  toHiddenRow.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
   view.removeEventListener("click", stay);
   if (rows().length !== all) yield "a square leads to a hidden row";
 
@@ -110,7 +111,7 @@ async function* savingFaults(view, figure) {
 }
 
 // On a phone, in a report of 6 by 6 conditions.
-function* contentsFaults(view) {
+async function* contentsFaults(view) {
   const page = view.document;
   if (page.querySelectorAll("nav details").length !== 6) yield "the contents are not folded";
   const box = page.querySelector("#contrast .table");
@@ -119,8 +120,12 @@ function* contentsFaults(view) {
   if (shownRows(box).length !== 2) yield `one condition has ${shownRows(box).length} rows`;
 
   const last = page.querySelector("#condition-36");
+  view.frameElement.scrollIntoView();
   last.scrollIntoView();
-  if (!isInView(last.querySelector("h2 span"))) yield "the last condition cannot be reached";
+  // Later sections are laid out only once they are in view.
+  const isReached = () => isInView(last.querySelector("h2 span"));
+  for (let tries = 0; tries < 300 && !isReached(); tries++) await new Promise((resolve) => setTimeout(resolve, 100));
+  if (!isReached()) yield "the last condition cannot be reached";
 
   const chart = page.querySelector("#summary .chart");
   buttonIn(chart.parentNode, "Enlarge").click();

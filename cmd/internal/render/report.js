@@ -62,7 +62,7 @@ class Table {
     this.heads = [...box.querySelectorAll("th")];
     this.inFirstOrder = [...this.body.rows];
     this.notes = [...box.querySelectorAll(".note")].filter((note) => note.querySelector("sup"));
-    this.title = box.querySelector(".caption b")?.textContent ?? box.closest("section").querySelector("span").textContent;
+    this.title = (box.querySelector(".caption b") ?? box.closest("section").querySelector("h2 span")).textContent;
     this.condition = box.dataset.condition;
     this.lists = this.inFirstOrder.length < fewestFiltered ? [] : this.heads.flatMap((head) => this.listsFor(head));
     this.count = element("span", "", { role: "status" });
@@ -228,6 +228,15 @@ for (const figure of document.querySelectorAll("figure")) {
 }
 
 const tables = new Map([...document.querySelectorAll(".table")].map((box) => [box, new Table(box)]));
+
+// A table that is too wide even for a wide window gets the box to scroll in that it has on a phone.
+const widths = new ResizeObserver((changes) => {
+  for (const box of changes.map((change) => change.target.closest(".table"))) {
+    const isCramped = box.querySelector("table").offsetWidth > box.clientWidth;
+    requestAnimationFrame(() => box.classList.toggle("cramped", isCramped));
+  }
+});
+for (const box of tables.keys()) for (const part of [box, box.querySelector("table")]) widths.observe(part);
 
 // A link must reach its row even where a filter hides it.
 addEventListener("click", (event) => {
