@@ -35,6 +35,7 @@ func TestMistakesWithLists(t *testing.T) {
 		{"strategy,mse\na,\"[1,2]\"\n", "", "--unnest mse"},
 		{"strategy,values\na,\"[1,2]\"\n", "", "--unnest values"},
 		{`{"rows":[{"mse":1}]}`, "", "--unnest rows"},
+		{`{"n":1,"a":[1],"b":[2],"c":[3],"rows":[{"mse":1}]}`, "", "a list: --unnest rows"},
 		{`{"strategy":"a","rows":[{"mse":1}]}`, "", "--unnest rows"},
 		{`{"name":"a","rows":[{"mse":1}]}`, `map = ["value=rows.mse"]`, "--unnest rows"},
 		{"strategy,mse\na,\"[1,2]\"\n", `unnest = ["mse"]`, "--map split=@item"},

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ceteris/store/advice"
+	"ceteris/store/input/internal/list"
 	"ceteris/store/record"
 )
 
@@ -25,7 +26,7 @@ type jsonTable struct {
 type jsonKeys struct {
 	names []string
 	index map[string]int
-	lists []string // the names whose first value is a list
+	lists map[string]int // the names whose first value is a list, with its length in bytes
 }
 
 // find returns the number of a key, or -1. It is usually the one after the last.
@@ -37,6 +38,13 @@ func (k *jsonKeys) find(name []byte, last int) int {
 		return i
 	}
 	return -1
+}
+
+// longestLists puts first the list that is likeliest to hold the results.
+func (k *jsonKeys) longestLists() []string {
+	names := list.SortedKeys(k.lists)
+	slices.SortStableFunc(names, func(a, b string) int { return k.lists[b] - k.lists[a] })
+	return names
 }
 
 func looksLikeJSON(path string, start []byte) bool {
@@ -78,7 +86,7 @@ func openJSON(t *text, reopen func() (*text, error), unnesting bool) (Reader, er
 	if whole, err := openNested(t); whole != nil || err != nil {
 		return whole, err
 	}
-	s := &jsonSurvey{keys: jsonKeys{index: map[string]int{}}}
+	s := &jsonSurvey{keys: jsonKeys{index: map[string]int{}, lists: map[string]int{}}}
 	s.field = s.note
 	var lengths []int
 	size := 0
@@ -111,7 +119,7 @@ func openJSON(t *text, reopen func() (*text, error), unnesting bool) (Reader, er
 		return nil, ErrEmpty
 	case s.rows == 1 && !unnesting && !s.hasScalar:
 		return nil, advice.Errorf("the JSON is one object that holds a whole table; if its rows are in a list, "+
-			"add %s; else %s", advice.Unnest.To(s.keys.lists[0]), byRows)
+			"add %s; else %s", advice.Unnest.To(s.keys.longestLists()[0]), byRows)
 	case s.rows == 1 && !unnesting && s.byIndex:
 		return nil, errors.New("the JSON is one object that holds a whole table; " + byRows)
 	}
@@ -187,7 +195,7 @@ func (s *jsonSurvey) note(name, value []byte) error {
 			return err
 		}
 		if looksLikeList(value) {
-			s.keys.lists = append(s.keys.lists, columnName(name))
+			s.keys.lists[columnName(name)] = len(value)
 		} else {
 			s.hasScalar = true
 		}
@@ -205,7 +213,7 @@ func (j *jsonTable) Header() Header {
 	for i, name := range j.keys.names {
 		columns[i] = columnName([]byte(name))
 	}
-	return Header{Columns: columns, Sparse: true, Lists: j.keys.lists}
+	return Header{Columns: columns, Sparse: true, Lists: j.keys.longestLists()}
 }
 
 func (j *jsonTable) Remarks() Remarks { return Remarks{} }
