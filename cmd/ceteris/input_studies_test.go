@@ -118,3 +118,14 @@ func TestABlankThatWouldReplaceAResultIsAskedAbout(t *testing.T) {
 		}
 	}
 }
+
+func TestOneCaseGivesAnMSEButNoRMSE(t *testing.T) {
+	t.Parallel()
+	s := newStudy(t)
+	s.ok(ingesting("one-case.csv", "--metric mse")...)
+	s.exits(exitFailed, line("rescore --metric rmse"), "--metric mse", "--metric rmse --as-written rmse=@one-case")
+	s.ok(line("rescore --metric mae")...)
+	s.ok(ingesting("one-case.csv", "--metric rmse --as-written rmse=@one-case")...)
+	s.answers("select count(distinct round(total, 9)) from "+
+		"(select total(value) as total from scores where metric != 'mse' group by metric)", "1")
+}

@@ -27,13 +27,14 @@ type definition struct {
 // fitter checks a sample and makes its statistic. The parameter is what follows the @ in the metric's name.
 type fitter func(s Sample, parameter string) (statistic, error)
 
-// reading says what a metric makes of classes.
+// reading says what a metric makes of classes and of cases.
 type reading uint8
 
 const (
 	ofClasses       reading = 1 << iota // the truth is a class
 	byClass                             // every class weighs the same, however few its cases
 	ofProbabilities                     // predicted classes are a poor stand-in for its input
+	perCase                             // it is a mean over the cases, so one case can have it
 )
 
 const (
@@ -45,17 +46,17 @@ const (
 )
 
 var computed = []definition{
-	{[]string{"mse", "mean_squared_error"}, errorSize, from(readOutcomes, meanSquaredError), 0, ""},
+	{[]string{"mse", "mean_squared_error"}, errorSize, from(readOutcomes, meanSquaredError), perCase, ""},
 	{[]string{"rmse", "root_mean_squared_error"}, errorSize, from(readOutcomes, rootMeanSquaredError), 0, ""},
-	{[]string{"mae", "mean_absolute_error"}, errorSize, from(readOutcomes, meanAbsoluteError), 0, ""},
+	{[]string{"mae", "mean_absolute_error"}, errorSize, from(readOutcomes, meanAbsoluteError), perCase, ""},
 	{[]string{"r2", "r2_score"}, skill, from(readOutcomes, rSquared), 0,
 		"r2 is 1 − SSE/SST about each split's own mean, not a squared correlation."},
 	{[]string{"brier", "brier_score", "brier_score_loss"}, brierScore, from(readProbabilities, brier),
-		ofClasses | ofProbabilities, "brier runs from 0 to 1 for two classes, and from 0 to 2 for more."},
+		ofClasses | ofProbabilities | perCase, "brier runs from 0 to 1 for two classes, and from 0 to 2 for more."},
 	{[]string{"log_loss", "logloss", "cross_entropy"}, crossEntropy, from(readProbabilities, logLoss),
-		ofClasses | ofProbabilities, "log_loss clips probabilities at the float64 epsilon, 2.2e-16."},
+		ofClasses | ofProbabilities | perCase, "log_loss clips probabilities at the float64 epsilon, 2.2e-16."},
 	{[]string{"accuracy", "acc", "accuracy_score"}, hitRate, from(readDecisions, accuracy),
-		ofClasses, decisionConvention},
+		ofClasses | perCase, decisionConvention},
 	{[]string{"balanced_accuracy", "balanced_accuracy_score", "balacc", "bal_acc", "bacc"}, hitRate,
 		from(readDecisions, balancedAccuracy), ofClasses | byClass, decisionConvention},
 	{[]string{"f1", "f1_score"}, retrieval, from(readDetections, f1), ofClasses, decisionConvention},
@@ -77,7 +78,7 @@ var computed = []definition{
 	{[]string{ibrierName, "ibs", "integrated_brier_score"}, survivalBrier, fitIntegratedBrier, 0,
 		"ibrier averages from the first survival_ time to the last by trapezoids, and estimates censoring from " +
 			"each split's test cases; it is undefined if their follow-up has ended in censoring by the last time."},
-	{[]string{"loss"}, anyLoss, meanOf(Loss), 0, ""},
+	{[]string{"loss"}, anyLoss, meanOf(Loss), perCase, ""},
 }
 
 // from joins a reader, which checks a sample, to a formula, which cannot fail.
@@ -147,6 +148,22 @@ func CanCompute(name string) bool {
 func WantsProbabilities(name string) bool {
 	m, _ := definitionOf(name)
 	return m.reads&ofProbabilities != 0
+}
+
+// ForOneCase is a metric's own name if it is a mean over cases. Any other metric means something else on a split of
+// one case: an RMSE becomes the MAE, and an AUC is undefined. For those it is the nearest such mean, or "".
+func ForOneCase(name string) string {
+	switch m, isComputed := definitionOf(name); {
+	case !isComputed || m.reads&perCase != 0:
+		return name
+	case m.reads&ofProbabilities != 0:
+		return "brier"
+	case m.reads&ofClasses != 0:
+		return "accuracy"
+	case m.kind == errorSize || m.kind == skill:
+		return "mse"
+	}
+	return ""
 }
 
 // Convention returns a sentence on a choice that can change the metric's value, or "" if there is none.

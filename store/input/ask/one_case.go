@@ -5,13 +5,11 @@ import (
 
 	"ceteris/stats/metric"
 	"ceteris/store/advice"
-	"ceteris/store/input/internal/words"
 	"ceteris/store/input/mapping"
 	"ceteris/store/record"
 )
 
 // oneCaseSplits doubts a metric that is no mean over cases, where most splits have one case, as in leave-one-out.
-// It is computed for each split and then averaged, so an RMSE becomes the MAE, and an AUC is undefined.
 func oneCaseSplits(f *Facts) (doubts []doubt) {
 	b, single := f.Batch, 0
 	isSingle := func(p record.Prediction) bool { return b.Evidence.Rows[p.Evidence].NTest == 1 }
@@ -25,7 +23,7 @@ func oneCaseSplits(f *Facts) (doubts []doubt) {
 	}
 	at := b.Predictions[slices.IndexFunc(b.Predictions, isSingle)].Place
 	for _, m := range b.Metrics {
-		meant := forOneCase(m.Name)
+		meant := metric.ForOneCase(m.Name)
 		if !m.Computed || meant == m.Name || f.bindingAt(at).Has(mapping.CaseScore(m.Name)) || f.bindingAt(at).Long {
 			continue
 		}
@@ -43,21 +41,4 @@ func oneCaseSplits(f *Facts) (doubts []doubt) {
 		doubts = append(doubts, d)
 	}
 	return doubts
-}
-
-// forOneCase is the name itself for a metric that is a mean over cases, else the nearest such metric, or "".
-func forOneCase(name string) string {
-	const means words.Set = `mse mean_squared_error mae mean_absolute_error brier brier_score brier_score_loss log_loss
-		logloss cross_entropy accuracy acc accuracy_score loss`
-	switch t := metric.TraitsOf(name); {
-	case means.Has(name):
-		return name
-	case metric.WantsProbabilities(name):
-		return "brier"
-	case t.Basis == metric.Classes:
-		return "accuracy"
-	case t.Basis == metric.Numbers && !t.Bounded(): // the bounded one is of survival
-		return "mse"
-	}
-	return ""
 }

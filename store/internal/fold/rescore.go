@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ceteris/stats/metric"
+	"ceteris/store/advice"
 	"ceteris/store/internal/codec"
 	"ceteris/store/internal/journal"
 	"ceteris/store/record"
@@ -18,6 +19,7 @@ func (s *State) Rescore(e *journal.Entry, metrics []string) error {
 	s.readAll()
 	supply := NewRescore()
 	e.Supply, e.Computed = supply.Supply, codec.Computed{}
+	var predictions, ofOneCase int
 	for _, on := range s.splitByID {
 		if on == nil {
 			continue
@@ -26,14 +28,26 @@ func (s *State) Rescore(e *journal.Entry, metrics []string) error {
 		for _, p := range on.sortedPredictions() {
 			truth := s.Evidence(p.Evidence).Truth
 			outcomes[truth] = s.content(truth, outcomes)
-			if err := s.rescoreOne(e, supply, &p, s.sample(&p, outcomes), metrics); err != nil {
+			sample := s.sample(&p, outcomes)
+			if err := s.rescoreOne(e, supply, &p, sample, metrics); err != nil {
 				return err
+			}
+			if predictions++; s.Evidence(p.Evidence).NTest == 1 && len(sample.Scores()) == 0 {
+				ofOneCase++
 			}
 		}
 	}
 	if len(supply.Rescored) == 0 {
 		return cmp.Or(checkComputable(metrics, metric.Sample{}),
 			fmt.Errorf("benchmark %s has no predictions to score: ingest per-case predictions first", e.Benchmark))
+	}
+	for _, name := range metrics {
+		if meant := metric.ForOneCase(name); meant != name && 2*ofOneCase > predictions {
+			return advice.Errorf("most splits have one test case, and the mean of each case's %s is not the %[1]s of "+
+				"all; use %s, or ingest the predictions again with %s %s",
+				name, advice.Metric.To(cmp.Or(meant, "NAME")),
+				advice.Metric.To(name), advice.AsWritten.To(name+"=@one-case"))
+		}
 	}
 	return nil
 }
