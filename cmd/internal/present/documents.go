@@ -57,7 +57,7 @@ func Comparisons(c *query.Comparisons, style phrase.Style) *render.Document {
 // comparisonRemarks is what a reader of the rows alone would miss.
 func comparisonRemarks(c *query.Comparisons) []string {
 	return slices.Concat(phrase.Reasons(c.Rows, phrase.EstimateCaveats), prose.SignChangeRemarks(c),
-		prose.OverallRemarks(c))
+		prose.OverallRemarks(c), list.When(c.Kind == query.Blocks, view.BlockReading))
 }
 
 // fragment is the document of a table command.

@@ -139,7 +139,7 @@ func (v Comparison) chartNotes() []string {
 	some := func(has func(*estimate) bool) bool { return slices.ContainsFunc(v.Rows, has) }
 	accepted := list.NonEmpty(list.Distinct(v.Rows,
 		func(e *estimate) string { return phrase.AcceptedCodes(e.Caveats) })...)
-	return list.NonEmpty(v.PartsKey(),
+	return list.NonEmpty(v.PartsKey(), list.Either(v.Of.Kind == query.Blocks, BlockReading, ""),
 		list.Either(v.Of.ByCase || v.Of.Cluster != "" || v.Of.Method == query.CorrectedT, v.Assumption()+".", ""),
 		list.Either(some(WasDropped), v.DroppedNote(), ""),
 		list.Either(some(WasSubstituted), "Failed fits were scored as their fallback.", ""),

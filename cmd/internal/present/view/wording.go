@@ -66,11 +66,12 @@ func wordingOf(c *query.Comparisons, rows []*estimate) Wording {
 
 // undirectedReadings speak of no gain, harm or best model, since the metric has no better side.
 var undirectedReadings = map[query.Kind]string{
-	query.Blocks:        blockReading,
+	query.Blocks:        BlockReading,
 	query.Decomposition: "Only the strategy part holds the family fixed.",
 }
 
-const blockReading = "Each row is an average over the pairs of strategies that differ by just that block. " +
+// BlockReading goes with every output of blocks.
+const BlockReading = "Each row is an average over the pairs of strategies that differ by just that block. " +
 	"What the block adds may differ from one combination to another."
 
 func contrastWording(across query.Axis, bestOf []string, rows []*estimate) Wording {
@@ -167,7 +168,7 @@ func blockWording(rows []*estimate) Wording {
 		Roles: append(phrase.ModelRoles(rows, estimateModel),
 			phrase.Role[*estimate]{Head: "block", Of: func(e *estimate) string { return e.Block }}),
 		below: "better", above: "worse",
-		Reading: blockReading,
+		Reading: BlockReading,
 	}
 }
 
