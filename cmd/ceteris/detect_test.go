@@ -1,9 +1,9 @@
 package main
 
 import (
+	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"testing"
 )
 
@@ -16,6 +16,7 @@ func TestDetectGivesTheReplicatesOfAFullStudy(t *testing.T) {
 		s.gives(line(ask+delta), want{field: 89}, want{field: 10}, want{field: 18}, want{field: 27})
 	}
 	contains(t, s.ok(line(ask+"2")...), "With 89 independent replicates", "level 0.05/4", "median row needs 23")
+	contains(t, s.ok(line(ask+"1e-9")...), "No number of replicates", "billion")
 	for _, flags := range []string{"2 --method bootstrap", "2 --unit case", "0", "2 --detect 3", "auc=2"} {
 		s.exits(exitUsage, line(ask+flags), "--detect")
 	}
@@ -42,25 +43,29 @@ func TestReplicatesNeededNeverContradictsItsRow(t *testing.T) {
 	}
 }
 
-// Each row of a pilot of 10 plans one full study. In that study only one row of four has the difference, so Holm's
-// later steps are no help.
+// Each row of a pilot of 10 plans one full study. In that study only one row of each family has the gain, so Holm's
+// later steps are little help.
 func TestSimulatedStudiesOfThePlannedSize(t *testing.T) {
-	table := design{1, 4}
-	oneGain := func(strategy int) float64 { return []float64{-1, 0, 0, 0}[strategy] }
-	for shape, least := range map[string]float64{"normal": 80, "exponential": 55} {
-		t.Run(shape, func(t *testing.T) {
+	for _, c := range []struct {
+		shape string
+		design
+		gain, least float64
+	}{
+		{"normal", design{1, 4}, 1, 80}, {"normal", design{1, 4}, 2, 80}, {"normal", threeFamilies, 2, 80},
+		{"exponential", design{1, 4}, 1, 55},
+	} {
+		t.Run(fmt.Sprint(c.shape, ",", c.design, ",gain=", c.gain), func(t *testing.T) {
 			t.Parallel()
-			studiesOfSize := map[int]int{}
-			pairedLosses(table, 10, shapes[shape], oneGain).run(t, simulationSize(500), func(s study) {
-				for _, r := range s.rows(s.withSizes(contrastWithSingle, "--detect")...) {
-					if n, err := strconv.Atoi(r["replicates_to_detect"]); err == nil {
-						studiesOfSize[n]++
-					}
+			effect := func(strategy int) float64 { return map[int]float64{0: -c.gain}[strategy] }
+			studiesOfSize, pilots := map[int]int{}, max(1, simulationSize(1000)/(c.families*c.strategies))
+			pairedLosses(c.design, 10, shapes[c.shape], effect).run(t, pilots, func(s study) {
+				for _, r := range s.rows(s.withSizes(contrastWithSingle, "--detect", c.gain)...) {
+					studiesOfSize[int(r.number("replicates_to_detect"))]++
 				}
 			})
 			var found rate
 			for _, n := range slices.Sorted(maps.Keys(studiesOfSize)) {
-				full := pairedLosses(table, n, shapes[shape], oneGain)
+				full := pairedLosses(c.design, n, shapes[c.shape], effect)
 				full.seed = uint64(n)
 				full.run(t, studiesOfSize[n], func(s study) {
 					for _, r := range s.rows(line(contrastWithSingle)...) {
@@ -70,7 +75,7 @@ func TestSimulatedStudiesOfThePlannedSize(t *testing.T) {
 					}
 				})
 			}
-			found.expect(t, "planned differences found", least, 100)
+			found.expect(t, "planned gains found", c.least, 100)
 		})
 	}
 }

@@ -86,12 +86,12 @@ func (sim simulation) run(t *testing.T, studies int, ask func(study)) {
 }
 
 // withMargins asks for a margin of 1 on every study's metric.
-func (s study) withMargins(command string) []string { return s.withSizes(command, "--margin") }
+func (s study) withMargins(command string) []string { return s.withSizes(command, "--margin", 1) }
 
-func (s study) withSizes(command, flag string) []string {
+func (s study) withSizes(command, flag string, size float64) []string {
 	args := line(command)
 	for _, r := range s.rows("sql", "SELECT metric FROM metrics") {
-		args = append(args, flag, r["metric"]+"=1")
+		args = append(args, flag, fmt.Sprint(r["metric"], "=", size))
 	}
 	return args
 }

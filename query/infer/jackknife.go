@@ -45,8 +45,8 @@ func (c *condition) readClusters(attribute string) error {
 	c.clusters = make(map[string]string, len(c.Replicates))
 	for _, r := range c.Replicates {
 		if c.clusters[r.Label] = c.Design.Study.Attributes[attribute][r.ID]; c.clusters[r.Label] == "" && r.ID != 0 {
-			return advice.Usagef("%s: replicate %s has none; record it, or leave that replicate out with %s",
-				setting.Cluster.To(attribute), r.Label, setting.Where.To("replicate!="+r.Label))
+			return advice.Usagef("%s: replicate %s has no %s; record it, or leave that replicate out with %s",
+				setting.Cluster.To(attribute), r.Label, attribute, setting.Where.To("replicate!="+r.Label))
 		}
 	}
 	return nil
@@ -61,8 +61,8 @@ func (e *Engine) measureClusters(m *measurement, parts []part) error {
 		clusters[i] = int(names.Add(parts[0].clusters[label]))
 		for _, p := range parts[1:] {
 			if p.clusters[label] != parts[0].clusters[label] {
-				return advice.Usagef("replicate %s has another %s at each of these levels, so %s cannot join them: "+
-					"read the rows of each level",
+				return advice.Usagef("replicate %s has a different %s at each of these levels, so %s cannot join them: "+
+					"look at each level on its own",
 					label, e.Cluster, setting.Cluster)
 			}
 		}

@@ -167,12 +167,12 @@ func (e *Engine) measureUnpaired(m *measurement, each []differences) error {
 	switch {
 	case e.Method != T || !e.OverReplicates():
 		return advice.Usagef("these levels do not have the same replicates and splits, "+
-			"and only the t over replicates can join such levels: "+
-			"select those that they share with %s, or leave out %s, %s and %s", setting.Where, setting.Method,
-			setting.Unit, setting.Cluster)
+			"and only the default t test can join such levels: "+
+			"use %s to select the replicates that they share, or leave out %s, %s and %s",
+			setting.Where, setting.Method, setting.Unit, setting.Cluster)
 	case e.Relative || e.margin.Relative:
 		return advice.Usagef("a relative average needs the same replicates at every level, and these differ: "+
-			"select those that they share with %s, or ask for the absolute average", setting.Where)
+			"use %s to select the replicates that they share, or do not ask for a percentage", setting.Where)
 	}
 	samples, constant, tolerance := make([]stats.Labelled, len(each)), true, 0.0
 	m.units = math.MaxInt
@@ -207,8 +207,8 @@ func testOverTrain(parts []part) (ratio float64) {
 // prepareCorrection finds the ratio of test to training cases that the corrected t needs.
 func (c *condition) prepareCorrection(folds int) error {
 	if len(c.Replicates) > 1 {
-		return advice.Usagef("corrected-t speaks of one data set's folds, and there are %d replicates: add %s, "+
-			"or use %s to generalise across them",
+		return advice.Usagef("corrected-t is for the folds of one data set, and there are %d replicates: "+
+			"add %s to test each on its own, or use %s to generalise across them",
 			len(c.Replicates), setting.By.To("replicate"), setting.Method.To(string(T)))
 	}
 	if folds > 0 {
@@ -223,7 +223,7 @@ func (c *condition) prepareCorrection(folds int) error {
 	}
 	if train == 0 {
 		return advice.Usagef("corrected-t needs the share of cases in a test set, "+
-			"and n_test and n_train are not both recorded: add %s",
+			"and n_test and n_train are not both recorded: for K-fold cross-validation, add %s",
 			setting.Folds.To("K"))
 	}
 	c.testOverTrain = float64(test) / float64(train)

@@ -97,19 +97,19 @@ func (e *Engine) strictest(tests int) float64 {
 func (e *Engine) cannotReject(what string, signs bool, tails float64, tests int) []Caveat {
 	among := advice.Textf("")
 	if e.strictest(tests) < e.alpha() {
-		among = advice.Textf(" among %d", tests)
+		among = advice.Textf(", in a table of %d tests", tests)
 	}
 	odds := tails / e.strictest(tests)
 	if !signs {
-		return caveat(CannotReject, "With %d resamples no result could show %s%s. Use %s or more.",
+		return caveat(CannotReject, "With only %d resamples, no result could show %s%s. Use %s or more.",
 			e.Resamples, what, among, setting.Resamples.To(whole(math.Ceil(odds))))
 	}
 	untied := ""
 	if e.Method == Wilcoxon {
 		untied = " that are not tied"
 	}
-	return caveat(CannotReject, "This test counts signs or ranks, and with so few no result could show %s%s. "+
-		"That takes %s or more independent replicates%s.",
+	return caveat(CannotReject, "This test uses only signs or ranks. With so few replicates, no result could "+
+		"show %s%s. It needs %s or more independent replicates%s.",
 		what, among, whole(math.Floor(math.Log2(odds))+1), untied)
 }
 

@@ -21,8 +21,8 @@ func protocolSentence(v view.Comparison) string {
 	}
 	planned := list.Filter(v.Rows, func(e *estimate) bool { return e.Detect.Replicates > 0 })
 	if len(planned) == 0 {
-		return "No number of replicates can be planned from these rows. " +
-			"That needs a t test on one set of replicates, whose differences vary."
+		return "No number of replicates can be planned from these rows. Either they have no t test on one set of " +
+			"replicates, or the difference is too small to detect with a billion."
 	}
 	counts := list.Map(planned, func(e *estimate) float64 { return float64(e.Detect.Replicates) })
 	rows := ""
