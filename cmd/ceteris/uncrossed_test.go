@@ -170,3 +170,53 @@ func TestHerrmannUnderHonestLabels(t *testing.T) {
 	contains(t, s.ok(line("report "+versus)...), "beat cox/clinical?")
 	s.ok(line("report --format html " + versus)...)
 }
+
+// Whichever models exist, a row must subtract the means of the two that it names, and nothing may be refused.
+func TestAnyUncrossedDesignIsComparedModelByModel(t *testing.T) {
+	t.Parallel()
+	for seed := range 12 {
+		random := seeded(seed)
+		scores := crossing("replicate="+upTo(4), "family=f,g,h,i", "strategy=a,b,c", "noise_block=0,z").scored(seed)
+		if seed%2 == 0 {
+			scores = scores.without("strategy=a", "noise_block=z")
+		}
+		for _, pair := range crossing("family=f,g,h,i", "strategy=a,b,c").rows[1:] {
+			if random.IntN(5) < 2 {
+				scores = scores.without("family="+pair[0], "strategy="+pair[1])
+			}
+		}
+		s, means := newStudy(t).add(scores), map[[3]string]float64{}
+		for _, r := range s.rows("cells", "--uncrossed") {
+			means[[3]string{r["family"], r["strategy"], r["noise_block"]}] = r.number("mean")
+		}
+		// The reference is a family, a strategy and a noise block, where = stands for the row's own.
+		for command, reference := range map[string]string{
+			"contrast --baseline a": "= a none", "contrast --baseline a --versus f": "f a none",
+			"contrast --baseline f --across family": "f = none", "penalty": "= = none",
+			"contrast --baseline a --versus f --noise-block z": []string{"f a none", "f a z"}[seed%2],
+		} {
+			r := s.run(line(command + " --uncrossed --format csv")...)
+			if r.code == exitUsage { // there is nothing to compare
+				continue
+			} else if r.code != exitDone {
+				t.Fatalf("seed %d, %s: %s", seed, command, r.stderr)
+			}
+			for _, got := range parseRows(t, r.stdout) {
+				own := [3]string{got["family"], got["strategy"], got["noise_block"]}
+				other := own
+				for i, label := range line(reference) {
+					other[i] = strings.Replace(label, "=", own[i], 1)
+				}
+				want{"mean": means[own], "mean_reference": means[other]}.check(t, got)
+			}
+		}
+		for _, command := range []string{
+			"report --baseline a --format html", "report --baseline a --versus f --format html",
+			"interaction --penalty --across strategy", "rank --of family --wide strategy", "rank --of strategy --pairs",
+		} {
+			if r := s.run(line(command + " --uncrossed")...); r.code != exitDone && r.code != exitUsage {
+				t.Errorf("seed %d, %s: %s", seed, command, r.stderr)
+			}
+		}
+	}
+}
