@@ -97,17 +97,6 @@ func plannedFor(commands Commands) []Setting {
 	return slices.DeleteFunc(slices.Clone(Settings), func(s Setting) bool { return s.planned&commands == 0 })
 }
 
-// takenBy keeps the values of the settings that a command takes. It may have a flag of the same name for another use.
-func takenBy(command Commands, values setting.Values) setting.Values {
-	taken := setting.Values{}
-	for _, s := range Settings {
-		if s.Commands&command != 0 && len(values[s.Name]) > 0 {
-			taken[s.Name] = values[s.Name]
-		}
-	}
-	return taken
-}
-
 // planKeys lists what a plan may say about the analysis.
 func planKeys() (keys []advice.Name) {
 	for _, s := range plannedFor(everyCommand) {

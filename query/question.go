@@ -62,7 +62,6 @@ func open(s *store.Snapshot, asked Question, kind Kind) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	asked.Settings = takenBy(kind.command(), asked.Settings)
 	a := &session{Question: asked, kind: kind, typed: asked.Settings}
 	if plans != nil {
 		a.Settings = plans.supply(a.typed, kind)
@@ -143,7 +142,7 @@ func (a *session) describe(benchmark string) {
 			"A model's own mean is over the cases that it has.",
 			setting.DropIncomplete.To(string(TestCases)))
 	}
-	if a.kind != Decomposition {
+	if a.kind == Contrast || a.kind == wholeReport {
 		a.context.Versus = a.versus
 	}
 	// It may name a group.

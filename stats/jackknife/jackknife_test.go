@@ -232,7 +232,7 @@ func TestTooLittleIsNotTested(t *testing.T) {
 		{"mse", []columns{plain, plain}, nil, Shortfall{TwoSeeds, 2, 3}},
 		{"mse", []columns{plain}, []columns{tens}, Shortfall{Reason: ClustersDiffer}},
 		{"mse", []columns{tens, tens, study(50, 20, modulo(11))}, nil, Shortfall{Reason: ClustersDiffer}},
-		{"mse", []columns{plain}, []columns{plain, plain, plain}, Shortfall{Reason: Unpaired}},
+		{"mse", []columns{plain, plain, plain, plain}, []columns{plain, plain, plain}, Shortfall{Reason: Unpaired}},
 		{"mse", []columns{plain, plain, study(51, 20, nil)}, nil, Shortfall{Reason: Unpaired}},
 		{"auc", []columns{plain}, []columns{study(50, 0, nil)}, Shortfall{Reason: Undefined}},
 		{"auc", nil, nil, Shortfall{Reason: Undefined}},
