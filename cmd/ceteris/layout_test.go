@@ -178,6 +178,10 @@ func TestNotesAreAlwaysInTheCaptionAndLaTeXHasNoFlags(t *testing.T) {
 		}
 	}
 	contains(t, s.ok(line(contrast)...), "--accept", "default/c")
+	if pairs := s.drawn("rank --pairs --chart forest --drop-incomplete replicates"); strings.Contains(pairs,
+		"default") {
+		t.Errorf("the pairs are called %q", wordsIn(pairs))
+	}
 	for _, command := range []string{contrast + " --strategy b --strategy c",
 		"rank --pairs --drop-incomplete replicates"} {
 		latex := s.ok(line(command + " --format latex")...)
@@ -280,5 +284,15 @@ func TestAMetricWithNoBetterSideIsNeitherSortedNorSaidToHaveOne(t *testing.T) {
 				t.Errorf("%s as %s: %s", command, kind, said)
 			}
 		}
+	}
+}
+
+func TestLisBoxesOfRanksAreSortedInEachPanel(t *testing.T) {
+	t.Parallel()
+	s := liStudy(t)
+	const rank = "rank --metric ibrier --of strategy --drop-incomplete splits"
+	drawn := " " + strings.Join(wordsIn(s.drawn(rank+" --chart box --panel family --sort")), " ") + " "
+	for _, rows := range list.GroupBy(s.rows(line(rank)...), func(r row) string { return r["family"] }) {
+		contains(t, drawn, " "+strings.Join(list.Map(rows, func(r row) string { return r["strategy"] }), " ")+" ")
 	}
 }

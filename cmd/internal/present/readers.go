@@ -8,11 +8,11 @@ import (
 
 	"ceteris/cmd/internal/list"
 	"ceteris/cmd/internal/present/display"
+	"ceteris/cmd/internal/present/phrase"
 	"ceteris/cmd/internal/render"
 	"ceteris/query"
 	"ceteris/query/setting"
 	"ceteris/store/advice"
-	"ceteris/store/record"
 )
 
 // A LaTeX table goes into a paper, whose readers need to know what was seen, but cannot run the program again.
@@ -25,16 +25,7 @@ var (
 	aside = regexp.MustCompile(`(; |, by )[^;]*?(--[a-z]|ceteris [a-z]).*`)
 	// namedFlag is the flag that a fact comes from.
 	namedFlag = regexp.MustCompile(` \(--[a-z][^()]*\)`)
-	// defaultRole is a family or strategy that a study does not have, in the name of a model.
-	defaultRole = regexp.MustCompile(`(^|[\s(])` + record.DefaultLabel + `/|/` + record.DefaultLabel + `($|[\s.,;)])`)
 )
-
-func withoutDefaults(text string) string {
-	if !strings.Contains(text, record.DefaultLabel) {
-		return text
-	}
-	return defaultRole.ReplaceAllString(text, "$1$2")
-}
 
 // withoutAdvice keeps what a note says of the data.
 func withoutAdvice(note string) string {
@@ -47,7 +38,7 @@ func withoutAdvice(note string) string {
 			kept = append(kept, sentence+".")
 		}
 	}
-	return withoutDefaults(strings.Join(kept, " "))
+	return phrase.WithoutDefaults(strings.Join(kept, " "))
 }
 
 func tableForReaders(t render.Table) render.Table {
@@ -67,7 +58,7 @@ func tableForReaders(t render.Table) render.Table {
 			row.CellNotes[j] = facts(notes)
 		}
 		for j := range row.Cells {
-			row.Cells[j].Text = withoutDefaults(row.Cells[j].Text)
+			row.Cells[j].Text = phrase.WithoutDefaults(row.Cells[j].Text)
 		}
 		return row
 	})

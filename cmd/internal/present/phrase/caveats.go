@@ -1,6 +1,7 @@
 package phrase
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -87,4 +88,27 @@ func Finding(f *audit.Finding) string {
 		return f.Detail
 	}
 	return f.Detail + "; " + f.Alike + " (mend one with ceteris amend --relabel)"
+}
+
+// caveatWords says what a footnote warns of.
+var caveatWords = map[infer.Code]string{
+	infer.SingleReplicate:       "a single data set",
+	infer.FewReplicates:         "few data sets",
+	infer.FewCases:              "few test cases",
+	infer.FewClusters:           "few clusters",
+	infer.FewSeeds:              "few seeds",
+	infer.ClustersDiffer:        "clusters that differ",
+	infer.ZeroVariance:          "a difference that never varies",
+	infer.CannotReject:          "a test that could show nothing",
+	infer.InfluentialReplicate:  "one data set that sways the result",
+	infer.Skewed:                "skewed differences",
+	infer.UnequalSplits:         "unequal numbers of splits",
+	infer.ImplementationDiffers: "implementations that differ",
+	infer.RepeatedValue:         "one score that recurs",
+	infer.BelowChance:           "scores below chance",
+}
+
+// Caveat names a caveat in a few words.
+func Caveat(code infer.Code) string {
+	return cmp.Or(caveatWords[code], strings.ReplaceAll(string(code), "_", " "))
 }

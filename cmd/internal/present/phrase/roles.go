@@ -1,6 +1,9 @@
 package phrase
 
 import (
+	"regexp"
+	"strings"
+
 	"ceteris/cmd/internal/list"
 	"ceteris/query"
 	"ceteris/store/record"
@@ -13,6 +16,16 @@ func ShortName[T any](roles []Role[T], row T) string {
 	labels := list.Map(append(Only(roles, family), others...), func(r Role[T]) string { return r.Of(row) })
 	model := list.Join(" with ", list.Join("/", labels...), Name(Only(roles, NoiseBlock), row))
 	return list.Join(" on ", Name(Only(roles, PairRole), row), model)
+}
+
+var defaultRole = regexp.MustCompile(`(^|[\s(])` + record.DefaultLabel + `/|/` + record.DefaultLabel + `($|[\s.,;)])`)
+
+// WithoutDefaults shortens the names of models in a study that has no families, or no strategies.
+func WithoutDefaults(text string) string {
+	if !strings.Contains(text, record.DefaultLabel) {
+		return text
+	}
+	return defaultRole.ReplaceAllString(text, "$1$2")
 }
 
 // PairRole heads the two levels that an interaction compares.
@@ -32,6 +45,8 @@ func PairName(across query.Axis, e *query.Estimate) string {
 // LevelName says what a level is of, unless it names a model.
 func LevelName(axis query.Axis, level string) string {
 	switch {
+	case axis == query.AllCells:
+		return WithoutDefaults(level)
 	case IsRole(axis):
 		return level
 	case axis == query.NoiseBlocks:

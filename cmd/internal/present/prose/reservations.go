@@ -1,10 +1,8 @@
 package prose
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"ceteris/cmd/internal/list"
 	"ceteris/cmd/internal/present/phrase"
@@ -19,24 +17,6 @@ import (
 // tooLittleToTest is the caveats that leave a row without a verdict, and whose notes say what would give one.
 var tooLittleToTest = []infer.Code{
 	infer.SingleReplicate, infer.FewCases, infer.FewClusters, infer.FewSeeds, infer.ClustersDiffer, infer.CannotReject,
-}
-
-// caveatWords says what a footnote warns of.
-var caveatWords = map[infer.Code]string{
-	infer.SingleReplicate:       "a single data set",
-	infer.FewReplicates:         "few data sets",
-	infer.FewCases:              "few test cases",
-	infer.FewClusters:           "few clusters",
-	infer.FewSeeds:              "few seeds",
-	infer.ClustersDiffer:        "clusters that differ",
-	infer.ZeroVariance:          "a difference that never varies",
-	infer.CannotReject:          "a test that could show nothing",
-	infer.InfluentialReplicate:  "one data set that sways the result",
-	infer.Skewed:                "skewed differences",
-	infer.UnequalSplits:         "unequal numbers of splits",
-	infer.ImplementationDiffers: "implementations that differ",
-	infer.RepeatedValue:         "one score that recurs",
-	infer.BelowChance:           "scores below chance",
 }
 
 // reservations is each thing that a reader of the answers alone would miss.
@@ -83,7 +63,7 @@ func (r study) caveats(rows []*estimate) (sentences []string) {
 			sentences = append(sentences,
 				fmt.Sprintf("There is no test for %s. %s", phrase.Share(untested, len(rows), "estimate"), note))
 		case first.Code != infer.DroppedFits && first.Code != infer.SubstitutedFits:
-			words := cmp.Or(caveatWords[first.Code], strings.ReplaceAll(string(first.Code), "_", " "))
+			words := phrase.Caveat(first.Code)
 			lesser = append(lesser, words+" ("+record.Count(len(carrying), "estimate")+")")
 		}
 	}

@@ -98,6 +98,9 @@ func (w wide) table(name, sortedBy string) (render.Table, error) {
 	for _, level := range levels {
 		places[level] = len(t.Columns)
 		head := list.Either(level == phrase.AverageLevel, level, across.Say(level))
+		if across.Name == view.PartRole { // a part called family would read as the role
+			head = across.Name + "=" + level
+		}
 		for _, c := range columns {
 			t.Columns = append(t.Columns, render.Column{
 				Head: list.Join(": ", head, c.head), Over: list.Either(c.head == "", "", head), Numeric: true,

@@ -128,7 +128,7 @@ func wideEstimates(v view.Comparison, p view.Values) wide {
 			adjustment(part)))
 	}
 	remarks = append(remarks, list.When(terse,
-		"The table without --wide explains each code.")...)
+		"The table without --wide explains each caveat.")...)
 	return wide{
 		Table: render.Table{Title: long.Title, Subtitle: long.Subtitle, Remarks: remarks},
 		text:  marked(p), notes: notes,
@@ -151,7 +151,7 @@ func wideBest(v view.Comparison) wide {
 	}
 }
 
-// wideNotes are the long table's footnotes or, where those would swamp a page, only the caveats' codes.
+// wideNotes are the long table's footnotes or, where those would swamp a page, a few words for each caveat.
 func wideNotes(v view.Comparison, rows []*view.Datum) (notes func(*view.Datum) []string, terse bool) {
 	notes = func(d *view.Datum) []string {
 		e := *d.Row
@@ -160,7 +160,7 @@ func wideNotes(v view.Comparison, rows []*view.Datum) (notes func(*view.Datum) [
 		own := list.When(view.WasDropped(&e), v.DroppedNote())
 		if terse {
 			own, e.Caveats = append(own, list.Map(e.Caveats, func(c query.Caveat) string {
-				return list.Either(c.Withholds(), "Withheld for ", "Caveat: ") + string(c.Code) + "."
+				return list.Either(c.Withholds(), "Verdict withheld: ", "Caveat: ") + phrase.Caveat(c.Code) + "."
 			})...), nil
 		}
 		return append(own, estimateNotes(v, &e)...)

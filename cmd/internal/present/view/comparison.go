@@ -3,6 +3,7 @@ package view
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"ceteris/cmd/internal/list"
 	"ceteris/cmd/internal/present/phrase"
@@ -28,7 +29,7 @@ func ByMetric(c *query.Comparisons, style phrase.Style) []Comparison {
 	return list.Map(list.GroupBy(list.Pointers(c.Rows), func(e *estimate) string { return e.Metric }),
 		func(rows []*estimate) Comparison {
 			return Comparison{
-				Of: c, style: style, Wording: wordingOf(c, rows), Rows: rows, Factors: c.Factors,
+				Of: c, style: style, Wording: namedWording(c, rows, style), Rows: rows, Factors: c.Factors,
 				Overall: list.Filter(list.Pointers(c.Overall), func(t *query.OverallTest) bool {
 					return t.Metric == rows[0].Metric
 				}),
@@ -36,6 +37,15 @@ func ByMetric(c *query.Comparisons, style phrase.Style) []Comparison {
 					func(e *estimate) bool { return e.Metric == rows[0].Metric }),
 			}
 		})
+}
+
+// namedWording calls what is compared by its display name, as in "each strategy − block_a".
+func namedWording(c *query.Comparisons, rows []*estimate, style phrase.Style) Wording {
+	w := wordingOf(c, rows)
+	if rest, found := strings.CutPrefix(w.subtraction, "each "+string(c.Across)+" "); found {
+		w.subtraction = "each " + style.Display.Name(string(c.Across)) + " " + rest
+	}
+	return w
 }
 
 // HasMargin reports whether the rows were tested against a margin.

@@ -121,7 +121,7 @@ func (p Values) Models() Dimensions {
 func (p Values) dimension(name string, level func(*Datum) string) Dimension {
 	dim := Dimension{Name: name, Level: level, Say: func(level string) string { return level }}
 	switch name {
-	case phrase.PairRole, partRole:
+	case phrase.PairRole, PartRole:
 		return dim
 	case phrase.NoiseBlock:
 		dim.Name = string(query.NoiseBlocks)
@@ -138,7 +138,8 @@ func (p Values) dimension(name string, level func(*Datum) string) Dimension {
 	return dim
 }
 
-const partRole = "part"
+// PartRole heads the parts of a decomposition.
+const PartRole = "part"
 
 // unclassed is the class of a row to which the display file gives none.
 const unclassed = "Other"

@@ -14,7 +14,7 @@ import (
 func (v Comparison) SummaryViews() []Comparison {
 	return list.Map(list.GroupBy(v.summaries, v.Joining), func(rows []*estimate) Comparison {
 		part := v
-		part.Rows, part.summaries, part.Overall, part.Wording = rows, nil, nil, wordingOf(v.Of, rows)
+		part.Rows, part.summaries, part.Overall, part.Wording = rows, nil, nil, namedWording(v.Of, rows, v.style)
 		part.Factors = list.Filter(v.Factors, func(factor string) bool {
 			return slices.ContainsFunc(rows, func(e *estimate) bool { return e.Condition.Value(factor) != "" })
 		})
