@@ -61,11 +61,11 @@ func TestAStandInThatWasComputedCanBeMarked(t *testing.T) {
 func TestTheAdviceForACopiedReplicateLeavesItOut(t *testing.T) {
 	t.Parallel()
 	scores := crossing("replicate="+upTo(12), "strategy=single,a,b,c").with("mse", func(r row) any {
-		return seeded(int(min(11, r.number("replicate")))*1000 + int(r["strategy"][0])).Float64()
+		return seeded(int(r.number("replicate"))%10*1000 + int(r["strategy"][0])).Float64()
 	})
 	s, ask := newStudy(t).add(scores), line(contrastWithSingle+" --strategy a")
 	s.gives(ask, want{"verdict": "not_tested"})
-	s.gives(append(ask, advised(s.ok(ask...), "--where")...), want{"replicates": 11, "verdict": "inconclusive"})
+	s.gives(append(ask, advised(s.ok(ask...), "--where")...), want{"replicates": 10, "verdict": "inconclusive"})
 }
 
 func TestAReversedModelIsWithheldHoweverWidelyItsScoresVary(t *testing.T) {
@@ -82,6 +82,16 @@ func TestAReversedModelIsWithheldHoweverWidelyItsScoresVary(t *testing.T) {
 	}
 	percent := newStudy(t).add(scores.with("auc", func(r row) any { return 100 * r.number("auc") }))
 	percent.gives(ask, withheld)
+}
+
+func TestUnequalSplitsAreNotedBeyondOneAndAHalfTimes(t *testing.T) {
+	t.Parallel()
+	scores := crossing("replicate="+upTo(12), "split=1,2", "strategy=single,early").scored(1)
+	for sizes, caveats := range map[[2]int]string{{10, 15}: "", {10, 16}: "unequal_splits", {1, 2}: "",
+		{1, 3}: "unequal_splits"} {
+		newStudy(t).add(scores.set("n_test", sizes[0]).set("n_test", sizes[1], "split=2")).
+			gives(line(contrastWithSingle), want{"caveats": caveats})
+	}
 }
 
 // The authors' script means to recode CoxBoost's zeros as 0.5. The estimate is from R 4.5.3.

@@ -85,19 +85,26 @@ func (e *Engine) cellSigns(c *condition, column *audit.Column) (all []Caveat) {
 	return all
 }
 
+// mostCopiesNamed bounds the length of a footnote. Any further copies show once these are left out.
+const mostCopiesNamed = 20
+
 func (c *condition) copied(who string, copied diagnose.Copy) []Caveat {
 	if copied.Count == len(c.labels)-1 && copied.Count > 1 {
 		return doubt(CopiedReplicates,
 			"%s scores the same on all %d replicates, as if the seed had not changed. Give each its own seed.",
 			who, len(c.labels))
 	}
-	more := ""
+	first, more := copied.Pairs[0], ""
 	if copied.Count > 1 {
 		more = fmt.Sprintf(" (%d of the %d repeat another)", copied.Count, len(c.labels))
 	}
+	var without []string
+	for _, pair := range copied.Pairs[:min(len(copied.Pairs), mostCopiesNamed)] {
+		without = append(without, "replicate!="+c.labels[pair[1]])
+	}
 	return doubt(CopiedReplicates, "%s scores the same on replicates %s and %s%s, as if they had one seed or were one "+
-		"data set. Give each its own seed, or leave the copy out with %s.",
-		who, c.labels[copied.A], c.labels[copied.B], more, setting.Where.To("replicate!="+c.labels[copied.B]))
+		"data set. Give each its own seed, or leave the copies out, as in %s.",
+		who, c.labels[first[0]], c.labels[first[1]], more, setting.Where.To(without...))
 }
 
 // repeatedValue advises marking only this model's scores on this metric: elsewhere the same value may be a result.
@@ -164,8 +171,9 @@ func (e *Engine) designDoubts(c *condition) (all []Caveat) {
 	}
 	sets := c.testSets()
 	if e.Method == CorrectedT && diagnose.SameTestCases(sets) {
-		all = append(all, doubt(SameTestCases, "Every split has the same test cases, so these are seeds and not "+
-			"folds: their spread leaves out the luck of the test set. With predictions stored, use %s.", byCase)...)
+		all = append(all, doubt(SameTestCases, "Every split has the same test cases, so the splits are seeds and not "+
+			"folds. Their spread does not show how much the result depends on the test set. "+
+			"Ingest the predictions, and use %s.", byCase)...)
 	}
 	if sharing, found := study.SharedCases(sets, c.casesOf); found {
 		all = append(all, Caveat{Code: SharedCases, Doubt: sharing.Kind.Withholds(), Note: c.describeSharing(sharing)})
@@ -205,7 +213,7 @@ func (c *condition) describeSharing(s diagnose.Sharing) advice.Text {
 			"ingest their predictions as splits and use %s.", byCase)
 		if s.Kind.Withholds() {
 			ifSplits = advice.Textf(
-				"%s But it is sound to train each on fresh data and score all on one large test set.",
+				"%s If each was trained on fresh data and scored on one large test set, the design is sound.",
 				ifSplits)
 		}
 	}
@@ -213,9 +221,10 @@ func (c *condition) describeSharing(s diagnose.Sharing) advice.Text {
 		diagnose.SameOutcomes: "share test cases, with the same outcomes.",
 		diagnose.SharedIDs:    "share test cases.",
 		diagnose.EqualFingerprints: "have the same fingerprint of cases. " +
-			"Fresh draws that reuse row numbers would explain that: put the outcomes in the fingerprint too.",
-		diagnose.FixedPattern: "share case ids and classes, as fresh draws also do if their classes follow a pattern.",
-		diagnose.RowNumbers:   "share case ids, as fresh draws also do if they reuse row numbers.",
+			"If they are fresh draws that reuse row numbers, put the outcomes in the fingerprint too.",
+		diagnose.FixedPattern: "share case ids and classes. " +
+			"That is harmless if they are fresh draws whose classes follow a fixed pattern.",
+		diagnose.RowNumbers: "share case ids. That is harmless if they are fresh draws that reuse row numbers.",
 	}
 	return advice.Textf("%s %s %s", pair, seen[s.Kind], ifSplits)
 }

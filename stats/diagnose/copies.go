@@ -28,8 +28,8 @@ const (
 
 // Copy is a sign of a seed that did not change.
 type Copy struct {
-	A, B  int // two replicates with the same scores, A < B
-	Count int // how many replicates repeat an earlier one
+	Pairs [][2]int // for each set of replicates with the same scores, its first two
+	Count int      // how many replicates repeat an earlier one
 }
 
 // CopiedThroughout finds replicates that are the same in every cell, which shows on scores too coarse for one cell.
@@ -84,9 +84,7 @@ func (s Study) unlikelyRepeats(cells [][]float64, groups []group) (found Copy) {
 			}
 		}
 		if chance < tooLikely {
-			if found.Count == 0 {
-				found.A, found.B = int(g.first), int(g.second)
-			}
+			found.Pairs = append(found.Pairs, [2]int{int(g.first), int(g.second)})
 			found.Count, logChance = found.Count+int(g.count)-1, logChance+float64(g.count-1)*math.Log(chance)
 		} else if found.Count == 0 && i > sampled {
 			break

@@ -73,6 +73,14 @@ func TestTallyMatchesAMap(t *testing.T) {
 	}
 }
 
+// brief is the first pair of equal replicates, and how many repeat another.
+func brief(c Copy) [3]int {
+	if c.Pairs == nil {
+		return [3]int{}
+	}
+	return [3]int{c.Pairs[0][0], c.Pairs[0][1], c.Count}
+}
+
 func TestConstantCells(t *testing.T) {
 	fine := []float64{0.7587, 0.7834, 0.7628, 0.8304, 0.7577, 0.8098, 0.7903, 0.7251, 0.7821, 0.8113}
 	for _, c := range []struct {
@@ -90,7 +98,7 @@ func TestConstantCells(t *testing.T) {
 		{"brier", 0.2275, false}, {"rmse", math.Sqrt(0.21), false},
 	} {
 		found := studyOf(c.metric, 1, times(len(fine), c.value), fine).Signs(0).Copy
-		if copied := found.Count > 0; copied != c.copied || copied && found != (Copy{0, 1, 9}) {
+		if copied := found.Count > 0; copied != c.copied || copied && brief(found) != [3]int{0, 1, 9} {
 			t.Errorf("%s of %v: got %+v, %v", c.metric, c.value, found, copied)
 		}
 	}
@@ -103,23 +111,23 @@ func TestCopiedThroughout(t *testing.T) {
 	for name, c := range map[string]struct {
 		splits int
 		a, b   []float64
-		want   Copy
+		want   [3]int
 	}{
 		"one copy": {1, []float64{0.24193718, 0.31048263, 0.19275604, 0.31048263},
-			[]float64{0.21350492, 0.26487157, 0.17029331, 0.26487157}, Copy{1, 3, 1}},
-		"a seed never set":  {1, times(2, 0.2419372), times(2, 0.2135046), Copy{0, 1, 1}},
-		"two decimals":      {1, times(20, 0.81), times(20, 0.87), Copy{0, 1, 19}},
-		"with the same gap": {2, times(2, 0.241937, gap), times(2, 0.213504, 0.264871), Copy{0, 1, 1}},
+			[]float64{0.21350492, 0.26487157, 0.17029331, 0.26487157}, [3]int{1, 3, 1}},
+		"a seed never set":  {1, times(2, 0.2419372), times(2, 0.2135046), [3]int{0, 1, 1}},
+		"two decimals":      {1, times(20, 0.81), times(20, 0.87), [3]int{0, 1, 19}},
+		"with the same gap": {2, times(2, 0.241937, gap), times(2, 0.213504, 0.264871), [3]int{0, 1, 1}},
 		"many coarse folds": {5, times(2, 0.71, 0.78, 0.83, 0.66, 0.74),
-			times(2, 0.79, 0.77, 0.92, 0.69, 0.86), Copy{0, 1, 1}},
-		"one cell differs":    {1, times(2, 0.241937), []float64{0.213504, 0.213505}, Copy{}},
-		"thirtieths":          {1, times(2, 25.0/30), times(2, 23.0/30), Copy{}},
-		"rounded percentages": {1, times(2, 83.33333), times(2, 76.66667), Copy{}},
+			times(2, 0.79, 0.77, 0.92, 0.69, 0.86), [3]int{0, 1, 1}},
+		"one cell differs":    {1, times(2, 0.241937), []float64{0.213504, 0.213505}, [3]int{}},
+		"thirtieths":          {1, times(2, 25.0/30), times(2, 23.0/30), [3]int{}},
+		"rounded percentages": {1, times(2, 83.33333), times(2, 76.66667), [3]int{}},
 		"all fits imputed": {1, []float64{0.5, 0.5, 0.5, 0.712345, 0.745678},
-			[]float64{0.5, 0.5, 0.5, 0.734567, 0.791234}, Copy{}},
-		"all fits failed": {1, []float64{gap, gap, 0.712345}, []float64{gap, gap, 0.734567}, Copy{}},
+			[]float64{0.5, 0.5, 0.5, 0.734567, 0.791234}, [3]int{}},
+		"all fits failed": {1, []float64{gap, gap, 0.712345}, []float64{gap, gap, 0.734567}, [3]int{}},
 	} {
-		if got := studyOf("mse", c.splits, c.a, c.b).CopiedThroughout(); got != c.want {
+		if got := studyOf("mse", c.splits, c.a, c.b).CopiedThroughout(); brief(got) != c.want {
 			t.Errorf("%s: got %+v", name, got)
 		}
 	}
