@@ -150,7 +150,8 @@ func TestBrokenFilesNameTheCause(t *testing.T) {
 	s := newStudy(t)
 	s.exits(exitFailed, ingesting("bad-number.jsonl", ""), "line 1: this is not valid JSON")
 	s.exits(exitFailed, ingesting("formulas.xlsx", ""), "cell D2 has the formula =C2/100", "save it")
-	s.ok(ingesting("hive", "")...)
+	asks(t, nil, ingesting("hive", ""), "n=100 and n=400", "--condition n")
+	s.ok(ingesting("hive", "--as-written n")...)
 	s.refuses(line("contrast --baseline single"), "hidden_condition")
 }
 

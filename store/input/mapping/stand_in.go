@@ -39,7 +39,7 @@ func standInsAmong(failed []string) (standIns []StandIn, tests []string) {
 // Mark makes failed fits of the scores that are this stand-in, and reports whether there were any.
 func (s StandIn) Mark(b *record.Batch) (matched bool) {
 	for _, series := range b.Series {
-		if b.Metrics[series.Metric].Name != s.Metric || oneLine(b.Cells.Rows[series.Cell].Model.String()) != s.Model {
+		if b.Metrics[series.Metric].Name != s.Metric || oneLine(b.Cells.Rows[series.Cell].String()) != s.Model {
 			continue
 		}
 		for i, score := range series.Scores {
