@@ -25,7 +25,7 @@ describe <- function(name, x) {
   t <- t.test(x)
   kept <- x[x != 0]
   signed <- wilcoxsign_test(kept ~ I(0 * kept), zero.method = "Wilcoxon",
-    distribution = if (length(kept) <= 100) "exact" else "asymptotic")
+                            distribution = if (length(kept) <= 100) "exact" else "asymptotic")
   walsh <- outer(kept, kept, "+") / 2
   corrected <- mean(x) / sqrt(var(x) * (1 / length(x) + 1 / 9))
   list(

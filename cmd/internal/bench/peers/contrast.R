@@ -6,7 +6,9 @@ single <- scores[metric == "mse" & strategy == "block_a"]
 early[single, difference := value - i.value, on = .(n, snr, family, replicate, split)]
 stopifnot(nrow(early) == nrow(single), !anyNA(early$difference))
 replicates <- early[, .(difference = mean(difference)), by = .(n, snr, family, replicate)]
-fwrite(replicates[,
+result <- replicates[
+  ,
   .(replicates = .N, estimate = mean(difference), sd_diff = sd(difference)),
   keyby = .(n, snr, family)
-])
+]
+fwrite(result)

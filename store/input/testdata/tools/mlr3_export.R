@@ -17,11 +17,11 @@ fwrite(atomic(bmr$score(measures)), "mlr3-score.csv")
 scores <- bmr$score(measures, conditions = TRUE)
 print(vapply(scores, function(column) class(column)[1], ""))
 print(try(fwrite(scores, tempfile())))
-fwrite(scores[, !c("task", "learner", "resampling")][, .SD, .SDcols = !patterns("^prediction")][
-  , `:=`(warnings = lengths(warnings), errors = lengths(errors))], "mlr3-errors.csv")
+plain <- scores[, !c("task", "learner", "resampling")][, .SD, .SDcols = !patterns("^prediction")]
+fwrite(plain[, `:=`(warnings = lengths(warnings), errors = lengths(errors))], "mlr3-errors.csv")
 
 bmr <- benchmark(benchmark_grid(tsk("mtcars"), lrns(c("regr.rpart", "regr.featureless")),
-  rsmp("repeated_cv", folds = 3, repeats = 2)))
+                                rsmp("repeated_cv", folds = 3, repeats = 2)))
 write.csv(atomic(bmr$score(msrs(c("regr.mse", "regr.rsq", "time_train")))), "mlr3-repeated.csv")
-writeLines(paste(mlr_measures$keys(), vapply(mlr_measures$keys(),
-  function(key) tryCatch(as.character(msr(key)$minimize), error = function(e) "?"), "")), "mlr3-minimize.txt")
+minimizes <- function(key) tryCatch(as.character(msr(key)$minimize), error = function(e) "?")
+writeLines(paste(mlr_measures$keys(), vapply(mlr_measures$keys(), minimizes, "")), "mlr3-minimize.txt")
