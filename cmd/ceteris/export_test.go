@@ -234,10 +234,7 @@ func TestExportGivesEachBenchmarkAFolderAndOverwritesNothing(t *testing.T) {
 
 func TestDuckDBReadsTheParquet(t *testing.T) {
 	t.Parallel()
-	duckdb, err := exec.LookPath("duckdb") // Debian has no package, so CI does not promise it
-	if err != nil {
-		t.Skip(err)
-	}
+	duckdb := needTool(t, "duckdb")
 	s := newStudy(t)
 	exportCases["regression, with failures"](s)
 	folder := filepath.Join(s.dir, "tables")

@@ -32,7 +32,7 @@ type Writer struct {
 	Columns []Column
 
 	out      io.Writer
-	file     *parquet.Writer // nil until the columns' kinds are settled
+	file     *parquet.GenericWriter[any] // nil until the columns' kinds are settled
 	declared bool
 	held     int // rows
 }
@@ -71,7 +71,7 @@ func (w *Writer) Close(metadata map[string]string) error {
 
 func (w *Writer) flush() error {
 	if w.file == nil {
-		w.file = parquet.NewWriter(w.out, w.schema(), parquet.Compression(&parquet.Snappy))
+		w.file = parquet.NewGenericWriter[any](w.out, w.schema(), parquet.Compression(&parquet.Snappy))
 	}
 	for w.held > 0 {
 		rows := min(w.held, groupRows)
