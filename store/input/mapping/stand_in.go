@@ -36,18 +36,43 @@ func standInsAmong(failed []string) (standIns []StandIn, tests []string) {
 	return standIns, tests
 }
 
-// Mark makes failed fits of the scores that are this stand-in, and reports whether there were any.
+// Mark makes failed fits of the scores that are this stand-in, and reports whether there were any. A score that was
+// computed fails its predictions, and with them every metric that is computed from them.
 func (s StandIn) Mark(b *record.Batch) (matched bool) {
+	failed := map[[2]int32]bool{} // predictions, by cell and split
 	for _, series := range b.Series {
-		if b.Metrics[series.Metric].Name != s.Metric || oneLine(b.Cells.Rows[series.Cell].String()) != s.Model {
+		metric := b.Metrics[series.Metric]
+		if metric.Name != s.Metric || oneLine(b.Cells.Rows[series.Cell].String()) != s.Model {
 			continue
 		}
 		for i, score := range series.Scores {
 			if score.Status == record.Result && score.Value == s.Value {
-				series.Scores[i] = record.Score{Split: score.Split, Status: record.Marked, Place: score.Place}
-				matched = true
+				series.Scores[i], matched = marked(score), true
+				failed[[2]int32{series.Cell, score.Split}] = metric.Computed
 			}
 		}
 	}
+	if matched && b.Predictions != nil {
+		markPredictions(b, failed)
+	}
 	return matched
+}
+
+func markPredictions(b *record.Batch, failed map[[2]int32]bool) {
+	for i, p := range b.Predictions {
+		if failed[[2]int32{p.Cell, p.Split}] {
+			b.Predictions[i].Status = record.Marked
+		}
+	}
+	for _, series := range b.Series {
+		for i, score := range series.Scores {
+			if b.Metrics[series.Metric].Computed && failed[[2]int32{series.Cell, score.Split}] {
+				series.Scores[i] = marked(score)
+			}
+		}
+	}
+}
+
+func marked(s record.Score) record.Score {
+	return record.Score{Split: s.Split, Status: record.Marked, Place: s.Place}
 }
