@@ -30,7 +30,7 @@ func (a *session) plainLabels() grid.Labels {
 }
 
 func except(labels []string, unwanted ...string) []string {
-	return slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return slices.Contains(unwanted, label) })
+	return grid.Except(labels, unwanted)
 }
 
 // noisyLabels is the selected families, the selected strategies that have a noise block anywhere, and the selected

@@ -46,6 +46,29 @@ func TestTasksOnOneDataSetAreNotIndependent(t *testing.T) {
 	newStudy(t).add(named, line("--map replicate=task_id --map strategy=flow")...).refuses(line(ask), "data_name")
 }
 
+func TestAnIdNeedsFiveGroupsWhoseResultsAreAlike(t *testing.T) {
+	t.Parallel()
+	// Each source moves the difference by 1, and its tasks scatter around that. The intraclass correlation
+	// is about 0.7 if their spread is 1, and 0.4 if it is 2.
+	tasks := func(sources int, spread float64) table {
+		random := seeded(3)
+		return crossing("source="+upTo(sources), "task=a,b,c,d,e,f,g,h,i,j,k,l", "strategy=a,b").
+			with("mse", func(r row) any {
+				return 50 + map[string]float64{"b": r.number("source") + spread*random.NormFloat64()}[r["strategy"]] +
+					random.Float64()/100
+			}).with("task", func(r row) any { return r["task"] + r["source"] })
+	}
+	for _, c := range []struct {
+		scores   table
+		findings int
+	}{{tasks(5, 1), 1}, {tasks(4, 0.1), 0}, {tasks(5, 2), 0}} {
+		got := newStudy(t).add(c.scores, "--map", "replicate=task").findingCodes()
+		if got["hidden_condition"] != c.findings {
+			t.Errorf("found %v, want %d, in:\n%s", got, c.findings, c.scores)
+		}
+	}
+}
+
 func TestAMetricNeedNotApplyInEveryCondition(t *testing.T) {
 	t.Parallel()
 	const ask = "contrast --baseline a"

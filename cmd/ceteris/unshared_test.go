@@ -135,6 +135,13 @@ func TestEachRowKeepsTheCasesThatItsOwnCellsHave(t *testing.T) {
 		s.offers(ask, "--drop-incomplete cases")
 		s.gives(line(ask+" --drop-incomplete cases"), wants...)
 	}
+	// A class that only a case left out has is not averaged over.
+	classes := whole.with("truth", func(r row) any { return "c" + r["truth"] }).set("truth", "rare", "case=1").
+		with("prediction", func(r row) any { return map[bool]string{false: "c0", true: "c1"}[r.number("prediction") > 0] })
+	f1 := newStudy(t).add(classes.without("case=1"), "--metric", "f1_macro").rows(line(ask + " --strategy b")...)[0]
+	newStudy(t).add(classes.without("case=1", "strategy=a"), "--metric", "f1_macro").
+		gives(line(ask+" --strategy b --drop-incomplete cases"), want{"mean": f1.number("mean"), "dropped": 1})
+
 	newStudy(t).add(absent.set("truth", 0, "strategy=b", "case=9"), "--metric", "auc").
 		refuses(line(ask+" --drop-incomplete cases"), "truth_mismatch")
 }

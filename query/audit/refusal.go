@@ -114,7 +114,7 @@ func remedies(all []*Findings, r *Refusal, scope Scope) (found []advice.Choice) 
 			faulty = &families
 		}
 		if slices.Contains(scope.On(design.Groups.Axis), name) &&
-			len(except(design.Groups.Members[name], faulty.Rows)) < len(design.Groups.Members[name]) {
+			len(grid.Except(design.Groups.Members[name], faulty.Rows)) < len(design.Groups.Members[name]) {
 			faulty.Add(name)
 		}
 	}
@@ -123,7 +123,7 @@ func remedies(all []*Findings, r *Refusal, scope Scope) (found []advice.Choice) 
 	for _, c := range design.Conditions {
 		allConditions = append(allConditions, c.Factors.String())
 	}
-	if allConditions = except(allConditions, scope.LeftOut); scope.Joins {
+	if allConditions = grid.Except(allConditions, scope.LeftOut); scope.Joins {
 		allConditions = nil
 	}
 	for _, r := range all[0].grid.Replicates {
@@ -155,18 +155,10 @@ func remedies(all []*Findings, r *Refusal, scope Scope) (found []advice.Choice) 
 	return found
 }
 
-func except(labels, unwanted []string) []string {
-	isUnwanted := map[string]bool{}
-	for _, label := range unwanted {
-		isUnwanted[label] = true
-	}
-	return slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return isUnwanted[label] })
-}
-
 // without is the shorter way, if there is one, to select the labels that have no finding: by naming
 // them with option, or by excluding the faulty ones.
 func without(option advice.Name, name string, faulty, removable []string, needed int) []advice.Choice {
-	sound := except(removable, faulty)
+	sound := grid.Except(removable, faulty)
 	switch {
 	case len(sound) < max(needed, 1) || len(removable)-len(sound) < len(faulty):
 		return nil

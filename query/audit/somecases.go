@@ -13,8 +13,13 @@ const blankCasesNamed = 10
 
 // blankCases says which cases made a fit's score undefined, or gives "" if that was not the cause.
 func (a *auditor) blankCases(f grid.Fit) string {
-	valued, blank := f.Valued(a.Metric.Name)
-	if len(valued) == 0 || len(blank) == 0 {
+	var blank []string
+	for i, valued := range f.Valued(a.Metric.Name) {
+		if !valued {
+			blank = append(blank, f.Cases[i])
+		}
+	}
+	if len(blank) == len(f.Cases) || len(blank) == 0 {
 		return ""
 	}
 	return fmt.Sprintf("it has no value for %d of its %s (%s)", len(blank), record.Count(len(f.Cases), "case"),
@@ -33,26 +38,26 @@ func (a *auditor) onlyBlankCases() bool {
 // truthOfSharedCases is truthMismatch for fits that need not have the same cases.
 func truthOfSharedCases(a *auditor) {
 	type source struct {
-		model record.Model
+		cell  *grid.Cell
 		fit   *grid.Fit
 		index int
 	}
 	if a.predicted == nil {
 		return
 	}
-	first := map[string]source{}
+	first := make([]source, len(a.predicted.TestCases))
 	for index, c := range a.Cells {
 		for j := range c.At {
 			f := &a.predicted.Fits[index][j]
 			var differing []string
 			var other record.Model
 			for i, id := range f.Cases {
-				switch s, seen := first[id]; {
+				switch s := &first[f.Places[i]]; {
 				case f.Outcomes == 0:
-				case !seen:
-					first[id] = source{c.Model, f, i}
+				case s.fit == nil:
+					*s = source{c, f, i}
 				case !sameCase(f.Columns[:f.Outcomes], i, s.fit.Columns[:s.fit.Outcomes], s.index):
-					differing, other = append(differing, id), s.model
+					differing, other = append(differing, id), s.cell.Model
 				}
 			}
 			if differing != nil {
@@ -67,8 +72,8 @@ func truthOfSharedCases(a *auditor) {
 
 // OnCases is the matrix of some of m's cells, scored on some cases for which they all have a value.
 // It is for a matrix whose Drop is TestCases.
-func (m *Matrix) OnCases(models []record.Model, cases []string) *Matrix {
-	p := m.Predicted.OnCases(models, cases)
+func (m *Matrix) OnCases(models []record.Model, keep []bool) *Matrix {
+	p := m.Predicted.OnCases(models, keep)
 	part := newMatrix(p.Grid, Options{Drop: TestCases, OwnSplits: m.OwnSplits}, p)
 	part.SharedCases = true
 	return part

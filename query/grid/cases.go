@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -15,7 +16,9 @@ type Fit struct {
 	metric.Sample // the outcomes first, then the predictions or per-case scores
 	Cases         []string
 	Outcomes      int // how many of the columns are outcomes
-	evidence      int32
+	// Places gives each case's index among the TestCases of a Predicted.
+	Places   []int32
+	evidence int32
 }
 
 // ReadFit reads a cell's predictions on one of the grid's splits. A fit that has none, or was marked as failed, has no
@@ -37,8 +40,8 @@ func (g *Grid) ReadFit(c *Cell, split int32) Fit {
 	return f
 }
 
-// Valued sorts the fit's cases into those that have what a metric needs, and those that do not.
-func (f Fit) Valued(metricName string) (valued, blank []string) {
+// Valued says, for each of the fit's cases, whether it has what a metric needs.
+func (f Fit) Valued(metricName string) []bool {
 	needed := slices.DeleteFunc(slices.Clone(f.Columns), func(c metric.Column) bool {
 		return c.Name == metric.Cluster || c.Name == metric.Loss || strings.HasPrefix(c.Name, metric.ScorePrefix)
 	})
@@ -47,35 +50,27 @@ func (f Fit) Valued(metricName string) (valued, blank []string) {
 			needed = f.Columns[i : i+1]
 		}
 	}
-	for i, id := range f.Cases {
-		if slices.ContainsFunc(needed, func(c metric.Column) bool { return math.IsNaN(c.Values[i]) }) {
-			blank = append(blank, id)
-		} else {
-			valued = append(valued, id)
-		}
+	valued := make([]bool, len(f.Cases))
+	for i := range valued {
+		valued[i] = !slices.ContainsFunc(needed, func(c metric.Column) bool { return math.IsNaN(c.Values[i]) })
 	}
-	return valued, blank
+	return valued
 }
 
-// On is the fit on those of its cases that keep accepts.
-func (f Fit) On(keep func(id string) bool) Fit {
-	part := f
-	part.Cases, part.Columns = nil, make([]metric.Column, len(f.Columns))
-	for j, c := range f.Columns {
-		part.Columns[j] = metric.Column{Name: c.Name, Labels: c.Labels}
-	}
-	for i, id := range f.Cases {
-		if keep(id) {
-			part.Cases = append(part.Cases, id)
-			for j, c := range f.Columns {
-				part.Columns[j].Values = append(part.Columns[j].Values, c.Values[i])
-			}
+// on is the fit on those of its cases that keep accepts, by their index in it.
+func (f Fit) on(keep func(i int) bool) Fit {
+	kept := make([]int32, 0, len(f.Cases))
+	for i := range f.Cases {
+		if keep(i) {
+			kept = append(kept, int32(i))
 		}
 	}
-	for j := range part.Columns {
-		dropUnusedLabels(&part.Columns[j])
+	f.Cases, f.Places, f.Columns = permute(f.Cases, kept), permute(f.Places, kept), slices.Clone(f.Columns)
+	for j, c := range f.Columns {
+		f.Columns[j].Values = permute(c.Values, kept)
+		dropUnusedLabels(&f.Columns[j])
 	}
-	return part
+	return f
 }
 
 // dropUnusedLabels keeps a metric from counting a class that only the cases left out had.
@@ -88,6 +83,7 @@ func dropUnusedLabels(c *metric.Column) {
 	for i, index := range used {
 		labels[i] = c.Labels[int(index)]
 	}
+	c.Values = slices.Clone(c.Values)
 	for i, index := range c.Values {
 		if at, found := slices.BinarySearch(used, index); found {
 			c.Values[i] = float64(at)
@@ -119,50 +115,71 @@ func (g *Grid) OnValuedCases() *Predicted {
 	mended := *g
 	mended.Cells = make([]*Cell, len(g.Cells))
 	p := &Predicted{Grid: &mended, Fits: make([][]Fit, len(g.Cells))}
-	bySplit := make([]record.Table[string], len(g.Splits))
-	var all record.Table[string]
-	for i, stored := range g.Cells {
-		c := *stored
-		c.Values, c.Evidence = nil, nil
+	ids := map[record.Digest][]string{} // most fits have the same
+	for i, c := range g.Cells {
 		for _, split := range c.At {
-			f := g.ReadFit(stored, split)
+			f := g.ReadFit(c, split)
 			if f.Cases == nil {
 				return nil
 			}
-			for _, id := range f.Cases {
-				all.Add(id)
-				bySplit[split].Add(id)
+			p.Fits[i], ids[g.Evidence[f.evidence].Cases] = append(p.Fits[i], f), f.Cases
+		}
+	}
+	places := p.placeCases(ids)
+	tested := make([][]bool, len(g.Splits)) // by any fit on the split
+	for split := range tested {
+		tested[split] = make([]bool, len(p.TestCases))
+	}
+	for i, stored := range g.Cells {
+		c := *stored
+		c.Values, c.Evidence = nil, nil // a failed score has no evidence of its own
+		for j, f := range p.Fits[i] {
+			f.Places = places[g.Evidence[f.evidence].Cases]
+			for _, place := range f.Places {
+				tested[c.At[j]][place] = true
 			}
-			valued, _ := f.Valued(g.Metric.Name)
-			has := setOf(valued)
-			f = f.On(func(id string) bool { return has[id] })
-			p.Fits[i], c.Values = append(p.Fits[i], f), append(c.Values, f.score(g.Metric.Name))
-			c.Evidence = append(c.Evidence, f.evidence) // a failed score has none of its own
+			valued := f.Valued(g.Metric.Name)
+			p.Fits[i][j] = f.on(func(i int) bool { return valued[i] })
+			c.Values, c.Evidence = append(c.Values, p.Fits[i][j].score(g.Metric.Name)), append(c.Evidence, f.evidence)
 		}
 		mended.Cells[i] = &c
 	}
-	for i := range bySplit {
-		if len(bySplit[i].Rows) < len(all.Rows) { // the splits are folds
-			return nil
-		}
+	if slices.ContainsFunc(tested, func(cases []bool) bool { return slices.Contains(cases, false) }) {
+		return nil // the splits are folds
 	}
-	p.TestCases = Sorted(all.Rows)
 	return p
 }
 
-// OnCases takes some of the cells, and scores them on some of the cases.
-func (p *Predicted) OnCases(models []record.Model, cases []string) *Predicted {
-	g, keep := *p.Grid, setOf(cases)
+// placeCases sets TestCases to the union of some sets, and gives the place in it of each set's cases.
+func (p *Predicted) placeCases(sets map[record.Digest][]string) map[record.Digest][]int32 {
+	p.TestCases = slices.Concat(slices.Collect(maps.Values(sets))...)
+	slices.Sort(p.TestCases)
+	p.TestCases = slices.Compact(p.TestCases)
+	places := map[record.Digest][]int32{}
+	for digest, ids := range sets {
+		own := make([]int32, len(ids))
+		for i, id := range ids {
+			place, _ := slices.BinarySearch(p.TestCases, id)
+			own[i] = int32(place)
+		}
+		places[digest] = own
+	}
+	return places
+}
+
+// OnCases takes some of the cells, and scores them on the TestCases that keep marks.
+func (p *Predicted) OnCases(models []record.Model, keep []bool) *Predicted {
+	g := *p.Grid
 	g.Cells, g.Beside, g.byName = nil, nil, map[record.Model]int{}
-	part := &Predicted{Grid: &g, TestCases: cases}
+	part := &Predicted{Grid: &g, TestCases: p.TestCases}
 	for i, whole := range p.Cells {
 		if !slices.Contains(models, whole.Model) {
 			continue
 		}
 		c, fits := *whole, slices.Clone(p.Fits[i])
 		c.Values = make([]float64, len(fits))
-		for j := range fits {
-			fits[j] = fits[j].On(func(id string) bool { return keep[id] })
+		for j, f := range fits {
+			fits[j] = f.on(func(i int) bool { return keep[f.Places[i]] })
 			c.Values[j] = fits[j].score(g.Metric.Name)
 		}
 		g.byName[c.Model], g.Cells, part.Fits = len(g.Cells), append(g.Cells, &c), append(part.Fits, fits)

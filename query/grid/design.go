@@ -127,6 +127,12 @@ func Sorted(labels []string) []string {
 	return slices.Compact(labels)
 }
 
+// Except is the labels without the unwanted ones.
+func Except(labels, unwanted []string) []string {
+	isUnwanted := setOf(unwanted)
+	return slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return isUnwanted[label] })
+}
+
 func setOf(labels []string) map[string]bool {
 	set := make(map[string]bool, len(labels))
 	for _, label := range labels {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ceteris/query/audit"
+	"ceteris/query/grid"
 	"ceteris/query/setting"
 	"ceteris/stats/jackknife"
 	"ceteris/stats/metric"
@@ -20,7 +21,7 @@ func (e *Engine) onSharedCases(parts []part, s *scratch) error {
 	}
 	all, by := parts[0].Predicted.TestCases, record.Table[record.Model]{}
 	models := map[*condition][]record.Model{}
-	fits, having := 0, map[string]int{}
+	fits, having := 0, make([]int, len(all))
 	for _, p := range parts {
 		if p.Drop != audit.TestCases || !slices.Equal(p.Predicted.TestCases, all) {
 			return errOtherCases
@@ -34,13 +35,18 @@ func (e *Engine) onSharedCases(parts []part, s *scratch) error {
 				if fits++; len(f.Cases) < len(all) {
 					by.Add(m)
 				}
-				for _, id := range f.Cases {
-					having[id]++
+				for _, place := range f.Places {
+					having[place]++
 				}
 			}
 		}
 	}
-	shared := slices.DeleteFunc(slices.Clone(all), func(id string) bool { return having[id] < fits })
+	shared, leftOut := make([]bool, len(all)), []string{}
+	for place, count := range having {
+		if shared[place] = count == fits; !shared[place] {
+			leftOut = append(leftOut, all[place])
+		}
+	}
 	narrowed := map[*condition]*condition{}
 	for i, p := range parts {
 		if narrowed[p.condition] == nil {
@@ -54,10 +60,8 @@ func (e *Engine) onSharedCases(parts []part, s *scratch) error {
 		}
 	}
 	slices.SortFunc(by.Rows, record.Model.Compare)
-	parts[0].kept.cases = slices.DeleteFunc(slices.Clone(all), func(id string) bool { return having[id] == fits })
-	parts[0].kept.Dropped = Dropped{
-		Count: len(all) - len(shared), By: by.Rows, EstimateMin: math.NaN(), EstimateMax: math.NaN(),
-	}
+	parts[0].kept.cases = grid.Sorted(leftOut)
+	parts[0].kept.Dropped = Dropped{Count: len(leftOut), By: by.Rows, EstimateMin: math.NaN(), EstimateMax: math.NaN()}
 	return nil
 }
 
