@@ -55,7 +55,7 @@ func (a *session) blockContrasts(byMetric [][]*audit.Matrix) (func(store.Conditi
 			}
 		}
 	}
-	slices.SortStableFunc(rows, func(a, b contrast.Contrast) int { return a.Model.Compare(b.Model) })
+	slices.SortStableFunc(rows, func(a, b contrast.Contrast) int { return a.Compare(b.Model) })
 	return func(store.Condition) []contrast.Contrast { return rows }, a.checkBlockRows(rows, labels, cells)
 }
 
@@ -78,8 +78,9 @@ func (a *session) recordedBlocks(matrices []*audit.Matrix) (map[record.Model]str
 		}
 	}
 	if len(blocksOf) == 0 && a.kind != wholeReport {
-		return nil, advice.Usagef("these results do not say which blocks each strategy uses: ingest them with a column "+
-			"blocks that holds values such as rna+cnv, or, if the strategies are named like rna_cnv, with %s",
+		return nil, advice.Usagef("these results do not say which blocks each strategy uses: "+
+			"ingest them with a column blocks that holds values such as rna+cnv, "+
+			"or, if the strategies are named like rna_cnv, with %s",
 			[]advice.Choice{advice.Map.To("blocks=COLUMN"), advice.Name("block_separator").To("_")})
 	}
 	return blocksOf, nil
@@ -146,7 +147,11 @@ func (a *session) checkBlockRows(rows []contrast.Contrast, selected grid.Labels,
 		return refusal
 	}
 	for _, axis := range []Axis{Families, Strategies} {
-		if unpaired := except(selected.On(axis), paired.On(axis)...); len(unpaired) > 0 {
+		unpaired := slices.DeleteFunc(slices.Clone(selected.On(axis)), func(label string) bool {
+			_, found := slices.BinarySearchFunc(paired.On(axis), label, record.Compare)
+			return found
+		})
+		if len(unpaired) > 0 {
 			a.note("Left out of the blocks, being in no pair that differs by one recorded block: %s %s.", axis,
 				record.List(unpaired, 10))
 		}

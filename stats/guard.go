@@ -48,10 +48,14 @@ func (g GuardedT) tail(distance, skew float64) float64 {
 }
 
 // PBelow implements Estimator.
-func (g GuardedT) PBelow(bound float64) float64 { return g.tail(-g.against(bound), max(g.Skew, g.Lent)) }
+func (g GuardedT) PBelow(bound float64) float64 {
+	return g.tail(-g.against(bound), max(g.Skew, g.Lent))
+}
 
 // PAbove implements Estimator.
-func (g GuardedT) PAbove(bound float64) float64 { return g.tail(g.against(bound), -min(g.Skew, g.Lent)) }
+func (g GuardedT) PAbove(bound float64) float64 {
+	return g.tail(g.against(bound), -min(g.Skew, g.Lent))
+}
 
 // PValue implements Estimator.
 func (g GuardedT) PValue() float64 {

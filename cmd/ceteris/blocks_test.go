@@ -68,7 +68,8 @@ func TestBlocksNeedsOneStrategyForEachSetOfBlocks(t *testing.T) {
 	s.exits(exitUsage, line("blocks"), "a+b and late have the same blocks", "--where 'strategy!=late'")
 	s.ok(line("blocks --where strategy!=late")...)
 	report := s.ok("report")
-	if contains(t, report, "no section on what each block adds", "same blocks"); strings.Contains(report, "block add?") {
+	contains(t, report, "no section on what each block adds", "same blocks")
+	if strings.Contains(report, "block add?") {
 		t.Errorf("the report has the section:\n%s", report)
 	}
 }
@@ -94,7 +95,8 @@ func TestBlocksSaysWhyThereAreNoPairs(t *testing.T) {
 	s := newStudy(t).add(combinations("n=1,2").set("blocks", "a+b+d", "n=2", "strategy=a+b"), "--condition", "n")
 	s.exits(exitUsage, line("blocks"), "strategy a+b has the blocks a+b+d at n=2")
 	s.exits(exitUsage, line("blocks --where n=1 --strategy a --strategy b"), "no two of the selected strategies")
-	if report := s.ok(line("report --where n=1 --strategy a --strategy a+b")...); strings.Contains(report, "block add") {
+	report := s.ok(line("report --where n=1 --strategy a --strategy a+b")...)
+	if strings.Contains(report, "block add") {
 		t.Errorf("one pair has a section:\n%s", report)
 	}
 }

@@ -56,7 +56,9 @@ func TestNoOutputTakesSidesOnAMetricWithNoDirection(t *testing.T) {
 		"interaction --baseline a --margin 1", "interaction --penalty", "penalty --margin 2 --relative",
 		"blocks --detect 1", "decompose --family g --strategy b --versus f --baseline a", "cells",
 	}
-	commands := []string{"report --baseline a --margin 1 --average n --trend n --full", "report", "report --format html"}
+	commands := []string{
+		"report --baseline a --margin 1 --average n --trend n --full", "report", "report --format html",
+	}
 	for _, question := range questions {
 		commands = append(commands, question, question+" --format latex", question+" --wide n",
 			question+" --figure "+figure)

@@ -100,7 +100,8 @@ func randomReport(random *rand.Rand) (scores table, flags string) {
 		flags = "--own-splits"
 	case 6:
 		scores = crossing("replicate="+upTo(replicates), "family=f,g", "strategy=a,b,c,a+b,a+c").
-			with("blocks", func(r row) any { return r["strategy"] }).with("mse", func(row) any { return random.Float64() })
+			with("blocks", func(r row) any { return r["strategy"] }).
+			with("mse", func(row) any { return random.Float64() })
 	default:
 		flags = pick("", "--drop-incomplete splits", "--on-failure value=3", "--accept repeated_value")
 	}

@@ -266,7 +266,8 @@ func TestSimulatedSingleRows(t *testing.T) {
 				flagsOf := map[string]string{"t": "", "bootstrap": " --method bootstrap --resamples 999"}
 				covered := map[string]*rate{"t": {}, "bootstrap": {}}
 				nonInferior := map[string]*rate{"t": {}, "bootstrap": {}}
-				pairedLosses(design{50, 1}, replicates, shapes[shape], everywhere(1)).run(t, simulationSize(200), func(s study) {
+				onTheMargin := pairedLosses(design{50, 1}, replicates, shapes[shape], everywhere(1))
+				onTheMargin.run(t, simulationSize(200), func(s study) {
 					for method, flags := range flagsOf {
 						for _, r := range s.rows(s.withMargins(contrastWithSingle + " --adjust none" + flags)...) {
 							covered[method].add(covers(1)(r))

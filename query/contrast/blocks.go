@@ -14,7 +14,8 @@ type BlockPairs struct {
 	With, Without []string // the strategies, pair by pair
 }
 
-// PairByBlock takes the strategy that has each list of blocks, as record.Blocks writes it. The result is in label order.
+// PairByBlock takes the strategy that has each list of blocks, as record.Blocks writes it.
+// The result is in label order.
 func PairByBlock(strategyOf map[string]string) []BlockPairs {
 	type pair struct{ block, with, without string }
 	var pairs []pair

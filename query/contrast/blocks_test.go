@@ -8,7 +8,8 @@ import (
 
 func TestABlockIsTheMeanOfItsPairs(t *testing.T) {
 	var rows []Contrast
-	for _, block := range PairByBlock(map[string]string{"a": "A", "b": "B", "a+b": "X", "a+b+c": "Y", "b+c": "Z", "d": "D"}) {
+	strategyOf := map[string]string{"a": "A", "b": "B", "a+b": "X", "a+b+c": "Y", "b+c": "Z", "d": "D"}
+	for _, block := range PairByBlock(strategyOf) {
 		rows = append(rows, block.Contrast("f", "none"))
 	}
 	const want = "+0.5 fX@0 +0.5 fY@0 -0.5 fB@0 -0.5 fZ@0; +1 fX@0 -1 fA@0; +0.5 fY@0 +0.5 fZ@0 -0.5 fX@0 -0.5 fB@0"
@@ -36,7 +37,8 @@ func TestPairsAreAllThatDifferByOneBlockAndNoOthers(t *testing.T) {
 		}
 		for set := range 1 << len(names) {
 			for i, name := range names {
-				if with, without := listOf(set|1<<i), listOf(set&^(1<<i)); strategyOf[with] != "" && strategyOf[without] != "" {
+				with, without := listOf(set|1<<i), listOf(set&^(1<<i))
+				if strategyOf[with] != "" && strategyOf[without] != "" {
 					want[[3]string{string(name), with, without}] = true
 				}
 			}

@@ -3,8 +3,8 @@ package metric
 import (
 	"errors"
 	"math"
-	"strings"
 	"strconv"
+	"strings"
 	"testing"
 )
 

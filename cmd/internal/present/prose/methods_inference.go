@@ -83,7 +83,8 @@ func (m *methodsText) describeTests() {
 			"p-value from the corrected resampled t test (%s), which speaks of that data set only.", level, nadeau)
 	}
 	if m.anyPValueBy(infer.Jackknife) {
-		m.say("We report the difference with a %s t interval and a two-sided p-value from the %s jackknife (%s).", level,
+		m.say("We report the difference with a %s t interval and a two-sided p-value from the %s jackknife (%s).",
+			level,
 			list.Either(m.any(func(e *estimate) bool { return e.Sample.Clustered }), "delete-one-group", "delete-one"),
 			efron)
 	}
@@ -212,7 +213,8 @@ func (m *methodsText) describeRankings() {
 			"at %s divided by the number of its rivals (after %s).", phrase.Given(1-m.Confidence), hsu)
 	}
 	if m.anyRanking(func(k *query.Ranking) bool {
-		return slices.ContainsFunc(list.Pointers(k.Pairs), func(e *estimate) bool { return hasVerdict(e) && hasPValue(e) })
+		return slices.ContainsFunc(list.Pointers(k.Pairs),
+			func(e *estimate) bool { return hasVerdict(e) && hasPValue(e) })
 	}) {
 		adjusted := "unadjusted"
 		if m.Adjust != query.NoAdjustment {
