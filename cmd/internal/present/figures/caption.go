@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ceteris/cmd/internal/chart"
 	"ceteris/cmd/internal/list"
 	"ceteris/cmd/internal/present/phrase"
 	"ceteris/cmd/internal/present/view"
@@ -42,6 +43,8 @@ func (g drawing) key(sortedBy string) []string {
 	margins := list.NonEmpty(list.Distinct(g.Parts(), func(p view.Values) string { return p.Margin })...)
 	drawsMargin := g.Layout.Kind != Means && g.Layout.Kind != Heatmap
 	return slices.Concat(
+		list.When(g.Has(chart.MayBeBest) && g.Layout.Kind != Trend,
+			"A model may be best if no other is shown to have a better mean score."),
 		list.When(len(g.panels) > 0, "Panels: "+strings.Join(list.Map(g.panels, name), " across, ")+
 			list.Either(len(g.panels) > 1, " down.", ".")),
 		list.When(len(g.colour) > 0, "Colours: "+phrase.InWords(list.Map(g.colour, name))+"."),

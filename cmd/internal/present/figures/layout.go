@@ -221,14 +221,12 @@ func rowPanels[T any](g drawing, axis axes, row func(*view.Datum, chart.Row) T) 
 	}
 	panels := panelsOf(g, f, axis, func(rows []*view.Datum) []T {
 		byPlace := func(a, b *view.Datum) int { return places[a] - places[b] }
-		if slices.SortFunc(rows, byPlace); g.sorted {
-			own := list.Map(rows, func(d *view.Datum) []*view.Datum { return []*view.Datum{d} })
-			view.BestFirst(own)
-			if rows = slices.Concat(own...); !slices.IsSortedFunc(rows, byPlace) {
-				frame.OwnLabels = true
-				for place, d := range rows {
-					places[d] = place
-				}
+		if !g.sorted {
+			slices.SortFunc(rows, byPlace)
+		} else if rows = slices.Concat(g.groups(f.within, rows)...); !slices.IsSortedFunc(rows, byPlace) {
+			frame.OwnLabels = true
+			for place, d := range rows {
+				places[d] = place
 			}
 		}
 		longest = max(longest, len(rows))
