@@ -9,12 +9,11 @@ import (
 	"ceteris/cmd/internal/present/phrase"
 	"ceteris/cmd/internal/present/view"
 	"ceteris/query"
-	"ceteris/store/record"
 )
 
 const (
 	entriesPerDiagram = 24
-	pairsNamed        = 12 // past this many, a note only counts them
+	pairsNamed        = 12 // past this many, a note leaves them to the table
 )
 
 // ranked is the dimensions in which the entries of one ranking differ.
@@ -33,15 +32,27 @@ func (g drawing) diagrams() picture {
 	f := g.asked().withPanels(scopes)
 	axis := g.axes(func(view.Values) chart.Axis { return chart.Axis{Label: "mean rank, where 1 is best"} }, estimateOf)
 	type remark struct{ where, text string }
-	var remarks []remark
+	var remarks, joinless []remark
+	pairs := 0
 	panels := panelsOf(g, f, axis, func(rows []*view.Datum) []chart.Ranking {
 		slices.SortFunc(rows, func(a, b *view.Datum) int { return a.Place.Index - b.Place.Index })
-		k, notes := g.diagram(rows)
+		k, unjoined, notes := g.diagram(rows)
+		if pairs += len(unjoined); len(unjoined) > 0 {
+			text := "Also not shown to differ, though no bar joins them: " + list.Join("; ", unjoined...) + "."
+			joinless = append(joinless, remark{f.panels().Text(rows[0]), text})
+		}
 		for _, note := range notes {
 			remarks = append(remarks, remark{f.panels().Text(rows[0]), note})
 		}
 		return []chart.Ranking{k}
 	})
+	// Without this, the lack of a bar would read as a difference.
+	for _, r := range joinless {
+		if pairs > pairsNamed {
+			r.text = "Some pairs that no bar joins are not shown to differ either, as the table lists."
+		}
+		remarks = append(remarks, r)
+	}
 	// A remark that holds of every diagram is made once.
 	notes := list.Map(list.GroupBy(remarks, func(r remark) string { return r.text }), func(same []remark) string {
 		if len(same) == len(panels) {
@@ -50,9 +61,6 @@ func (g drawing) diagrams() picture {
 		return "In " + phrase.SomeOf(list.Map(same, func(r remark) string { return "“" + r.where + "”" })) + ": " +
 			same[0].text
 	})
-	if len(notes) > pairsNamed {
-		notes = append(notes[:pairsNamed], "Other diagrams have such exceptions too.")
-	}
 	g.Mark = "" // a symbol stands by its name, and not at its rank
 	return picture{
 		chart.Ranks{Frame: g.frame(), Label: axis(g.Rows[0]).Label, Panels: panels},
@@ -61,12 +69,12 @@ func (g drawing) diagrams() picture {
 	}
 }
 
-// diagram draws one ranking, given its rows with the best first. Its notes name the pairs that are not shown to differ
+// diagram draws one ranking, given its rows with the best first. It lists the pairs that are not shown to differ
 // but that no bar can join, since a bar would also join some that do.
-func (g drawing) diagram(rows []*view.Datum) (d chart.Ranking, notes []string) {
+func (g drawing) diagram(rows []*view.Datum) (d chart.Ranking, unjoined, notes []string) {
 	k := rows[0].Place.Ranking
 	if k.Replicates == 0 {
-		return d, []string{"No replicate is complete, so there is no order."}
+		return d, nil, []string{"No replicate is complete, so there is no order."}
 	}
 	roles, shown := view.RankedRoles(g.Across, view.PlacesOf(k)), rows[:min(len(rows), entriesPerDiagram)]
 	d.Entries = list.Map(shown, func(row *view.Datum) chart.Entry {
@@ -79,7 +87,6 @@ func (g drawing) diagram(rows []*view.Datum) (d chart.Ranking, notes []string) {
 		notes = append(notes, fmt.Sprintf("The best %d of %s are drawn.", len(shown), phrase.Whole(len(rows))))
 	}
 	d.Bars = barsOf(k, len(shown))
-	var unjoined []string
 	untested := 0
 	for i, e := range k.Entries[:len(shown)] {
 		for j := i + 1; j < len(shown); j++ {
@@ -91,18 +98,12 @@ func (g drawing) diagram(rows []*view.Datum) (d chart.Ranking, notes []string) {
 			}
 		}
 	}
-	// Without these, the lack of a bar would read as a difference.
-	if len(unjoined) > pairsNamed {
-		notes = append(notes, record.Count(len(unjoined), "pair")+" that no bar joins are not shown to differ either.")
-	} else if len(unjoined) > 0 {
-		notes = append(notes, "Also not shown to differ, though no bar joins them: "+list.Join("; ", unjoined...)+".")
-	}
 	if pairs := len(shown) * (len(shown) - 1) / 2; untested == pairs {
 		notes = append(notes, "No pair was tested, so none is shown to differ.")
 	} else if untested > 0 {
 		notes = append(notes, fmt.Sprintf("%d of the %d pairs were not tested, and have no bar.", untested, pairs))
 	}
-	return d, notes
+	return d, unjoined, notes
 }
 
 // barsOf lists the members of each stretch of peers among a ranking's first entries.
