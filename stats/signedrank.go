@@ -115,18 +115,21 @@ func pairSum(x []float64, k int) float64 {
 	for low < high {
 		middle := low + (high-low)/2
 		limit, count := fromOrdinal(middle), 0
+		// The answer is one of the sums, so a bound can move on to the nearest of them.
+		below, above := math.Inf(-1), math.Inf(1)
 		for i, j := 0, len(x)-1; i <= j; {
-			if x[i]+x[j] <= limit {
-				count += j - i + 1
+			if sum := x[i] + x[j]; sum <= limit {
+				count, below = count+j-i+1, max(below, sum)
 				i++
 			} else {
+				above = min(above, sum)
 				j--
 			}
 		}
 		if count >= k {
-			high = middle
+			high = min(middle, ordinal(below))
 		} else {
-			low = middle + 1
+			low = max(middle+1, ordinal(above))
 		}
 	}
 	if sum := fromOrdinal(low); sum != 0 {
