@@ -80,7 +80,8 @@ func workInBrowser(t *testing.T, browser string, reports map[string]shown) {
 	cmd.Env, cmd.WaitDelay = append(os.Environ(), "HOME="+s.dir, "MOZ_REMOTE_SETTINGS_DEVTOOLS=1"), time.Minute
 	printed, err := cmd.Output()
 	printed = firefoxLog.ReplaceAll(printed, nil)
-	if err != nil || !strings.Contains(string(printed), fmt.Sprintf("checked %d reports and found 0 faults", len(pages))) {
+	success := fmt.Sprintf("checked %d reports and found 0 faults", len(pages))
+	if err != nil || !strings.Contains(string(printed), success) {
 		t.Errorf("error %v: %.8000s", err, printed)
 	}
 }
@@ -95,7 +96,8 @@ func TestAReaderCanSeeSortFilterAndSaveInABrowser(t *testing.T) {
 			needTool(t, browser)
 			scores := crossing("n="+upTo(6), "p="+upTo(6), "replicate="+upTo(4), "family=f,g", "strategy=a,b").scored(4)
 			reports := ownReports(t)
-			reports["many"] = shown{newStudy(t).add(scores, line("--condition n --condition p")...), line("report --baseline a")}
+			many := newStudy(t).add(scores, line("--condition n --condition p")...)
+			reports["many"] = shown{many, line("report --baseline a")}
 			workInBrowser(t, browser, reports)
 		})
 	}

@@ -53,7 +53,8 @@ func TestWithSplitsOfTheirOwnOnlyAFailedFitIsAGap(t *testing.T) {
 	t.Parallel()
 	scores := crossing("replicate="+upTo(6), "split=1,2,3", "strategy=a,b").scored(1).
 		without("strategy=a", "split=2").without("strategy=a", "split=3").set("mse", "", "replicate=4", "split=2")
-	report := newStudy(t).add(scores).ok(line("report --baseline a --own-splits --drop-incomplete replicates --full")...)
+	s := newStudy(t).add(scores)
+	report := s.ok(line("report --baseline a --own-splits --drop-incomplete replicates --full")...)
 	contains(t, report, "For mse, fits are missing or failed in data set 4.", "it loses data set 4 altogether",
 		"two scores of one metric, on the same replicate.")
 }

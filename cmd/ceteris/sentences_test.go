@@ -57,8 +57,9 @@ func isAmong(level, levels string) bool {
 
 // within reports whether a row is in any of some regions, such as "for f1 at n=3 or more, and at p=a".
 func within(regions string) func(row) bool {
+	each := strings.Split(nextRegion.ReplaceAllString(regions, "|$1 "), "|")
 	return func(r row) bool {
-		return slices.ContainsFunc(strings.Split(nextRegion.ReplaceAllString(regions, "|$1 "), "|"), func(one string) bool {
+		return slices.ContainsFunc(each, func(one string) bool {
 			m := region.FindStringSubmatch(one)
 			return (m[1] == "" || slices.ContainsFunc(line("family strategy model pair"), func(field string) bool {
 				return slices.Contains(listed(m[1]), r[field])
@@ -84,7 +85,9 @@ var placeKinds = []statementKind{
 		c.counts(cmp.Or(m[0], "2"), c.all)
 	}),
 	statement(` for every .*`, func(c *claims, _ []string) { c.demand(len(c.found) == len(c.all)) }),
-	statement(`, except (.*)`, func(c *claims, m []string) { c.foundExactly(func(r row) bool { return !within(m[0])(r) }) }),
+	statement(`, except (.*)`, func(c *claims, m []string) {
+		c.foundExactly(func(r row) bool { return !within(m[0])(r) })
+	}),
 	statement(` (.*), and (?:in|for) (\d+) other [\w ]+`, func(c *claims, m []string) {
 		c.demand(len(those(c.all, within(m[0]))) == len(those(c.found, within(m[0]))))
 		c.counts(m[1], those(c.found, func(r row) bool { return !within(m[0])(r) }))
@@ -264,7 +267,8 @@ var sentenceKinds = []statementKind{
 		c.spans(m[2], dropped, "dropped")
 	}),
 	statement(`The sections rest on different numbers of data sets: the comparisons on `+numberRange+
-		`(?:, the ranking on `+numberRange+` \(it loses data set 2 at n=1(?:, p=a)? altogether\))? and each model's mean on .*`,
+		`(?:, the ranking on `+numberRange+` \(it loses data set 2 at n=1(?:, p=a)? altogether\))?`+
+		` and each model's mean on .*`,
 		func(c *claims, m []string) {
 			if c.spans(m[0], c.plainEstimates(), "replicates"); len(c.ranks) > 0 {
 				c.spans(m[1], c.ranks, "replicates")
@@ -280,8 +284,10 @@ var sentenceKinds = []statementKind{
 		c.outOfAll(m, having(c.plainEstimates(), "accepted="+m[2]))
 	}),
 	statement(`There is no test for `+ofEstimates, func(c *claims, m []string) {
-		untested := those(c.plainEstimates(), func(r row) bool { return r.is("verdict=not_tested") || r.is("verdict=withheld") })
-		c.demand(slices.ContainsFunc(line("single_replicate few_cases few_clusters cannot_reject"), func(code string) bool {
+		untested := append(having(c.plainEstimates(), "verdict=not_tested"),
+			having(c.plainEstimates(), "verdict=withheld")...)
+		reasons := line("single_replicate few_cases few_clusters cannot_reject")
+		c.demand(slices.ContainsFunc(reasons, func(code string) bool {
 			return m[0] == strconv.Itoa(len(withCaveat(untested, code)))
 		}))
 	}),

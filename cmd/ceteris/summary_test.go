@@ -228,7 +228,8 @@ func TestTheFirstScreenOfAPublishedStudyGivesItsMainResult(t *testing.T) {
 	contains(t, firstScreen(summary), "cindex: No gain is shown", "ibrier: No gain is shown", "prioritylasso worse")
 	// The file lacks 66 rows, each with the scores of five families.
 	contains(t, summary, "330 of 10,850 scores are missing or failed, in 11 of 70 splits",
-		"LIHC.RData (every split)", "the comparisons on 14, the ranking on 13 (it loses data set LIHC.RData altogether)")
+		"LIHC.RData (every split)",
+		"the comparisons on 14, the ranking on 13 (it loses data set LIHC.RData altogether)")
 }
 
 func TestATerminalGetsTheSummaryAndAFileGetsAll(t *testing.T) {
@@ -273,10 +274,11 @@ func TestWithoutItsPairsASummaryReadsTheOverallTests(t *testing.T) {
 func TestTheFirstScreenOfAnUncrossedStudyComparesWholeModels(t *testing.T) {
 	t.Parallel()
 	s := newStudy(t)
-	s.ok(append([]string{"ingest", realFile(t, "herrmann-learners.csv"), "--lookup", realFile(t, "herrmann-families.csv")},
-		line("--map replicate=task.id --map split=iter --map value=ibrier")...)...)
+	s.ok(append(line("ingest --map replicate=task.id --map split=iter --map value=ibrier --lookup"),
+		realFile(t, "herrmann-families.csv"), realFile(t, "herrmann-learners.csv"))...)
+	summary := s.ok(line("report --uncrossed --versus cox --baseline clinical --drop-incomplete splits")...)
 	// The estimate and its interval are R's.
-	contains(t, firstScreen(s.ok(line("report --uncrossed --versus cox --baseline clinical --drop-incomplete splits")...)),
+	contains(t, firstScreen(summary),
 		"Comparing whole models, does any beat cox/clinical? No gain is shown.",
 		"−0.0012 [−0.0101, +0.0077] for ranger/blocks")
 }

@@ -144,7 +144,8 @@ func merged(lines []Line, naming []int, ofLikeSize bool) []Line {
 					continue
 				}
 				last := &joined[len(joined)-1]
-				last.Names[along], last.Rows = append(last.Names[along], l.Names[along]...), append(last.Rows, l.Rows...)
+				last.Names[along] = append(last.Names[along], l.Names[along]...)
+				last.Rows = append(last.Rows, l.Rows...)
 			}
 		}
 		lines = joined

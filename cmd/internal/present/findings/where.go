@@ -2,7 +2,6 @@ package findings
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -25,25 +24,40 @@ type space struct {
 	dimensions []Dimension
 	varying    []int
 	levels     [][]string // by dimension, in the order of the rows
-	rows       []*Row
+	rows       []point
+}
+
+// point is a row, with the index of its level in each dimension.
+type point struct {
+	finding string
+	at      []int32
 }
 
 func newSpace(dimensions []Dimension, placing []int, rows []*Row) space {
-	s := space{dimensions: dimensions, rows: rows, levels: make([][]string, len(dimensions))}
-	for _, i := range list.When(len(rows) > 1, placing...) {
-		if s.levels[i] = list.Distinct(rows, func(r *Row) string { return r.Labels[i] }); len(s.levels[i]) > 1 {
+	s := space{dimensions: dimensions, rows: make([]point, len(rows)), levels: make([][]string, len(dimensions))}
+	indexes := make([]int32, len(rows)*len(dimensions))
+	for j, r := range rows {
+		s.rows[j] = point{r.Finding, indexes[j*len(dimensions):]}
+	}
+	for _, i := range placing {
+		var levels record.Table[string]
+		for j, r := range rows {
+			s.rows[j].at[i] = int32(levels.Add(r.Labels[i]))
+		}
+		if s.levels[i] = levels.Rows; len(levels.Rows) > 1 {
 			s.varying = append(s.varying, i)
 		}
 	}
 	return s
 }
 
-// region is the rows that have one of some levels in each dimension. A dimension without any may have every level.
-type region []map[string]bool
+// region marks some levels in each dimension, and holds the rows that have them. Where it has no marks, any level will
+// do.
+type region [][]bool
 
-func (g region) holds(r *Row, ignoring int) bool {
-	for i, levels := range g {
-		if levels != nil && i != ignoring && !levels[r.Labels[i]] {
+func (g region) holds(p point, ignoring int) bool {
+	for i, marked := range g {
+		if marked != nil && i != ignoring && !marked[p.at[i]] {
 			return false
 		}
 	}
@@ -52,14 +66,19 @@ func (g region) holds(r *Row, ignoring int) bool {
 
 const noDimension = -1
 
-func (g region) among(rows []*Row) []*Row {
-	return list.Filter(rows, func(r *Row) bool { return g.holds(r, noDimension) })
+func (g region) count(rows []point) (n int) {
+	for _, p := range rows {
+		if g.holds(p, noDimension) {
+			n++
+		}
+	}
+	return n
 }
 
 // describe says where the rows have a finding: by the levels that define those rows or the others, if that is short,
 // and otherwise by a count.
 func (s space) describe(finding string) string {
-	has := func(r *Row) bool { return r.Finding == finding }
+	has := func(r point) bool { return r.finding == finding }
 	some := list.Filter(s.rows, has)
 	if len(some) == len(s.rows) {
 		return s.everywhere()
@@ -68,7 +87,7 @@ func (s space) describe(finding string) string {
 	direct := " " + strings.Join(list.Map(regions, s.words), ", and ")
 	covered = covered && isShort(direct)
 	if 2*len(some) > len(s.rows) {
-		others, exact := s.cover(func(r *Row) bool { return !has(r) })
+		others, exact := s.cover(func(r point) bool { return !has(r) })
 		except := ", except " + strings.Join(list.Map(others, s.words), " and ")
 		if exact && isShort(except) && (!covered || cmp.Or(len(others)-len(regions), len(except)-len(direct)) < 0) {
 			return except
@@ -78,15 +97,15 @@ func (s space) describe(finding string) string {
 		return direct
 	}
 	preposition, noun := s.counted()
-	largest := slices.MaxFunc(regions, func(a, b region) int { return len(a.among(some)) - len(b.among(some)) })
-	if n, words := len(largest.among(some)), s.words(largest); n > 1 && 2*n >= len(some) && isShort(words) {
+	largest := slices.MaxFunc(regions, func(a, b region) int { return a.count(some) - b.count(some) })
+	if n, words := largest.count(some), s.words(largest); n > 1 && 2*n >= len(some) && isShort(words) {
 		return " " + words + ", and" + preposition + record.Count(len(some)-n, "other "+noun)
 	}
 	count := preposition + phrase.Share(len(some), len(s.rows), noun)
 	// A bound stays true as it loses its last dimensions. It is worth giving while it rules out a third of the rows.
 	bound := s.around(some)
 	for _, i := range slices.Backward(s.varying) {
-		if words := s.words(bound); 3*len(bound.among(s.rows)) <= 2*len(s.rows) && isShort(words) {
+		if words := s.words(bound); 3*bound.count(s.rows) <= 2*len(s.rows) && isShort(words) {
 			return count + ", all " + words
 		}
 		bound[i] = nil
@@ -97,38 +116,32 @@ func (s space) describe(finding string) string {
 func isShort(text string) bool { return utf8.RuneCountInString(text) <= longestDescription }
 
 // cover finds a few regions whose rows are all wanted, and reports whether they hold every row that is.
-func (s space) cover(wanted func(*Row) bool) (regions []region, covered bool) {
+func (s space) cover(wanted func(point) bool) (regions []region, covered bool) {
 	left := list.Filter(s.rows, wanted)
 	for len(left) > 0 && len(regions) < mostRegions {
 		// The first and the last row are opposite corners, and one of them may well start a larger region.
 		g := s.grown(left[0], wanted)
-		if other := s.grown(left[len(left)-1], wanted); len(other.among(left)) > len(g.among(left)) {
+		if other := s.grown(left[len(left)-1], wanted); other.count(left) > g.count(left) {
 			g = other
 		}
 		regions = append(regions, g)
-		left = slices.DeleteFunc(left, func(r *Row) bool { return g.holds(r, noDimension) })
+		left = slices.DeleteFunc(left, func(r point) bool { return g.holds(r, noDimension) })
 	}
 	return regions, len(left) == 0
 }
 
 // grown starts from one row and, in each dimension in turn, takes in every level that adds only wanted rows.
-func (s space) grown(start *Row, wanted func(*Row) bool) region {
-	g := make(region, len(s.dimensions))
+func (s space) grown(start point, wanted func(point) bool) region {
+	g := s.around([]point{start})
 	for _, i := range s.varying {
-		g[i] = map[string]bool{start.Labels[i]: true}
-	}
-	for _, i := range s.varying {
-		clean, spoiled := map[string]bool{}, map[string]bool{}
-		for _, r := range s.rows {
-			if !g.holds(r, i) {
-				continue
-			}
-			if clean[r.Labels[i]] = true; !wanted(r) {
-				spoiled[r.Labels[i]] = true
+		spoiled := make([]bool, len(s.levels[i]))
+		for _, p := range s.rows {
+			if level := p.at[i]; g.holds(p, i) {
+				spoiled[level] = spoiled[level] || !wanted(p)
+				g[i][level] = !spoiled[level]
 			}
 		}
-		maps.DeleteFunc(clean, func(level string, _ bool) bool { return spoiled[level] })
-		if g[i] = clean; len(spoiled) == 0 {
+		if !slices.Contains(spoiled, true) {
 			g[i] = nil
 		}
 	}
@@ -136,26 +149,34 @@ func (s space) grown(start *Row, wanted func(*Row) bool) region {
 }
 
 // around is the least region that holds some rows, and skips no number between theirs.
-func (s space) around(rows []*Row) region {
+func (s space) around(rows []point) region {
 	g := make(region, len(s.dimensions))
 	for _, i := range s.varying {
-		g[i] = map[string]bool{}
-		for _, r := range rows {
-			g[i][r.Labels[i]] = true
+		g[i] = make([]bool, len(s.levels[i]))
+		for _, p := range rows {
+			g[i][p.at[i]] = true
 		}
-		if len(g[i]) >= shortestRange && s.isScale(i) {
-			own := slices.SortedFunc(maps.Keys(g[i]), record.Compare)
-			for _, level := range s.levels[i] {
-				if record.Compare(own[0], level) < 0 && record.Compare(level, own[len(own)-1]) < 0 {
-					g[i][level] = true
-				}
+		if own := s.marked(i, g); len(own) >= shortestRange && s.isScale(i) {
+			low, high := slices.MinFunc(own, record.Compare), slices.MaxFunc(own, record.Compare)
+			for j, level := range s.levels[i] {
+				g[i][j] = record.Compare(low, level) <= 0 && record.Compare(level, high) <= 0
 			}
 		}
-		if len(g[i]) == len(s.levels[i]) {
+		if !slices.Contains(g[i], false) {
 			g[i] = nil
 		}
 	}
 	return g
+}
+
+// marked lists a region's levels in one dimension.
+func (s space) marked(dimension int, g region) (levels []string) {
+	for j, isMarked := range g[dimension] {
+		if isMarked {
+			levels = append(levels, s.levels[dimension][j])
+		}
+	}
+	return levels
 }
 
 func (s space) onlyFactorsVary() bool {
@@ -196,44 +217,42 @@ func (s space) words(g region) string {
 		}
 		switch d := s.dimensions[i]; d.Kind {
 		case Factor:
-			factors = append(factors, d.Name+"="+s.someLevels(i, g[i]))
+			factors = append(factors, d.Name+"="+s.someLevels(i, g))
 		case Noise:
-			clauses = append(clauses, "with noise "+s.someLevels(i, g[i]))
+			clauses = append(clauses, "with noise "+s.someLevels(i, g))
 		default:
-			clauses = append(clauses,
-				"for "+phrase.InWords(list.Filter(s.levels[i], func(level string) bool { return g[i][level] })))
+			clauses = append(clauses, "for "+phrase.InWords(s.marked(i, g)))
 		}
 	}
 	return strings.Join(append(clauses, list.When(len(factors) > 0, "at "+strings.Join(factors, ", "))...), " ")
 }
 
 // someLevels is "low or high" or, of neighbouring numbers, "100 to 400" or "400 or more".
-func (s space) someLevels(dimension int, chosen map[string]bool) string {
-	all := s.levels[dimension]
-	isChosen := func(level string) bool { return chosen[level] }
+func (s space) someLevels(dimension int, g region) string {
+	chosen := s.marked(dimension, g)
 	if len(chosen) >= shortestRange && s.isScale(dimension) {
-		all := slices.SortedFunc(slices.Values(all), record.Compare)
-		first := slices.IndexFunc(all, isChosen)
-		run := all[first : first+len(chosen)]
-		switch {
-		case len(list.Filter(run, isChosen)) < len(run):
+		all := slices.SortedFunc(slices.Values(s.levels[dimension]), record.Compare)
+		low, high := slices.MinFunc(chosen, record.Compare), slices.MaxFunc(chosen, record.Compare)
+		switch first, last := slices.Index(all, low), slices.Index(all, high); {
+		case last-first >= len(chosen): // it skips some
 		case first == 0:
-			return run[len(run)-1] + " or less"
-		case first+len(run) == len(all):
-			return run[0] + " or more"
+			return high + " or less"
+		case last == len(all)-1:
+			return low + " or more"
 		default:
-			return run[0] + " to " + run[len(run)-1]
+			return low + " to " + high
 		}
 	}
-	return strings.Join(list.Map(list.Filter(all, isChosen), func(level string) string {
+	return strings.Join(list.Map(chosen, func(level string) string {
 		return record.List([]string{level}, 1) // in quotes if it is empty or has a comma
 	}), " or ")
 }
 
 // isScale reports whether a dimension's levels are numbers with an order. Those of replicates are only names.
 func (s space) isScale(dimension int) bool {
-	return s.dimensions[dimension].Name != "replicate" && !slices.ContainsFunc(s.levels[dimension], func(level string) bool {
+	isWord := func(level string) bool {
 		_, isNumber := record.Number(level)
 		return !isNumber
-	})
+	}
+	return s.dimensions[dimension].Name != "replicate" && !slices.ContainsFunc(s.levels[dimension], isWord)
 }

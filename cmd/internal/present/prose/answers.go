@@ -133,7 +133,9 @@ func (r reading) margins() answer {
 		query.NotTested: "not tested",
 	}
 	finding := func(d *view.Datum) string { return words[d.Row.Margin.Verdict] }
-	order := []string{words[query.Equivalent], words[query.NonInferior], words[query.ExceedsMargin], words[query.NotTested]}
+	order := []string{
+		words[query.Equivalent], words[query.NonInferior], words[query.ExceedsMargin], words[query.NotTested],
+	}
 	return answer{
 		table: r.tabulate(finding, order),
 		rest:  r.undecided(len(list.Filter(r.Rows, func(d *view.Datum) bool { return finding(d) == "" }))),
@@ -155,9 +157,11 @@ func (r reading) undecided(count int) string {
 
 // estimates gives the size of rows that have no verdict.
 func (r reading) estimates(rows []*view.Datum) string {
-	rows = list.Filter(rows, hasSize)
-	if len(rows) < 2 {
-		return list.Join("", list.Map(rows, func(d *view.Datum) string { return "The estimate is " + r.quote(d) + "." })...)
+	switch rows = list.Filter(rows, hasSize); len(rows) {
+	case 0:
+		return ""
+	case 1:
+		return "The estimate is " + r.quote(rows[0]) + "."
 	}
 	values := list.Map(rows, func(d *view.Datum) float64 { return d.Value })
 	return "The estimates run from " + r.Number(slices.Min(values)) + " to " + r.Number(slices.Max(values)) + "."

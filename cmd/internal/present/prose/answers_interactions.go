@@ -22,10 +22,14 @@ func (r reading) gaps() answer {
 		first, second := phrase.PairOf(r.Across, d.Row)
 		finding, ofSecond := r.comparative(d)
 		// A pair stands with each level first, since its finding may be of the other level in another condition.
-		size := math.Abs(d.Value)
-		t.Rows = append(t.Rows,
-			findings.Row{Labels: labels(d, first, second), Finding: list.Either(ofSecond, "", finding), Size: size, Index: i},
-			findings.Row{Labels: labels(d, second, first), Finding: list.Either(ofSecond, finding, ""), Size: size, Index: i})
+		add := func(first, second string, isFound bool) {
+			t.Rows = append(t.Rows, findings.Row{
+				Labels: labels(d, first, second), Finding: list.Either(isFound, finding, ""),
+				Size: math.Abs(d.Value), Index: i,
+			})
+		}
+		add(first, second, !ofSecond)
+		add(second, first, ofSecond)
 	}
 	a := answer{rest: r.undecided(len(r.Those(chart.Inconclusive)))}
 	others := slices.IndexFunc(t.Dimensions, func(d findings.Dimension) bool { return d.Name == "" })
@@ -88,7 +92,8 @@ func overallAnswer(c *query.Comparisons, tests []*query.OverallTest) string {
 	words := map[query.Verdict]string{query.Differs: "it differs " + among, query.NotTested: "it was not tested"}
 	t := findings.Table{
 		Dimensions: slices.Concat(dimensions([]string{"model"}, findings.Subject),
-			dimensions(list.When(len(noise) > 0, phrase.NoiseBlock), findings.Noise), dimensions(c.Factors, findings.Factor)),
+			dimensions(list.When(len(noise) > 0, phrase.NoiseBlock), findings.Noise),
+			dimensions(c.Factors, findings.Factor)),
 		Order: []string{words[query.Differs], words[query.NotTested]},
 	}
 	for _, one := range tests {

@@ -1,8 +1,6 @@
 package prose
 
 import (
-	"slices"
-
 	"ceteris/cmd/internal/chart"
 	"ceteris/cmd/internal/list"
 	"ceteris/cmd/internal/present/findings"
@@ -65,8 +63,9 @@ func contenders(of query.Axis, factors []string, rankings []*query.Ranking) []st
 		}
 		return list.Either(len(lines) == 1 && beaten > 0, "Only ", "") + name(l) + " " + mayBeBest + l.Where + "."
 	})
-	return slices.Concat(sentences, list.Map(conditions.Condense(0, len(conditions.Order)), func(l findings.Line) string {
-		return l.Finding + l.Where +
-			list.Either(l.Finding == rankingUntested, ", since that takes several complete data sets.", ".")
-	}))
+	for _, l := range conditions.Condense(0, len(conditions.Order)) {
+		sentences = append(sentences, l.Finding+l.Where+
+			list.Either(l.Finding == rankingUntested, ", since that takes several complete data sets.", "."))
+	}
+	return sentences
 }

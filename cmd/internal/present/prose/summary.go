@@ -118,7 +118,8 @@ func (r study) answers(t view.Topic) (blocks []render.Block) {
 					list.Either(len(parts) > 1, "in "+cmp.Or(p.Group().Units, "no stated units"), ""))
 				blocks = append(blocks, rows.answer().blocks(r.subject(metric, which))...)
 				if v.HasMargin() {
-					blocks = append(blocks, rows.margins().blocks(r.subject(metric, which, "against "+v.MarginPhrase()))...)
+					subject := r.subject(metric, which, "against "+v.MarginPhrase())
+					blocks = append(blocks, rows.margins().blocks(subject)...)
 				}
 			}
 		}
@@ -162,7 +163,8 @@ func (r study) extent() string {
 	text += " " + v.Assumption() + "; " +
 		phrase.CaseEvidence(v.Rows, func(e *estimate) audit.Cases { return e.Cases }) + "."
 	if slices.ContainsFunc(v.Rows, func(e *estimate) bool { return e.Verdict != query.NotTested }) {
-		text += " Verdicts are " + list.Either(r.Adjust == query.NoAdjustment, "not ", "") + "adjusted for their number."
+		text += " Verdicts are " + list.Either(r.Adjust == query.NoAdjustment, "not ", "") +
+			"adjusted for their number."
 	}
 	hasInterval := slices.ContainsFunc(v.Rows, func(e *estimate) bool { return !math.IsNaN(e.ConfLow) })
 	text += " A range spans the estimates of its line" +

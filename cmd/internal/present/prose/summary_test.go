@@ -37,7 +37,8 @@ func inLines(blocks []render.Block) (lines []string) {
 			lines = append(lines, b.Command)
 		case render.Table:
 			for _, row := range b.Rows {
-				lines = append(lines, strings.Join(list.Map(row.Cells, func(c render.Cell) string { return c.Text }), "|"))
+				cells := list.Map(row.Cells, func(c render.Cell) string { return c.Text })
+				lines = append(lines, strings.Join(cells, "|"))
 			}
 			lines = append(lines, b.Remarks...)
 		}
@@ -94,7 +95,8 @@ func TestAnInteractionNeverSaysThatALevelGainsBecauseAnotherLoses(t *testing.T) 
 	} {
 		e := difference(metric.Lower, "svm", c.svm-c.tree, query.Differs)
 		e.Versus, e.Mean, e.MeanReference = "tree", c.svm, c.tree
-		says(t, answersOf(&query.Comparisons{Kind: query.Interaction, Across: query.Families, Rows: []estimate{e}}), c.want)
+		pairs := &query.Comparisons{Kind: query.Interaction, Across: query.Families, Rows: []estimate{e}}
+		says(t, answersOf(pairs), c.want)
 	}
 }
 
@@ -105,16 +107,21 @@ func TestLossesNameTheSplitsAndWhatARankingLoses(t *testing.T) {
 	r := study{Report: &query.Report{
 		Context: query.Context{Drop: "splits"},
 		Cells: &query.Cells{
-			Rows: []cell{{Group: group, Scores: 37, Missing: 3, Complete: 18}, {Group: group, Scores: 40, Complete: 20}},
+			Rows: []cell{
+				{Group: group, Scores: 37, Missing: 3, Complete: 18}, {Group: group, Scores: 40, Complete: 20},
+			},
 			Gaps: []query.Gaps{
 				{Group: group, Replicate: "lung", Scores: 1, Splits: []string{"2"}, Of: 2},
 				{Group: group, Replicate: "liver", Scores: 2, Splits: []string{"1", "2"}, Of: 2},
 			},
 		},
-		Rankings: &query.Rankings{Rankings: []query.Ranking{{Replicates: 19, Drop: infer.Dropped{Lost: []string{"liver"}}}}},
+		Rankings: &query.Rankings{Rankings: []query.Ranking{
+			{Replicates: 19, Drop: infer.Dropped{Lost: []string{"liver"}}},
+		}},
 	}}
 	says(t, r.losses([]*estimate{&e}),
-		"For m, 3 of 80 scores are missing or failed, in 3 of 40 splits: data sets lung (split 2) and liver (every split).",
+		"For m, 3 of 80 scores are missing or failed, in 3 of 40 splits: "+
+			"data sets lung (split 2) and liver (every split).",
 		"1 of 1 estimate leaves out 2 splits.",
 		"The sections rest on different numbers of data sets: the comparisons on 20, the ranking on 19 "+
 			"(it loses data set liver altogether) and each model's mean on 18 to 20.")
