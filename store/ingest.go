@@ -87,7 +87,9 @@ func (w *Warehouse) Rescore(ctx context.Context, call Call, metrics []string) (R
 // addRun judges a new run, and keeps it if it changes anything.
 func (t *tx) addRun(p *projection.Projection, e *journal.Entry, call Call, asksAboutBlanks bool) error {
 	t.journal.Append(e)
-	judge := &fold.Judge{MayOverride: func(*journal.Entry) bool { return call.Replace }, AsksAboutBlanks: asksAboutBlanks}
+	judge := &fold.Judge{
+		MayOverride: func(*journal.Entry) bool { return call.Replace }, AsksAboutBlanks: asksAboutBlanks, Factors: p.Factors,
+	}
 	if err := p.Add(e, judge); err != nil {
 		return err
 	}

@@ -59,6 +59,7 @@ type mergedBenchmark struct {
 	name       string
 	amendments []*journal.Entry       // those that stand here
 	projection *projection.Projection // nil while nothing is unsaved
+	factors    *[]string              // those that it had before the present source, whose own runs need not agree
 	// While some runs' labels have changed, the tables are out of date. They are made again only when needed.
 	before earlierSteps
 }
@@ -157,6 +158,9 @@ func (m *merger) take(s *source, merged *Merged) error {
 		return fmt.Errorf("%s: %w", s.path, err)
 	}
 	merged.Runs, merged.Seen = len(arriving), len(s.runs)-len(arriving)
+	for _, b := range m.benchmarks {
+		b.factors = nil
+	}
 	for _, e := range arriving {
 		added, err := m.append(s, e)
 		if err != nil {
@@ -262,7 +266,11 @@ func (m *merger) amendStored(s *source, b *mergedBenchmark, foreign []*journal.E
 func (m *merger) append(s *source, there *journal.Entry) (*journal.Entry, error) {
 	e, b := new(*there), m.benchmark(there.Benchmark)
 	for _, later := range m.overriders[e.UID] {
-		if later.Stands() && !m.call.Replace && !s.precedes(later, e) {
+		switch {
+		case !later.Stands() || s.precedes(later, e):
+		case m.call.Replace:
+			e.Overrode = append(slices.Clone(e.Overrode), later.UID)
+		default:
 			return nil, advice.Errorf("conflict: run %d here has overridden results of this run, which would bring them "+
 				"back. If they are right after all, add %s; if not, retract the run there", later.ID, advice.Replace)
 		}
@@ -274,10 +282,13 @@ func (m *merger) append(s *source, there *journal.Entry) (*journal.Entry, error)
 		if err != nil {
 			return nil, err
 		}
-		m.journal.Append(e)
-		if err := p.Add(e, &fold.Judge{MayOverride: func(earlier *journal.Entry) bool {
+		if m.journal.Append(e); b.factors == nil {
+			b.factors = new(slices.Clone(p.Factors))
+		}
+		mayOverride := func(earlier *journal.Entry) bool {
 			return m.call.Replace || fold.HasOverridden(e, earlier) || s.precedes(earlier, e)
-		}}); err != nil {
+		}
+		if err := p.Add(e, &fold.Judge{MayOverride: mayOverride, IsMerge: true, Factors: *b.factors}); err != nil {
 			return nil, err
 		}
 	}

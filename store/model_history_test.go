@@ -88,22 +88,36 @@ func (m model) position(uid int) int {
 
 func (m model) stands(uid int) bool { return m.position(uid) >= 0 && !m[m.position(uid)].retracted }
 
+// hasOrphanOf reports a rescore whose predictions have been retracted here, and stand in another warehouse.
+// A retraction does not travel, so those are scored only if they arrive before the rescore.
+func (m model) hasOrphanOf(other model) bool {
+	for _, r := range m {
+		for o := range r.rescored {
+			if !r.retracted && !m.stands(o.uid) && other.stands(o.uid) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (m model) amendments() (standing []*modelRun) {
 	return slices.DeleteFunc(slices.Clone(m), func(r *modelRun) bool { return r.retracted || r.amends == "" })
 }
 
-func (m model) with(run modelRun, overrides func(*modelRun) bool) (_ model, changed bool, _ error) {
+func (m model) with(run modelRun, isMerge, needsFactor bool, overrides func(*modelRun) bool) (_ model, changed bool, _ error) {
 	s := fold(m)
 	before := s.lines()
+	s.isMerge = isMerge
 	run.overrode = maps.Clone(run.overrode)
-	if s.hasFactor && !run.hasFactor() && len(run.keys()) > 0 || !s.apply(&run, overrides) {
+	if needsFactor && !run.hasFactor() && len(run.keys()) > 0 || !s.apply(&run, overrides) {
 		return m, false, errRefused
 	}
 	return append(slices.Clip(m), &run), !slices.Equal(before, s.lines()), nil
 }
 
 func (m model) ingest(run modelRun) (model, error) {
-	next, changed, err := m.with(run, func(*modelRun) bool { return run.replace })
+	next, changed, err := m.with(run, false, fold(m).hasFactor, func(*modelRun) bool { return run.replace })
 	if !changed {
 		return m, err
 	}
@@ -311,11 +325,15 @@ func (m model) merge(from model, replace bool, scope string) (merged model, err 
 		return m, errRefused
 	}
 	either = either || err != nil && len(slices.Concat(m.amendments(), from.amendments())) > 0
+	needsFactor := fold(merged).hasFactor
 	for _, r := range arriving {
-		undoes := slices.ContainsFunc(merged, func(later *modelRun) bool {
-			return !later.retracted && later.overrode[r.uid] && !precedes(later.uid, r.uid)
-		})
-		merged, _, err = merged.with(*r, func(stored *modelRun) bool {
+		undoes := false
+		for _, later := range merged {
+			if !later.retracted && later.overrode[r.uid] && !precedes(later.uid, r.uid) {
+				undoes, r.overrode[later.uid] = true, true
+			}
+		}
+		merged, _, err = merged.with(*r, true, needsFactor, func(stored *modelRun) bool {
 			return replace || r.overrode[stored.uid] || precedes(stored.uid, r.uid)
 		})
 		if err != nil || undoes && !replace {

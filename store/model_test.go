@@ -100,6 +100,17 @@ func newFacts() facts {
 	}
 }
 
+// numbers leaves out what was recorded beside the results.
+func (f facts) numbers() facts {
+	for key, r := range f.scores {
+		f.scores[key] = result{status: r.status, value: r.value}
+	}
+	for key, r := range f.predictions {
+		f.predictions[key] = r.numbers()
+	}
+	return f
+}
+
 // lines shows the attribute site only while each replicate has one.
 func (f facts) lines() (lines []string) {
 	for key, r := range f.scores {
@@ -127,7 +138,8 @@ func (f facts) lines() (lines []string) {
 type state struct {
 	facts
 	by              map[any]*modelRun // who set each fact
-	stood, standing map[fit][]origin  // the predictions that have stood on a fit, and those equal to its present one
+	stood, standing map[fit][]origin  // the predictions that were supplied for a fit, and those equal to its present one
+	isMerge         bool              // the run at hand is arriving from another warehouse
 	fromPredictions map[scoreOf]bool  // of the failures
 }
 
@@ -179,7 +191,7 @@ func (s *state) apply(run *modelRun, overrides func(*modelRun) bool) (allowed bo
 		for _, name := range computable {
 			key := scoreOf{key, name}
 			isStale := revised && (s.scores[key].cases != "" || replaced && s.fromPredictions[key])
-			if next, given := scores[key]; given && next.status != record.Result || !given && isStale {
+			if _, given := scores[key]; given || isStale {
 				compute(key)
 			}
 			withdrawn[key] = isStale && replaced
@@ -208,6 +220,9 @@ func (s *state) applyScore(key scoreOf, next result, run *modelRun, withdrawn, c
 	case bothFailed:
 		next.status, computed = max(old.status, next.status), computed || s.fromPredictions[key]
 	case old.status != record.Result:
+		if s.isMerge && old.status == record.Marked && len(s.by[key].overrode) > 0 {
+			override(key)
+		}
 	case next.status == record.Blank:
 		next = old
 	case next.status == record.Result && agree:
@@ -240,8 +255,12 @@ func (s *state) applyPrediction(from origin, p result, run *modelRun, override f
 	switch {
 	case !stored:
 	case old.status != record.Result:
-		replaced = true
+		withdrew := old.status == record.Marked && len(s.by[key].overrode) > 0
+		if replaced = true; s.isMerge && p.numbers() != old.numbers() && (withdrew || p.status != record.Result) {
+			override(key)
+		}
 	case p.status == record.Blank:
+		s.stood[key] = append(s.stood[key], from)
 		return false, false
 	case p.status == record.Result && agree:
 		p = joined

@@ -47,13 +47,13 @@ func readScope(c *cli.Context, call *store.Call) error {
 }
 
 func amend(c *cli.Context) error {
-	changes, err := readChanges(c)
-	if err != nil {
-		return err
-	}
 	call := readCall(c, benchmarkName(c))
 	call.RoleOf = input.RoleOfColumn
 	if err := readScope(c, &call); err != nil {
+		return err
+	}
+	changes, err := readChanges(c)
+	if err != nil {
 		return err
 	}
 	var result store.Amended

@@ -154,6 +154,17 @@ func TestARunOverridesOnlyWhatItOverrodeAtHome(t *testing.T) {
 	central.has("1 a mse 3")
 }
 
+func TestAMergeDoesNotBringBackAWithdrawnResult(t *testing.T) {
+	t.Parallel()
+	withdrawn := newStudy(t).add(crossing("strategy=a", "mse=1"))
+	withdrawn.add(crossing("strategy=a", "mse=1"), line("--failed strategy=a --replace")...)
+	elsewhere, crashed := newStudy(t).add(crossing("strategy=a", "mse=1")), newStudy(t).add(crossing("strategy=a", "mse=NA"))
+	newStudy(t).exits(exitFailed, []string{"merge", withdrawn.db, elsewhere.db}, "is 1 here, but marked as failed in run 2")
+	newStudy(t).exits(exitFailed, []string{"merge", elsewhere.db, withdrawn.db}, "is marked as failed here, but 1")
+	crashed.ok("merge", elsewhere.db)
+	crashed.has("1 a mse 1")
+}
+
 func TestWarehousesThatEachPreferredTheOtherConflict(t *testing.T) {
 	t.Parallel()
 	one, two := newStudy(t).add(crossing("mse=1")), newStudy(t).add(crossing("mse=2"))

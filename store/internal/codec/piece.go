@@ -51,7 +51,7 @@ type Prediction struct {
 	Data     record.Digest
 	Positive string
 	Status   record.Status
-	// Origins lists each prediction that has stood here. Those from Since on are equal to this one.
+	// Origins lists each prediction that was supplied here. Those from Since on are equal to this one.
 	Origins []Origin
 	Since   int
 }

@@ -12,7 +12,7 @@ import (
 type Supply struct {
 	*record.Batch            // its files and readings are kept with the run, and its content by digest
 	Rescored      []Rescored // what a rescore asked for
-	// Verbatim says that the run's failed scores stand as given, even where other predictions would give a result.
+	// Verbatim says that the run's scores stand as given, whichever predictions stand beside them.
 	Verbatim bool
 }
 

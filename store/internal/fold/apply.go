@@ -20,6 +20,10 @@ type Judge struct {
 	MayOverride func(earlier *journal.Entry) bool
 	// AsksAboutBlanks makes a blank that meets a result a *record.BlankError. Otherwise the result stays.
 	AsksAboutBlanks bool
+	// IsMerge says that the run may not be the later word, although it comes later. See meetsFailure.
+	IsMerge bool
+	// Factors are those that the run must have.
+	Factors []string
 }
 
 // applying is one run on its way into a state.
@@ -100,6 +104,17 @@ func (a *applying) overrides(earlier int64) bool {
 		a.overrode[earlier] = a.judge == nil || a.judge.MayOverride(a.journal.Entry(earlier))
 	}
 	return a.overrode[earlier]
+}
+
+// meetsFailure reports whether the run may take the place of a stored failure. An ingest always may. In a merge,
+// the order of the sources must not decide, so some failures count as results: one that withdrew a result, and
+// one that is met by another failure.
+func (a *applying) meetsFailure(earlier int64, stored record.Status, withFailure bool) (allowed bool) {
+	if a.judge == nil || !a.judge.IsMerge {
+		return true
+	}
+	withdrew := stored == record.Marked && len(a.journal.Entry(earlier).Overrode) > 0
+	return !withdrew && !withFailure || a.overrides(earlier)
 }
 
 // metricIndex finds or adds a metric that the run has scores for. A direction that the user declared stands

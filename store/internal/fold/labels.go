@@ -15,7 +15,7 @@ func (a *applying) checkFactors() error {
 	if a.judge == nil || a.run.Command != journal.Ingest {
 		return nil
 	}
-	for _, name := range a.Factors {
+	for _, name := range a.judge.Factors {
 		if !slices.Contains(a.batch.Factors, name) {
 			set := advice.Set.To(name + "=VALUE")
 			return advice.Errorf("benchmark %s has the factor %s, which these results lack: add %s, or %s; "+

@@ -45,6 +45,7 @@ func (a *applying) addPrediction(index int32, supplied record.Prediction) error 
 		Definition: a.definitionAt[supplied.Definition],
 		Data:       supplied.Data, Positive: supplied.Positive, Status: supplied.Status,
 	}
+	origin := codec.Origin{Run: int32(a.run.ID), Index: index}
 	a.predicted[at] = true
 	changed := true
 	if prior := on.predictions[model]; prior != nil {
@@ -52,9 +53,15 @@ func (a *applying) addPrediction(index int32, supplied record.Prediction) error 
 			if a.judge != nil && a.judge.AsksAboutBlanks {
 				return a.blankError(supplied.Place, at, "", prior.Run())
 			}
+			// A rescore that read this blank in another warehouse belongs to the result that beats it.
+			prior.Origins, prior.Since = slices.Insert(prior.Origins, 0, origin), prior.Since+1
 			return nil
 		}
 		differs := a.reconcile(prior, &next)
+		if prior.Status != record.Result && !a.sameNumbers(prior, &next) &&
+			!a.meetsFailure(prior.Run(), prior.Status, next.Status != record.Result) {
+			differs = "the predictions differ from the failed ones"
+		}
 		if differs != "" && !a.overrides(prior.Run()) {
 			return a.conflict(supplied.Place, a.Models.Rows[model], on, differs+" in "+a.locate(prior.Run()), prior.Run())
 		}
@@ -70,7 +77,7 @@ func (a *applying) addPrediction(index int32, supplied record.Prediction) error 
 		a.run.Changed = true
 		a.run.Predictions += a.Evidence(next.Evidence).NTest
 	}
-	next.Origins = append(next.Origins, codec.Origin{Run: int32(a.run.ID), Index: index})
+	next.Origins = append(next.Origins, origin)
 	on.setPrediction(next)
 	a.delta.Predictions = append(a.delta.Predictions, Prediction{on.replicate.sheet.cells[model], next})
 	return nil

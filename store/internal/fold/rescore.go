@@ -122,8 +122,8 @@ func (r *RescoreSupply) Add(m record.Metric, uid string, index int32) {
 	r.Rescored[i].Index = append(r.Rescored[i].Index, index)
 }
 
-// addRescored scores each fit on which one of the rescore's predictions has stood. Those of a retracted run never
-// have, so their scores go with them. If a merge has put a replacement before the rescore, that is scored.
+// addRescored scores each fit on which one of the rescore's predictions was supplied. Those of a retracted run
+// are gone, so their scores go with them. If a merge has put a replacement before the rescore, that is scored.
 func (a *applying) addRescored() error {
 	if len(a.run.Supply.Rescored) == 0 {
 		return nil

@@ -27,14 +27,8 @@ func (a *applying) addScores() error {
 		scores = scores[:0]
 		for _, s := range series.Scores {
 			s.Split, s.Evidence, s.Definition = a.splitAt[s.Split].id, a.evidenceAt[s.Evidence], a.definitionAt[s.Definition]
-			switch {
-			case s.Status == record.Result || !m.Computed:
-			case a.run.Supply.Verbatim:
-				s.Status |= codec.FromPredictions
-			case a.predicted[fit{model, s.Split}]: // the predictions that stand may be better than the run's own
-				place := s.Place
-				s = a.compute(m.Name, fit{model, s.Split})
-				s.Place = place
+			if m.Computed {
+				s = a.followPredictions(m.Name, model, s)
 			}
 			scores = append(scores, s)
 		}
@@ -43,6 +37,25 @@ func (a *applying) addScores() error {
 		}
 	}
 	return nil
+}
+
+// followPredictions makes a score that the run computed agree with the predictions that stand. Those may be better
+// than the run's own, which were blank, or may have more recorded about them.
+func (a *applying) followPredictions(name string, model int32, s record.Score) record.Score {
+	at := fit{model, s.Split}
+	switch {
+	case a.run.Supply.Verbatim && s.Status != record.Result:
+		s.Status |= codec.FromPredictions
+	case a.run.Supply.Verbatim || !a.predicted[at]:
+	case s.Status != record.Result:
+		computed := a.compute(name, at)
+		computed.Place = s.Place
+		return computed
+	case a.Evidence(s.Evidence).Cases != "":
+		p := a.splitByID[s.Split].predictions[model]
+		s.Evidence, s.Definition = p.Evidence, p.Definition
+	}
+	return s
 }
 
 // addSeries settles scores of one metric and cell, which hold the state's ids, against the stored ones.
@@ -105,11 +118,15 @@ func (a *applying) settle(key scoreKey, prior codec.Score, next record.Score) (c
 		if !a.run.Supply.Verbatim {
 			standing.Status |= next.Status & codec.FromPredictions
 		}
+	case old.Status != record.Result:
+		if !a.meetsFailure(int64(prior.Run), old.Status, false) {
+			return prior, a.scoreConflict(key, old, given, "value", int64(prior.Run))
+		}
 	case next.Status == record.Blank && a.judge != nil && a.judge.AsksAboutBlanks:
 		return prior, a.blankError(next.Place, key.fit, a.Metrics[key.metric].Name, int64(prior.Run))
 	case differs != "" || given.Status == record.Marked:
 		if !a.overrides(int64(prior.Run)) {
-			return prior, a.scoreConflict(key, prior, given, cmp.Or(differs, "value"))
+			return prior, a.scoreConflict(key, old, given, cmp.Or(differs, "value"), int64(prior.Run))
 		}
 		standing = next
 	}
@@ -137,15 +154,17 @@ func asSupplied(s codec.Score) record.Score {
 	}
 }
 
-func (a *applying) scoreConflict(key scoreKey, prior codec.Score, next record.Score, differs string) error {
-	name, earlier := a.Metrics[key.metric].Name, int64(prior.Run)
+func (a *applying) scoreConflict(key scoreKey, prior, next record.Score, differs string, earlier int64) error {
+	name := a.Metrics[key.metric].Name
 	what := fmt.Sprintf("%s has another %s than in %s", name, differs, a.locate(earlier))
 	if differs == "value" {
-		here := "marked as failed"
-		if next.Status == record.Result {
-			here = strconv.FormatFloat(next.Value, 'g', -1, 64)
+		value := func(s record.Score) string {
+			if s.Status != record.Result {
+				return "marked as failed"
+			}
+			return strconv.FormatFloat(s.Value, 'g', -1, 64)
 		}
-		what = fmt.Sprintf("%s is %s here, but %v in %s", name, here, prior.Value, a.locate(earlier))
+		what = fmt.Sprintf("%s is %s here, but %s in %s", name, value(next), value(prior), a.locate(earlier))
 	}
 	return a.conflict(next.Place, a.Models.Rows[key.model], a.splitByID[key.split], what, earlier)
 }
