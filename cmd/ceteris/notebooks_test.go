@@ -53,7 +53,7 @@ func TestRMarkdownPageRuns(t *testing.T) {
 	s.drive(withRPackage(s), rscript, "-e", `rmarkdown::render("examples/notebook.Rmd",
 		output_options = list(theme = NULL, mathjax = NULL, self_contained = FALSE))`)
 	page := html.UnescapeString(readFile(t, filepath.Join(s.dir, "examples", "notebook.html")))
-	s.notebookShows(page, "notebook-r.db", `"50" "100" "400"`)
+	s.notebookShows(strings.ReplaceAll(page, "##", ""), "notebook-r.db", `"50" "100" "400"`)
 	for _, pattern := range []string{"*.svg", "*.png"} {
 		drawn, _ := filepath.Glob(filepath.Join(s.dir, "examples", "notebook_files", "figure-html", pattern))
 		if len(drawn) != 1 {
