@@ -64,6 +64,8 @@ func TestAliasesShareAConvention(t *testing.T) {
 	}
 }
 
+func isChance(t Traits, v float64) bool { return math.Abs(v-t.Chance(v)) <= 1e-6*math.Abs(v) }
+
 func TestTraits(t *testing.T) {
 	for _, c := range []struct {
 		name              string
@@ -82,11 +84,11 @@ func TestTraits(t *testing.T) {
 	} {
 		got := TraitsOf(c.name)
 		if got.Low != c.low || got.High != c.high || got.CanBeNegative() != c.signed || got.Concordance != c.isC ||
-			got.ZeroIsDegenerate != c.zero || !got.IsChance(c.chance) || got.IsChance(c.notChance) {
+			got.ZeroIsDegenerate != c.zero || !isChance(got, c.chance) || isChance(got, c.notChance) {
 			t.Errorf("%s: %+v", c.name, got)
 		}
 	}
-	if own := TraitsOf("bleu"); own.Bounded() || own.CanBeNegative() || own.IsChance(0) || !TraitsOf("f1").Bounded() {
+	if own := TraitsOf("bleu"); own.High != inf || own.CanBeNegative() || isChance(own, 0) {
 		t.Errorf("bleu: %+v", own)
 	}
 }

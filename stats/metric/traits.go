@@ -28,9 +28,6 @@ const (
 	Numbers                        // predicted quantities and survival curves
 )
 
-// Bounded reports whether the metric lies between 0 and 1.
-func (t Traits) Bounded() bool { return t.Low >= 0 && t.High <= 1 }
-
 // CanBeNegative reports whether negative values are usual for the metric. If not, its data may still have some.
 func (t Traits) CanBeNegative() bool { return t.signed }
 
@@ -42,9 +39,6 @@ func (t Traits) Chance(near float64) float64 {
 	}
 	return t.chance(near)
 }
-
-// IsChance reports whether v is a chance score, to single precision.
-func (t Traits) IsChance(v float64) bool { return math.Abs(v-t.Chance(v)) <= 1e-6*math.Abs(v) }
 
 // negated turns a loss into a gain.
 func (t Traits) negated() Traits {
