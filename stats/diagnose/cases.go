@@ -81,15 +81,16 @@ func (s Study) SharedCases(sets []TestSet, read func(split int) Cases) (Sharing,
 
 // sameSets finds two replicates whose test sets all have the same keys, in any order. A key of 0 is unrecorded.
 func (s Study) sameSets(sets []TestSet, key func(TestSet) uint64) (replicates []int) {
-	keys := make([]uint64, s.replicates())
-	for r := range keys {
+	t := newTally(s.replicates())
+	defer tallies.Put(t)
+	for r := range t.keys {
 		var sum uint64
 		for _, set := range sets[s.Starts[r]:s.Starts[r+1]] {
 			sum += key(set)
 		}
-		keys[r] = mixWord(0, cmp.Or(sum, uint64(r)))
+		t.keys[r] = mixWord(0, cmp.Or(sum, uint64(r)))
 	}
-	for _, g := range grouped(keys) {
+	for _, g := range t.grouped() {
 		if g.count > 1 {
 			return []int{int(g.first), int(g.second)}
 		}

@@ -42,21 +42,42 @@ func (s Study) CopiedThroughout() Copy {
 
 // copies finds replicates that have the same scores in all these cells, more often than scores so fine would by chance.
 func (s Study) copies(cells [][]float64) Copy {
-	keys := make([]uint64, s.replicates())
-	var groups []group
+	t := newTally(s.replicates())
+	defer tallies.Put(t)
+	keys, groups := t.keys, t.groups
 	for i, scores := range cells {
-		for r := range keys {
+		for r, key := range keys {
 			for _, v := range s.of(scores, r) {
-				keys[r] = mix(keys[r], v)
+				key = mix(key, v)
 			}
+			keys[r] = key
 		}
 		if i&(i+1) == 0 || i == len(cells)-1 { // the first cell or two nearly always tell every replicate apart
-			if groups = grouped(keys); len(groups) == len(keys) {
+			if groups = t.grouped(); len(groups) == len(keys) {
 				return Copy{}
 			}
 		}
 	}
+	if len(cells) == 1 && len(cells[0]) == len(keys) && s.roundingExplains(cells[0], groups) {
+		return Copy{}
+	}
 	return s.unlikelyRepeats(cells, groups)
+}
+
+// roundingExplains clears most cells of single, rounded scores at little cost. It tries the least chance of a tie that
+// their digits and their range allow.
+func (s Study) roundingExplains(scores []float64, groups []group) bool {
+	ends, step := endsOf(scores), math.Inf(1)
+	for _, g := range groups[:min(len(groups), variedScores)] {
+		step = min(step, 2*read(scores[g.first]).within)
+	}
+	chance, repeats := float64(len(groups))*step/(ends[1].Value-ends[0].Value), len(scores)-len(groups)
+	return len(groups) >= variedScores && s.isLikely(repeats, float64(repeats)*math.Log(chance))
+}
+
+// isLikely weighs the chance that some given replicates repeat by the ways to choose so many.
+func (s Study) isLikely(repeats int, logChance float64) bool {
+	return logChance+combin.LogGeneralizedBinomial(float64(s.replicates()-1), float64(repeats)) > math.Log(coincidence)
 }
 
 // unlikelyRepeats weighs the groups of equal replicates. If each of n replicates matches a given other with chance t,
@@ -70,7 +91,7 @@ func (s Study) unlikelyRepeats(cells [][]float64, groups []group) (found Copy) {
 		}
 		samples[i] = distinct(samples[i])
 	}
-	kinds, logChance, gap := float64(len(groups)), 0.0, smallestGap(distinct(s.someScores()))
+	kinds, logChance, gap := float64(len(groups)), 0.0, smallestGap(distinct(append(s.someScores(), samples[0]...)))
 	for i, g := range slices.DeleteFunc(groups, func(g group) bool { return g.count == 1 }) {
 		chance, counted := kinds, []float64{} // models move together, so each value counts once
 		for c, sample := range samples {
@@ -90,8 +111,7 @@ func (s Study) unlikelyRepeats(cells [][]float64, groups []group) (found Copy) {
 			break
 		}
 	}
-	logChance += combin.LogGeneralizedBinomial(float64(s.replicates()-1), float64(found.Count))
-	if logChance > math.Log(coincidence) {
+	if s.isLikely(found.Count, logChance) {
 		return Copy{}
 	}
 	return found
@@ -122,10 +142,11 @@ func (s Study) tieChance(v float64, sample []float64, gap float64) float64 {
 	return chance
 }
 
-// someScores returns the first few scores of the first few cells.
-func (s Study) someScores() (some []float64) {
-	for _, scores := range s.Cells[:min(len(s.Cells), sampled)] {
-		some = append(some, scores[:min(len(scores), sampled)]...)
+// someScores returns a few dozen scores, from the first few cells.
+func (s Study) someScores() []float64 {
+	cells, some := s.Cells[:min(len(s.Cells), sampled)], make([]float64, 0, 4*sampled)
+	for _, scores := range cells {
+		some = append(some, scores[:min(len(scores), 2*sampled/len(cells))]...)
 	}
 	return some
 }

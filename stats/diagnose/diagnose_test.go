@@ -58,12 +58,12 @@ func TestTallyMatchesAMap(t *testing.T) {
 	r := seeded()
 	for range 300 {
 		x, counts := draw(r.IntN(60), func() float64 { return math.Round(3 * r.NormFloat64()) }), map[float64]int32{}
-		keys := make([]uint64, len(x))
+		tally := newTally(len(x))
 		for i, v := range x {
-			keys[i] = mix(0, v)
+			tally.keys[i] = mix(0, v)
 			counts[v]++
 		}
-		groups := grouped(keys)
+		groups := tally.grouped()
 		wrong := func(g group) bool {
 			return g.count != counts[x[g.first]] || int(g.first) != slices.Index(x, x[g.first])
 		}

@@ -55,6 +55,9 @@ func (s Study) likelier(found, r Repeat) Repeat {
 func endsOf(scores []float64) [2]Repeat {
 	low, high := Repeat{Value: math.Inf(1)}, Repeat{Value: math.Inf(-1)}
 	for _, v := range scores {
+		if v > low.Value && v < high.Value {
+			continue
+		}
 		if v < low.Value {
 			low = Repeat{Value: v}
 		}
@@ -92,17 +95,12 @@ func (s Study) liesApart(scores []float64, end Repeat) bool {
 	if v == 0 && low > 0 && s.isAlone(others, perfect) {
 		return true
 	}
-	step := math.Inf(1)
-	for _, other := range others[:min(len(others), sampled)] {
-		if other != 0 {
-			step = min(step, stepOf(other))
-		}
-	}
-	spread := stats.RootMeanSquare(others, stats.Mean(others))
+	far := func(spread float64) bool { return gap > (apartSDs+apartSlack/float64(len(others)))*spread }
+	fineEnough := func(other float64) bool { return other != 0 && far(stepOf(other)) }
 	switch {
-	case !(gap > (apartSDs+apartSlack/float64(len(others)))*max(spread, step, stats.RelativeTolerance)):
-		return false
-	case perfect && s.Metric.Basis != metric.Numbers && (len(others) < variedScores || s.isEasy(scores, v, gap)):
+	case !far(max(stats.RootMeanSquare(others, stats.Mean(others)), stats.RelativeTolerance)),
+		!slices.ContainsFunc(others[:min(len(others), sampled)], fineEnough),
+		perfect && s.Metric.Basis != metric.Numbers && (len(others) < variedScores || s.isEasy(scores, v, gap)):
 		return false
 	}
 	return whole && !perfect || s.elsewhere(scores, end) > 1
@@ -130,8 +128,11 @@ func (s Study) isAlone(others []float64, perfect bool) bool {
 // elsewhere counts a value outside the replicate that has it most often, as one data set may be easy, or have nothing
 // to learn. That replicate counts once, unless it is the only one.
 func (s Study) elsewhere(scores []float64, r Repeat) int {
+	if s.replicates() == 1 || s.replicates() == len(scores) {
+		return r.Count
+	}
 	most := 1
-	for replicate := 0; replicate < s.replicates() && s.replicates() > 1; replicate++ {
+	for replicate := range s.replicates() {
 		own := 0
 		for _, v := range s.of(scores, replicate) {
 			own += one(v == r.Value)
@@ -166,14 +167,14 @@ func (s Study) spike(scores []float64) (found Repeat) {
 		if r.Count < least || len(runs) <= variedScores || honest {
 			continue
 		}
-		rival, adjacent := 0, 0
-		for _, o := range runs {
-			if o != r && o.Count > rival && !atBound(o.Value) && !s.isChance(o.Value) {
-				rival = o.Count
-			}
+		count, adjacent := s.elsewhere(scores, r), 0
+		for _, o := range runs[max(0, i-1):min(len(runs), i+2)] {
 			adjacent += o.Count * one(math.Round(math.Abs(o.Value-r.Value)/gap) == 1)
 		}
-		if count := s.elsewhere(scores, r); count >= spikeCount && count > spikeRatio*max(rival, adjacent) &&
+		rivals := func(o Repeat) bool {
+			return o != r && spikeRatio*o.Count >= count && !atBound(o.Value) && !s.isChance(o.Value)
+		}
+		if count >= spikeCount && count > spikeRatio*adjacent && !slices.ContainsFunc(runs, rivals) &&
 			(!atBound(r.Value) || !isCrowded(scores, r)) {
 			found = s.likelier(found, r)
 		}

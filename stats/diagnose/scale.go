@@ -27,15 +27,17 @@ func (s Study) scaleOf(scores []float64) Scale {
 	if s.Metric.Better == metric.Lower {
 		scale.ratio = percentRatioOfLoss
 	}
-	var under, over float64
+	var under, over, fractions, percentages float64
 	for _, v := range scores {
 		if v > 0 && v < 1 { // 0 and 1 could be either
-			under, scale.fractions, most = under+1, scale.fractions+v, max(most, v)
+			if under, fractions = under+1, fractions+v; v > most {
+				most = v
+			}
 		} else if v > 1 && v <= 100 {
-			over, scale.percentages, least = over+1, scale.percentages+v, min(least, v)
+			over, percentages, least = over+1, percentages+v, min(least, v)
 		}
 	}
-	scale.fractions, scale.percentages = scale.fractions/max(1, under), scale.percentages/max(1, over)
+	scale.fractions, scale.percentages = fractions/max(1, under), percentages/max(1, over)
 	scale.split = least > scale.ratio*most
 	return scale
 }

@@ -3,16 +3,33 @@ package diagnose
 import (
 	"math"
 	"math/bits"
+	"sync"
 )
 
 // A group is the positions that have one key.
 type group struct{ first, second, count int32 }
 
-// grouped gathers equal keys, in order of first appearance. Every replicate of a large study passes through it, so
-// it has its own hash table rather than a map.
-func grouped(keys []uint64) []group {
-	width := bits.Len(uint(len(keys))) + 1
-	slots, groups := make([]int32, 1<<width), make([]group, 0, len(keys))
+// tally groups equal keys. Every replicate of a study passes through one, so it has its own hash table rather than a
+// map, and reuses its memory.
+type tally struct {
+	keys   []uint64
+	slots  []int32 // one more than an index into groups
+	groups []group
+}
+
+var tallies = sync.Pool{New: func() any { return new(tally) }}
+
+// newTally returns a tally of n keys, all zero. Put it back in the pool when done.
+func newTally(n int) *tally {
+	t := tallies.Get().(*tally)
+	t.keys = append(t.keys[:0], make([]uint64, n)...)
+	return t
+}
+
+// grouped returns the groups in order of first appearance. They last until the next call.
+func (t *tally) grouped() []group {
+	keys, width := t.keys, bits.Len(uint(len(t.keys)))+2
+	slots, groups := append(t.slots[:0], make([]int32, 1<<width)...), t.groups[:0]
 	for i, key := range keys {
 		at := int(key >> (64 - width))
 		for slots[at] != 0 && keys[groups[slots[at]-1].first] != key {
@@ -27,15 +44,16 @@ func grouped(keys []uint64) []group {
 			g.second = int32(i)
 		}
 	}
+	t.slots, t.groups = slots, groups
 	return groups
 }
 
 // mayRepeat is false only if no score occurs so many times. It clears most cells without allocating.
 func mayRepeat(scores []float64, times int) bool {
-	var counts [1 << 10]uint16
+	var counts [1 << 12]uint8
 	for _, v := range scores {
-		count := &counts[mix(0, v)>>(64-10)]
-		if *count++; int(*count) >= min(times, math.MaxUint16) {
+		count := &counts[mix(0, v)>>(64-12)]
+		if *count++; int(*count) >= min(times, math.MaxUint8) {
 			return true
 		}
 	}
