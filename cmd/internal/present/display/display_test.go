@@ -44,7 +44,8 @@ func TestNotesNameModelsAsTheTableDoesButFlagsDoNot(t *testing.T) {
 	c.Rows[0].Caveats = []query.Caveat{{Note: advice.Textf("%s is odd. Use %s.", c.Rows[0].Model,
 		advice.Failed.To("lm/early"))}}
 	shown := example.Display(t, "family,lm,Linear,,", "strategy,early,Early,,").Comparisons(c)
-	if got := shown.Rows[0].Caveats[0].Note.Spelled(advice.AsFlags); got != "Linear/Early is odd. Use --failed lm/early." {
+	got := shown.Rows[0].Caveats[0].Note.Spelled(advice.AsFlags)
+	if got != "Linear/Early is odd. Use --failed lm/early." {
 		t.Error(got)
 	}
 }
@@ -72,7 +73,8 @@ func TestAClassTakesItsOwnColourOrItsFirstMembers(t *testing.T) {
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for _, text := range []string{
 		"\ufeffName;Label;Show;Colour\r\nstrategy;clin;Clinical;\r\n;;;\r\n",
-		"\"\",\"name\",\"label\",\"show\",\"color\"\n\"1\",\"strategy\",\"clin\",\"Clinical\",NA\n\"2\",\"n\",NA,\"Size\",NA\n",
+		"\"\",\"name\",\"label\",\"show\",\"color\"\n" +
+			"\"1\",\"strategy\",\"clin\",\"Clinical\",NA\n\"2\",\"n\",NA,\"Size\",NA\n",
 		"show\tname\tlabel\n Clinical \tStrategy\tclin",
 	} {
 		f, err := display.Parse("names.csv", strings.NewReader(text))
