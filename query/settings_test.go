@@ -2,6 +2,7 @@ package query
 
 import (
 	"maps"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -98,6 +99,20 @@ func TestAPlanIsCheckedAgainstItsOwnGrid(t *testing.T) {
 		err := CheckPlan(text)
 		if (err == nil) != (message == "") || err != nil && !strings.HasPrefix(err.Error(), message) {
 			t.Errorf("%q: got %v, want %q", text, err, message)
+		}
+	}
+}
+
+func TestTheManualListsThePlanKeys(t *testing.T) {
+	page, err := os.ReadFile("../docs/comparisons.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, keys, _ := strings.Cut(string(page), "| For | Keys |")
+	keys, _, _ = strings.Cut(keys, "\n\n")
+	for _, s := range Settings {
+		if listed := strings.Contains(keys, "`"+string(s.Name)+"`"); listed != (s.planned != 0) {
+			t.Errorf("%s: listed is %v", s.Name, listed)
 		}
 	}
 }

@@ -34,8 +34,8 @@ func Intraclass(variables [][]float64, group []int) (correlation, p float64) {
 			sums[group[i]] += ranks[j]
 		}
 		for j, i := range members {
-			within += math.Pow(ranks[j]-sums[group[i]]/sizes[group[i]], 2)
-			total += math.Pow(ranks[j]-(n+1)/2, 2)
+			fromGroup, fromAll := ranks[j]-sums[group[i]]/sizes[group[i]], ranks[j]-(n+1)/2
+			within, total = within+fromGroup*fromGroup, total+fromAll*fromAll
 		}
 	}
 	if k < 2 || k == n || total == 0 {

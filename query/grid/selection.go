@@ -19,7 +19,7 @@ type Selection struct {
 	Pool  []string // replicate attributes whose groups may be averaged together
 }
 
-// EveryAttribute, as a value of Pool, stands for them all.
+// EveryAttribute is the value of Pool that stands for them all.
 const EveryAttribute = "*"
 
 // Choices lists the selection as settings.
