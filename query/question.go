@@ -134,8 +134,8 @@ func (a *session) describe(benchmark string) {
 			"are taken as not meant to.", setting.Uncrossed)
 	}
 	if a.context.OwnSplits = a.audit.OwnSplits; a.audit.OwnSplits {
-		a.note("Each model is averaged over its own splits within a replicate (%s), and only the replicates are paired.",
-			setting.OwnSplits)
+		a.note("Each model is averaged over its own splits within a replicate (%s), "+
+			"and only the replicates are paired.", setting.OwnSplits)
 	}
 	if a.audit.Drop == TestCases {
 		a.note("Each comparison keeps only the test cases on which all its models have a value (%s). "+

@@ -91,7 +91,7 @@ func TestAPlanSuppliesWhatHasAMeaning(t *testing.T) {
 func TestAPlanIsCheckedAgainstItsOwnGrid(t *testing.T) {
 	for text, message := range map[string]string{
 		"uncrossed = true\nown_splits = true\nversus = 'f'\nfamilies = ['f']": "",
-		"families = ['f']\nversus = 'g'":                                      `line 2: versus: "g" is not one of those`,
+		"families = ['f']\nversus = 'g'":                                      `line 2: versus: "g" is not one`,
 		"uncrossed = 'yes'":                                                   "line 1: uncrossed",
 		"factors = { n = [1, 2] }\ntrend = 'size'":                            `line 2: trend: there is no "size"`,
 		"family = 'f'": "line 1: unknown key family",

@@ -104,8 +104,8 @@ func TestCasesThatNoModelCanScore(t *testing.T) {
 
 func TestMarkersAreComparedOnTheirCompleteCases(t *testing.T) {
 	t.Parallel()
-	s := studyOf(t, "../input/complete-cases.csv", line("--map case=patient --map truth=outcome --map prediction=value "+
-		"--metric auc --melt ^(?P<strategy>crp|pct)$")...)
+	s := studyOf(t, "../input/complete-cases.csv", line("--map case=patient --map truth=outcome "+
+		"--map prediction=value --metric auc --melt ^(?P<strategy>crp|pct)$")...)
 	const ask = "contrast --baseline crp --unit case"
 	s.offers(ask, "--drop-incomplete cases")
 	if r := s.rows(line(ask + " --drop-incomplete cases")...)[0]; math.Abs(r.number("estimate")-0.0765) > 0.00005 {
@@ -137,7 +137,9 @@ func TestEachRowKeepsTheCasesThatItsOwnCellsHave(t *testing.T) {
 	}
 	// A class that only a case left out has is not averaged over.
 	classes := whole.with("truth", func(r row) any { return "c" + r["truth"] }).set("truth", "rare", "case=1").
-		with("prediction", func(r row) any { return map[bool]string{false: "c0", true: "c1"}[r.number("prediction") > 0] })
+		with("prediction", func(r row) any {
+			return map[bool]string{false: "c0", true: "c1"}[r.number("prediction") > 0]
+		})
 	f1 := newStudy(t).add(classes.without("case=1"), "--metric", "f1_macro").rows(line(ask + " --strategy b")...)[0]
 	newStudy(t).add(classes.without("case=1", "strategy=a"), "--metric", "f1_macro").
 		gives(line(ask+" --strategy b --drop-incomplete cases"), want{"mean": f1.number("mean"), "dropped": 1})
