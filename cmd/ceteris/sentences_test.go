@@ -49,6 +49,9 @@ var (
 )
 
 func isAmong(level, levels string) bool {
+	if others, found := strings.CutPrefix(levels, "other than "); found {
+		return !isAmong(level, others)
+	}
 	if m := levelsRange.FindStringSubmatch(levels); m != nil {
 		return m[2] == "less" && level <= m[1] || m[2] != "less" && m[1] <= level && level <= cmp.Or(m[3], "9")
 	}
@@ -66,7 +69,7 @@ func within(regions string) func(row) bool {
 			})) &&
 				(m[2] == "" || isAmong(r["noise_block"], m[2])) &&
 				(m[3] == "" || !slices.ContainsFunc(strings.Split(m[3], ", "), func(factor string) bool {
-					name, levels, _ := strings.Cut(factor, "=")
+					name, levels, _ := strings.Cut(strings.Replace(factor, " other than", "=other than", 1), "=")
 					return !isAmong(r[name], levels)
 				}))
 		})

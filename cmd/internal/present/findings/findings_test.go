@@ -37,6 +37,7 @@ func TestASetOfConditionsIsDescribedByTheLevelsThatDefineIt(t *testing.T) {
 		"..xxx ..xxx ..xxx": " at n=200 or more",
 		"xxx.. ..... .....": " at snr=low, n=200 or less",
 		".xxx. .xxx. .....": " at snr=low or mid, n=100 to 400",
+		"xx.xx ..... .....": " at snr=low, n other than 200",
 		".xxxx xxxxx xxxxx": ", except at snr=low, n=50",
 		"....x ....x xxxxx": " at n=800, and at snr=high",
 		"x.... .x... xxxxx": " at snr=high, and in 2 other conditions",

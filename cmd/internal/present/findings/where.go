@@ -42,7 +42,7 @@ func newSpace(dimensions []Dimension, placing []int, rows []*Row) space {
 	for _, i := range placing {
 		var levels record.Table[string]
 		for j, r := range rows {
-			s.rows[j].at[i] = int32(levels.Add(r.Labels[i]))
+			s.rows[j].at[i] = levels.Add(r.Labels[i])
 		}
 		if s.levels[i] = levels.Rows; len(levels.Rows) > 1 {
 			s.varying = append(s.varying, i)
@@ -217,9 +217,9 @@ func (s space) words(g region) string {
 		}
 		switch d := s.dimensions[i]; d.Kind {
 		case Factor:
-			factors = append(factors, d.Name+"="+s.someLevels(i, g))
+			factors = append(factors, d.Name+s.someLevels(i, g, "="))
 		case Noise:
-			clauses = append(clauses, "with noise "+s.someLevels(i, g))
+			clauses = append(clauses, "with noise"+s.someLevels(i, g, " "))
 		default:
 			clauses = append(clauses, "for "+phrase.InWords(s.marked(i, g)))
 		}
@@ -227,8 +227,9 @@ func (s space) words(g region) string {
 	return strings.Join(append(clauses, list.When(len(factors) > 0, "at "+strings.Join(factors, ", "))...), " ")
 }
 
-// someLevels is "low or high" or, of neighbouring numbers, "100 to 400" or "400 or more".
-func (s space) someLevels(dimension int, g region) string {
+// someLevels follows a dimension's name: "=low or high", " other than 6" or, of neighbouring numbers, "=100 to 400"
+// or "=400 or more".
+func (s space) someLevels(dimension int, g region, is string) string {
 	chosen := s.marked(dimension, g)
 	if len(chosen) >= shortestRange && s.isScale(dimension) {
 		all := slices.SortedFunc(slices.Values(s.levels[dimension]), record.Compare)
@@ -236,14 +237,20 @@ func (s space) someLevels(dimension int, g region) string {
 		switch first, last := slices.Index(all, low), slices.Index(all, high); {
 		case last-first >= len(chosen): // it skips some
 		case first == 0:
-			return high + " or less"
+			return is + high + " or less"
 		case last == len(all)-1:
-			return low + " or more"
+			return is + low + " or more"
 		default:
-			return low + " to " + high
+			return is + low + " to " + high
 		}
 	}
-	return strings.Join(list.Map(chosen, func(level string) string {
+	if others := len(s.levels[dimension]) - len(chosen); len(chosen) > shortestRange && others < len(chosen)/2 {
+		is, chosen = " other than ", nil
+		for j, level := range s.levels[dimension] {
+			chosen = append(chosen, list.When(!g[dimension][j], level)...)
+		}
+	}
+	return is + strings.Join(list.Map(chosen, func(level string) string {
 		return record.List([]string{level}, 1) // in quotes if it is empty or has a comma
 	}), " or ")
 }
