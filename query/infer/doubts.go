@@ -73,7 +73,7 @@ func (e *Engine) cellSigns(c *condition, column *audit.Column) (all []Caveat) {
 	c.cells[column.Index].scale = signs.Scale
 	isCopy := func(caveat Caveat) bool { return caveat.Code == CopiedReplicates }
 	if signs.Copy.Count > 0 && !slices.ContainsFunc(e.designSigns(c), isCopy) {
-		all = c.copied(column.Model.String(), signs.Copy)
+		all = c.copied(column.String(), signs.Copy)
 	}
 	if signs.Repeat.Count > 0 {
 		all = append(all, e.repeatedValue(c.Metric.Name, column.Model, signs))

@@ -29,7 +29,8 @@ func newTally(n int) *tally {
 // grouped returns the groups in order of first appearance. They last until the next call.
 func (t *tally) grouped() []group {
 	keys, width := t.keys, bits.Len(uint(len(t.keys)))+2
-	slots, groups := append(t.slots[:0], make([]int32, 1<<width)...), t.groups[:0]
+	t.slots = append(t.slots[:0], make([]int32, 1<<width)...)
+	slots, groups := t.slots, t.groups[:0]
 	for i, key := range keys {
 		at := int(key >> (64 - width))
 		for slots[at] != 0 && keys[groups[slots[at]-1].first] != key {
@@ -44,7 +45,7 @@ func (t *tally) grouped() []group {
 			g.second = int32(i)
 		}
 	}
-	t.slots, t.groups = slots, groups
+	t.groups = groups
 	return groups
 }
 
