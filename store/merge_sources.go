@@ -65,7 +65,10 @@ func readSource(ctx context.Context, path string) (s *source, err error) {
 	if err == nil {
 		defer from.Close()
 		from.impatient = true
-		s, err = from.asSource(ctx)
+		// A merge needs only the journal, and so rescues a file that Repair cannot.
+		if s, err = from.asSource(ctx); errors.As(err, new(*DamageError)) && from.overlookSchemaDamage(ctx) {
+			s, err = from.asSource(ctx)
+		}
 	}
 	if errors.Is(err, ErrNoWarehouse) {
 		return nil, noSource(path)

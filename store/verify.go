@@ -28,6 +28,7 @@ func (w *Warehouse) Verify(ctx context.Context) (verdict Verdict, err error) {
 	err = withScratch(ctx, func(fresh *tx) error {
 		return w.read(ctx, func(t *tx) error {
 			v := verifier{tx: t}
+			v.stage(func() { t.Fail(w.schemaDamage) })
 			v.stage(t.checkPages)
 			if v.checkJournal(); v.JournalSound {
 				v.compareSchema(fresh)
@@ -98,6 +99,7 @@ func (v *verifier) checkJournal() {
 	if !v.stage(func() { v.journal = journal.Open(v.Tx); entries = v.journal.Entries("") }) {
 		return
 	}
+	v.stage(v.journal.DistrustIndex)
 	checked := map[record.Digest]bool{}
 	for _, e := range entries {
 		if e.HasFacts() && !v.stage(func() {
@@ -165,12 +167,15 @@ func (v *verifier) compareProjection(fresh *tx) {
 func (w *Warehouse) Repair(ctx context.Context) error {
 	err := withScratch(ctx, func(fresh *tx) error {
 		return w.transact(ctx, beginWrite, func(t *tx) error {
-			t.Exec(`REINDEX content`)
 			v := verifier{tx: t}
 			if v.checkJournal(); !v.JournalSound {
 				return record.Damagef("%s", strings.Join(v.Problems, "; "))
 			}
+			// REINDEX fails on a broken page, so the content gets a new index by moving to a new table.
+			t.Exec(`CREATE TEMP TABLE kept_content AS SELECT * FROM content NOT INDEXED`)
 			own := t.replaceDerived(fresh.schema())
+			t.Exec(`INSERT INTO content SELECT * FROM temp.kept_content`)
+			t.Exec(`DROP TABLE temp.kept_content`)
 			if t.Err == nil {
 				t.Fail(migrations.RestoreViews(context.WithoutCancel(ctx), w.db.DB))
 			}
@@ -184,13 +189,14 @@ func (w *Warehouse) Repair(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	w.schemaDamage = nil
 	return w.explain(w.await(ctx, `VACUUM`))
 }
 
-// replaceDerived makes empty tables in place of all but the journal's. It gives the indexes and triggers that
-// users had put on them.
+// replaceDerived makes empty tables in place of all but the table journal. It gives the indexes and triggers
+// that users had put on them.
 func (t *tx) replaceDerived(schema []schemaObject) (own []schemaObject) {
-	schema = slices.DeleteFunc(schema, func(o schemaObject) bool { return o.Table == "journal" || o.Table == "content" })
+	schema = slices.DeleteFunc(schema, func(o schemaObject) bool { return o.Table == "journal" })
 	for _, o := range t.schema() {
 		if !migrations.Makes(o.Name) && slices.ContainsFunc(schema, func(ours schemaObject) bool { return ours.Name == o.Table }) {
 			own = append(own, o)

@@ -29,6 +29,8 @@ type Warehouse struct {
 	unmarked  bool   // its header lacks the application id, which the next change restores
 	impatient bool   // it gives up with a busyError, where others wait for a lock
 
+	schemaDamage error // what ToVerify has overlooked
+
 	isOld bool       // it had an earlier format when it was opened, and was left so
 	copy  *Warehouse // through which it is then read
 }
@@ -38,9 +40,11 @@ type Options struct {
 	Create bool
 	// KeepFormat leaves an older format as it is until a change is stored.
 	KeepFormat bool
-	Waiting    func(path string) // called when a lock has been awaited for a second
-	Upgraded   func(Upgrade)     // called when the file, or a copy of it, has been taken to a newer format
-	Now        func() time.Time  // the clock; time.Now if nil
+	// ToVerify opens even a file whose schema SQLite cannot parse, for Verify and Repair alone.
+	ToVerify bool
+	Waiting  func(path string) // called when a lock has been awaited for a second
+	Upgraded func(Upgrade)     // called when the file, or a copy of it, has been taken to a newer format
+	Now      func() time.Time  // the clock; time.Now if nil
 }
 
 // Open opens the warehouse at path and, if it can be written to, brings its format up to date.
@@ -96,6 +100,10 @@ func (w *Warehouse) prepare(ctx context.Context) error {
 		w.isOld = t.format < migrations.Latest
 		return nil
 	})
+	if damage, is := errors.AsType[*DamageError](err); is && w.ToVerify && w.overlookSchemaDamage(ctx) {
+		w.schemaDamage = damage.Cause
+		return nil
+	}
 	isNew := w.Create && errors.Is(err, ErrNoWarehouse)
 	if !isNew && (err != nil || !w.isOld || w.KeepFormat || isProtected(w.path)) {
 		return err
@@ -107,6 +115,18 @@ func (w *Warehouse) prepare(ctx context.Context) error {
 		return err
 	}
 	return nil // a file that cannot be written to can still be read
+}
+
+// overlookSchemaDamage has SQLite skip the definitions that it cannot parse. It reports whether the file can then
+// be read, and has the latest format: an upgrade must never start from half a schema.
+func (w *Warehouse) overlookSchemaDamage(ctx context.Context) (isLatest bool) {
+	if _, err := w.db.Exec(`PRAGMA writable_schema = ON`); err != nil {
+		return false
+	}
+	return w.readAsItIs(ctx, func(t *tx) error {
+		isLatest = t.format == migrations.Latest
+		return nil
+	}) == nil && isLatest
 }
 
 // Close releases the file.

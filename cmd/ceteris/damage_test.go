@@ -186,6 +186,33 @@ func TestAnyDamageOutsideTheJournalIsRepaired(t *testing.T) {
 	}
 }
 
+func TestADamagedIndexOfTheJournalIsRepaired(t *testing.T) {
+	t.Parallel()
+	s := copyOfFixture(t, migrations.Latest)
+	original, expected := readFile(t, s.db), readFile(t, fixturePath(migrations.Latest)+".txt")
+	leaf := s.rows("sql", "SELECT pageno FROM dbstat WHERE name = 'sqlite_autoindex_content_1' AND pagetype = 'leaf'")[0]
+	for _, damage := range []func(page []byte){
+		func(page []byte) { page[1010] ^= 1 }, // in a digest
+		func(page []byte) { clear(page) },
+	} {
+		file := []byte(original)
+		damage(file[(int(leaf.number("pageno"))-1)*1024:][:1024])
+		s.file("ceteris.db", string(file))
+		s.exits(exitFailed, line("verify"), "nothing is lost")
+		s.ok("verify", "--repair")
+		sameLines(t, "repaired", fixtureAnswers(s), expected)
+	}
+}
+
+func TestAFileWhoseSchemaCannotBeParsedCanBeMergedFrom(t *testing.T) {
+	t.Parallel()
+	damaged, merged := withDamage(t, migrations.Latest,
+		`PRAGMA writable_schema = on; UPDATE sqlite_schema SET sql = sql || '(' WHERE name = 'score'`), newStudy(t)
+	merged.ok("merge", damaged.db)
+	sameLines(t, "merged", everythingStored(merged, "default"),
+		everythingStored(copyOfFixture(t, migrations.Latest), "default"))
+}
+
 func TestARunWithDamagedScoresCanBeRetracted(t *testing.T) {
 	t.Parallel()
 	s := newStudy(t).add(crossing("replicate=1,2", "mse=1")).add(crossing("replicate=2", "mse=2"), "--replace")

@@ -67,6 +67,8 @@ func damageAdvice(path string, verdict store.Verdict, triedRepair bool) string {
 	switch {
 	case len(verdict.Runs) > 0:
 		return lost + store.RetractAdvice(path, verdict.Runs)
+	case len(verdict.Problems) == 0: // the file could not be opened
+		return store.RestoreAdvice
 	case !verdict.JournalSound:
 		return lost + store.RestoreAdvice
 	case triedRepair:

@@ -21,6 +21,8 @@ var damagedJournal = [][2]string{
 
 var damagedDerivations = [][2]string{
 	{`DROP VIEW scores`, "schema is missing or altered: scores"},
+	{`PRAGMA writable_schema = on; UPDATE sqlite_schema SET sql = sql || '(' WHERE name = 'prediction'`, "malformed"},
+	{`PRAGMA writable_schema = on; UPDATE sqlite_schema SET sql = sql || '(' WHERE name = 'scores'`, "malformed"},
 	{`DROP TRIGGER permit_new_plan`, "schema is missing or altered"},
 	{`DROP TABLE pack`, "schema is missing or altered"},
 	{`DROP TABLE write_permit`, "schema is missing or altered"},

@@ -42,6 +42,7 @@ func benchmarkName(c *cli.Context) string { return record.Label(c.String("benchm
 func openWarehouse(ctx context.Context, c *cli.Context, path string, create bool) (*store.Warehouse, error) {
 	return store.Open(ctx, path, store.Options{
 		Create: create, KeepFormat: c.Bool("dry-run") || c.Command.Name == "retract", // which may take back a damaged run
+		ToVerify: c.Command.Name == "verify",
 		Waiting: func(path string) {
 			fmt.Fprintf(c.App.ErrWriter, "waiting for another process to release %s\n", path)
 		},

@@ -24,11 +24,26 @@ func Check(digest record.Digest, data []byte) error {
 
 // Content reads what a digest names. The empty digest names nothing.
 func (j *Journal) Content(digest record.Digest) []byte {
-	data := Unchecked(j.tx, digest)
+	var data sqltx.Blob
+	if id, known := j.rows[digest]; known {
+		j.tx.Scan(`SELECT data FROM content WHERE id = ?`, []any{id}, []any{&data}, func() {})
+	} else {
+		data = Unchecked(j.tx, digest)
+	}
 	if j.tx.Fail(Check(digest, data)) {
 		return nil
 	}
 	return data
+}
+
+// DistrustIndex finds the content without its index, so that damage to the index is not taken for lost results.
+func (j *Journal) DistrustIndex() {
+	j.rows = map[record.Digest]int64{}
+	var id int64
+	var digest sqltx.Blob
+	j.tx.Scan(`SELECT id, sha256 FROM content NOT INDEXED`, nil, []any{&id, &digest}, func() {
+		j.rows[record.Digest(digest)] = id
+	})
 }
 
 // ContentID is the id of the row that a digest names, or nil for the empty digest.

@@ -24,6 +24,7 @@ type Journal struct {
 	before  int64            // the runs that there were when it was opened
 	entries map[int64]*Entry // those that have been read or added
 	byUID   map[string]*Entry
+	rows    map[record.Digest]int64 // of content; nil while its index is trusted
 }
 
 // New starts an empty journal.
