@@ -238,8 +238,9 @@ const widths = new ResizeObserver((changes) => {
 });
 for (const box of tables.keys()) for (const part of [box, box.querySelector("table")]) widths.observe(part);
 
-// A link must reach its row even where a filter hides it.
+// A link must reach its row even where a filter or a folded table hides it.
 addEventListener("click", (event) => {
   const row = document.getElementById(event.target.closest?.("a")?.getAttribute("href")?.slice(1));
   if (row?.hidden) tables.get(row.closest(".table")).restore();
+  row?.closest("details")?.setAttribute("open", "");
 });
