@@ -190,7 +190,8 @@ func TestADamagedIndexOfTheJournalIsRepaired(t *testing.T) {
 	t.Parallel()
 	s := copyOfFixture(t, migrations.Latest)
 	original, expected := readFile(t, s.db), readFile(t, fixturePath(migrations.Latest)+".txt")
-	leaf := s.rows("sql", "SELECT pageno FROM dbstat WHERE name = 'sqlite_autoindex_content_1' AND pagetype = 'leaf'")[0]
+	leaf := s.rows("sql", "SELECT pageno FROM dbstat "+
+		"WHERE name = 'sqlite_autoindex_content_1' AND pagetype = 'leaf'")[0]
 	for _, damage := range []func(page []byte){
 		func(page []byte) { page[1010] ^= 1 }, // in a digest
 		func(page []byte) { clear(page) },

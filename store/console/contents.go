@@ -64,7 +64,7 @@ func readContents(s source) (*contents, error) {
 
 func (w *contents) scoresOf(c *condition) (*scores, error) {
 	if c.scores == nil {
-		read, err := w.source.scores(c.batch)
+		read, err := w.scores(c.batch)
 		if err != nil {
 			return nil, err
 		}
@@ -77,7 +77,7 @@ func (w *contents) scoresOf(c *condition) (*scores, error) {
 
 func (w *contents) caseSetsOf(c *condition) (*caseSets, error) {
 	if c.sets == nil {
-		read, err := w.source.caseSets(c.batch)
+		read, err := w.caseSets(c.batch)
 		if err != nil {
 			return nil, err
 		}

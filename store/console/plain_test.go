@@ -130,7 +130,8 @@ func TestServedViewsAnswerAsPlainTables(t *testing.T) {
 	t.Parallel()
 	for view, columns := range map[string]string{
 		"cell_means": "strategy metric mean replicates", "differences": "replicate baseline strategy difference",
-		"conditions": "condition n", "predictions": "replicate case_id prediction status", "cases": "split strategy case_id",
+		"conditions": "condition n", "predictions": "replicate case_id prediction status",
+		"cases": "split strategy case_id",
 	} {
 		t.Run(view, func(t *testing.T) {
 			t.Parallel()

@@ -17,18 +17,18 @@ type Entry struct {
 }
 
 var viewNotes = []struct{ name, about string }{
-	{"scores", "each current score; value is NULL where the fit failed"},
-	{"score_history", "scores, and the values that later runs replaced"},
+	{"scores", "one row for each current score; value is NULL where the fit failed"},
+	{"score_history", "the current scores, and those that later runs replaced"},
 	{"replicate_means", "each cell's mean over a replicate's splits; NULL if one of them failed"},
 	{"cell_means", "each cell's mean over its complete replicates, as ceteris cells gives it"},
 	{"differences", "strategy minus baseline in each replicate; NULL if either lacks a split or failed on one"},
 	{"conditions", "each condition, with a column for each factor"},
-	{"factors", "each condition's factors, a row for each"},
-	{"attributes", "what is known about each replicate, a row for each attribute"},
+	{"factors", "one row for each factor of each condition"},
+	{"attributes", "one row for each attribute of each replicate"},
 	{"metrics", "each metric, and whether lower or higher is better"},
-	{"runs", "each call that changed the warehouse, and what it added"},
+	{"runs", "each command that changed the warehouse, and what it added"},
 	{"run_files", "the files that each run read"},
-	{"cases", "each case's role on a split; NULL for family, strategy or noise_block means all"},
+	{"cases", "each case's role on a split; a NULL family, strategy or noise_block stands for all"},
 	{"predictions", "each cell's prediction for each test case; probabilities, survival and case_scores are JSON"},
 }
 
