@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"cmp"
+	"iter"
 	"slices"
 	"sort"
 
@@ -18,8 +19,8 @@ type Sheet struct {
 	Evidence    []record.Evidence // the first is unrecorded
 	Predictions []Prediction      // by cell, then split
 	Memberships []Membership      // by split
-	// Scores decodes a metric's series for some cells, in their order. A cell that has none gets no values.
-	Scores func(metric int32, cells []int32) []Series
+	// Scores yields a metric's series for those of some cells that have one, each with its index in cells.
+	Scores func(metric int32, cells []int32) iter.Seq2[int, Series]
 }
 
 type (
@@ -49,8 +50,8 @@ func (s *Sheet) PredictionsOf(cell int32) []Prediction {
 	return s.Predictions[search(cell):search(cell+1)]
 }
 
-// Series is the scores of a metric and cell, in the order of their splits. Series may share all but their
-// values, so nothing may write to the rest.
+// Series is the scores of a metric and cell, in the order of their splits. Series share their memory,
+// so nothing may write to them.
 type Series struct {
 	Splits []int32   // indexes into the sheet's splits
 	Values []float64 // NaN where the fit failed
@@ -81,16 +82,16 @@ func (s *Snapshot) Sheets(benchmark string, ids []int32) []*Sheet {
 		}
 	}
 	pieces, sheets := s.readPieces(benchmark, conditions), make([]*Sheet, len(ids))
+	var own [][]byte
 	for i, c := range conditions {
-		whole := codec.NewPiece()
+		own = own[:0]
 		for _, name := range c.Pieces {
-			if err := codec.Decode(pieces[name.ID], whole.Describe); err != nil {
-				s.fail(err)
-				whole = codec.NewPiece()
-				break
-			}
+			own = append(own, pieces[name.ID])
 		}
-		sheets[i] = newSheet(whole)
+		whole, err := codec.ReadPieces(own...)
+		if sheets[i] = newSheet(whole); err != nil {
+			s.fail(err)
+		}
 	}
 	return sheets
 }
@@ -127,37 +128,36 @@ func (all packedSeries) find(metric, cell int32) (parts packedSeries, scores int
 	first := sort.Search(len(all), func(i int) bool { return keyAt(i) >= key })
 	end := first
 	for ; end < len(all) && keyAt(end) == key; end++ {
-		scores += all[end].Len()
+		scores += len(all[end].Values)
 	}
 	return all[first:end], scores
 }
 
-func (all packedSeries) decode(metric int32, cells []int32) []Series {
-	series, size := make([]Series, len(cells)), 0
-	for _, cell := range cells {
-		_, n := all.find(metric, cell)
-		size += n
+func (all packedSeries) decode(metric int32, cells []int32) iter.Seq2[int, Series] {
+	return func(yield func(int, Series) bool) {
+		var previous packedSeries
+		var s Series // the cells of a sound grid have the same splits and evidence
+		for i, cell := range cells {
+			parts, n := all.find(metric, cell)
+			if n == 0 {
+				continue
+			}
+			if !slices.EqualFunc(parts, previous, func(a, b codec.Series) bool {
+				return a.SplitsBefore == b.SplitsBefore && bytes.Equal(a.Layout, b.Layout)
+			}) {
+				s, previous = parts.layout(n, s), parts
+			}
+			if s.Values = parts[0].Values; len(parts) > 1 {
+				s.Values = make([]float64, 0, n)
+				for _, part := range parts {
+					s.Values = append(s.Values, part.Values...)
+				}
+			}
+			if !yield(i, s) {
+				return
+			}
+		}
 	}
-	room := make([]float64, size)
-	var previous packedSeries
-	var shared Series // the cells of a sound grid have the same splits and evidence
-	for i, cell := range cells {
-		parts, n := all.find(metric, cell)
-		if n == 0 {
-			continue
-		}
-		if !slices.EqualFunc(parts, previous, func(a, b codec.Series) bool {
-			return a.SplitsBefore == b.SplitsBefore && bytes.Equal(a.Layout, b.Layout)
-		}) {
-			shared, previous = parts.layout(n, shared), parts
-		}
-		series[i] = shared
-		series[i].Values = room[:n:n]
-		for _, part := range parts {
-			room = room[part.CopyValues(room):]
-		}
-	}
-	return series
 }
 
 // layout decodes all of a series but its n values. It shares each list that another series has too.

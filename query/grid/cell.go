@@ -59,9 +59,6 @@ func (f *frame) read(metric int32, chosen []int32) []placed {
 	var p *placement
 	var splits []int32 // that p is for
 	for j, s := range f.sheet.Scores(metric, ids) {
-		if len(s.Values) == 0 {
-			continue
-		}
 		if len(s.Splits) != len(splits) || &s.Splits[0] != &splits[0] {
 			p, splits = f.place(s.Splits), s.Splits
 		}

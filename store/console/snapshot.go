@@ -60,9 +60,7 @@ func (s source) scores(conditions []*condition) ([]*scores, error) {
 		all[i] = &scores{splitLabels: labelsOf(sheet), series: make(map[seriesKey]series, len(cells))}
 		for _, m := range conditions[i].benchmark.metrics {
 			for j, found := range sheet.Scores(m.ID, cells) {
-				if len(found.Values) > 0 {
-					all[i].series[seriesKey{m.ID, cells[j]}] = series{found.Splits, found.Values}
-				}
+				all[i].series[seriesKey{m.ID, cells[j]}] = series{found.Splits, found.Values}
 			}
 		}
 	}

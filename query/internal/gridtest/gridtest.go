@@ -2,6 +2,7 @@
 package gridtest
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -140,11 +141,12 @@ func (s *Study) Sheets(_ string, conditions []int32) (all []*store.Sheet) {
 	return all
 }
 
-func (s *Study) scores(_ int32, cells []int32) (all []store.Series) {
+func (s *Study) scores(_ int32, cells []int32) iter.Seq2[int, store.Series] {
+	var all []store.Series
 	for _, cell := range cells {
 		all = append(all, *s.series[cell])
 	}
-	return all
+	return slices.All(all)
 }
 
 // Design applies a selection to the study, which has no plan and no groups.

@@ -31,7 +31,7 @@ func Encode(describe func(*Coder)) []byte {
 	return c.data
 }
 
-// Decode reads the fields that describe names. Texts and bytes share the memory of data, which must not change.
+// Decode reads the fields that describe names. Texts, bytes and reals share the memory of data, which must not change.
 func Decode(data []byte, describe func(*Coder)) error {
 	c := Coder{data: data, reading: true}
 	if describe(&c); c.damaged || c.at < len(data) {
@@ -102,6 +102,32 @@ func (c *Coder) real(x *float64) {
 		c.spoil()
 	} else {
 		*x, c.at = math.Float64frombits(binary.LittleEndian.Uint64(c.data[c.at:])), c.at+8
+	}
+}
+
+// reals describes a number, zeros up to a multiple of 8 bytes, and that many reals. So on the usual processors a
+// reader can use them where they lie.
+func (c *Coder) reals(xs *[]float64) {
+	n := c.count(len(*xs))
+	if !c.reading {
+		c.data = append(c.data, make([]byte, -len(c.data)&7)...)
+		for _, x := range *xs {
+			c.data = binary.LittleEndian.AppendUint64(c.data, math.Float64bits(x))
+		}
+		return
+	}
+	if c.at += -c.at & 7; c.at+8*n > len(c.data) {
+		c.spoil()
+		return
+	}
+	start := unsafe.Pointer(unsafe.SliceData(c.data[c.at:]))
+	if isLittleEndian := binary.NativeEndian.Uint16([]byte{1, 0}) == 1; isLittleEndian && uintptr(start)%8 == 0 {
+		*xs, c.at = unsafe.Slice((*float64)(start), n), c.at+8*n
+		return
+	}
+	*xs = make([]float64, n)
+	for i := range *xs {
+		c.real(&(*xs)[i])
 	}
 }
 

@@ -1,6 +1,10 @@
 package codec
 
-import "ceteris/store/record"
+import (
+	"slices"
+
+	"ceteris/store/record"
+)
 
 // Piece is the current facts about some replicates of one condition, in the order of their labels. A Split field
 // counts the piece's splits from 1. A metric, a model or a definition is an index into the outline's list.
@@ -16,6 +20,21 @@ type Piece struct {
 
 // NewPiece gives one with no facts.
 func NewPiece() *Piece { return &Piece{Evidence: []record.Evidence{{}}} }
+
+// ReadPieces decodes the pieces of a condition as one.
+func ReadPieces(pieces ...[]byte) (*Piece, error) {
+	p := NewPiece()
+	for i, data := range pieces {
+		if rest := len(pieces); i == 1 { // the others are much like the first, and the last is up to twice its size
+			p.Replicates, p.Splits = slices.Grow(p.Replicates, rest*len(p.Replicates)), slices.Grow(p.Splits, rest*len(p.Splits))
+			p.Evidence, p.Series = slices.Grow(p.Evidence, rest*len(p.Evidence)), slices.Grow(p.Series, rest*len(p.Series))
+		}
+		if err := Decode(data, p.Describe); err != nil {
+			return NewPiece(), err
+		}
+	}
+	return p, nil
+}
 
 // Replicate is a stored replicate, whose splits are Splits[First:End].
 type Replicate struct {

@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"encoding/binary"
 	"math"
 	"slices"
 
@@ -22,8 +21,8 @@ const FromPredictions record.Status = 4
 
 // Scores is a list of scores, encoded. Most neighbours differ only in their values, so the rest is kept as streaks.
 type Scores struct {
-	Layout []byte // streaks, to its end
-	Values []byte // a real for each score; NaN where the fit failed
+	Layout []byte    // streaks, to its end
+	Values []float64 // NaN where the fit failed
 }
 
 // Streak is N scores on consecutive splits that are alike but for their values, and perhaps their evidence.
@@ -48,12 +47,12 @@ func (k *Streak) at(i int32) Score {
 func EncodeScores(scores []Score) Scores {
 	var layout Coder
 	var k Streak
-	values := make([]byte, 0, 8*len(scores))
+	values := make([]float64, 0, len(scores))
 	for _, s := range scores {
 		if s.Status != record.Result {
 			s.Value = math.NaN()
 		}
-		values, s.Value = binary.LittleEndian.AppendUint64(values, math.Float64bits(s.Value)), 0
+		values, s.Value = append(values, s.Value), 0
 		if k.N == 1 && s.Evidence == k.First.Evidence+1 {
 			k.Step = 1
 		}
@@ -71,25 +70,9 @@ func EncodeScores(scores []Score) Scores {
 	return Scores{layout.data, values}
 }
 
-// Len counts the scores.
-func (s Scores) Len() int { return len(s.Values) / 8 }
-
-// Value is that of the i-th score.
-func (s Scores) Value(i int) float64 {
-	return math.Float64frombits(binary.LittleEndian.Uint64(s.Values[8*i:]))
-}
-
-// CopyValues fills the start of a list with the values, and counts them.
-func (s Scores) CopyValues(to []float64) int {
-	for i := range to[:s.Len()] {
-		to[i] = s.Value(i)
-	}
-	return s.Len()
-}
-
 // EachStreak visits the streaks in order. They never count more scores than there are values.
 func (s Scores) EachStreak(visit func(Streak)) {
-	c, left := Coder{data: s.Layout, reading: true}, s.Len()
+	c, left := Coder{data: s.Layout, reading: true}, len(s.Values)
 	for c.at < len(c.data) {
 		var k Streak
 		if k.describe(&c); k.N < 1 || int(k.N) > left {
@@ -103,12 +86,12 @@ func (s Scores) EachStreak(visit func(Streak)) {
 // AppendTo decodes the scores.
 func (s Scores) AppendTo(scores []Score) []Score {
 	first := len(scores)
-	scores = slices.Grow(scores, s.Len())
+	scores = slices.Grow(scores, len(s.Values))
 	s.EachStreak(func(k Streak) {
 		for i := range k.N {
 			score := k.at(i)
 			if score.Status == record.Result {
-				score.Value = s.Value(len(scores) - first)
+				score.Value = s.Values[len(scores)-first]
 			}
 			scores = append(scores, score)
 		}
@@ -126,5 +109,5 @@ func (s *Scores) describe(c *Coder, previous *[]byte) {
 		*previous = layout
 	}
 	s.Layout = *previous
-	c.bytes(&s.Values)
+	c.reals(&s.Values)
 }

@@ -186,7 +186,7 @@ func (s *State) readPiece(sh *sheet, index int) bool {
 		for i := len(sh.series[key]); i < len(scores); i++ {
 			scores[i].Split, scores[i].Evidence = splits[scores[i].Split].id, evidence[scores[i].Evidence]
 		}
-		sh.series[key], s.InMemory = scores, s.InMemory+series.Len()
+		sh.series[key], s.InMemory = scores, s.InMemory+len(series.Values)
 	}
 	for _, p := range piece.Predictions {
 		p.Evidence = evidence[p.Evidence]

@@ -75,10 +75,8 @@ func ReadPieces(tx *sqltx.Tx, benchmark int64, names []codec.PieceName) map[int3
 // ReadState gives a benchmark's current facts, from its packs.
 func ReadState(tx *sqltx.Tx, j *journal.Journal, benchmark int64) *fold.State {
 	return fold.NewState(j, ReadOutline(tx, benchmark), func(name codec.PieceName) *codec.Piece {
-		piece := codec.NewPiece()
-		if tx.Fail(codec.Decode(ReadPieces(tx, benchmark, []codec.PieceName{name})[name.ID], piece.Describe)) {
-			return codec.NewPiece()
-		}
+		piece, err := codec.ReadPieces(ReadPieces(tx, benchmark, []codec.PieceName{name})[name.ID])
+		tx.Fail(err)
 		return piece
 	})
 }
