@@ -216,6 +216,19 @@ func TestLayoutFlagsThatCannotWorkAreErrorsAndWriteNothing(t *testing.T) {
 	contains(t, s.drawn("contrast --baseline block_a --axis -0.5:0.5"), "outside the axis")
 }
 
+func TestMetricsOnDifferentDataSetsEachSayWhatTheirColumnsAre(t *testing.T) {
+	t.Parallel()
+	s := newStudy(t)
+	s.ok("ingest", s.file("scores.csv", "replicate,strategy,auc,brier\n"+
+		"1,a,0.71,0.21\n2,a,NA,0.24\n3,a,0.68,0.22\n1,b,0.74,0.19\n2,b,0.69,0.23\n3,b,0.73,0.18\n"))
+	table := s.ok(line("cells --wide metric")...)
+	inOrder(t, table, "auc: Mean, standard deviation and 95% t interval", "2 to 3",
+		"brier: Mean, standard deviation and 95% t interval")
+	if strings.Contains(table, "standard error") {
+		t.Errorf("the brackets hold intervals, not standard errors:\n%s", table)
+	}
+}
+
 // The values are R's, from each cancer's mean over the folds that a learner has.
 func TestHerrmannsMainTableAndFigure(t *testing.T) {
 	t.Parallel()

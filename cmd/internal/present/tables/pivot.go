@@ -62,9 +62,10 @@ func merged(parts []wide) wide {
 	// What only some of the metrics say is said in their name.
 	type remark struct{ metric, text string }
 	var remarks []remark
-	subtitle, same := list.Shared(parts, func(part wide) string { return cmp.Or(part.subtitleInFull, part.Subtitle) })
+	subtitleOf := func(part wide) string { return cmp.Or(part.subtitleInFull, part.Subtitle) }
+	subtitle, same := list.Shared(parts, subtitleOf)
 	for _, part := range parts {
-		for _, text := range slices.Concat(list.When(!same, part.Subtitle), part.Remarks) {
+		for _, text := range slices.Concat(list.When(!same, subtitleOf(part)), part.Remarks) {
 			if !slices.Contains(markKey(part.values), text) {
 				remarks = append(remarks, remark{part.values.Group().Metric, text})
 			}
