@@ -20,7 +20,7 @@ var Settings = []Setting{
 	{
 		Name: setting.Versus, Commands: withVersus, planned: withVersus,
 		Help:   "compare every model with a single one: the baseline strategy in the family `LABEL`",
-		HelpOn: map[Commands]string{OnDecompose: "the family of the second model, by its `LABEL`"},
+		HelpOn: map[Commands]string{OnDecompose: "the second model is in the family `LABEL`"},
 		read: func(a *analysis, text string) error {
 			a.versus = record.Label(text)
 			return demand(a.versus != "", "name a family")
@@ -93,7 +93,7 @@ var Settings = []Setting{
 	},
 	{
 		Name: setting.By, Category: SelectionCategory, Form: List, Commands: everyCommand, planned: everyCommand,
-		Help:    "report each value of the replicate attribute `NAME` on its own; --by replicate, each data set",
+		Help:    "report each value of the replicate attribute `NAME` on its own, or each replicate",
 		read:    func(a *analysis, text string) error { return add(&a.By, text) },
 		inherit: inheritAttributes,
 	},
@@ -240,7 +240,7 @@ var Settings = []Setting{
 	},
 	{
 		Name: setting.Detect, Category: InferenceCategory, Form: List, Commands: estimated,
-		Help: "add the replicates that a study needs to show a true difference of `DELTA`: 0.1, 5% or METRIC=0.1",
+		Help: "say how many replicates would show a true difference of `DELTA`: 0.1, 5% or METRIC=0.1",
 		read: func(a *analysis, text string) error { return a.detect.read(text) },
 	},
 

@@ -18,14 +18,14 @@ func amendCommand() *cli.Command {
 	return &cli.Command{
 		Name: "amend", Category: keeping,
 		Usage: "mend a label of stored results, or give them a factor",
-		Description: "An amendment is a run, which retract takes back and merge carries. " +
+		Description: "An amendment is recorded as a run, so you can retract it, and merge copies it. " +
 			"It is refused if two results would get the same labels.",
 		UsageText: "ceteris amend --relabel strategy:Late=late\n" +
 			"ceteris amend --set n=200",
 		Flags: slices.Concat([]cli.Flag{
 			listFlag("", "relabel", "mend a label, as `COLUMN:OLD=NEW`"),
 			listFlag("", "set", "give results a factor that was constant until now, as `FACTOR=VALUE`"),
-			scopeFlag("where this repeats an amendment, and newer results have its old labels"),
+			scopeFlag("if you repeat an amendment and newer results have its old labels"),
 			dryRunFlag(), textFlag("", "note", "keep `TEXT` with the run"),
 		}, warehouseFlags("the only one")),
 		Action: amend,
@@ -33,7 +33,7 @@ func amendCommand() *cli.Command {
 }
 
 func scopeFlag(where string) cli.Flag {
-	return choiceFlag("", "amendments", where+", `WHAT` to do: extend the amendment to them, or keep them as written",
+	return choiceFlag("", "amendments", where+", the `CHOICE` extend amends them too, and keep does not",
 		store.Extend, store.Keep)
 }
 

@@ -29,7 +29,7 @@ func figureFlags() []cli.Flag {
 		textFlag(figureCategory, "figure", "also draw the rows in `FILE` (.svg, .pdf or .png), and print a caption"),
 		choiceFlag(figureCategory, "chart",
 			"`KIND` is forest, replicates, box, means, trend, heatmap or ranks", figures.Kinds...),
-		textFlag(figureCategory, "color", "give a colour to each level of `NAME`, which is as for --wide"),
+		textFlag(figureCategory, "color", "give a colour to each level of `NAME`; see --wide for the names"),
 		listFlag(figureCategory, "panel", "give a panel to each level of `NAME`; a second --panel makes a grid"),
 		listFlag(figureCategory, "axis", "`RANGE` is LOW:HIGH to limit the axis, or log"),
 		switchFlag(figureCategory, "no-notes", "leave the notes out of the picture; the caption has them"),
@@ -41,7 +41,7 @@ func figureFlags() []cli.Flag {
 func referenceFlags() []cli.Flag {
 	return []cli.Flag{
 		listFlag("", "baseline", "in the figure, draw a line at the mean of the strategy `LABEL`"),
-		textFlag("", "versus", "the family, `LABEL`, of that baseline, if there are several"),
+		textFlag("", "versus", "if several families have that baseline, use the family `LABEL`"),
 	}
 }
 

@@ -27,16 +27,15 @@ func ingestCommand() *cli.Command {
 		Name: "ingest", Category: keeping, ArgsUsage: "FILE...",
 		Usage: "store scores, predictions or memberships",
 		Description: "A FILE is delimited text, JSON, JSON Lines, Parquet or xlsx (text may be in gzip or zstd), " +
-			"a folder of such files, or - for standard input. A call is stored whole or not at all, " +
-			"and repeating one " +
-			"adds nothing. A later file with the same header needs no flags.",
+			"a folder of such files, or - for standard input. If there is an error, nothing is stored. " +
+			"Ingesting a file again adds nothing. A later file with the same header needs no flags.",
 		UsageText: "ceteris ingest results.csv --condition n --condition snr\n" +
 			"ceteris ingest runs/ --map replicate=seed --map family=model --dry-run\n" +
 			"ceteris ingest predictions.parquet --metric auc --metric brier",
 		Flags: slices.Concat([]cli.Flag{
 			listFlag("", "metric", "compute the metric `NAME` from predictions"),
 			listFlag("", "where", "read only rows with `COLUMN=TEXT`, or COLUMN!=TEXT"),
-			switchFlag("", "afresh", "leave aside how earlier runs read files with the same header"),
+			switchFlag("", "afresh", "do not reuse the flags of earlier files with the same header"),
 			switchFlag("", "quiet", "do not say what was read and stored; questions and errors are still given"),
 			&cli.StringFlag{
 				Name: "save-mapping", Aliases: []string{"o"},

@@ -15,12 +15,13 @@ func mergeCommand() *cli.Command {
 	return &cli.Command{
 		Name: "merge", Category: keeping, ArgsUsage: "DB...",
 		Usage: "gather the runs and plans of other warehouses",
-		Description: "It adds the standing runs that this warehouse has not seen: all of them or none. " +
-			"A run overrides only what it overrode in its own warehouse. Merging twice adds nothing.",
+		Description: "It adds the runs that this warehouse has not seen, except retracted ones. " +
+			"If one cannot be added, none is. A run replaces only the results that it replaced in its own " +
+			"warehouse. Merging twice adds nothing.",
 		UsageText: "ceteris merge node1.db node2.db --db all.db",
 		Flags: []cli.Flag{
 			replaceFlag(), dryRunFlag(),
-			scopeFlag("where results still have a label that the other side has amended"),
+			scopeFlag("if results still have a label that the other warehouse has amended"),
 			dbFlag(),
 		},
 		Action: merge,

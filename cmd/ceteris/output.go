@@ -33,7 +33,7 @@ func outputFlags(formats string) []cli.Flag {
 			"`FORMAT` is "+formats+" (default: by the extension of -o, else text)", names...),
 		&cli.StringFlag{
 			Name: "output", Aliases: []string{"o"}, Category: outputCategory,
-			Usage: "write to `FILE`, whole or not at all",
+			Usage: "write to `FILE`, which is never left half written",
 		},
 	}
 }

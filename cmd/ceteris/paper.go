@@ -26,7 +26,7 @@ func digitsFlag() cli.Flag {
 }
 
 func displayFlag() cli.Flag {
-	return textFlag(paperCategory, "display", "take names, order, classes and colours for people from the table `FILE`")
+	return textFlag(paperCategory, "display", "take readable names, their order, classes and colours from `FILE`")
 }
 
 // paperFlags make a table or a figure for a paper.

@@ -27,8 +27,8 @@ func readingOptions(r *input.Request) []readingOption {
 		{"map", &m.Map, "give a column a role, as `ROLE=COLUMN`: replicate, split, family, strategy, noise_block, " +
 			"metric, value, case, truth, prediction, cluster and others"},
 		{"condition", &m.Condition, "make `COLUMN` a factor, whose values are never pooled"},
-		{"lower-is-better", &m.LowerIsBetter, "the direction of the metric `NAME`, if it is not a known one"},
-		{"higher-is-better", &m.HigherIsBetter, "the direction of the metric `NAME`, if it is not a known one"},
+		{"lower-is-better", &m.LowerIsBetter, "`NAME` is a metric, and its lower values are better"},
+		{"higher-is-better", &m.HigherIsBetter, "`NAME` is a metric, and its higher values are better"},
 		{"no-direction", &m.NoDirection, "the metric `NAME` has no better side, like a signed bias or a coverage"},
 		{"unnest", &m.Unnest, "make a row of each item of the list in `COLUMN`; the column @item numbers them"},
 		{"set", &m.Set, "add a constant column, as `COLUMN=TEXT`"},
@@ -42,18 +42,18 @@ func readingOptions(r *input.Request) []readingOption {
 		{"drop-column", &m.DropColumn, "do not store `COLUMN`"},
 		{
 			"fallback", &m.Fallback,
-			"like --map `ROLE=COLUMN`, but only if the column is there and the role has no other",
+			"like --map `ROLE=COLUMN`, but only if the column exists and no other column has the role",
 		},
 		{"optional", &m.Optional, "skip the flags that name `COLUMN` in files that lack it"},
-		{"as-written", &m.AsWritten, "answer that `WHAT` a question doubts is as written"},
+		{"as-written", &m.AsWritten, "answer that the file is right as it is; the question gives `WHAT` to write"},
 		{"block-separator", &m.BlockSeparator, "the `TEXT` between the names in the column of blocks, if it is not +"},
-		{"positive", &m.Positive, "the class, `LABEL`, whose probability a bare prediction gives"},
+		{"positive", &m.Positive, "the column prediction holds the probability of the class `LABEL`"},
 		{"horizon", &m.Horizon, "the `TIME` up to which uno_c counts events"},
 		{"mapping", &r.MappingFiles, "take these flags from a TOML `FILE`, or for a tool's export: " +
 			strings.Join(mapping.BuiltIn(), ", ")},
 		{"encoding", &m.Encoding, "the `NAME` of the encoding of text that is not UTF-8, such as windows-1252"},
 		{"sheet", &m.Sheet, "the `NAME` of the sheet to read, if a workbook has several tables"},
-		{"row-names", &m.RowNames, "`yes` or no: whether each line starts with a row name that the header lacks"},
+		{"row-names", &m.RowNames, "whether each line starts with a row name, as R writes; `ANSWER` is yes or no"},
 	}
 }
 

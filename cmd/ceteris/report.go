@@ -26,7 +26,7 @@ func reportCommand() *cli.Command {
 		Flags: slices.Concat(
 			reportFlags(),
 			outputFlags("html, "+tableFormats), []cli.Flag{
-				switchFlag(outputCategory, "full", "print every table, not the summary alone; in HTML, however many"),
+				switchFlag(outputCategory, "full", "print every table, also in a terminal or a very large HTML page"),
 				textFlag(outputCategory, "caption", "the report's title, as plain `TEXT`"),
 				textFlag(outputCategory, "figures", "also save the charts in `FOLDER`"), digitsFlag(),
 				displayFlag(),

@@ -16,8 +16,8 @@ func retractCommand() *cli.Command {
 	return &cli.Command{
 		Name: "retract", Category: keeping, ArgsUsage: "RUN...",
 		Usage: "take back runs, and restore what they replaced or amended",
-		Description: "Scores computed from a run's predictions go with it. " +
-			"Whatever a standing run also supplied stays. " +
+		Description: "Scores computed from a run's predictions are removed too. " +
+			"A result stays if another run also supplied it. " +
 			"The run remains in the list of runs, marked as retracted.",
 		UsageText: "ceteris retract 3 4\n" +
 			"ceteris retract --plan 2",

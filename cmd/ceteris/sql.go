@@ -28,7 +28,7 @@ func sqlCommand() *cli.Command {
 		Name: "sql", Category: asking, ArgsUsage: "[QUERY]",
 		Usage: "run read-only SQL on the warehouse, with statistical functions",
 		Description: "Without a QUERY, it reads one from standard input, or opens a prompt on a terminal. " +
-			"SQL passes no audit: it will average whatever rows it finds.",
+			"A query is not audited: it will average whatever rows it finds.",
 		UsageText: `ceteris sql "SELECT condition, family, strategy, avg(value) FROM scores GROUP BY 1, 2, 3"
 ceteris sql --param family=linear --format csv < query.sql
 ceteris sql --schema`,

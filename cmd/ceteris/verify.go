@@ -19,7 +19,7 @@ func verifyCommand() *cli.Command {
 		Description: "It checks the journal of runs against its hashes, works out all the tables from it again, " +
 			"and compares them with the file. It exits 1 if damage remains.",
 		UsageText: "ceteris verify",
-		Flags:     []cli.Flag{switchFlag("", "repair", "if the journal is sound, make everything else again"), dbFlag()},
+		Flags:     []cli.Flag{switchFlag("", "repair", "rebuild the tables, if the journal is sound"), dbFlag()},
 		Action:    verify,
 	}
 }
