@@ -66,7 +66,7 @@ func (a *session) noisePenalties() (subject, error) {
 			record.List(d.All.NoiseBlocks[1:], 40), record.List(d.Noisy.Strategies, 40))
 	}
 	if quiet := except(d.Selected.Strategies, labels.Strategies...); len(quiet) > 0 {
-		a.note("Left out of the penalties, having no noise block: strategy %s.", record.List(quiet, 10))
+		a.note("Left out of the penalties, because they have no noise block: strategy %s.", record.List(quiet, 10))
 	}
 	var quiet []string
 	for _, c := range d.Conditions {

@@ -112,13 +112,14 @@ func (c *condition) singleReplicate(corrected, ranked bool) []Caveat {
 			use = "use a contrast with"
 		}
 		return caveat(SingleReplicate,
-			"One data set gives no interval for the procedure. To speak of these fitted models, %s %s.", use, byCase)
+			"One data set gives no interval for the procedure. To compare just these fitted models, %s %s.",
+			use, byCase)
 	case corrected:
 		return caveat(SingleReplicate,
 			"One data set with one split shows no spread, so there is no interval. Run more splits.")
 	case !oneTestSet:
 		return caveat(SingleReplicate,
-			"One data set gives no interval: its folds are not independent. To speak of this one alone, use %s.",
+			"One data set gives no interval: its folds are not independent. For a result on this data set, use %s.",
 			setting.Method.To(string(CorrectedT)))
 	}
 	return caveat(SingleReplicate, "One data set gives no interval. Add independent data sets.")
@@ -130,7 +131,7 @@ func zeroVariance(_ *Engine, s subject) []Caveat {
 		return nil
 	case s.row == nil || s.measured.zero:
 		return caveat(ZeroVariance, "The difference is the same every time, so there is no interval. "+
-			"Check that the replicates differ, and that the models do.")
+			"Check that the replicates differ, and that the models differ.")
 	}
 	return caveat(ZeroVariance, "The difference is the same every time, so there is no interval, "+
 		"and the sign test judges it. Check that the replicates differ.")
@@ -219,7 +220,7 @@ func skewed(e *Engine, s subject) []Caveat {
 		return caveat(Skewed,
 			"The differences are skewed. The bootstrap allows for that, but the mean is not the typical difference.")
 	case e.Method == Wilcoxon:
-		return caveat(Skewed, "The differences are skewed, so this test of symmetry may not speak of their mean. "+
+		return caveat(Skewed, "The differences are skewed, so this test of symmetry may mislead about their mean. "+
 			"For the mean, use %s.", bootstrap)
 	case e.Relative:
 		return caveat(Skewed, "The differences are skewed, which these intervals do not allow for.")

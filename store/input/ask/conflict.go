@@ -198,8 +198,8 @@ func adviseOn(seen string, suspects []*suspect, c *build.Conflict, batch *record
 			seen, advice.Capture.To(`@path=(?P<strategy>[^/]+)\.csv$`), batch.Files[c.Places[1].File].Path,
 			advice.Replace)
 	case c.Places[0] == c.Places[1]:
-		q.Seen = advice.Textf(none+"If %s made them, give it a named group for the part of the names that does.",
-			seen, advice.Melt)
+		q.Seen = advice.Textf(none+"If %s made them from two columns, give its pattern a named group for the part "+
+			"in which those columns' names differ.", seen, advice.Melt)
 	default:
 		q.Seen = advice.Textf(none+"Remove the row that is wrong, or add the column that is missing.\n"+
 			"If each file holds one model, with the same splits in the same order and none missing, add %s.",

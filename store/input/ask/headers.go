@@ -187,7 +187,7 @@ func censoringAsEvent(f *Facts) (doubts []doubt) {
 				return record.Name(r.Column) == col.Folded && slices.ContainsFunc(f.Matched, r.Setting.Equal)
 			})
 			if opposites.FoundIn(col.Name) && !isRecoded {
-				d := doubtIn(b, "column %s is the event, but by its name 1 may mean that there was none", col.Name)
+				d := doubtIn(b, "column %s is the event, but by its name 1 may mean censored, with no event", col.Name)
 				d.column, d.subjects, d.asWritten = col.Name, []string{col.Name}, "1 is an event"
 				d.offer("1 is a censoring", advice.Relabel.To(col.Name+":0=1"), advice.Relabel.To(col.Name+":1=0"))
 				d.Remark = advice.Textf("If the file spells them otherwise, as in TRUE and FALSE, swap those labels.")

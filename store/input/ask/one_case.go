@@ -27,8 +27,8 @@ func oneCaseSplits(f *Facts) (doubts []doubt) {
 		if !m.Computed || meant == m.Name || f.bindingAt(at).Has(mapping.CaseScore(m.Name)) || f.bindingAt(at).Long {
 			continue
 		}
-		d := f.doubtAt(at, "most splits have one test case, and the mean of each case's %s is not the %[1]s of all",
-			m.Name)
+		d := f.doubtAt(at, "most splits have one test case, and the mean of each case's %s is not the %[1]s of "+
+			"all the cases together", m.Name)
 		if meant == "mse" && metric.TraitsOf(m.Name).Better == metric.Lower {
 			d.Seen = advice.Textf("%s: it is the MAE", d.Seen)
 		}

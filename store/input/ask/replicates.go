@@ -44,7 +44,7 @@ func splitsAsReplicates(f *Facts) (doubts []doubt) {
 					col.Name)
 			case n == 1 && len(f.Tables) == 1 && f.replicatesAgreeTooWell():
 				d = doubtIn(b, "column %s is the replicate, but the replicates' means agree far better than their "+
-					"splits allow, as do repeats of cross-validation on one data set", col.Name)
+					"splits allow, so they may be repeats of cross-validation on one data set", col.Name)
 			default:
 				continue
 			}

@@ -94,14 +94,15 @@ func impossibleValues(f *Facts) (doubts []doubt) {
 		isLoss := m.Better == metric.Lower && traits.Better == metric.Lower
 		switch outside := outOfBounds(traits, e, isNew); {
 		case isLoss && highest <= 0 && lowest < -slack && (isNew || traits.Low == 0):
-			d = f.doubtAt(e.lowest.Place, "no %s is above 0, yet lower is taken as better", m.Name)
+			d = f.doubtAt(e.lowest.Place,
+				"no %s is above 0, so the values may have been negated, yet lower is taken as better", m.Name)
 			d.asWritten = "lower is better"
 			if isNew {
 				d.offer("the values were negated", advice.HigherIsBetter.To(m.Name))
 			}
 		case isNegated && lowest >= 0 && highest > slack:
 			d = f.doubtAt(e.highest.Place,
-				"no %s is below 0, yet it is taken as a negated loss, of which higher is better",
+				"no %s is below 0, so it may be a plain loss, yet it is taken as a negated loss (higher is better)",
 				m.Name)
 			d.asWritten = "higher is better"
 			if f.Scope.Known.Directions[m.Name] != metric.Higher {

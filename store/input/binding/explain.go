@@ -123,7 +123,7 @@ func (r *roleResolver) checkPredictions() error {
 			Seen: advice.Textf("there is a row for each case, but no prediction, score or role. Its columns are %s",
 				b.list()),
 			Remark: advice.Textf("  For a score of each case: %s or %s\n  For predictions: %s\n"+
-				"  For the cases of each split: %s\n  If %s is no observation, say what it is: %s, or %s",
+				"  For the cases of each split: %s\n  If %s does not name test cases, say what it is: %s, or %s",
 				advice.HigherIsBetter.To("COLUMN"), advice.LowerIsBetter.To("COLUMN"),
 				roles(metric.Truth, metric.Prediction), roles(mapping.Membership),
 				caseColumn, advice.Condition.To(caseColumn), advice.Map.To("replicate="+caseColumn)),

@@ -68,8 +68,8 @@ const (
 
 func checkBlanks(rows, keys, size int) error {
 	if rows*keys > max(freeCells, maxCellsPerByte*size) {
-		return fmt.Errorf("the %s have %s among them, and so few each that the blanks pass the limit; "+
-			"give every row the same keys, with what varies as a value",
+		return fmt.Errorf("the %s have %s among them, and most rows lack most keys, so the blanks pass the limit; "+
+			"give every row the same keys, and write what varies as a value",
 			record.Count(rows, "row"), record.Count(keys, "key"))
 	}
 	return nil

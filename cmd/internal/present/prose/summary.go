@@ -164,10 +164,10 @@ func (r study) extent() string {
 		phrase.CaseEvidence(v.Rows, func(e *estimate) audit.Cases { return e.Cases }) + "."
 	if slices.ContainsFunc(v.Rows, func(e *estimate) bool { return e.Verdict != query.NotTested }) {
 		text += " Verdicts are " + list.Either(r.Adjust == query.NoAdjustment, "not ", "") +
-			"adjusted for their number."
+			"adjusted for the number of tests."
 	}
 	hasInterval := slices.ContainsFunc(v.Rows, func(e *estimate) bool { return !math.IsNaN(e.ConfLow) })
-	text += " A range spans the estimates of its line" +
+	text += " A range runs from the smallest to the largest estimate in its line" +
 		list.Either(hasInterval, ", and brackets hold a "+phrase.Percent(r.Confidence)+" interval.", ".")
 	if slices.ContainsFunc(v.Rows, view.WasDropped) {
 		text += " Incomplete " + string(r.Drop) + " were left out, as listed below."

@@ -62,5 +62,5 @@ func cellRemarks(of *query.Cells, p view.Values) []string {
 	unmarked := slices.ContainsFunc(p.Rows, func(d *view.Datum) bool { return !d.Cell.Judged }) &&
 		slices.ContainsFunc(of.Rows, func(c cell) bool { return c.Judged })
 	return slices.Concat(p.Basis[1:], p.Notes,
-		list.When(unmarked, "No model is marked where fits are lacking, or scores are in doubt."))
+		list.When(unmarked, "No model is marked in a condition with missing or failed fits, or with scores in doubt."))
 }
