@@ -58,7 +58,7 @@ func scaledCells(s *store.Snapshot, q Question) (*Cells, error) {
 			row.describe(values, a.Confidence)
 			cells.Rows = append(cells.Rows, row)
 		}
-		slices.SortFunc(cells.Rows[first:], func(a, b CellSummary) int { return a.Model.Compare(b.Model) })
+		slices.SortFunc(cells.Rows[first:], func(a, b CellSummary) int { return a.Compare(b.Model) })
 	}
 	return cells, nil
 }

@@ -67,5 +67,5 @@ func nameOf(row *query.Estimate) string {
 	if row.Block != "" {
 		return query.Strategies.With(row.Model, row.Block).String()
 	}
-	return row.Model.String()
+	return row.String()
 }

@@ -122,9 +122,7 @@ func (d *Design) Vocabulary() map[string][]string {
 		}
 	}
 	for _, definition := range d.Study.Definitions {
-		for _, block := range record.BlockNames(definition.Blocks) {
-			all[BlockName] = append(all[BlockName], block)
-		}
+		all[BlockName] = append(all[BlockName], record.BlockNames(definition.Blocks)...)
 	}
 	named := d.Named()
 	all[string(contrast.Families)], all[string(contrast.Strategies)] = named.Families, named.Strategies
