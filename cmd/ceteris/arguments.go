@@ -133,7 +133,7 @@ func findCommand(app *cli.App, args []string) (path []string, command *cli.Comma
 	}
 	if i := slices.IndexFunc(rest, isFlag); command.Action == nil && i >= 0 && !isHelp(rest[i]) {
 		if guess := nearest(rest[i], []string{"--version", "--help"}); guess != "" {
-			return nil, nil, nil, record.Usagef("%s does not stand here; did you mean ceteris %s?", rest[i], guess)
+			return nil, nil, nil, record.Usagef("%s is not a flag here; did you mean ceteris %s?", rest[i], guess)
 		}
 	}
 	return path, command, rest, nil

@@ -82,11 +82,11 @@ func printMerged(c *cli.Context, merged store.Merged) {
 	}
 	for _, id := range merged.Stale {
 		fmt.Fprintf(changeLog(c), "note: run %d still stands here, but was retracted in %s; "+
-			"to follow suit: ceteris retract %[1]d\n", id, merged.Path)
+			"to retract it here too: ceteris retract %[1]d\n", id, merged.Path)
 	}
 	for _, p := range merged.StalePlans {
 		fmt.Fprintf(changeLog(c), "note: version %d of the plan still stands here, but was retracted in %s; "+
-			"to follow suit: ceteris retract --plan %[1]d --benchmark %[3]s\n", p.Version, merged.Path,
+			"to retract it here too: ceteris retract --plan %[1]d --benchmark %[3]s\n", p.Version, merged.Path,
 			record.ShellWord(p.Benchmark))
 	}
 }

@@ -74,6 +74,6 @@ func damageAdvice(path string, verdict store.Verdict, triedRepair bool) string {
 	case triedRepair:
 		return store.MergeAdvice(path)
 	}
-	return "The journal of runs is sound, so nothing is lost. To make the rest again: ceteris verify --repair --db " +
+	return "The journal of runs is sound, so nothing is lost. To rebuild the rest: ceteris verify --repair --db " +
 		record.ShellWord(path)
 }

@@ -117,7 +117,7 @@ func definitionMismatch(a *auditor) {
 			if added, _, lost := record.CompareCases(record.BlockNames(noisy.value),
 				record.BlockNames(clean[0].value)); len(added) > 1 || len(lost) > 0 {
 				a.add(a.at(DefinitionMismatch, noisy.model, everywhere, func() string {
-					return fmt.Sprintf("%s has blocks %s, which are not the %s of its clean twin plus at most one",
+					return fmt.Sprintf("%s has blocks %s, but %s without noise; only one block may be added",
 						noisy.model, noisy.value, clean[0].value)
 				}))
 			}
