@@ -2,6 +2,7 @@ package main
 
 import (
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -192,4 +193,28 @@ func TestAmendRefusesALabelThatIngestWould(t *testing.T) {
 	for _, amendment := range []string{"--relabel replicate:1=NA", "--relabel split:1=NA", "--set split=NA"} {
 		s.exits(exitFailed, line("amend "+amendment), "missing value")
 	}
+}
+
+func TestTwoOldLabelsOfOneNewLabelAreAskedAbout(t *testing.T) {
+	t.Parallel()
+	s := newStudy(t).add(crossing("replicate=1", "strategy=a", "mse=1"))
+	s.add(crossing("replicate=2", "strategy=b", "mse=2"))
+	s.ok(line("amend --relabel strategy:a=c --relabel strategy:b=c")...)
+	later := s.file("later.csv", "replicate,strategy,mse\n3,a,1\n3,b,2\n")
+	contains(t, s.run("ingest", later).stderr, "still has strategy a")
+	s.has("1 c mse 1, 2 c mse 2")
+}
+
+func TestTextThatIsNotUTF8LeavesASoundWarehouse(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS != "linux" {
+		t.Skip("a file's name must be valid Unicode here")
+	}
+	s := newStudy(t)
+	first := s.file("caf\xe9.csv", "replicate,strategy,mse\n1,a,1\n")
+	second := s.file("caf\xe8.csv", "replicate,strategy,mse\n2,a,2\n")
+	s.ok("ingest", first, second, "--note", "\xe9")
+	contains(t, s.run("ingest", first, "--benchmark", "b\xe9").stderr, "not valid UTF-8")
+	contains(t, s.run("amend", "--relabel", "strategy:a=\xe9").stderr, "not valid UTF-8")
+	s.has("1 a mse 1, 2 a mse 2")
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"ceteris/store/internal/codec"
 	"ceteris/store/record"
@@ -48,6 +49,11 @@ func (s *State) spell(asked []record.Change) (changes []record.Change, err error
 
 // spellChange finds what a change's column is. Its Kind is SetFactor, or empty for a relabelling.
 func (s *State) spellChange(c record.Change) (record.Change, error) {
+	for _, text := range []string{c.Column, c.Old, c.New} {
+		if !utf8.ValidString(text) {
+			return c, record.Usagef("%q is not valid UTF-8; type it again, or choose another label", text)
+		}
+	}
 	name, isSet := record.Name(c.Column), c.Kind == record.SetFactor
 	factor := slices.IndexFunc(s.Factors, func(f string) bool { return record.Name(f) == name })
 	switch {

@@ -8,9 +8,12 @@
 package journal
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
+	"unicode/utf8"
 
 	"ceteris/store/internal/sqltx"
 	"ceteris/store/record"
@@ -78,14 +81,13 @@ func (j *Journal) readEntries(first, last int64) {
 	}
 }
 
-// Entry gives the entry of a run that exists. A caller that changes it must Put it.
+// Entry gives the entry of a run. A caller that changes it must Put it. A run that is only being tried out has no id
+// of 1 or more, and its entry is empty.
 func (j *Journal) Entry(id int64) *Entry {
-	if j.entries[id] == nil {
-		if j.readEntries(id, id); j.entries[id] == nil {
-			return &Entry{}
-		}
+	if id > 0 && j.entries[id] == nil {
+		j.readEntries(id, id)
 	}
-	return j.entries[id]
+	return cmp.Or(j.entries[id], &Entry{})
 }
 
 func (j *Journal) readAll() {
@@ -116,13 +118,30 @@ func (j *Journal) BenchmarkID(name string) int64 { return int64(slices.Index(j.B
 
 // AddBenchmark gives a benchmark an id, unless it has one.
 func (j *Journal) AddBenchmark(name string) {
+	if !utf8.ValidString(name) {
+		j.tx.Fail(record.Usagef("the benchmark's name %q is not valid UTF-8; type it again, or choose another", name))
+	}
 	if j.BenchmarkID(name) == 0 {
 		j.Benchmarks = append(j.Benchmarks, name)
 	}
 }
 
+// ValidText writes a text with escapes, such as \xe9, if it is not valid UTF-8. JSON would lose those bytes, and
+// the journal would then disagree with what was projected from it.
+func ValidText(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	quoted := strconv.Quote(text)
+	return quoted[1 : len(quoted)-1]
+}
+
 // Append numbers a new entry and stores its supply. Put must follow, once the run's counts are known.
 func (j *Journal) Append(e *Entry) {
+	e.Arguments, e.Note = ValidText(e.Arguments), ValidText(e.Note)
+	for i, file := range e.Files {
+		e.Files[i].Path = ValidText(file.Path)
+	}
 	j.Runs++
 	e.ID, j.entries[j.Runs], j.byUID[e.UID] = j.Runs, e, e
 	if j.AddBenchmark(e.Benchmark); e.Supply != nil {

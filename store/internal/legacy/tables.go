@@ -116,7 +116,7 @@ func newRunRows(e *journal.Entry) *runRows {
 
 func (f *file) readRuns() {
 	names := index(f, "benchmark", "name", func(r *row) string {
-		f.Benchmarks = append(f.Benchmarks, r.Text())
+		f.Benchmarks = append(f.Benchmarks, journal.ValidText(r.Text()))
 		return f.Benchmarks[len(f.Benchmarks)-1]
 	})
 	benchmark := func(r *row) string {
@@ -159,8 +159,9 @@ func (f *file) readRuns() {
 func (f *file) readAdditions() {
 	f.each("run_amendment", "run, position, kind, name, old_label, new_label", func(r *row) {
 		run, _ := f.run(r.Int()), r.Int()
+		label := func() string { return journal.ValidText(r.Text()) }
 		run.Amendment = append(run.Amendment,
-			record.Change{Kind: record.ChangeKind(r.Text()), Column: r.Text(), Old: r.Text(), New: r.Text()})
+			record.Change{Kind: record.ChangeKind(r.Text()), Column: label(), Old: label(), New: label()})
 	})
 	f.each("run_original", "run, amendments, data", func(r *row) {
 		run := f.run(r.Int())
