@@ -144,19 +144,14 @@ func dropped(_ *Engine, s subject) []Caveat {
 	if k := s.parts[0].kept; len(k.cases) > 0 {
 		return droppedCases(k)
 	}
-	var causes record.Table[string]
-	count := 0
-	for _, p := range s.parts {
-		if p.Candidate == 0 { // the others leave out the same
-			count += p.kept.Count
-		}
-		for _, m := range p.kept.By {
-			causes.Add(m.String())
-		}
+	count, by := leftOut(s.parts)
+	causes := make([]string, len(by))
+	for i, m := range by {
+		causes[i] = m.String()
 	}
 	return caveat(DroppedFits, "%s left out for gaps in %s. Fits rarely fail at random: rerun them, "+
 		"or report how far the estimate could move.",
-		record.Count(count, strings.TrimSuffix(string(s.parts[0].Drop), "s")), record.List(causes.Rows, 3))
+		record.Count(count, strings.TrimSuffix(string(s.parts[0].Drop), "s")), record.List(causes, 3))
 }
 
 func substituted(_ *Engine, s subject) []Caveat {

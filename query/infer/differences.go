@@ -27,11 +27,15 @@ func (c *condition) bind(d contrast.Difference, s *scratch) part {
 	for m := range d.Models() {
 		p.columns = append(p.columns, p.Column(m))
 	}
-	if d.Together == nil || p.Drop == "" {
+	if len(d.Together) == 0 || p.Drop == "" {
 		p.kept = p.keep(p.columns)
-	} else {
-		p.kept = p.keep(p.columnsOf(d.Together))
+		return p
 	}
+	// The pairs of a ranking share one list. To read it again for each would take time in the cube of its length.
+	if key := (together{c, &d.Together[0], len(d.Together)}); key != s.together {
+		s.together, s.keptTogether = key, p.keep(p.columnsOf(d.Together))
+	}
+	p.kept = s.keptTogether
 	return p
 }
 
@@ -71,6 +75,16 @@ type scratch struct {
 	parts   pile[part]
 	columns pile[*audit.Column]
 	floats  pile[float64]
+	// What the last list of models kept.
+	together     together
+	keptTogether kept
+}
+
+// together identifies a list of models that must keep the same splits.
+type together struct {
+	*condition
+	first  *record.Model
+	length int
 }
 
 func (s *scratch) nextRow() { s.parts, s.columns, s.floats = s.parts[:0], s.columns[:0], s.floats[:0] }

@@ -86,16 +86,9 @@ func (row *Estimate) droppedBy(parts []part) Dropped {
 		return parts[0].kept.Dropped
 	}
 	all := Dropped{EstimateMin: row.Estimate, EstimateMax: row.Estimate}
-	for _, p := range parts {
-		if p.Candidate == 0 { // the others leave out the same
-			all.Count, all.By = all.Count+p.kept.Count, append(all.By, p.kept.By...)
-		}
-	}
-	if all.Count == 0 {
+	if all.Count, all.By = leftOut(parts); all.Count == 0 {
 		return all
 	}
-	slices.SortFunc(all.By, record.Model.Compare)
-	all.By = slices.Compact(all.By)
 	// With its gaps filled, another candidate might have been the best.
 	harder := math.Max
 	if row.harm() < 0 {
@@ -113,6 +106,20 @@ func (row *Estimate) droppedBy(parts []part) Dropped {
 		all.EstimateMin, all.EstimateMax = lowest, highest
 	}
 	return all
+}
+
+// leftOut counts what some parts leave out, and lists in order the models whose gaps are the cause.
+func leftOut(parts []part) (count int, by []record.Model) {
+	if len(parts) == 1 {
+		return parts[0].kept.Count, parts[0].kept.By
+	}
+	for _, p := range parts {
+		if p.Candidate == 0 { // the others leave out the same
+			count, by = count+p.kept.Count, append(by, p.kept.By...)
+		}
+	}
+	slices.SortFunc(by, record.Model.Compare)
+	return count, slices.Compact(by)
 }
 
 // bounds is how far the sum of some parts, over all splits, could move if each gap held the lowest or the
