@@ -34,11 +34,11 @@ type (
 
 // Prediction is what a cell predicted on one split.
 type Prediction struct {
-	Cell, Split, Evidence int32
-	Status                record.Status
-	Positive              string
-	Data                  record.Digest // Snapshot.Columns reads it
-	Run                   int64         // the last that supplied it
+	Cell, Split, Evidence, Definition int32
+	Status                            record.Status
+	Positive                          string
+	Data                              record.Digest // Snapshot.Columns reads it
+	Run                               int64         // the last that supplied it
 }
 
 // PredictionsOf lists a cell's predictions.
@@ -103,7 +103,7 @@ func newSheet(p *codec.Piece) *Sheet {
 	}
 	for _, q := range p.Predictions {
 		sheet.Predictions = append(sheet.Predictions,
-			Prediction{q.Model + 1, q.Split, q.Evidence, q.Status, q.Positive, q.Data, q.Run()})
+			Prediction{q.Model + 1, q.Split, q.Evidence, q.Definition, q.Status, q.Positive, q.Data, q.Run()})
 	}
 	slices.SortFunc(sheet.Predictions, func(a, b Prediction) int {
 		return cmp.Or(cmp.Compare(a.Cell, b.Cell), cmp.Compare(a.Split, b.Split))

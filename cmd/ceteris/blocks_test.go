@@ -126,3 +126,23 @@ func TestRNAImprovesTheBrierScoreOfBothForestsInLisStudy(t *testing.T) {
 		t.Errorf("better: %s", got)
 	}
 }
+
+func TestBlocksPairsStrategiesThatLackSomeCases(t *testing.T) {
+	t.Parallel()
+	random := seeded(4)
+	all := crossing("case="+upTo(40), "strategy=a,b,a+b").with("blocks", func(r row) any { return r["strategy"] }).
+		with("truth", func(r row) any { return r["case"] }).
+		with("prediction", func(r row) any { return r.number("case") + random.NormFloat64() })
+	const ask = "blocks --unit case"
+	shared := newStudy(t).add(all.without("case=7"), "--metric", "mse").rows(line(ask)...)
+	s := newStudy(t).add(all.set("prediction", "", "case=7", "strategy=a+b"), "--metric", "mse")
+	s.gives(line(ask+" --drop-incomplete cases"),
+		want{"block": "a", "estimate": shared[0].number("estimate")},
+		want{"block": "b", "estimate": shared[1].number("estimate")})
+
+	mislabelled := crossing("case="+upTo(40), "family=f,g", "strategy=a,b", "truth=1", "blocks=a").
+		with("prediction", func(row) any { return random.NormFloat64() }).
+		set("blocks", "b", "family=g", "strategy=b").set("prediction", "", "case=7", "family=g", "strategy=b")
+	newStudy(t).add(mislabelled, "--metric", "mse").
+		refuses(line("contrast --baseline a --unit case --drop-incomplete cases"), "definition_mismatch")
+}

@@ -17,8 +17,9 @@ type Fit struct {
 	Cases         []string
 	Outcomes      int // how many of the columns are outcomes
 	// Places gives each case's index among the TestCases of a Predicted.
-	Places   []int32
-	evidence int32
+	Places []int32
+
+	evidence, definition int32
 }
 
 // ReadFit reads a cell's predictions on one of the grid's splits. A fit that has none, or was marked as failed, has no
@@ -31,7 +32,7 @@ func (g *Grid) ReadFit(c *Cell, split int32) Fit {
 		return Fit{}
 	}
 	source, evidence := g.Design.Source, g.Evidence[all[i].Evidence]
-	f := Fit{Cases: source.Cases(evidence.Cases), evidence: all[i].Evidence}
+	f := Fit{Cases: source.Cases(evidence.Cases), evidence: all[i].Evidence, definition: all[i].Definition}
 	if evidence.Truth != "" {
 		f.Columns = source.Columns(evidence.Truth)
 	}
@@ -113,7 +114,7 @@ func (g *Grid) OnValuedCases() *Predicted {
 		return nil
 	}
 	mended := *g
-	mended.Cells = make([]*Cell, len(g.Cells))
+	mended.Cells, mended.Definitions = make([]*Cell, len(g.Cells)), map[int32]record.Definition{}
 	p := &Predicted{Grid: &mended, Fits: make([][]Fit, len(g.Cells))}
 	ids := map[record.Digest][]string{} // most fits have the same
 	for i, c := range g.Cells {
@@ -132,7 +133,7 @@ func (g *Grid) OnValuedCases() *Predicted {
 	}
 	for i, stored := range g.Cells {
 		c := *stored
-		c.Values, c.Evidence = nil, nil // a failed score has no evidence of its own
+		c.Values, c.Evidence, c.Definitions = nil, nil, nil // a failed score records none of these, but its fit does
 		for j, f := range p.Fits[i] {
 			f.Places = places[g.Evidence[f.evidence].Cases]
 			for _, place := range f.Places {
@@ -141,6 +142,9 @@ func (g *Grid) OnValuedCases() *Predicted {
 			valued := f.Valued(g.Metric.Name)
 			p.Fits[i][j] = f.on(func(i int) bool { return valued[i] })
 			c.Values, c.Evidence = append(c.Values, p.Fits[i][j].score(g.Metric.Name)), append(c.Evidence, f.evidence)
+			if c.Definitions = append(c.Definitions, f.definition); f.definition != 0 {
+				mended.Definitions[f.definition] = g.Design.Study.Definitions[f.definition]
+			}
 		}
 		mended.Cells[i] = &c
 	}
