@@ -80,6 +80,10 @@ func regression() table {
 }
 
 var exportCases = map[string]func(study){
+	"a metric that was marked as failed in one condition, and is blank in another": func(s study) {
+		s.add(crossing("n=1,2,3", "replicate=1,2,3", "strategy=a,b").scored(1).with("auc", cycling(0.6, 0.7, 0.8)).
+			set("auc", -1, "n=2").set("auc", "", "n=3"), line("--condition n --failed value=-1")...)
+	},
 	"scores for each case, in clusters": func(s study) {
 		s.add(perCase().with("cluster", cycling("01", "1", "k")).with("correct", cycling(true, false, true)).
 			with("score:pass@1", cycling(0.25, 0.5, 1)).with("score:regret",

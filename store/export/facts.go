@@ -109,7 +109,12 @@ func (e *exporter) addScores() {
 		return cmp.Or(record.Compare(e.Metrics[a.Metric].Name, e.Metrics[b.Metric].Name),
 			e.compareCells(a.Cell, b.Cell))
 	})
-	tables := e.scoreTables
+	// A failed fit is written as a blank. If some were marked as failed, a rule marks them again, and the scores that
+	// were only blank go into a table without that rule.
+	anyMarked := slices.ContainsFunc(e.Series, func(series record.Series) bool {
+		return slices.ContainsFunc(series.Scores, func(s record.Score) bool { return s.Status == record.Marked })
+	})
+	blankTables := make([]*table, len(e.scoreTables))
 	for _, series := range e.Series {
 		model, name := e.Cells.Rows[series.Cell].Model, e.Metrics[series.Metric].Name
 		slices.SortFunc(series.Scores, func(a, b record.Score) int {
@@ -117,9 +122,15 @@ func (e *exporter) addScores() {
 		})
 		byTable := map[*table][]record.Score{}
 		for _, s := range series.Scores {
-			replicate := e.Splits.Rows[s.Split].Replicate
+			replicate, tables, marks := e.Splits.Rows[s.Split].Replicate, e.scoreTables, anyMarked
+			if anyMarked && s.Status == record.Blank {
+				tables, marks = blankTables, false
+			}
 			if tables[replicate] == nil {
 				recorded, mapping := e.recordedColumns()
+				if marks {
+					mapping.Failed = []string{"value="}
+				}
 				tables[replicate] = e.table(input.Scores, replicate, slices.Concat(e.keyColumns(model), []column{
 					textColumn("metric", func(f *fact) string { return f.label }),
 					{name: "value", kind: numberKind, number: func(f *fact) float64 { return f.value }},
