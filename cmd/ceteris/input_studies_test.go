@@ -122,7 +122,9 @@ func TestABlankThatWouldReplaceAResultIsAskedAbout(t *testing.T) {
 func TestOneCaseGivesAnMSEButNoRMSE(t *testing.T) {
 	t.Parallel()
 	s := newStudy(t)
-	s.ok(ingesting("one-case.csv", "--metric mse")...)
+	s.exits(exitDone, ingesting("one-case.csv", "--metric rmse --metric mse"), "rmse is not computed")
+	s.answers("select distinct metric from scores", "mse")
+	s.exits(exitFailed, ingesting("one-case.csv", "--metric mse --metric rmse"), "one test case")
 	s.exits(exitFailed, line("rescore --metric rmse"), "--metric mse", "--metric rmse --as-written rmse=@one-case")
 	s.ok(line("rescore --metric mae")...)
 	s.ok(ingesting("one-case.csv", "--metric rmse --as-written rmse=@one-case")...)

@@ -53,6 +53,7 @@ func readFilesOrWarehouse(c *cli.Context, use func(*store.Snapshot) error) error
 func askReport(c *cli.Context, s *store.Snapshot, q query.Question) (answer, error) {
 	if c.Args().Present() {
 		q.Settings[setting.Where] = stillSelecting(c, q.Settings[setting.Where])
+		q.Settings[setting.Metric] = stillComputed(c, q.Settings[setting.Metric])
 	}
 	out, err := readOutput(c)
 	if err != nil {

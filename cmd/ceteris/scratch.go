@@ -31,7 +31,7 @@ func readFiles(c *cli.Context, use func(*store.Snapshot) error) error {
 	if err != nil {
 		return err
 	}
-	c.App.Metadata[filteredWhileReading] = summary.Filters
+	c.App.Metadata[filteredWhileReading], c.App.Metadata[supersededMetrics] = summary.Filters, summary.Superseded
 	w, err := store.OpenScratch(c.Context)
 	if err != nil {
 		return err
@@ -66,4 +66,13 @@ func stillSelecting(c *cli.Context, clauses []string) []string {
 		filtered, _ := c.App.Metadata[filteredWhileReading].([]string)
 		return keepsTest && column != "split" || slices.Contains(filtered, clause)
 	})
+}
+
+// supersededMetrics is the key, in the app's metadata, of the metrics that readFiles was asked for and left out.
+const supersededMetrics = "superseded"
+
+// stillComputed leaves those metrics out of a selection.
+func stillComputed(c *cli.Context, metrics []string) []string {
+	superseded, _ := c.App.Metadata[supersededMetrics].([]string)
+	return slices.DeleteFunc(slices.Clone(metrics), func(name string) bool { return slices.Contains(superseded, name) })
 }

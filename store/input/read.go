@@ -70,7 +70,7 @@ func Read(ctx context.Context, request Request) (*record.Batch, *Summary, error)
 		return nil, nil, err
 	}
 	batch, summary, err := r.read(ctx)
-	for r.filterBySelection(err) {
+	for r.filterBySelection(err) || r.dropSuperseded(err) {
 		if err = r.compileRules(); err != nil {
 			return nil, nil, err
 		}
@@ -107,7 +107,11 @@ func (r *reader) read(ctx context.Context) (*record.Batch, *Summary, error) {
 	}
 	facts.Batch.Readings = r.readings(facts.Tables)
 	summary := r.summary(facts, parts)
-	summary.Notes = append(summary.Notes, idle...)
+	summary.Notes, summary.Superseded = append(summary.Notes, idle...), r.superseded
+	for _, name := range r.superseded {
+		summary.Notes = append(summary.Notes,
+			advice.Textf("%s is not computed, as most splits have one test case", name))
+	}
 	return facts.Batch, summary, nil
 }
 
@@ -148,6 +152,18 @@ func (r *reader) filterBySelection(err error) bool {
 	})
 	r.request.Mapping.Where, r.filters = slices.Concat(r.request.Mapping.Where, more), append(r.filters, more...)
 	return more != nil
+}
+
+// dropSuperseded takes out of the request each metric that a later one replaces, and reports whether there were some.
+func (r *reader) dropSuperseded(err error) bool {
+	more := ask.Superseded(err, r.request.Mapping.Metric)
+	if more == nil {
+		return false
+	}
+	r.request.Mapping.Metric = list.Keep(r.request.Mapping.Metric,
+		func(name string) bool { return !slices.Contains(more, name) })
+	r.superseded = append(r.superseded, more...)
+	return true
 }
 
 // checkMetricsUsed reports a metric to compute with nothing to compute it from.

@@ -27,6 +27,8 @@ type reader struct {
 	filters []string // taken from the request's selection
 	notes   notes
 
+	superseded []string // metrics that were taken out of the request
+
 	bindings []*binding.Binding
 	byHeader map[bindingKey]*binding.Binding
 

@@ -23,6 +23,7 @@ type Summary struct {
 	Notes      []advice.Text // facts of the reading that might surprise; never a doubt
 	Mapping    Mapping       // all the rules that were in force, but for those of single files
 	Filters    []string      // those of the request's Selection that were applied while reading
+	Superseded []string      // those of the request's metrics that were not computed, since a later one replaces them
 
 	bindings map[string]*binding.Binding // by path
 }

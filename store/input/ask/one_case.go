@@ -9,6 +9,23 @@ import (
 	"ceteris/store/record"
 )
 
+const oneCase = "=@one-case"
+
+// Superseded lists those of the metrics that err doubts for splits of one case, and that are followed by the metric
+// which the question offers in their place.
+func Superseded(err error, metrics []string) (superseded []string) {
+	offered := advice.Offered(err)
+	for i, typed := range metrics {
+		name := record.MetricName(typed)
+		isAnswer := func(later string) bool { return record.MetricName(later) == metric.ForOneCase(name) }
+		if slices.ContainsFunc(offered, advice.AsWritten.To(name+oneCase).Equal) &&
+			slices.ContainsFunc(metrics[i+1:], isAnswer) {
+			superseded = append(superseded, typed)
+		}
+	}
+	return superseded
+}
+
 // oneCaseSplits doubts a metric that is no mean over cases, where most splits have one case, as in leave-one-out.
 func oneCaseSplits(f *Facts) (doubts []doubt) {
 	b, single := f.Batch, 0
@@ -32,11 +49,11 @@ func oneCaseSplits(f *Facts) (doubts []doubt) {
 		if meant == "mse" && metric.TraitsOf(m.Name).Better == metric.Lower {
 			d.Seen = advice.Textf("%s: it is the MAE", d.Seen)
 		}
-		d.subjects, d.asWritten = []string{m.Name + "=@one-case"}, "compute it for each split all the same"
+		d.subjects, d.asWritten = []string{m.Name + oneCase}, "compute it for each split all the same"
 		d.Remark = advice.Textf("To score the cases together, give them one split or one replicate.")
 		if meant != "" {
-			d.Remark = advice.Textf("For a mean over the cases, give %s in place of %s.\n%s",
-				advice.Metric.To(meant), advice.Metric.To(m.Name), d.Remark)
+			d.Answers = append(d.Answers,
+				advice.Means("compute this mean over the cases in place of "+m.Name, advice.Metric.To(meant)))
 		}
 		doubts = append(doubts, d)
 	}
