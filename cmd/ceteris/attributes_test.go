@@ -32,7 +32,11 @@ func TestTasksOnOneDataSetAreNotIndependent(t *testing.T) {
 	t.Parallel()
 	const ask = "contrast --baseline tree"
 	s := studyOf(t, "unnamed-groups.csv", line("--map replicate=task_id --map strategy=flow")...)
-	s.refuses(line(ask), "data_name sorts the 14 replicates into 8 groups", "--cluster data_name")
+	s.refuses(line(ask), "data_name sorts the 14 replicates into 8 groups",
+		"--map replicate=data_name --map split=COLUMN")
+	if strings.Contains(s.run(line(ask)...).stderr, "--cluster data_name") {
+		t.Error("eight clusters are offered, though they give no interval")
+	}
 	for _, answer := range []string{"--cluster", "--pool", "--by"} {
 		s.ok(line(ask + " " + answer + " data_name")...)
 	}

@@ -64,6 +64,7 @@ type lead struct {
 	// attribute is the column behind a hidden condition, and isID says that it seems to name groups of replicates.
 	attribute string
 	isID      bool
+	groups    int // how many values it has
 	// example is set if the split is only the first of any number that have the fault.
 	example bool
 }

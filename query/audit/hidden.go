@@ -12,6 +12,7 @@ import (
 	"ceteris/query/grid"
 	"ceteris/query/setting"
 	"ceteris/stats"
+	"ceteris/stats/jackknife"
 	"ceteris/store/advice"
 	"ceteris/store/record"
 )
@@ -129,17 +130,20 @@ func (a *auditor) hidden(g grouping, why string) lead {
 		return fmt.Sprintf("%s sorts the %d replicates into %d groups, %s: %s",
 			g.attribute, g.recorded, len(g.sizes), why, record.List(sizes, 4))
 	})
-	l.attribute = g.attribute
+	l.attribute, l.groups = g.attribute, len(g.sizes)
 	return l
 }
 
 // hiddenRemedies are the things that the attributes of some findings could be: factors, nothing, or the units.
 func hiddenRemedies(all []*Findings, scope Scope) []advice.Choice {
 	var attributes record.Table[string]
-	onlyIDs := true
+	onlyIDs, mayCluster := true, scope.MayCluster
 	for l := range leads(all, HiddenCondition) {
 		attributes.Add(l.attribute)
 		onlyIDs = onlyIDs && l.isID
+		if l.attribute == attributes.Rows[0] && l.groups < jackknife.MinClusters { // they would give no interval
+			mayCluster = false
+		}
 	}
 	names := attributes.Rows
 	by, pool, cluster := setting.By.To(names...), setting.Pool.To(names...), setting.Cluster.To(names[0])
@@ -147,10 +151,25 @@ func hiddenRemedies(all []*Findings, scope Scope) []advice.Choice {
 		pool = setting.Pool.To(grid.EveryAttribute)
 	}
 	switch {
-	case scope.MayCluster && onlyIDs:
+	case mayCluster && onlyIDs:
 		return []advice.Choice{cluster, by, pool}
-	case scope.MayCluster && len(names) == 1:
+	case mayCluster && len(names) == 1:
 		return []advice.Choice{by, pool, cluster}
 	}
 	return []advice.Choice{by, pool}
+}
+
+// asReplicates offers to make the first attribute that looks like the id of a data set the replicate.
+func asReplicates(all []*Findings) []Offer {
+	for l := range leads(all, HiddenCondition) {
+		if l.isID {
+			return []Offer{{
+				HiddenCondition,
+				"If each group is one data set, read the files again (into a new warehouse, if they are stored). " +
+					"In place of --map replicate=COLUMN, give:",
+				[]advice.Choice{advice.Map.To("replicate="+l.attribute, "split=COLUMN")},
+			}}
+		}
+	}
+	return nil
 }

@@ -32,7 +32,7 @@ func offers(all []*Findings, scope Scope) (found []Offer) {
 				scope.DropCases})
 		}
 	}
-	return found
+	return append(found, asReplicates(all)...)
 }
 
 // neverMeant reports whether cells are missing, and only those that a design which is not crossed would not have.
