@@ -118,17 +118,18 @@ func (a *session) check(x extent) (*Checked, error) {
 		gaps  []Gaps
 		tally audit.Tally
 	}
+	partial := a.kind == wholeReport && a.audit.Drop == Splits
 	parts, refusal, err := inspect(a, x, func(g *grid.Grid, m *audit.Matrix) part {
 		if m != nil && m.Predicted != nil {
 			g = m.Predicted.Grid
 		}
-		p := part{rows: a.summarise(g, false), gaps: gapsIn(m)}
+		p := part{rows: a.summarise(g, partial), gaps: gapsIn(m)}
 		for _, c := range g.Cells {
 			p.tally.Add(audit.TallyOf(g, c))
 		}
 		return p
 	})
-	checked := &Checked{Cells: Cells{Context: a.context, Confidence: a.Confidence}, Refusal: refusal}
+	checked := &Checked{Cells: Cells{Context: a.context, Confidence: a.Confidence, Partial: partial}, Refusal: refusal}
 	var tally audit.Tally
 	for _, p := range parts {
 		checked.Rows, checked.Gaps = append(checked.Rows, p.rows...), append(checked.Gaps, p.gaps...)

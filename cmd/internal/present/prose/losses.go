@@ -99,7 +99,7 @@ func (r study) unequalData(rows []*estimate) string {
 		add("the ranking", list.Map(r.Rankings.Rankings, func(k query.Ranking) int { return k.Replicates }),
 			list.Either(len(lost) == 0, "", " (it loses "+dataSets(len(lost))+phrase.SomeOf(lost)+" altogether)"))
 	}
-	add("each model's mean", list.Map(r.Cells.Rows, func(c cell) int { return c.Complete }), "")
+	add("each model's mean", list.Map(r.Cells.Rows, func(c cell) int { return len(c.Values) }), "")
 	if len(slices.Compact(counts)) == 1 && !strings.Contains(counts[0], " to ") {
 		return ""
 	}

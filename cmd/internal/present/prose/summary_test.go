@@ -108,7 +108,8 @@ func TestLossesNameTheSplitsAndWhatARankingLoses(t *testing.T) {
 		Context: query.Context{Drop: "splits"},
 		Cells: &query.Cells{
 			Rows: []cell{
-				{Group: group, Scores: 37, Missing: 3, Complete: 18}, {Group: group, Scores: 40, Complete: 20},
+				{Group: group, Scores: 37, Missing: 3, Values: make([]float64, 18)},
+				{Group: group, Scores: 40, Values: make([]float64, 20)},
 			},
 			Gaps: []query.Gaps{
 				{Group: group, Replicate: "lung", Scores: 1, Splits: []string{"2"}, Of: 2},

@@ -49,7 +49,8 @@ func CellValues(of *query.Cells, cells []*cell, factors []string, style phrase.S
 		p.Notes = list.When(of.Drop != "", "Incomplete "+string(of.Drop)+" were left out for all models.")
 	case of.Partial:
 		p.Notes = []string{
-			"Some fits are missing or failed, and each data set counts with the splits that its model has.",
+			"Some fits are missing or failed, and each data set counts with the splits that its model has. " +
+				"The means rest on different data, so their order can mislead.",
 		}
 	default:
 		p.Notes = []string{"Some means lack replicates that others have, so their order can mislead."}
