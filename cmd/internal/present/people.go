@@ -18,9 +18,12 @@ func Finish(d *render.Document, c query.Context, style phrase.Style, format rend
 	}
 	finish := func(block render.Block) []render.Block {
 		t, isTable := block.(render.Table)
+		items, isList := block.(render.List)
 		switch {
 		case !isTable && format == render.LaTeX && d.Title == "":
 			return wordsForReaders(block, c, style.Display)
+		case isList && format == render.LaTeX:
+			return []render.Block{listForReaders(items)}
 		case !isTable:
 			return []render.Block{block}
 		case format == render.LaTeX:

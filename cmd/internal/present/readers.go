@@ -20,9 +20,10 @@ import (
 var (
 	sentenceEnd = regexp.MustCompile(`\. +`)
 	// advises matches a flag, a command, or one of the ways in which a note tells the author what to do.
-	advises = regexp.MustCompile(`(^|\s)(--[a-z]|ceteris [a-z])|^(Check|Give each|Add|Read their|Fits rarely fail) `)
+	advises = regexp.MustCompile(`(^|\s)(--[a-z]|ceteris [a-z])|^(Check|Give each|Add|Run|Read their|Fits rarely fail) `)
 	// aside is where a sentence turns from a fact to a flag.
-	aside = regexp.MustCompile(`(; |, by )[^;]*?(--[a-z]|ceteris [a-z]).*`)
+	aside    = regexp.MustCompile(`(; |, by )[^;]*?(--[a-z]|ceteris [a-z]).*|; say which you report`)
+	flagName = regexp.MustCompile(`[\s(]--[a-z]`)
 	// namedFlag is the flag that a fact comes from.
 	namedFlag = regexp.MustCompile(` \(--[a-z][^()]*\)`)
 )
@@ -63,6 +64,13 @@ func tableForReaders(t render.Table) render.Table {
 		return row
 	})
 	return t
+}
+
+// listForReaders takes the advice out of a report's list. Items with no flag, such as references, stay as they are.
+func listForReaders(items render.List) render.List {
+	return list.NonEmpty(list.Map(items, func(item string) string {
+		return list.Either(flagName.MatchString(item), withoutAdvice(item), item)
+	})...)
 }
 
 // wordsForReaders rewrites what follows the tables of a fragment, and becomes their notes.

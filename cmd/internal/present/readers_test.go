@@ -14,6 +14,8 @@ func TestANoteForReadersKeepsItsFactsAndLosesItsAdvice(t *testing.T) {
 		{"Departure from the plan: --seed is 2, planned 1.", "Departure from the plan: seed is 2, planned 1."},
 		{"Gaps in my-default/a and a/default_2.", "Gaps in my-default/a and a/default_2."},
 		{"The design is not crossed (--uncrossed): so it is.", "The design is not crossed: so it is."},
+		{"One split shows no spread. Run more splits.", "One split shows no spread."},
+		{"Pooling would give another number; say which you report.", "Pooling would give another number."},
 		{"Use --method bootstrap.", ""},
 	} {
 		if got := withoutAdvice(c[0]); got != c[1] {
