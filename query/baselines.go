@@ -86,7 +86,7 @@ func (a *session) againstBaseline(axis Axis, atLeast int) (subject, error) {
 	whole := d.Stored(others.With(axis, slices.Concat(others.On(axis), except(baselines, r.Clean...))))
 	layout := d.Cross(whole)
 	if len(r.Clean) > 0 {
-		a.note("The baseline %s has no noise block, and is used without one.", record.List(r.Clean, 10))
+		a.note("The baseline %s has no noise block, and is used without one.", mention(axis, r.Clean...))
 		clean := whole.With(axis, r.Clean)
 		if clean.NoiseBlocks = []string{record.NoNoise}; slices.Contains(whole.NoiseBlocks, record.NoNoise) {
 			// A selected group may have brought them already.

@@ -72,7 +72,8 @@ func (a *session) recordedBlocks(matrices []*audit.Matrix) (map[record.Model]str
 			strategy, blocks := Families.With(cell.Model, ""), m.Definitions[cell.Definitions[at]].Blocks
 			if known := blocksOf[strategy]; known != "" && known != blocks {
 				return nil, a.cannotPair("strategy %s has the blocks %s at %s, but %s elsewhere; "+
-					"select conditions that agree, with %s", cell.Strategy, blocks, m.Condition, known, setting.Where)
+					"select conditions that agree, with %s",
+					mention(Strategies, cell.Strategy), blocks, m.Condition, known, setting.Where)
 			}
 			blocksOf[strategy] = blocks
 		}
@@ -101,7 +102,8 @@ func (a *session) strategiesByBlocks(
 			strategyOf[blocks] = strategy
 		default:
 			if leaveOut = append(leaveOut, "strategy!="+strategy); len(leaveOut) == 1 {
-				example = advice.Textf("the strategies %s and %s have the same blocks, %s", first, strategy, blocks)
+				example = advice.Textf("the strategies %s and %s have the same blocks, %s",
+					mention(Strategies, first), mention(Strategies, strategy), blocks)
 			}
 		}
 	}
@@ -141,7 +143,8 @@ func (a *session) checkBlockRows(rows []contrast.Contrast, selected grid.Labels,
 		}
 		if a.kind == wholeReport {
 			return a.cannotPair("family %s has no strategy %s, so the families do not have the same pairs; "+
-				"select families that do, with %s", m.Family, m.Strategy, setting.Family)
+				"select families that do, with %s", mention(Families, m.Family), mention(Strategies, m.Strategy),
+				setting.Family)
 		}
 		_, refusal := a.audited(extent{everywhere(grid.Need{Layout: grid.Layout{paired}}), audit.Scope{Labels: paired}})
 		return refusal
@@ -153,7 +156,7 @@ func (a *session) checkBlockRows(rows []contrast.Contrast, selected grid.Labels,
 		})
 		if len(unpaired) > 0 {
 			a.note("Left out of the blocks, being in no pair that differs by one recorded block: %s %s.", axis,
-				record.List(unpaired, 10))
+				mention(axis, unpaired...))
 		}
 	}
 	return nil

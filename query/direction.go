@@ -9,7 +9,6 @@ import (
 	"ceteris/stats/metric"
 	"ceteris/store"
 	"ceteris/store/advice"
-	"ceteris/store/record"
 )
 
 func lacksDirection(m store.Metric) bool { return m.Better == metric.Neither }
@@ -24,7 +23,7 @@ func (a *session) auditedWithDirection(x extent) ([][]*audit.Matrix, error) {
 	directed := a.narrowed(func(d *grid.Design) {
 		d.Metrics = slices.DeleteFunc(slices.Clone(d.Metrics), lacksDirection)
 	})
-	others := record.List(except(a.design.MetricNames(), directed.design.MetricNames()...), 10)
+	others := mention(Axis(setting.Metric), except(a.design.MetricNames(), directed.design.MetricNames()...)...)
 	if !a.anyDirection() {
 		return nil, advice.Usagef("%s has no direction, so models cannot be put in order by it: "+
 			"compare them with ceteris contrast %s", others, setting.Baseline)

@@ -153,14 +153,15 @@ func (a *session) describe(benchmark string) {
 		a.note("Replicates are pooled across %s.", record.List(d.Pooled, 10))
 	}
 	for _, name := range d.Groups.Names() {
-		a.note("The %s %s is the mean of %s.", d.Groups.Axis, name, record.List(d.Groups.Members[name], 20))
+		a.note("The %s %s is the mean of %s.", d.Groups.Axis, mention(d.Groups.Axis, name),
+			mention(d.Groups.Axis, d.Groups.Members[name]...))
 	}
 	switch f := a.fallback; {
 	case f == nil:
 	case f.Axis == "":
 		a.note("A failed fit is scored as %v.", f.Value)
 	default:
-		a.note("A failed fit is scored as %s %s was on the same split.", f.Axis, f.Label)
+		a.note("A failed fit is scored as %s %s was on the same split.", f.Axis, mention(f.Axis, f.Label))
 	}
 	if len(a.Accept) > 0 {
 		a.note("Accepted, and so withholding no verdict: %s.", record.List(a.Settings[setting.Accept], 10))

@@ -66,7 +66,8 @@ func (a *session) noisePenalties() (subject, error) {
 			record.List(d.All.NoiseBlocks[1:], 40), record.List(d.Noisy.Strategies, 40))
 	}
 	if quiet := except(d.Selected.Strategies, labels.Strategies...); len(quiet) > 0 {
-		a.note("Left out of the penalties, because they have no noise block: strategy %s.", record.List(quiet, 10))
+		a.note("Left out of the penalties, because they have no noise block: strategy %s.",
+			mention(Strategies, quiet...))
 	}
 	var quiet []string
 	for _, c := range d.Conditions {
@@ -131,8 +132,9 @@ func (a *session) decomposition() (subject, error) {
 	if slices.ContainsFunc(a.design.Conditions, func(c store.Condition) bool {
 		return len(contrasts(c)) < 3*len(selected.NoiseBlocks)
 	}) {
-		a.note("Where %s/%s was never run, the total stands alone: "+
-			"it cannot be attributed to the strategy or to the family.", family, a.baseline)
+		a.note("Where %s was never run, the total stands alone: "+
+			"it cannot be attributed to the strategy or to the family.",
+			record.Model{Family: family, Strategy: a.baseline})
 	}
 	return subject{extent{need: func(c store.Condition) grid.Need {
 		var cells record.Table[record.Model]

@@ -63,7 +63,7 @@ func survey[T any](
 				"choose another with %s", name, where, setting.Metric)
 		}
 		a.note("%s does not apply%s: it is blank for every model, though the same fits have another metric.",
-			name, where)
+			mention(Axis(setting.Metric), name), where)
 	}
 	if len(answers) == 0 {
 		return nil, grid.NothingSelected(a.Selection)

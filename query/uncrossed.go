@@ -10,7 +10,6 @@ import (
 	"ceteris/query/grid"
 	"ceteris/query/setting"
 	"ceteris/store/advice"
-	"ceteris/store/record"
 )
 
 // errNoInteraction is the error for a design that is not crossed, and has no two contrasts to subtract.
@@ -31,10 +30,10 @@ func (a *session) besideBaseline(others grid.Labels, r contrast.Reference, atLea
 	others = others.With(held, withBaseline)
 	others = others.With(r.Axis, d.Paired(others, r.Axis, atLeast))
 	others = others.With(held, d.Paired(others, held, 1))
-	switch baseline := record.List(r.Labels, 10); {
+	switch baseline := mention(r.Axis, r.Labels...); {
 	case len(others.On(held)) > 0:
 		if lacking := except(selected, withBaseline...); len(lacking) > 0 {
-			a.note("Left out, having no %s %s: %s %s.", r.Axis, baseline, held, record.List(lacking, 10))
+			a.note("Left out, having no %s %s: %s %s.", r.Axis, baseline, held, mention(held, lacking...))
 		}
 		return others, nil
 	case atLeast > 1:

@@ -170,14 +170,14 @@ func TestNotesAreAlwaysInTheCaptionAndLaTeXHasNoFlags(t *testing.T) {
 	s := newStudy(t).add(scores.without("replicate=3", "strategy=b").set("mse", math.Pi, "strategy=c"))
 	const contrast, note = "contrast --baseline a --drop-incomplete replicates", "Incomplete replicates were left out."
 	path := filepath.Join(s.dir, "figure.svg")
-	for flags, inPicture := range map[string]bool{"": true, " --no-notes": false} {
-		s.exits(exitDone, append(line(contrast+" --where replicate!=5"+flags), "--figure", path),
+	for flags, inPicture := range map[string]bool{"": true, "--no-notes": false} {
+		s.exits(exitDone, append(line(contrast+" --where replicate!=5 "+flags), "--figure", path),
 			"caption: mse (lower is better): each strategy − a", note, "replicate!=5")
 		if slices.Contains(wordsIn(readFile(t, path)), note) != inPicture {
 			t.Errorf("with %q, the picture has %q", flags, wordsIn(readFile(t, path)))
 		}
 	}
-	contains(t, s.ok(line(contrast)...), "--accept", "default/c")
+	contains(t, s.ok(line(contrast)...), "--accept", "Verdict withheld. c ")
 	if pairs := s.drawn("rank --pairs --chart forest --drop-incomplete replicates"); strings.Contains(pairs,
 		"default") {
 		t.Errorf("the pairs are called %q", wordsIn(pairs))

@@ -158,3 +158,18 @@ func (t Text) choices() (named []Choice) {
 	}
 	return named
 }
+
+// Reworded changes the arguments that are not settings. A setting must stay as it is, so that it can be pasted.
+func (t Text) Reworded(change func(arg any) any) Text {
+	args := slices.Clone(t.args)
+	for i, arg := range args {
+		switch arg := arg.(type) {
+		case Name, Choice, []Choice, error:
+		case Text:
+			args[i] = arg.Reworded(change)
+		default:
+			args[i] = change(arg)
+		}
+	}
+	return Text{t.format, args}
+}

@@ -24,7 +24,7 @@ func Check(c *query.Checked) *render.Document {
 	about := append(fields.AboutContext(c.Context, cells, view.CellGroup),
 		fields.Member("passed", c.Refusal == nil), fields.Member("counts", fields.FindingCounts(refusal)),
 		fields.Member("coverage", fields.AboutCoverage(c.Coverage)))
-	return fragment(c.Context, about, fields.Findings(c.Factors, refusal.Findings), func() []render.Block {
+	return fragment(c.Context, nil, about, fields.Findings(c.Factors, refusal.Findings), func() []render.Block {
 		if c.Refusal == nil {
 			passed := fmt.Sprintf("passed: no findings in %s of %s", record.Count(len(cells), "cell"),
 				record.Count(len(list.Distinct(cells, view.CellCondition)), "condition"))
@@ -72,7 +72,7 @@ func Jobs(j *query.Jobs) *render.Document {
 		columns = append(columns, tables.Label(name, func(job []string) string { return job[i] }))
 	}
 	about := render.Object{fields.Member("benchmark", j.Benchmark), fields.Member("passed", j.Refusal == nil)}
-	d := fragment(j.Context, about, fields.Records(nil, j.Rows, named), func() []render.Block {
+	d := fragment(j.Context, nil, about, fields.Records(nil, j.Rows, named), func() []render.Block {
 		return list.When[render.Block](len(j.Rows) > 0,
 			tables.Layout[[]string]{Columns: columns}.Table("Jobs with a gap", "", j.Rows))
 	})

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"ceteris/cmd/internal/list"
+	"ceteris/cmd/internal/present/display"
 	"ceteris/cmd/internal/present/fields"
 	"ceteris/cmd/internal/present/phrase"
 	"ceteris/cmd/internal/present/prose"
@@ -27,7 +28,7 @@ func Cells(c *query.Cells, style phrase.Style) *render.Document {
 	about := append(fields.AboutContext(c.Context, list.Pointers(c.Rows), view.CellGroup),
 		fields.Member("confidence", c.Confidence))
 	about = append(about, list.When(c.Scale != "", fields.Member("scale", string(c.Scale)))...)
-	return fragment(c.Context, about, fields.Cells(view.SortedCells(c, style)),
+	return fragment(c.Context, style.Display, about, fields.Cells(view.SortedCells(c, style)),
 		func() (blocks []render.Block) {
 			shown := view.SortedCells(style.Display.Cells(c), style)
 			for _, cells := range list.GroupBy(list.Pointers(shown.Rows), view.CellMetric) {
@@ -43,7 +44,8 @@ func Comparisons(c *query.Comparisons, style phrase.Style) *render.Document {
 	if c.Kind.Between() {
 		about = append(about, fields.Member("overall", fields.Overall(c)))
 	}
-	d := fragment(c.Context, about, fields.Estimates(view.SortedComparisons(c, style)), func() (blocks []render.Block) {
+	rows := fields.Estimates(view.SortedComparisons(c, style))
+	d := fragment(c.Context, style.Display, about, rows, func() (blocks []render.Block) {
 		c := view.SortedComparisons(style.Display.Comparisons(c), style)
 		for _, v := range view.ByMetric(c, style) {
 			blocks = slices.Concat(blocks, tables.Comparison(v), tables.Overall(c, v.Overall, c.Factors))
@@ -61,14 +63,16 @@ func comparisonRemarks(c *query.Comparisons) []string {
 }
 
 // fragment is the document of a table command.
-func fragment(c query.Context, about render.Object, rows render.Records, body func() []render.Block) *render.Document {
+func fragment(
+	c query.Context, names *display.File, about render.Object, rows render.Records, body func() []render.Block,
+) *render.Document {
 	d := &render.Document{About: about, Rows: rows, Remarks: prose.Remarks(c)}
 	d.Body = func() []render.Block {
 		blocks := body()
 		if len(blocks) == 0 {
 			blocks = append(blocks, render.Paragraph("There is nothing to show for this selection."))
 		}
-		return append(blocks, remarkBlocks(c)...)
+		return append(blocks, remarkBlocks(names.Context(c))...)
 	}
 	return d
 }
@@ -86,7 +90,8 @@ func remarkBlocks(c query.Context) []render.Block {
 
 // Overall presents the overall tests of an interaction on their own.
 func Overall(c *query.Comparisons, style phrase.Style) *render.Document {
-	return fragment(c.Context, fields.AboutComparisons(c), fields.Overall(c), func() (blocks []render.Block) {
+	about := fields.AboutComparisons(c)
+	return fragment(c.Context, style.Display, about, fields.Overall(c), func() (blocks []render.Block) {
 		c := style.Display.Comparisons(c)
 		if len(c.Overall) == 0 {
 			return []render.Block{render.Paragraph(fmt.Sprintf(
@@ -103,7 +108,7 @@ func Overall(c *query.Comparisons, style phrase.Style) *render.Document {
 // Rankings presents mean ranks.
 func Rankings(r *query.Rankings, style phrase.Style) *render.Document {
 	about := append(fields.AboutRankings(r), fields.Member("pairs", fields.Pairs(r)))
-	d := fragment(r.Context, about, fields.Ranks(r), func() (blocks []render.Block) {
+	d := fragment(r.Context, style.Display, about, fields.Ranks(r), func() (blocks []render.Block) {
 		r := style.Display.Rankings(r)
 		for _, rankings := range view.RankingsByMetric(r) {
 			blocks = append(blocks, tables.Rankings(r, rankings, true, style))
@@ -126,8 +131,8 @@ func PairsOf(r *query.Rankings) *query.Comparisons {
 
 // Pairs presents the pairwise comparisons behind rankings.
 func Pairs(r *query.Rankings, style phrase.Style) *render.Document {
-	pairs := PairsOf(r)
-	d := fragment(r.Context, fields.AboutRankings(r), fields.Estimates(pairs), func() (blocks []render.Block) {
+	pairs, about := PairsOf(r), fields.AboutRankings(r)
+	d := fragment(r.Context, style.Display, about, fields.Estimates(pairs), func() (blocks []render.Block) {
 		for _, v := range view.ByMetric(PairsOf(style.Display.Rankings(r)), style) {
 			blocks = append(blocks, tables.Comparison(v)...)
 		}
@@ -162,7 +167,7 @@ func Widen(d *render.Document, result any, name string, style phrase.Style, forP
 	if err != nil {
 		return err
 	}
-	*d = *fragment(result.(interface{ Asked() query.Context }).Asked(), nil, render.Flatten(blocks),
+	*d = *fragment(result.(interface{ Asked() query.Context }).Asked(), nil, nil, render.Flatten(blocks),
 		func() []render.Block { return blocks })
 	for _, block := range blocks { // CSV has no place for a table's key
 		t := block.(render.Table)

@@ -64,7 +64,7 @@ func findingBlocks(r *audit.Refusal) []render.Block {
 		}
 		findings := list.Filter(r.Findings, func(f audit.Finding) bool { return f.Code == code })
 		lines := list.Map(findings[:min(len(findings), findingsShown)], func(f audit.Finding) string {
-			return list.Join(": ", f.Condition.String(), phrase.Finding(&f))
+			return list.Join(": ", f.Condition.String(), phrase.WithoutDefaults(phrase.Finding(&f)))
 		})
 		if rest := count - len(lines); rest > 0 {
 			lines = append(lines, "and "+phrase.Whole(rest)+" more")

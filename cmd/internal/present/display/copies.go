@@ -38,6 +38,14 @@ func (f *File) copierOf(c query.Context) *copier {
 	return &copier{f, c, order.Compare(Metric), order.Conditions(), order.Models()}
 }
 
+// Context is the copy of a context that people see.
+func (f *File) Context(stored query.Context) query.Context {
+	if c := f.copierOf(stored); c != nil {
+		return c.context
+	}
+	return stored
+}
+
 func (c *copier) groups(a, b query.Group) int {
 	if byMetric := c.metrics(a.Metric, b.Metric); byMetric != 0 {
 		return byMetric

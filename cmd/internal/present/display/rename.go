@@ -1,8 +1,8 @@
 package display
 
 import (
+	"fmt"
 	"maps"
-	"strings"
 
 	"ceteris/cmd/internal/list"
 	"ceteris/query"
@@ -65,21 +65,22 @@ func (f *File) dimension(d contrast.Dimension) contrast.Dimension {
 	return contrast.Dimension{Axis: query.Axis(f.axis(string(d.Axis))), Levels: f.labels(d.Axis, d.Levels)}
 }
 
-// note renames the models that a note names. The flags that it suggests take stored labels, so they are set aside.
+// note renames the labels and the models that a note names. The flags that it suggests keep the stored labels.
 func (f *File) note(stored advice.Text) advice.Text {
 	if f == nil || f.models == nil {
 		return stored
 	}
-	const gap = "\x00flag\x00"
-	var flags []advice.Choice
-	text := f.models.Replace(stored.Spelled(func(flag advice.Choice) string {
-		flags = append(flags, flag)
-		return gap
-	}))
-	for _, flag := range flags {
-		text = strings.Replace(text, gap, advice.AsFlags(flag), 1)
-	}
-	return advice.Textf("%s", text)
+	return stored.Reworded(func(arg any) any {
+		switch arg := arg.(type) {
+		case query.Mention:
+			return query.Mention{Of: arg.Of, Labels: f.labels(arg.Of, arg.Labels)}
+		case record.Model:
+			return f.Model(arg)
+		case string, fmt.Stringer:
+			return f.models.Replace(fmt.Sprint(arg))
+		}
+		return arg
+	})
 }
 
 func (f *File) caveats(stored []query.Caveat) []query.Caveat {

@@ -1,9 +1,26 @@
 package phrase
 
-import "ceteris/store/advice"
+import (
+	"fmt"
+	"strings"
 
-// Spelled writes advice with its settings as flags.
-func Spelled(t advice.Text) string { return t.Spelled(advice.AsFlags) }
+	"ceteris/store/advice"
+	"ceteris/store/record"
+)
+
+// Spelled writes advice with its settings as flags, and its models without the roles that the study does not have.
+func Spelled(t advice.Text) string {
+	if text := t.Spelled(advice.AsFlags); !strings.Contains(text, record.DefaultLabel) {
+		return text
+	}
+	return t.Reworded(func(arg any) any {
+		switch arg.(type) {
+		case string, fmt.Stringer:
+			return WithoutDefaults(fmt.Sprint(arg))
+		}
+		return arg
+	}).Spelled(advice.AsFlags)
+}
 
 // Selection writes choices as flags.
 func Selection(c []advice.Choice) string { return advice.All(c, advice.AsFlags) }

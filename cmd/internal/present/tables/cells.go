@@ -9,6 +9,7 @@ import (
 	"ceteris/cmd/internal/present/view"
 	"ceteris/cmd/internal/render"
 	"ceteris/query"
+	"ceteris/stats/metric"
 )
 
 // Cells describes some of a result's cells, which share a metric.
@@ -60,7 +61,8 @@ func boldCells(p view.Values) string {
 // of a contrast's.
 func cellRemarks(of *query.Cells, p view.Values) []string {
 	unmarked := slices.ContainsFunc(p.Rows, func(d *view.Datum) bool { return !d.Cell.Judged }) &&
-		slices.ContainsFunc(of.Rows, func(c cell) bool { return c.Judged })
+		slices.ContainsFunc(of.Rows, func(c cell) bool { return c.Judged }) &&
+		p.Rows[0].Better != metric.Neither
 	return slices.Concat(p.Basis[1:], p.Notes,
 		list.When(unmarked, "No model is marked in a condition with missing or failed fits, or with scores in doubt."))
 }

@@ -112,7 +112,7 @@ func OneModel(e *estimate, bestOf []string) string {
 func wholeModelWording(w Wording, bestOf []string, rows []*estimate) Wording {
 	w.subtraction, w.Term = "each model − "+OneModel(rows[0], bestOf), "mean"
 	w.Roles = phrase.ModelRoles(rows, estimateModel)
-	if only, same := list.Shared(rows, func(e *estimate) string { return e.Family + "/" + e.Strategy }); same {
+	if only, same := list.Shared(rows, func(e *estimate) string { return list.Join("/", e.Family, e.Strategy) }); same {
 		w.subtraction = only + " − " + OneModel(rows[0], bestOf)
 	}
 	if len(bestOf) == 0 {
