@@ -155,8 +155,8 @@ func (a *session) checkBlockRows(rows []contrast.Contrast, selected grid.Labels,
 			return found
 		})
 		if len(unpaired) > 0 {
-			a.note("Left out of the blocks, being in no pair that differs by one recorded block: %s %s.", axis,
-				mention(axis, unpaired...))
+			a.note("Left out of the blocks, because they are in no pair that differs by one recorded block: %s %s.",
+				axis, mention(axis, unpaired...))
 		}
 	}
 	return nil

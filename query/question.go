@@ -164,7 +164,7 @@ func (a *session) describe(benchmark string) {
 		a.note("A failed fit is scored as %s %s was on the same split.", f.Axis, mention(f.Axis, f.Label))
 	}
 	if len(a.Accept) > 0 {
-		a.note("Accepted, and so withholding no verdict: %s.", record.List(a.Settings[setting.Accept], 10))
+		a.note("Accepted doubts, which withhold no verdict: %s.", record.List(a.Settings[setting.Accept], 10))
 	}
 	if a.ByCase {
 		a.note("The test cases are the sample: this shows how these fitted models differ on that population, " +

@@ -57,7 +57,7 @@ func (a *session) rank(of Axis) (*Rankings, error) {
 	}
 	labels := a.rankable(of)
 	if alone := except(a.plainLabels().On(of.Other()), labels.On(of.Other())...); len(alone) > 0 {
-		a.note("Left out, having only one %s to rank: %s %s.", of, of.Other(), mention(of.Other(), alone...))
+		a.note("Left out, because they have only one %s to rank: %s %s.", of, of.Other(), mention(of.Other(), alone...))
 	}
 	layout := a.design.Cross(labels)
 	scope := audit.Scope{Labels: labels}

@@ -76,7 +76,8 @@ func (a *session) noisePenalties() (subject, error) {
 		}
 	}
 	if len(quiet) > 0 {
-		a.note("Left out of the penalties, having no such noise block: condition %s.", record.List(quiet, 10))
+		a.note("Left out of the penalties, because they have no such noise block: condition %s.",
+			record.List(quiet, 10))
 	}
 	stored := d.Stored(labels)
 	at := func(labels grid.Labels, levels []string) grid.Layout {

@@ -33,7 +33,7 @@ func (a *session) besideBaseline(others grid.Labels, r contrast.Reference, atLea
 	switch baseline := mention(r.Axis, r.Labels...); {
 	case len(others.On(held)) > 0:
 		if lacking := except(selected, withBaseline...); len(lacking) > 0 {
-			a.note("Left out, having no %s %s: %s %s.", r.Axis, baseline, held, mention(held, lacking...))
+			a.note("Left out, because they have no %s %s: %s %s.", r.Axis, baseline, held, mention(held, lacking...))
 		}
 		return others, nil
 	case atLeast > 1:
