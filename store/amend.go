@@ -51,17 +51,18 @@ func (w *Warehouse) Amend(ctx context.Context, call Call, asked []record.Change)
 			}
 		}
 		var mended []*journal.Entry
-		e.Amendment, mended, err = state.Amend(asked, t.runsWithFacts(e.Benchmark), call.Scope)
+		e.Amendment, mended, err = state.Amend(asked, t.journal.WithFacts(e.Benchmark), call.Scope)
 		if err != nil || len(mended) == 0 {
 			return cmp.Or(err, errRollBack)
 		}
 		result.Moved, e.Changed = state.Moved(e.Amendment, mended), true
-		before := earlierSteps{}
+		relabelled := fold.Relabelled{}
+		step := journal.Step{Changes: e.Amendment, By: []string{e.UID}}
 		for _, run := range mended {
-			before.change(run, append(slices.Clone(run.Steps), journal.Step{Changes: e.Amendment, By: []string{e.UID}}))
+			relabelled.Change(run, append(slices.Clone(run.Steps), step))
 		}
 		t.journal.Append(e)
-		if err := t.relabel(e.Benchmark, before); err != nil || !call.DryRun {
+		if err := projection.Rebuild(t.Tx, t.journal, e.Benchmark, relabelled); err != nil || !call.DryRun {
 			return err
 		}
 		e.ID = 0
@@ -69,33 +70,4 @@ func (w *Warehouse) Amend(ctx context.Context, call Call, asked []record.Change)
 	})
 	result.Run = e.Run
 	return result, err
-}
-
-// runsWithFacts lists a benchmark's, with their supplies.
-func (t *tx) runsWithFacts(benchmark string) (runs []*journal.Entry) {
-	for _, e := range t.journal.Entries(benchmark) {
-		if t.journal.Load(e); e.HasFacts() {
-			runs = append(runs, e)
-		}
-	}
-	return runs
-}
-
-// earlierSteps holds the amendments that runs had before a command gave them others.
-type earlierSteps map[*journal.Entry][]journal.Step
-
-// change gives a run other steps, and remembers the earlier ones if that changes its labels.
-func (before earlierSteps) change(e *journal.Entry, steps []journal.Step) {
-	if _, known := before[e]; !known && !fold.SameLabels(e.Steps, steps) {
-		before[e] = e.Steps
-	}
-	e.Steps = steps
-}
-
-// relabel projects a benchmark again after its runs' amendments have changed, unless two results would collide.
-func (t *tx) relabel(benchmark string, before earlierSteps) error {
-	if err := fold.CheckCollisions(t.runsWithFacts(benchmark), before); err != nil {
-		return err
-	}
-	return projection.Rebuild(t.Tx, t.journal, benchmark, (*fold.State).Reapply)
 }

@@ -36,8 +36,8 @@ func (e *DamageError) Error() string {
 
 // RetractAdvice is what to do if the damage is confined to what some runs supplied.
 func RetractAdvice(path string, runs []int64) string {
-	text := RestoreAdvice + "; or take the damaged runs back, and then ingest their files again: ceteris retract --db " +
-		record.ShellWord(path)
+	text := RestoreAdvice + "; or take the damaged runs back, and then ingest their files again: " +
+		"ceteris retract --db " + record.ShellWord(path)
 	for _, id := range runs {
 		text += fmt.Sprint(" ", id)
 	}
@@ -65,9 +65,9 @@ func isDamage(err error) bool {
 }
 
 func noLocks(path string, cause error) error {
-	return fmt.Errorf("%s is on a file system that gives no file locks (%s), and a warehouse is not safe without them: "+
-		"keep it on a local disk, or have the file system mounted with locks (on Lustre, the option flock)",
-		path, cause.Error())
+	return fmt.Errorf("%s is on a file system that gives no file locks (%s), "+
+		"and a warehouse is not safe without them: keep it on a local disk, "+
+		"or have the file system mounted with locks (on Lustre, the option flock)", path, cause.Error())
 }
 
 // errUnsynced reports a change that was committed, though the commit did not end well.

@@ -61,8 +61,8 @@ func inspect(path string, mayCreate bool) (unmarked bool, _ error) {
 	if err != nil {
 		return false, fmt.Errorf("%w; name a warehouse file", err)
 	}
-	if err := tryLock(file); err != nil {
-		return false, noLocks(path, err)
+	if err := tryLock(file, path); err != nil {
+		return false, err
 	}
 	if len(header) == 0 {
 		return false, nil
@@ -94,10 +94,7 @@ func inspectFolder(path string) error {
 	}
 	defer os.Remove(file.Name())
 	defer file.Close()
-	if err := tryLock(file); err != nil {
-		return noLocks(path, err)
-	}
-	return nil
+	return tryLock(file, path)
 }
 
 // hasOurTables recognises a warehouse that has lost its mark, as one restored from sqlite3's .dump has.
@@ -122,10 +119,7 @@ func checkLocks(path string) error {
 		return nil //nolint:nilerr // SQLite has the file open still, and goes on trying
 	}
 	defer file.Close()
-	if err := tryLock(file); err != nil {
-		return noLocks(path, err)
-	}
-	return nil
+	return tryLock(file, path)
 }
 
 // isProtected reports whether a file is marked read-only, which would not stop the superuser.

@@ -88,7 +88,8 @@ func (w *Warehouse) Rescore(ctx context.Context, call Call, metrics []string) (R
 func (t *tx) addRun(p *projection.Projection, e *journal.Entry, call Call, asksAboutBlanks bool) error {
 	t.journal.Append(e)
 	judge := &fold.Judge{
-		MayOverride: func(*journal.Entry) bool { return call.Replace }, AsksAboutBlanks: asksAboutBlanks, Factors: p.Factors,
+		MayOverride:     func(*journal.Entry) bool { return call.Replace },
+		AsksAboutBlanks: asksAboutBlanks, Factors: p.Factors,
 	}
 	if err := p.Add(e, judge); err != nil {
 		return err

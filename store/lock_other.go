@@ -5,4 +5,4 @@ package store
 import "os"
 
 // tryLock leaves it to SQLite to find a file system that has no locks.
-func tryLock(*os.File) error { return nil }
+func tryLock(*os.File, string) error { return nil }

@@ -61,13 +61,15 @@ type mergedBenchmark struct {
 	projection *projection.Projection // nil while nothing is unsaved
 	factors    *[]string              // those that it had before the present source, whose own runs need not agree
 	// While some runs' labels have changed, the tables are out of date. They are made again only when needed.
-	before earlierSteps
+	relabelled fold.Relabelled
 }
 
 func (w *Warehouse) merge(ctx context.Context, n int, read func(i int) (*source, error), call Call) ([]Merged, error) {
 	results := make([]Merged, n)
 	err := w.write(ctx, func(t *tx) error {
-		m := &merger{tx: t, call: call, benchmarks: map[string]*mergedBenchmark{}, overriders: map[string][]*journal.Entry{}}
+		m := &merger{
+			tx: t, call: call, benchmarks: map[string]*mergedBenchmark{}, overriders: map[string][]*journal.Entry{},
+		}
 		for _, e := range t.journal.Entries("") {
 			m.note(e)
 		}
@@ -105,7 +107,7 @@ func (w *Warehouse) merge(ctx context.Context, n int, read func(i int) (*source,
 
 func (m *merger) benchmark(name string) *mergedBenchmark {
 	if m.benchmarks[name] == nil {
-		m.benchmarks[name] = &mergedBenchmark{name: name, before: earlierSteps{}}
+		m.benchmarks[name] = &mergedBenchmark{name: name, relabelled: fold.Relabelled{}}
 	}
 	return m.benchmarks[name]
 }
@@ -123,7 +125,7 @@ func (m *merger) note(e *journal.Entry) {
 // open gives a benchmark's projection, up to date.
 func (m *merger) open(b *mergedBenchmark) (*projection.Projection, error) {
 	const mostInMemory = 1 << 20 // scores; it keeps memory from growing with the number of sources
-	if len(b.before) > 0 || b.projection != nil && b.projection.InMemory > mostInMemory {
+	if len(b.relabelled) > 0 || b.projection != nil && b.projection.InMemory > mostInMemory {
 		if err := m.save(b); err != nil {
 			return nil, err
 		}
@@ -135,12 +137,12 @@ func (m *merger) open(b *mergedBenchmark) (*projection.Projection, error) {
 }
 
 func (m *merger) save(b *mergedBenchmark) (err error) {
-	if len(b.before) > 0 {
-		err = m.relabel(b.name, b.before)
+	if len(b.relabelled) > 0 {
+		err = projection.Rebuild(m.Tx, m.journal, b.name, b.relabelled)
 	} else if b.projection != nil {
 		b.projection.Save()
 	}
-	b.projection, b.before = nil, earlierSteps{}
+	b.projection, b.relabelled = nil, fold.Relabelled{}
 	return err
 }
 
@@ -189,12 +191,13 @@ func (m *merger) learn(s *source, here, there *journal.Entry) error {
 		return err
 	}
 	learnt := !slices.EqualFunc(steps, here.Steps, func(a, b journal.Step) bool { return len(a.By) == len(b.By) })
-	m.benchmark(here.Benchmark).before.change(here, steps)
+	m.benchmark(here.Benchmark).relabelled.Change(here, steps)
 	for _, uid := range there.Overrode {
 		if slices.Contains(here.Overrode, uid) {
 			continue
 		}
-		if other := m.journal.Find(uid); other != nil && other.Stands() && other.ID > here.ID && !s.precedes(here, other) {
+		other := m.journal.Find(uid)
+		if other != nil && other.Stands() && other.ID > here.ID && !s.precedes(here, other) {
 			return fmt.Errorf("conflict: there, run %d has overridden run %d, but here run %[2]d is the later word. "+
 				"Retract the one that is mistaken, and merge again", here.ID, other.ID)
 		}
@@ -218,19 +221,18 @@ func (m *merger) meetAmendments(s *source, arriving []*journal.Entry) error {
 			return err
 		}
 		foreign := fold.Foreign(b.amendments, amendments(slices.DeleteFunc(slices.Clone(s.runs), isOther)))
-		own, before := slices.DeleteFunc(own, func(e *journal.Entry) bool { return !e.HasFacts() }), earlierSteps{}
+		own = slices.DeleteFunc(own, func(e *journal.Entry) bool { return !e.HasFacts() })
+		relabelled := fold.Relabelled{}
 		for _, e := range own {
-			before.change(e, fold.StandingSteps(e.Steps, m.stands))
+			relabelled.Change(e, fold.StandingSteps(e.Steps, m.stands))
 			steps, err := fold.Extended(e, foreign, m.call.Scope, "there", "here")
 			if err != nil {
 				return err
 			}
-			before.change(e, steps)
+			relabelled.Change(e, steps)
 		}
-		if len(before) > 0 {
-			if err := fold.CheckCollisions(own, before); err != nil {
-				return err
-			}
+		if err := relabelled.CheckCollisions(own); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -244,12 +246,12 @@ func (m *merger) amendStored(s *source, b *mergedBenchmark, foreign []*journal.E
 	if len(foreign) == 0 || m.call.Scope == Keep || m.journal.BenchmarkID(b.name) == 0 {
 		return nil
 	}
-	if len(b.before) == 0 { // the labels can then rule it out, without reading any supply
+	if len(b.relabelled) == 0 { // the labels can then rule it out, without reading any supply
 		if p, err := m.open(b); err != nil || !slices.ContainsFunc(foreign, p.MayTouch) {
 			return err
 		}
 	}
-	for _, e := range m.runsWithFacts(b.name) {
+	for _, e := range m.journal.WithFacts(b.name) {
 		if s.ids[e.UID] != 0 {
 			continue
 		}
@@ -257,7 +259,7 @@ func (m *merger) amendStored(s *source, b *mergedBenchmark, foreign []*journal.E
 		if err != nil {
 			return err
 		}
-		b.before.change(e, steps)
+		b.relabelled.Change(e, steps)
 	}
 	return nil
 }
@@ -271,11 +273,12 @@ func (m *merger) append(s *source, there *journal.Entry) (*journal.Entry, error)
 		case m.call.Replace:
 			e.Overrode = append(slices.Clone(e.Overrode), later.UID)
 		default:
-			return nil, advice.Errorf("conflict: run %d here has overridden results of this run, which would bring them "+
-				"back. If they are right after all, add %s; if not, retract the run there", later.ID, advice.Replace)
+			return nil, advice.Errorf("conflict: run %d here has overridden results of this run, "+
+				"which would bring them back. If they are right after all, add %s; if not, retract the run there",
+				later.ID, advice.Replace)
 		}
 	}
-	if e.Command == journal.Amend && len(b.before) > 0 {
+	if e.Command == journal.Amend && len(b.relabelled) > 0 {
 		m.journal.Append(e) // it is projected along with the runs that it has changed
 	} else {
 		p, err := m.open(b)

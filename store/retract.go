@@ -44,9 +44,10 @@ func (w *Warehouse) Retract(ctx context.Context, benchmark string, ids []int64) 
 		}
 		for _, name := range benchmarks.Rows {
 			keepers, err := t.withoutRetracted(name)
-			if result.Keepers = append(result.Keepers, keepers...); err != nil {
+			if err != nil {
 				return err
 			}
+			result.Keepers = append(result.Keepers, keepers...)
 		}
 		t.journal.DeleteUnused()
 		return nil
@@ -56,10 +57,10 @@ func (w *Warehouse) Retract(ctx context.Context, benchmark string, ids []int64) 
 
 // withoutRetracted projects a benchmark again, and names the runs that now carry more than they did.
 func (t *tx) withoutRetracted(benchmark string) (keepers []Run, err error) {
-	runs, before := t.runsWithFacts(benchmark), earlierSteps{}
+	relabelled := fold.Relabelled{}
 	counts, twins := map[*journal.Entry]Changes{}, map[string]bool{}
 	stands := func(uid string) bool { return t.journal.Find(uid).Stands() }
-	for _, e := range runs {
+	for _, e := range t.journal.WithFacts(benchmark) {
 		counts[e] = e.Changes
 		for _, step := range e.Steps {
 			if slices.ContainsFunc(step.By, func(uid string) bool { return !stands(uid) }) {
@@ -68,18 +69,17 @@ func (t *tx) withoutRetracted(benchmark string) (keepers []Run, err error) {
 				}
 			}
 		}
-		before.change(e, fold.StandingSteps(e.Steps, stands))
+		relabelled.Change(e, fold.StandingSteps(e.Steps, stands))
 	}
-	if len(before) > 0 {
-		err = t.relabel(benchmark, before)
-	} else {
-		err = projection.Rebuild(t.Tx, t.journal, benchmark, projection.AsAccepted)
+	if err := projection.Rebuild(t.Tx, t.journal, benchmark, relabelled); err != nil {
+		return nil, err
 	}
 	for _, e := range t.journal.Entries(benchmark) {
 		was := counts[e]
-		if e.Stands() && (twins[e.UID] || e.Added+e.Replaced > was.Added+was.Replaced || e.Predictions > was.Predictions) {
+		carriesMore := e.Added+e.Replaced > was.Added+was.Replaced || e.Predictions > was.Predictions
+		if e.Stands() && (twins[e.UID] || carriesMore) {
 			keepers = append(keepers, e.Run)
 		}
 	}
-	return keepers, err
+	return keepers, nil
 }

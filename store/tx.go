@@ -134,8 +134,8 @@ func (w *Warehouse) await(ctx context.Context, begin string) error {
 func (t *tx) readFormat(path string) error {
 	// The tables give the least format, lest a damaged number start an upgrade.
 	found := sqltx.Value[struct{ Objects, Least int }](t.Tx, `SELECT count(*) AS objects, CASE
-		WHEN NOT coalesce(max(name = 'permit_new_run'), false) THEN 1 WHEN max(name = 'run_series') THEN 2 ELSE 3 END AS least
-		FROM sqlite_schema`)
+		WHEN NOT coalesce(max(name = 'permit_new_run'), false) THEN 1
+		WHEN max(name = 'run_series') THEN 2 ELSE 3 END AS least FROM sqlite_schema`)
 	if found.Objects == 0 {
 		return t.Err
 	}

@@ -90,16 +90,18 @@ func (w *Warehouse) readable(ctx context.Context) (*Warehouse, error) {
 			w.Upgraded(u)
 		}
 	}
-	if err = w.readAsItIs(ctx, func(*tx) error { return copyFile(w.file, copied.file) }); err == nil {
-		if err = copied.dial(dsn(copied.file, "rw")); err == nil {
-			if err = copied.write(ctx, func(*tx) error { return nil }); err == nil {
-				w.copy = copied
-				return copied, nil
-			}
-			err = errors.Join(err, copied.db.Close())
-		}
+	err = w.readAsItIs(ctx, func(*tx) error { return copyFile(w.file, copied.file) })
+	if err == nil {
+		err = copied.dial(dsn(copied.file, "rw"))
 	}
-	return nil, errors.Join(err, os.RemoveAll(folder))
+	if err != nil {
+		return nil, errors.Join(err, os.RemoveAll(folder))
+	}
+	if err := copied.write(ctx, func(*tx) error { return nil }); err != nil {
+		return nil, errors.Join(err, copied.Close(), os.RemoveAll(folder))
+	}
+	w.copy = copied
+	return copied, nil
 }
 
 // copyFile needs a lock on the file, and drops it when it is done.

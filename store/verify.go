@@ -81,7 +81,8 @@ func (t *tx) failIfAny(what string, where []string) {
 
 // checkPages checks pages and indexes. It leaves out users' tables, which may need functions that are not here.
 func (t *tx) checkPages() {
-	tables := sqltx.Rows[string](t.Tx, `SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'`)
+	tables := sqltx.Rows[string](t.Tx,
+		`SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'`)
 	own := slices.DeleteFunc(slices.Clone(tables), func(name string) bool { return !migrations.Makes(name) })
 	var faults []string
 	if len(own) == len(tables) {
@@ -96,7 +97,10 @@ func (t *tx) checkPages() {
 // checkJournal checks every entry, and all the content that the standing runs name.
 func (v *verifier) checkJournal() {
 	var entries []*journal.Entry
-	if !v.stage(func() { v.journal = journal.Open(v.Tx); entries = v.journal.Entries("") }) {
+	if !v.stage(func() {
+		v.journal = journal.Open(v.Tx)
+		entries = v.journal.Entries("")
+	}) {
 		return
 	}
 	v.stage(v.journal.DistrustIndex)
@@ -138,7 +142,7 @@ func (v *verifier) compareSchema(fresh *tx) {
 func (v *verifier) compareProjection(fresh *tx) {
 	for _, name := range v.journal.Benchmarks {
 		v.stage(func() {
-			p, _ := projection.Replay(fresh.Tx, v.journal, name, projection.AsAccepted, func(*journal.Entry) {})
+			p, _ := projection.Replay(fresh.Tx, v.journal, name, nil) // fails only after a relabelling
 			if p.Digest() != projection.ReadState(v.Tx, v.journal, v.journal.BenchmarkID(name)).Digest() {
 				v.Fail(record.Damagef("the packed copy of benchmark %s is not what its runs give", name))
 			}
@@ -198,7 +202,8 @@ func (w *Warehouse) Repair(ctx context.Context) error {
 func (t *tx) replaceDerived(schema []schemaObject) (own []schemaObject) {
 	schema = slices.DeleteFunc(schema, func(o schemaObject) bool { return o.Table == "journal" })
 	for _, o := range t.schema() {
-		if !migrations.Makes(o.Name) && slices.ContainsFunc(schema, func(ours schemaObject) bool { return ours.Name == o.Table }) {
+		isOnOurs := slices.ContainsFunc(schema, func(ours schemaObject) bool { return ours.Name == o.Table })
+		if isOnOurs && !migrations.Makes(o.Name) {
 			own = append(own, o)
 		}
 	}

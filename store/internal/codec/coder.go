@@ -77,10 +77,13 @@ func (c *Coder) bytes(b *[]byte) {
 }
 
 func text[T ~string](c *Coder, s *T) {
-	if n := c.count(len(*s)); !c.reading {
+	n := c.count(len(*s))
+	switch {
+	case !c.reading:
 		c.data = append(c.data, *s...)
-	} else if *s = ""; n > 0 { // a copy of each label would cost as much as all the rest
-		*s, c.at = T(unsafe.String(&c.data[c.at], n)), c.at+n
+	case n > 0: // a copy of each label would cost as much as all the rest
+		*s = T(unsafe.String(&c.data[c.at], n))
+		c.at += n
 	}
 }
 
@@ -95,13 +98,14 @@ func (c *Coder) flag(b *bool) {
 }
 
 func (c *Coder) real(x *float64) {
-	bits := math.Float64bits(*x)
-	if !c.reading {
-		c.data = binary.LittleEndian.AppendUint64(c.data, bits)
-	} else if len(c.data)-c.at < 8 {
+	switch {
+	case !c.reading:
+		c.data = binary.LittleEndian.AppendUint64(c.data, math.Float64bits(*x))
+	case len(c.data)-c.at < 8:
 		c.spoil()
-	} else {
-		*x, c.at = math.Float64frombits(binary.LittleEndian.Uint64(c.data[c.at:])), c.at+8
+	default:
+		*x = math.Float64frombits(binary.LittleEndian.Uint64(c.data[c.at:]))
+		c.at += 8
 	}
 }
 
@@ -121,7 +125,8 @@ func (c *Coder) reals(xs *[]float64) {
 		return
 	}
 	start := unsafe.Pointer(unsafe.SliceData(c.data[c.at:]))
-	if isLittleEndian := binary.NativeEndian.Uint16([]byte{1, 0}) == 1; isLittleEndian && uintptr(start)%8 == 0 {
+	isLittleEndian := binary.NativeEndian.Uint16([]byte{1, 0}) == 1
+	if isLittleEndian && uintptr(start)%8 == 0 {
 		*xs, c.at = unsafe.Slice((*float64)(start), n), c.at+8*n
 		return
 	}

@@ -25,9 +25,11 @@ func NewPiece() *Piece { return &Piece{Evidence: []record.Evidence{{}}} }
 func ReadPieces(pieces ...[]byte) (*Piece, error) {
 	p := NewPiece()
 	for i, data := range pieces {
-		if rest := len(pieces); i == 1 { // the others are much like the first, and the last is up to twice its size
-			p.Replicates, p.Splits = slices.Grow(p.Replicates, rest*len(p.Replicates)), slices.Grow(p.Splits, rest*len(p.Splits))
-			p.Evidence, p.Series = slices.Grow(p.Evidence, rest*len(p.Evidence)), slices.Grow(p.Series, rest*len(p.Series))
+		if i == 1 { // the others are much like the first, and the last is up to twice its size
+			p.Replicates = slices.Grow(p.Replicates, len(pieces)*len(p.Replicates))
+			p.Splits = slices.Grow(p.Splits, len(pieces)*len(p.Splits))
+			p.Evidence = slices.Grow(p.Evidence, len(pieces)*len(p.Evidence))
+			p.Series = slices.Grow(p.Series, len(pieces)*len(p.Series))
 		}
 		if err := Decode(data, p.Describe); err != nil {
 			return NewPiece(), err

@@ -47,10 +47,11 @@ func includes(whole, part []record.Change) bool {
 func areEqual(a, b []record.Change) bool { return len(a) == len(b) && includes(a, b) }
 
 // through is what some amendments, taken in turn, make of a change's old label.
-func through(c record.Change, amendments [][]record.Change) string {
+func through(c record.Change, amendments ...[]record.Change) string {
 	label := c.Old
 	for _, changes := range amendments {
-		if i := slices.IndexFunc(changes, func(d record.Change) bool { return sameColumn(c, d) && d.Old == label }); i >= 0 {
+		i := slices.IndexFunc(changes, func(d record.Change) bool { return sameColumn(c, d) && d.Old == label })
+		if i >= 0 {
 			label = changes[i].New
 		}
 	}
@@ -74,7 +75,9 @@ func lastEqual(amendments [][]record.Change, changes []record.Change) int {
 // repeats reports whether the same changes are among some amendments, and the later ones have not undone them.
 func repeats(amendments [][]record.Change, changes []record.Change) bool {
 	i := lastEqual(amendments, changes)
-	return i >= 0 && slices.ContainsFunc(changes, func(c record.Change) bool { return through(c, amendments[i:]) != c.Old })
+	return i >= 0 && slices.ContainsFunc(changes, func(c record.Change) bool {
+		return through(c, amendments[i:]...) != c.Old
+	})
 }
 
 // hasMended reports whether a run has had these changes, and no later step has given it one of their old labels.
@@ -82,7 +85,9 @@ func hasMended(e *journal.Entry, changes []record.Change) bool {
 	steps := stepChanges(e.Steps)
 	i := lastEqual(steps, changes)
 	return i >= 0 && !slices.ContainsFunc(slices.Concat(steps[i+1:]...), func(later record.Change) bool {
-		return slices.ContainsFunc(changes, func(c record.Change) bool { return sameColumn(c, later) && c.Old == later.New })
+		return slices.ContainsFunc(changes, func(c record.Change) bool {
+			return sameColumn(c, later) && c.Old == later.New
+		})
 	})
 }
 
@@ -109,9 +114,9 @@ func (s *State) Amend(
 		case len(newer) == 0 || scope == Keep:
 			changes = slices.DeleteFunc(changes, func(c record.Change) bool { return slices.Contains(a.Changes, c) })
 		case scope != Extend:
-			c := a.Changes[slices.IndexFunc(a.Changes, func(c record.Change) bool { return touches(View(newer[0]), c) })]
+			i := slices.IndexFunc(a.Changes, func(c record.Change) bool { return touches(View(newer[0]), c) })
 			return nil, nil, askScope("run %d %s already, but run %d %s. Was that meant?",
-				a.Run, record.DescribeChanges(a.Changes), newer[0].ID, c.Before())
+				a.Run, record.DescribeChanges(a.Changes), newer[0].ID, a.Changes[i].Before())
 		case len(a.Changes) < len(asked):
 			return nil, nil, fmt.Errorf("run %d made some of these changes. To extend it to newer results, "+
 				"repeat it in a call of its own, and make the other changes in a second call", a.Run)
@@ -129,11 +134,11 @@ func (s *State) Amend(
 // Moved counts the current facts that an amendment of some runs gives other labels.
 func (s *State) Moved(changes []record.Change, mended []*journal.Entry) (m Moved) {
 	if !repeats(changesOf(s.Amendments), changes) {
-		return countMoved(s.Current(), changes)
+		m.count(s.Current(), changes)
+		return m
 	}
 	for _, e := range mended { // it is extended to these alone
-		own := countMoved(View(e), changes)
-		m = Moved{m.Scores + own.Scores, m.Predictions + own.Predictions, m.Memberships + own.Memberships}
+		m.count(View(e), changes)
 	}
 	return m
 }

@@ -75,7 +75,6 @@ func (s *State) Apply(e *journal.Entry, judge *Judge) (*Delta, error) {
 }
 
 func (a *applying) addFacts() error {
-	definitions := len(a.values.Definitions.Rows)
 	for _, step := range []func() error{
 		a.checkFactors, a.addLabels, a.addPredictions, a.addMemberships, a.addScores, a.addRescored, a.refreshStale,
 	} {
@@ -86,10 +85,10 @@ func (a *applying) addFacts() error {
 	a.addColumns()
 	a.addReadings()
 	a.findOverlaps()
-	a.delta.Definitions = map[int32]record.Definition{}
-	for i, d := range a.values.Definitions.Rows[definitions:] {
-		a.delta.Definitions[int32(definitions+i)] = d
+	for i := len(a.Definitions); i < len(a.values.Definitions.Rows); i++ {
+		a.delta.Definitions = append(a.delta.Definitions, int32(i))
 	}
+	a.Definitions = a.values.Definitions.Rows
 	for _, id := range slices.Sorted(maps.Keys(a.overrode)) {
 		if uid := a.journal.Entry(id).UID; id != a.run.ID && !slices.Contains(a.run.Overrode, uid) {
 			a.run.Overrode = append(a.run.Overrode, uid)
@@ -151,12 +150,11 @@ func (a *applying) metricIndex(m record.Metric) (int32, error) {
 // addColumns records the factors, the held columns and the attributes. An attribute counts only while it has one
 // value in each replicate, over all runs.
 func (a *applying) addColumns() {
-	give := func(role string, names *[]string, name string) (isNew bool) {
+	give := func(role string, names *[]string, name string) {
 		i, known := slices.BinarySearch(*names, name)
 		if !known {
 			*names, a.delta.Columns = slices.Insert(*names, i, name), append(a.delta.Columns, Column{role, name})
 		}
-		return !known
 	}
 	for _, name := range a.batch.Factors {
 		give("factor", &a.Factors, name)

@@ -155,8 +155,8 @@ func (s *State) namedModels() []record.Model {
 	if s.HasMemberships {
 		s.readAll()
 		for _, p := range s.splits {
-			for key := range p.memberships {
-				models = append(models, key.Model)
+			for _, m := range p.memberships {
+				models = append(models, m.Model)
 			}
 		}
 	}
@@ -167,7 +167,7 @@ func (s *State) namedModels() []record.Model {
 func (s *State) checkChanges(changes []record.Change) (err error) {
 	for _, c := range changes {
 		after := func(label string) string {
-			return through(record.Change{Kind: c.Kind, Column: c.Column, Old: label}, [][]record.Change{changes})
+			return through(record.Change{Kind: c.Kind, Column: c.Column, Old: label}, changes)
 		}
 		if c.Kind == record.RelabelRole && c.Column == record.RoleMetric {
 			err = cmp.Or(err, checkMetricChange(s.Metrics, c, after))
@@ -185,8 +185,8 @@ func (s *State) checkChanges(changes []record.Change) (err error) {
 // checkNeighbour compares a change's new label with another that its column will have.
 func checkNeighbour(c record.Change, other string) error {
 	if c.IsOfFactor() && other != c.New && record.Likeness(other) == record.Likeness(c.New) {
-		return fmt.Errorf("%s=%s looks like %[1]s=%[3]s, but would be another condition: spell it as %[3]s, or unlike it",
-			c.Column, c.New, other)
+		return fmt.Errorf("%s=%s looks like %[1]s=%[3]s, but would be another condition: "+
+			"spell it as %[3]s, or unlike it", c.Column, c.New, other)
 	}
 	set, newSet := record.HeldOutSet(other), record.HeldOutSet(c.New)
 	if c.Kind == record.RelabelRole && c.Column == record.RoleSplit && set != "" && newSet != "" && set != newSet {

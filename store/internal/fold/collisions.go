@@ -2,6 +2,7 @@ package fold
 
 import (
 	"fmt"
+	"slices"
 
 	"ceteris/store/internal/journal"
 	"ceteris/store/record"
@@ -58,9 +59,24 @@ type arrival struct {
 	from              [2]int32
 }
 
+// Relabelled holds the steps that runs had before a command gave them other labels.
+type Relabelled map[*journal.Entry][]journal.Step
+
+// Change gives a run other steps, and remembers the earlier ones if that changes its labels.
+func (before Relabelled) Change(e *journal.Entry, steps []journal.Step) {
+	isSame := slices.EqualFunc(e.Steps, steps, func(a, b journal.Step) bool { return areEqual(a.Changes, b.Changes) })
+	if _, known := before[e]; !known && !isSame {
+		before[e] = e.Steps
+	}
+	e.Steps = steps
+}
+
 // CheckCollisions fails if facts that had different keys would share one, even with equal values. It takes all
-// the runs that could meet, with their supplies, and the earlier steps of those whose steps have changed.
-func CheckCollisions(runs []*journal.Entry, before map[*journal.Entry][]journal.Step) error {
+// the runs that could meet, with their supplies.
+func (before Relabelled) CheckCollisions(runs []*journal.Entry) error {
+	if len(before) == 0 {
+		return nil
+	}
 	space := keySpace{labels: record.NewBatch()}
 	var bySeries [][]arrival
 	for _, e := range runs {
@@ -116,10 +132,10 @@ func collision(where, what string, first, second int32) error {
 		"or retract the run that is mistaken (ceteris runs lists them)", where, what, from)
 }
 
-// Reapply is Apply for a run that was accepted before, in a benchmark whose amendments have changed.
-// CheckCollisions cannot see the scores of a rescore, which has no labels of its own, so they are checked here.
-func (s *State) Reapply(e *journal.Entry) (*Delta, error) {
-	if e.Command != journal.Rescore {
+// Reapply is Apply for a run that was accepted before. If any run has been relabelled, it checks the scores of a
+// rescore, which CheckCollisions cannot see because they have no labels of their own.
+func (s *State) Reapply(e *journal.Entry, relabelled Relabelled) (*Delta, error) {
+	if len(relabelled) == 0 || e.Command != journal.Rescore {
 		return s.Apply(e, nil)
 	}
 	var met *journal.Entry

@@ -50,7 +50,8 @@ func (a *applying) conflict(place record.Place, model record.Model, p *split, wh
 			others = "; so do " + record.List(names, 6)
 		}
 		text = advice.Textf("%s\ncolumn %s tells them apart (%s there, %s here)%s.\n"+
-			"If it is a setting, retract run %d and ingest both with %s; if it numbers data sets or folds, with %s or %s.",
+			"If it is a setting, retract run %d and ingest both with %s; "+
+			"if it numbers data sets or folds, with %s or %s.",
 			text, best.column, best.there, best.here, others, earlier, advice.Condition.To(best.column),
 			advice.Map.To("replicate="+best.column), advice.Map.To("split="+best.column))
 	}

@@ -56,13 +56,13 @@ func (s *State) Current() *record.Batch {
 }
 
 func (p *split) addCases(b *record.Batch, cells map[int32]int32) {
-	for _, q := range p.sortedPredictions() {
+	for _, q := range p.predictions {
 		b.Predictions = append(b.Predictions, record.Prediction{
 			Cell: cells[q.Model], Split: p.position, Evidence: q.Evidence, Definition: q.Definition,
 			Data: q.Data, Positive: q.Positive, Status: q.Status,
 		})
 	}
-	for _, m := range p.sortedMemberships() {
+	for _, m := range p.memberships {
 		b.Memberships = append(b.Memberships,
 			record.Membership{Split: p.position, Model: m.Model, Role: m.Role, Cases: m.Cases, Size: m.Size})
 	}

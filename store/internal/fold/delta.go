@@ -15,7 +15,7 @@ type Delta struct {
 	Splits      []Label // each with the id of its replicate
 	Cells       []Cell
 	Metrics     []int32
-	Definitions map[int32]record.Definition
+	Definitions []int32
 	Directions  []Direction
 	Columns     []Column
 	Attributes  []codec.Attribute

@@ -29,8 +29,8 @@ func (a *applying) checkFactors() error {
 		}
 		for _, f := range condition {
 			if other := a.spelling(f); other != f.Value {
-				return advice.Errorf("%s: %s=%s looks like %[2]s=%[4]s, which is stored, but would be another condition: "+
-					"if they are one, add %s", paths(a.run), f.Name, f.Value, other,
+				return advice.Errorf("%s: %s=%s looks like %[2]s=%[4]s, which is stored, "+
+					"but would be another condition: if they are one, add %s", paths(a.run), f.Name, f.Value, other,
 					advice.Relabel.To(f.Name+":"+f.Value+"="+other))
 			}
 		}

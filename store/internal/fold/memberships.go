@@ -3,39 +3,23 @@ package fold
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"ceteris/store/internal/codec"
 	"ceteris/store/record"
 )
 
-type membershipKey struct {
-	record.Model
-	role string
-}
-
-func (p *split) setMembership(m codec.Membership) {
-	if p.memberships == nil {
-		p.memberships = map[membershipKey]*codec.Membership{}
-	}
-	m.Split, p.memberships[membershipKey{m.Model, m.Role}] = p.id, &m
-}
-
-func (p *split) sortedMemberships() (all []codec.Membership) {
-	for _, m := range p.memberships {
-		all = append(all, *m)
-	}
-	slices.SortFunc(all, func(m, n codec.Membership) int {
-		return cmp.Or(cmp.Compare(m.Family, n.Family), cmp.Compare(m.Strategy, n.Strategy),
-			cmp.Compare(m.NoiseBlock, n.NoiseBlock), cmp.Compare(m.Role, n.Role))
-	})
-	return all
+func byModelAndRole(m, n codec.Membership) int {
+	return cmp.Or(cmp.Compare(m.Family, n.Family), cmp.Compare(m.Strategy, n.Strategy),
+		cmp.Compare(m.NoiseBlock, n.NoiseBlock), cmp.Compare(m.Role, n.Role))
 }
 
 func (a *applying) addMemberships() error {
 	for _, m := range a.batch.Memberships {
 		on := a.splitAt[m.Split]
-		prior := on.memberships[membershipKey{m.Model, m.Role}]
+		next := codec.Membership{
+			Split: on.id, Model: m.Model, Role: m.Role, Cases: m.Cases, Size: m.Size, Run: a.run.ID,
+		}
+		prior := find(on.memberships, next, byModelAndRole)
 		if prior == nil || prior.Cases != m.Cases {
 			if prior != nil && !a.overrides(prior.Run) {
 				model := m.Model
@@ -49,8 +33,7 @@ func (a *applying) addMemberships() error {
 		} else if prior.Run == a.run.ID {
 			continue // two labels that an amendment has joined both listed these cases
 		}
-		next := codec.Membership{Split: on.id, Model: m.Model, Role: m.Role, Cases: m.Cases, Size: m.Size, Run: a.run.ID}
-		on.setMembership(next)
+		on.memberships = put(on.memberships, next, byModelAndRole)
 		a.delta.Memberships = append(a.delta.Memberships, next)
 	}
 	return nil
@@ -67,14 +50,14 @@ func (a *applying) findOverlaps() {
 			continue
 		}
 		var tests, used record.Table[record.Digest]
-		for _, m := range on.sortedMemberships() {
+		for _, m := range on.memberships {
 			if m.Role == record.Test {
 				tests.Add(m.Cases)
 			} else {
 				used.Add(m.Cases)
 			}
 		}
-		for _, p := range on.sortedPredictions() {
+		for _, p := range on.predictions {
 			tests.Add(a.Evidence(p.Evidence).Cases)
 		}
 		for _, test := range tests.Rows {

@@ -14,7 +14,8 @@ func HasOverridden(e, other *journal.Entry) bool { return slices.Contains(e.Over
 // StandingSteps keeps of some steps the amendments that stand.
 func StandingSteps(steps []journal.Step, stands func(uid string) bool) (rest []journal.Step) {
 	for _, step := range steps {
-		if step.By = slices.DeleteFunc(slices.Clone(step.By), func(uid string) bool { return !stands(uid) }); len(step.By) > 0 {
+		step.By = slices.DeleteFunc(slices.Clone(step.By), func(uid string) bool { return !stands(uid) })
+		if len(step.By) > 0 {
 			rest = append(rest, step)
 		}
 	}
@@ -48,7 +49,7 @@ func MergeSteps(here *journal.Entry, there []journal.Step) ([]journal.Step, erro
 		}
 	}
 	for _, c := range slices.Concat(stepChanges(merged)...) {
-		label := func(steps []journal.Step) string { return through(c, stepChanges(steps)) }
+		label := func(steps []journal.Step) string { return through(c, stepChanges(steps)...) }
 		base, ours, theirs := label(shared), label(here.Steps), label(there)
 		agreed := ours
 		if ours == base {
@@ -104,9 +105,4 @@ func Extended(
 		view = relabelled(view, a.Amendment)
 	}
 	return steps, nil
-}
-
-// SameLabels reports whether two lists of steps make the same changes.
-func SameLabels(a, b []journal.Step) bool {
-	return slices.EqualFunc(a, b, func(x, y journal.Step) bool { return areEqual(x.Changes, y.Changes) })
 }

@@ -13,12 +13,15 @@ import (
 // *record.OutdatedError. It tries the results out on states that it gets from fresh.
 func WithoutAmended(b *record.Batch, amendments []record.Amendment, fresh func() *State) (*record.Batch, error) {
 	applicable := withoutChanges(amendments, func(c record.Change) bool {
-		return c.Kind == record.SetFactor && slices.Contains(b.Factors, c.Column) && !slices.Contains(b.Lacking, c.Column)
+		isGiven := slices.Contains(b.Factors, c.Column) && !slices.Contains(b.Lacking, c.Column)
+		return c.Kind == record.SetFactor && isGiven
 	})
 	if len(applicable) == 0 {
 		return b, nil
 	}
-	unanswered := withoutChanges(applicable, func(c record.Change) bool { return isAnswered(c, b.Relabelled, amendments) })
+	unanswered := withoutChanges(applicable, func(c record.Change) bool {
+		return isAnswered(c, b.Relabelled, amendments)
+	})
 	for _, amendments := range [][]record.Amendment{applicable, unanswered} {
 		view := b
 		for _, a := range amendments {
@@ -57,7 +60,7 @@ func isAnswered(c record.Change, asked []record.Change, amendments []record.Amen
 			a.Old, a.New = record.MetricName(a.Old), record.MetricName(a.New)
 		}
 		followed := record.Change{Kind: c.Kind, Column: c.Column, Old: a.Old}
-		return a.New == c.Old && (a.Old == a.New || through(followed, changesOf(amendments)) == a.New)
+		return a.New == c.Old && (a.Old == a.New || through(followed, changesOf(amendments)...) == a.New)
 	})
 }
 
@@ -78,7 +81,7 @@ func (s *State) outdated(b *record.Batch, amendments []record.Amendment) (all []
 	}
 	for _, a := range amendments {
 		for _, c := range a.Changes {
-			c.New = through(c, changesOf(amendments))
+			c.New = through(c, changesOf(amendments)...)
 			file, isOld := none, moved(b, relabelled(b, []record.Change{c}))
 			eachFact(b, func(f fact) {
 				if (file == none || seen[b.Files[file].SHA256]) && isOld(f) {

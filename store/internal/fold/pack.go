@@ -16,10 +16,9 @@ const (
 	splitsPerPiece = 32
 )
 
-// Pack gives put each piece that has been read or added, with the id to store it under, and takes back its
+// Pack gives store each piece that has been read or added, with the id to store it under, and takes back its
 // checksum. The outline is then ready to be stored too, and the state must not be used again.
-func (s *State) Pack(put func(id int32, piece *codec.Piece) (sum uint32)) {
-	s.Definitions = s.values.Definitions.Rows
+func (s *State) Pack(store func(id int32, piece *codec.Piece) (sum uint32)) {
 	for _, condition := range slices.Sorted(maps.Keys(s.sheets)) {
 		sh, stored := s.sheets[condition], &s.Conditions[condition]
 		sh.sortLabels()
@@ -31,7 +30,7 @@ func (s *State) Pack(put func(id int32, piece *codec.Piece) (sum uint32)) {
 				s.Last.Piece++
 				at, names = len(names), append(names, codec.PieceName{ID: s.Last.Piece})
 			}
-			names[at].First, names[at].Sum = piece.Replicates[0].Label, put(names[at].ID, piece)
+			names[at].First, names[at].Sum = piece.Replicates[0].Label, store(names[at].ID, piece)
 		}
 		slices.SortFunc(names, func(a, b codec.PieceName) int { return record.Compare(a.First, b.First) })
 		stored.Pieces = names
@@ -49,7 +48,7 @@ func (s *State) Digest() record.Digest {
 		all = append(all, record.DigestOf(codec.Encode(s.pieces(sh, [][]*replicate{sh.replicates})[0].Describe))...)
 		s.Conditions[i].Pieces = nil
 	}
-	s.Definitions, s.Last.Piece = s.values.Definitions.Rows, 0
+	s.Last.Piece = 0
 	return record.DigestOf(append(all, codec.Encode(s.Describe)...))
 }
 
@@ -129,11 +128,11 @@ func (p *packer) addReplicate(s *State, r *replicate) {
 		p.Splits = append(p.Splits, codec.Split{ID: split.id, Label: split.label})
 		n := int32(len(p.Splits))
 		split.position = p.before + n
-		for _, q := range split.sortedPredictions() {
+		for _, q := range split.predictions {
 			q.Split, q.Evidence = n, p.number(s, q.Evidence)
 			p.Predictions = append(p.Predictions, q)
 		}
-		for _, m := range split.sortedMemberships() {
+		for _, m := range split.memberships {
 			m.Split = n
 			p.Memberships = append(p.Memberships, m)
 		}

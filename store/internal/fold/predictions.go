@@ -11,19 +11,11 @@ import (
 	"ceteris/store/record"
 )
 
-func (p *split) setPrediction(q codec.Prediction) {
-	if p.predictions == nil {
-		p.predictions = map[int32]*codec.Prediction{}
-	}
-	q.Split, p.predictions[q.Model] = p.id, &q
-}
+func byModel(p, q codec.Prediction) int { return cmp.Compare(p.Model, q.Model) }
 
-func (p *split) sortedPredictions() (all []codec.Prediction) {
-	for _, q := range p.predictions {
-		all = append(all, *q)
-	}
-	slices.SortFunc(all, func(a, b codec.Prediction) int { return cmp.Compare(a.Model, b.Model) })
-	return all
+// prediction is the one that stands on a fit, or nil.
+func (s *State) prediction(at fit) *codec.Prediction {
+	return find(s.splitByID[at.split].predictions, codec.Prediction{Model: at.model}, byModel)
 }
 
 func (a *applying) addPredictions() error {
@@ -48,7 +40,7 @@ func (a *applying) addPrediction(index int32, supplied record.Prediction) error 
 	origin := codec.Origin{Run: int32(a.run.ID), Index: index}
 	a.predicted[at] = true
 	changed := true
-	if prior := on.predictions[model]; prior != nil {
+	if prior := a.prediction(at); prior != nil {
 		if prior.Status == record.Result && next.Status == record.Blank {
 			if a.judge != nil && a.judge.AsksAboutBlanks {
 				return a.blankError(supplied.Place, at, "", prior.Run())
@@ -63,7 +55,8 @@ func (a *applying) addPrediction(index int32, supplied record.Prediction) error 
 			differs = "the predictions differ from the failed ones"
 		}
 		if differs != "" && !a.overrides(prior.Run()) {
-			return a.conflict(supplied.Place, a.Models.Rows[model], on, differs+" in "+a.locate(prior.Run()), prior.Run())
+			what := differs + " in " + a.locate(prior.Run())
+			return a.conflict(supplied.Place, a.Models.Rows[model], on, what, prior.Run())
 		}
 		if next.Origins, next.Since = prior.Origins, prior.Since; !a.sameNumbers(prior, &next) {
 			next.Since = len(prior.Origins)
@@ -78,7 +71,7 @@ func (a *applying) addPrediction(index int32, supplied record.Prediction) error 
 		a.run.Predictions += a.Evidence(next.Evidence).NTest
 	}
 	next.Origins = append(next.Origins, origin)
-	on.setPrediction(next)
+	on.predictions = put(on.predictions, next, byModel)
 	a.delta.Predictions = append(a.delta.Predictions, Prediction{on.replicate.sheet.cells[model], next})
 	return nil
 }
@@ -116,8 +109,8 @@ func (s *State) reconcile(prior, next *codec.Prediction) (differs string) {
 func (a *applying) noteStale(at fit, replaced bool) {
 	for m := range int32(len(a.Metrics)) {
 		scores := a.splitByID[at.split].replicate.sheet.series[seriesKey{m, at.model}]
-		i, found := slices.BinarySearchFunc(scores, codec.Score{Split: at.split}, bySplit)
-		if found && (a.Evidence(scores[i].Evidence).Cases != "" || replaced && scores[i].Status&codec.FromPredictions != 0) {
+		s := find(scores, codec.Score{Split: at.split}, bySplit)
+		if s != nil && (a.Evidence(s.Evidence).Cases != "" || replaced && s.Status&codec.FromPredictions != 0) {
 			a.stale[scoreKey{m, at}] = replaced
 		}
 	}
@@ -140,22 +133,25 @@ func (a *applying) refreshStale() error {
 // addComputed scores the predictions that stand on some fits.
 func (a *applying) addComputed(m record.Metric, fits []fit) error {
 	index, err := a.metricIndex(m)
+	if err != nil {
+		return err
+	}
 	byCell, models := map[int32][]record.Score{}, map[int32]int32{}
 	for _, at := range fits {
 		cell := a.splitByID[at.split].replicate.sheet.cells[at.model]
 		byCell[cell], models[cell] = append(byCell[cell], a.compute(m.Name, at)), at.model
 	}
 	for _, cell := range slices.Sorted(maps.Keys(byCell)) {
-		if err == nil {
-			err = a.addSeries(index, models[cell], byCell[cell])
+		if err := a.addSeries(index, models[cell], byCell[cell]); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // compute scores the predictions that stand on a fit. Predictions that do not suit the metric give a failure.
 func (a *applying) compute(name string, at fit) record.Score {
-	p := a.splitByID[at.split].predictions[at.model]
+	p := a.prediction(at)
 	if p.Status == record.Marked {
 		return record.Score{Split: at.split, Status: record.Marked | codec.FromPredictions}
 	}

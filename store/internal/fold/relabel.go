@@ -150,7 +150,7 @@ func moved(b, view *record.Batch) func(fact) bool {
 // Moved counts the facts that an amendment gives other labels.
 type Moved struct{ Scores, Predictions, Memberships int64 }
 
-func countMoved(b *record.Batch, changes []record.Change) (m Moved) {
+func (m *Moved) count(b *record.Batch, changes []record.Change) {
 	isMoved := moved(b, relabelled(b, changes))
 	eachFact(b, func(f fact) {
 		switch {
@@ -163,11 +163,12 @@ func countMoved(b *record.Batch, changes []record.Change) (m Moved) {
 			m.Memberships++
 		}
 	})
-	return m
 }
 
 func touches(b *record.Batch, changes ...record.Change) bool {
-	return countMoved(b, changes) != Moved{}
+	var m Moved
+	m.count(b, changes)
+	return m != Moved{}
 }
 
 // only is a batch with some of its facts. It keeps all its labels, which a state passes over if no fact uses them.
@@ -175,10 +176,9 @@ func only(b *record.Batch, keep func(fact) bool) (part *record.Batch, facts int)
 	rest := *b
 	rest.Series, rest.Predictions, rest.Memberships = nil, nil, nil
 	for _, series := range b.Series {
-		all := series
-		if series.Scores = slices.DeleteFunc(slices.Clone(all.Scores), func(s record.Score) bool {
-			return !keep(scoreFact(all, s))
-		}); len(series.Scores) > 0 {
+		isLeft := func(s record.Score) bool { return !keep(scoreFact(series, s)) }
+		series.Scores = slices.DeleteFunc(slices.Clone(series.Scores), isLeft)
+		if len(series.Scores) > 0 {
 			rest.Series = append(rest.Series, series)
 		}
 	}

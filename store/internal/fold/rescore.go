@@ -25,7 +25,7 @@ func (s *State) Rescore(e *journal.Entry, metrics []string) error {
 			continue
 		}
 		outcomes := record.Content{} // every cell on the split needs them
-		for _, p := range on.sortedPredictions() {
+		for _, p := range on.predictions {
 			truth := s.Evidence(p.Evidence).Truth
 			outcomes[truth] = s.content(truth, outcomes)
 			sample := s.sample(&p, outcomes)
@@ -143,10 +143,10 @@ func (a *applying) addRescored() error {
 		if on == nil {
 			continue
 		}
-		for model, p := range on.predictions {
+		for _, p := range on.predictions {
 			for _, origin := range p.Origins {
 				for _, m := range wanted[origin] {
-					fits[m].Add(fit{model, on.id})
+					fits[m].Add(fit{p.Model, on.id})
 				}
 			}
 		}

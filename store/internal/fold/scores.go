@@ -20,13 +20,15 @@ func (a *applying) addScores() error {
 		m, model := a.batch.Metrics[series.Metric], a.modelAt[series.Cell]
 		if _, known := metrics[series.Metric]; !known {
 			index, err := a.metricIndex(m)
-			if metrics[series.Metric] = index; err != nil {
+			if err != nil {
 				return err
 			}
+			metrics[series.Metric] = index
 		}
 		scores = scores[:0]
 		for _, s := range series.Scores {
-			s.Split, s.Evidence, s.Definition = a.splitAt[s.Split].id, a.evidenceAt[s.Evidence], a.definitionAt[s.Definition]
+			s.Split = a.splitAt[s.Split].id
+			s.Evidence, s.Definition = a.evidenceAt[s.Evidence], a.definitionAt[s.Definition]
 			if m.Computed {
 				s = a.followPredictions(m.Name, model, s)
 			}
@@ -52,7 +54,7 @@ func (a *applying) followPredictions(name string, model int32, s record.Score) r
 		computed.Place = s.Place
 		return computed
 	case a.Evidence(s.Evidence).Cases != "":
-		p := a.splitByID[s.Split].predictions[model]
+		p := a.prediction(at)
 		s.Evidence, s.Definition = p.Evidence, p.Definition
 	}
 	return s

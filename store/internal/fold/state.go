@@ -79,9 +79,9 @@ type split struct {
 	id          int32
 	label       string
 	replicate   *replicate
-	predictions map[int32]*codec.Prediction // by model
-	memberships map[membershipKey]*codec.Membership
-	position    int32 // among the sheet's splits, while it is being packed
+	predictions []codec.Prediction // sorted byModel
+	memberships []codec.Membership // sorted byModelAndRole
+	position    int32              // among the sheet's splits, while it is being packed
 }
 
 // NewState continues from an outline, whose pieces read gives. For an empty outline, read may be nil.
@@ -95,6 +95,7 @@ func NewState(j Journal, outline *codec.Outline, read func(codec.PieceName) *cod
 	for _, d := range outline.Definitions {
 		s.values.Definitions.Add(d)
 	}
+	s.Definitions = s.values.Definitions.Rows
 	for _, c := range outline.Conditions {
 		s.conditions.Add(c.Factors.String())
 	}
@@ -189,13 +190,34 @@ func (s *State) readPiece(sh *sheet, index int) bool {
 		sh.series[key], s.InMemory = scores, s.InMemory+len(series.Values)
 	}
 	for _, p := range piece.Predictions {
-		p.Evidence = evidence[p.Evidence]
-		splits[p.Split].setPrediction(p)
+		on := splits[p.Split]
+		p.Split, p.Evidence = on.id, evidence[p.Evidence]
+		on.predictions = append(on.predictions, p)
 	}
 	for _, m := range piece.Memberships {
-		splits[m.Split].setMembership(m)
+		on := splits[m.Split]
+		m.Split = on.id
+		on.memberships = append(on.memberships, m)
 	}
 	return true
+}
+
+// find gives the item of a sorted list that has a key, or nil.
+func find[T any](items []T, key T, compare func(a, b T) int) *T {
+	if i, found := slices.BinarySearchFunc(items, key, compare); found {
+		return &items[i]
+	}
+	return nil
+}
+
+// put adds an item to a sorted list, in place of any that has its key.
+func put[T any](items []T, item T, compare func(a, b T) int) []T {
+	i, found := slices.BinarySearchFunc(items, item, compare)
+	if !found {
+		return slices.Insert(items, i, item)
+	}
+	items[i] = item
+	return items
 }
 
 func bySplit(a, b codec.Score) int { return cmp.Compare(a.Split, b.Split) }

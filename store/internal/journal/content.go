@@ -7,11 +7,8 @@ import (
 )
 
 // Unchecked reads content, which the caller must pass to Check.
-func Unchecked(tx *sqltx.Tx, digest record.Digest) (data sqltx.Blob) {
-	if digest != "" {
-		tx.Scan(`SELECT data FROM content WHERE sha256 = ?`, []any{[]byte(digest)}, []any{&data}, func() {})
-	}
-	return data
+func Unchecked(tx *sqltx.Tx, digest record.Digest) []byte {
+	return sqltx.Value[sqltx.Blob](tx, `SELECT data FROM content WHERE sha256 = ?`, []byte(digest))
 }
 
 // Check fails unless data is the content that a digest names.
@@ -24,12 +21,7 @@ func Check(digest record.Digest, data []byte) error {
 
 // Content reads what a digest names. The empty digest names nothing.
 func (j *Journal) Content(digest record.Digest) []byte {
-	var data sqltx.Blob
-	if id, known := j.rows[digest]; known {
-		j.tx.Scan(`SELECT data FROM content WHERE id = ?`, []any{id}, []any{&data}, func() {})
-	} else {
-		data = Unchecked(j.tx, digest)
-	}
+	data := sqltx.Value[sqltx.Blob](j.tx, `SELECT data FROM content WHERE id = ?`, j.ContentID(digest))
 	if j.tx.Fail(Check(digest, data)) {
 		return nil
 	}
@@ -38,11 +30,10 @@ func (j *Journal) Content(digest record.Digest) []byte {
 
 // DistrustIndex finds the content without its index, so that damage to the index is not taken for lost results.
 func (j *Journal) DistrustIndex() {
-	j.rows = map[record.Digest]int64{}
 	var id int64
 	var digest sqltx.Blob
 	j.tx.Scan(`SELECT id, sha256 FROM content NOT INDEXED`, nil, []any{&id, &digest}, func() {
-		j.rows[record.Digest(digest)] = id
+		j.contentIDs[record.Digest(digest)] = id
 	})
 }
 
@@ -51,11 +42,13 @@ func (j *Journal) ContentID(digest record.Digest) any {
 	if digest == "" {
 		return nil
 	}
-	id := sqltx.Value[int64](j.tx, `SELECT id FROM content WHERE sha256 = ?`, []byte(digest))
-	if id == 0 {
+	if j.contentIDs[digest] == 0 {
+		j.contentIDs[digest] = sqltx.Value[int64](j.tx, `SELECT id FROM content WHERE sha256 = ?`, []byte(digest))
+	}
+	if j.contentIDs[digest] == 0 {
 		j.tx.Fail(Check(digest, nil))
 	}
-	return id
+	return j.contentIDs[digest]
 }
 
 // put also mends a stored copy that has been damaged.
@@ -94,6 +87,17 @@ func (j *Journal) Load(e *Entry) {
 	}
 }
 
+// WithFacts lists the runs of a benchmark, or of all if it is "", that have facts. It loads their supplies.
+func (j *Journal) WithFacts(benchmark string) (runs []*Entry) {
+	for _, e := range j.Entries(benchmark) {
+		if e.HasFacts() {
+			j.Load(e)
+			runs = append(runs, e)
+		}
+	}
+	return runs
+}
+
 // LoadContent gives a batch all the content that it names.
 func (j *Journal) LoadContent(b *record.Batch) {
 	for _, digest := range Named(b) {
@@ -121,12 +125,9 @@ func Named(b *record.Batch) []record.Digest {
 // DeleteUnused deletes the content that no standing run names.
 func (j *Journal) DeleteUnused() {
 	used := map[record.Digest]bool{}
-	for _, e := range j.Entries("") {
-		if j.Load(e); e.HasFacts() {
-			used[record.Digest(e.SupplySum)], used[record.Digest(e.ComputedSum)] = true, true
-			for _, digest := range Named(e.Supply.Batch) {
-				used[digest] = true
-			}
+	for _, e := range j.WithFacts("") {
+		for _, digest := range append(Named(e.Supply.Batch), record.Digest(e.SupplySum), record.Digest(e.ComputedSum)) {
+			used[digest] = true
 		}
 	}
 	for _, digest := range sqltx.Rows[[]byte](j.tx, `SELECT sha256 FROM content`) {

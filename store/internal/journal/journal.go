@@ -27,19 +27,22 @@ type Journal struct {
 	before  int64            // the runs that there were when it was opened
 	entries map[int64]*Entry // those that have been read or added
 	byUID   map[string]*Entry
-	rows    map[record.Digest]int64 // of content; nil while its index is trusted
+
+	contentIDs map[record.Digest]int64 // those that have been looked up
 }
 
 // New starts an empty journal.
 func New(tx *sqltx.Tx) *Journal {
-	return &Journal{tx: tx, entries: map[int64]*Entry{}, byUID: map[string]*Entry{}}
+	return &Journal{
+		tx: tx, entries: map[int64]*Entry{}, byUID: map[string]*Entry{}, contentIDs: map[record.Digest]int64{},
+	}
 }
 
 // Open reads the table of contents.
 func Open(tx *sqltx.Tx) *Journal {
 	j := New(tx)
-	if j.read(0, 0, func(int64) any { return &j.Contents }) != 1 {
-		tx.Fail(record.Damagef("the journal has lost its table of contents"))
+	for _, contents := range read[Contents](tx, 0, 0) {
+		j.Contents = *contents
 	}
 	j.before = j.Runs
 	return j
@@ -50,32 +53,30 @@ func sum(id int64, text []byte) []byte {
 	return []byte(record.DigestOf(fmt.Appendf(nil, "%d %s", id, text)))
 }
 
-// read decodes the rows from first to last into what place gives, and counts them.
-func (j *Journal) read(first, last int64, place func(id int64) any) (rows int64) {
+// read decodes the rows from first to last. It gives all of them or none.
+func read[T any](tx *sqltx.Tx, first, last int64) (rows []*T) {
 	var id int64
 	var text []byte
 	var stored sqltx.Blob
+	next := first
 	const query = `SELECT id, entry, sha256 FROM journal WHERE id BETWEEN ? AND ?`
-	j.tx.Scan(query, []any{first, last}, []any{&id, &text, &stored}, func() {
-		if id != first+rows || !slices.Equal(sum(id, text), stored) || json.Unmarshal(text, place(id)) != nil {
-			j.tx.Fail(record.Damagef("entry %d of the journal is missing, or does not match its SHA-256", first+rows))
+	tx.Scan(query, []any{first, last}, []any{&id, &text, &stored}, func() {
+		row := new(T)
+		if id == next && slices.Equal(sum(id, text), stored) && json.Unmarshal(text, row) == nil {
+			rows = append(rows, row)
+			next++
 		}
-		rows++
 	})
+	if next <= last {
+		tx.Fail(record.Damagef("entry %d of the journal is missing, or does not match its SHA-256", next))
+		return nil
+	}
 	return rows
 }
 
 func (j *Journal) readEntries(first, last int64) {
-	var found []*Entry
-	rows := j.read(first, last, func(int64) any {
-		found = append(found, &Entry{})
-		return found[len(found)-1]
-	})
-	if rows <= last-first {
-		j.tx.Fail(record.Damagef("entry %d of the journal is missing", first+rows))
-	}
-	for _, e := range found {
-		if j.entries[e.ID] == nil && j.tx.Err == nil {
+	for _, e := range read[Entry](j.tx, first, last) {
+		if j.entries[e.ID] == nil {
 			j.entries[e.ID], j.byUID[e.UID] = e, e
 		}
 	}
@@ -143,7 +144,8 @@ func (j *Journal) Append(e *Entry) {
 		e.Files[i].Path = ValidText(file.Path)
 	}
 	j.Runs++
-	e.ID, j.entries[j.Runs], j.byUID[e.UID] = j.Runs, e, e
+	e.ID = j.Runs
+	j.entries[e.ID], j.byUID[e.UID] = e, e
 	if j.AddBenchmark(e.Benchmark); e.Supply != nil {
 		j.putSupply(e)
 	}

@@ -37,7 +37,9 @@ func (f *file) checkScoreSums() {
 }
 
 func searchSplit(scores []record.Score, split int32) (int, bool) {
-	return slices.BinarySearchFunc(scores, split, func(s record.Score, split int32) int { return cmp.Compare(s.Split, split) })
+	return slices.BinarySearchFunc(scores, split, func(s record.Score, split int32) int {
+		return cmp.Compare(s.Split, split)
+	})
 }
 
 // Format 1 has no checksums, but it stored much twice. Where a packed copy only lacks something, the rows are

@@ -112,7 +112,8 @@ func (f *file) standing(at fit, run int64) []predictionRow {
 	for ; first > 0; first-- {
 		p, q := rows[first-1], rows[first]
 		e, g := f.evidence[p.Evidence], f.evidence[q.Evidence]
-		if p.Data != q.Data || p.Positive != q.Positive || p.Status != q.Status || e.Cases != g.Cases || e.Truth != g.Truth {
+		if p.Data != q.Data || p.Positive != q.Positive || p.Status != q.Status ||
+			e.Cases != g.Cases || e.Truth != g.Truth {
 			break
 		}
 	}
@@ -128,7 +129,8 @@ func (f *file) keepComputed(run *runRows, id seriesID, s record.Score) {
 		if s.Status != record.Result {
 			s.Value = math.NaN()
 		}
-		run.Computed[codec.ComputedKey(f.metrics[id.metric], p.Data, f.evidence[p.Evidence].Truth, p.Positive)] = s.Value
+		key := codec.ComputedKey(f.metrics[id.metric], p.Data, f.evidence[p.Evidence].Truth, p.Positive)
+		run.Computed[key] = s.Value
 	}
 }
 

@@ -28,7 +28,9 @@ func newTranslation(f *file, run *runRows) *translation {
 
 // translate gives the index for an id, and on first use adds its row to one of the batch's lists, once link has
 // translated the ids in it. A row that is missing marks the run as damaged.
-func translate[T any](t *translation, id int32, ids *record.Table[int32], from map[int32]T, to *[]T, link func(*T)) int32 {
+func translate[T any](
+	t *translation, id int32, ids *record.Table[int32], from map[int32]T, to *[]T, link func(*T),
+) int32 {
 	index := ids.Add(id)
 	if int(index) == len(*to) {
 		row, found := from[id]
@@ -56,7 +58,9 @@ func (t *translation) split(id int32) int32 {
 // fit translates a cell, a split, evidence and a definition.
 func (t *translation) fit(cell, split, evidence, definition int32) (_, _, _, _ int32) {
 	b, f := t.batch, t.file
-	cell = translate(t, cell, &t.cells, f.cells, &b.Cells.Rows, func(c *record.Cell) { c.Condition = t.condition(c.Condition) })
+	cell = translate(t, cell, &t.cells, f.cells, &b.Cells.Rows, func(c *record.Cell) {
+		c.Condition = t.condition(c.Condition)
+	})
 	split = t.split(split)
 	if b.Cells.Rows[cell].Condition != b.Replicates.Rows[b.Splits.Rows[split].Replicate].Condition {
 		t.run.isDamaged = true
@@ -69,7 +73,9 @@ func (t *translation) fit(cell, split, evidence, definition int32) (_, _, _, _ i
 func (t *translation) addScores() {
 	run, count := t.run, int64(0)
 	ids := slices.AppendSeq(slices.Collect(maps.Keys(run.scores)), maps.Keys(run.echoes))
-	slices.SortFunc(ids, func(a, b seriesID) int { return cmp.Or(cmp.Compare(a.metric, b.metric), cmp.Compare(a.cell, b.cell)) })
+	slices.SortFunc(ids, func(a, b seriesID) int {
+		return cmp.Or(cmp.Compare(a.metric, b.metric), cmp.Compare(a.cell, b.cell))
+	})
 	for _, id := range slices.Compact(ids) {
 		scores := slices.Concat(run.echoes[id], run.scores[id])
 		slices.SortStableFunc(scores, func(a, b record.Score) int { return cmp.Compare(a.Split, b.Split) })

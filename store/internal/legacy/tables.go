@@ -127,7 +127,8 @@ func (f *file) readRuns() {
 		return name
 	}
 	f.each("plan", "benchmark, at, toml, retracted_at", func(r *row) {
-		f.Plans = append(f.Plans, journal.Plan{Benchmark: benchmark(r), At: r.Text(), TOML: r.Text(), RetractedAt: r.Text()})
+		f.Plans = append(f.Plans,
+			journal.Plan{Benchmark: benchmark(r), At: r.Text(), TOML: r.Text(), RetractedAt: r.Text()})
 	})
 	slices.SortStableFunc(f.Plans, func(a, b journal.Plan) int { return cmp.Compare(a.At, b.At) })
 	f.each("run", "id, benchmark, uid, at, command, arguments, note, replacing, "+

@@ -41,8 +41,7 @@ func ReadOutline(tx *sqltx.Tx, benchmark int64) *codec.Outline {
 	if benchmark == 0 {
 		return outline
 	}
-	var data sqltx.Blob
-	tx.Scan(`SELECT data FROM pack WHERE id = ?`, []any{firstID(benchmark)}, []any{&data}, func() {})
+	data := sqltx.Value[sqltx.Blob](tx, `SELECT data FROM pack WHERE id = ?`, firstID(benchmark))
 	if n := len(data) - 4; n < 0 || checksum(firstID(benchmark), data[:n]) != binary.LittleEndian.Uint32(data[n:]) {
 		tx.Fail(errPack)
 	} else if tx.Fail(codec.Decode(data[:n], outline.Describe)) {

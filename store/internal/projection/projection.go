@@ -10,7 +10,6 @@ import (
 	"ceteris/store/internal/fold"
 	"ceteris/store/internal/journal"
 	"ceteris/store/internal/sqltx"
-	"ceteris/store/record"
 )
 
 // Projection is one benchmark while runs are added to it.
@@ -22,7 +21,6 @@ type Projection struct {
 	tx        *sqltx.Tx
 	journal   *journal.Journal
 	benchmark int64
-	content   map[record.Digest]any // ids
 }
 
 func firstID(benchmark int64) int64 { return (benchmark - 1) << 32 }
@@ -51,36 +49,35 @@ func (p *Projection) Add(e *journal.Entry, judge *fold.Judge) error {
 	return err
 }
 
-// Replay projects all the runs of a benchmark into tables that have none of its rows. It gives each run to done,
-// with its counts brought up to date.
-func Replay(tx *sqltx.Tx, j *journal.Journal, benchmark string, apply Applier, done func(*journal.Entry)) (*Projection, error) {
+// Replay projects all the runs of a benchmark into tables that have none of its rows, and brings the runs' counts
+// up to date. If some runs have been relabelled, it fails where two results would then collide.
+func Replay(tx *sqltx.Tx, j *journal.Journal, benchmark string, relabelled fold.Relabelled) (*Projection, error) {
+	if err := relabelled.CheckCollisions(j.WithFacts(benchmark)); err != nil {
+		return nil, err
+	}
 	p := start(tx, j, benchmark)
 	for _, e := range j.Entries(benchmark) {
-		j.Load(e)
-		delta, err := apply(p.State, e)
+		delta, err := p.Reapply(e, relabelled)
 		if err != nil {
-			return p, err
+			return nil, err
 		}
 		p.writeRows(e, delta)
-		done(e)
 	}
 	return p, nil
 }
 
-// Applier applies a run that was accepted before.
-type Applier func(*fold.State, *journal.Entry) (*fold.Delta, error)
-
-// AsAccepted applies a run without judging it.
-func AsAccepted(s *fold.State, e *journal.Entry) (*fold.Delta, error) { return s.Apply(e, nil) }
-
-// Rebuild deletes a benchmark's rows and packs, and projects it again from the journal.
-func Rebuild(tx *sqltx.Tx, j *journal.Journal, benchmark string, apply Applier) error {
+// Rebuild deletes a benchmark's rows and packs, and replays it.
+func Rebuild(tx *sqltx.Tx, j *journal.Journal, benchmark string, relabelled fold.Relabelled) error {
 	deleteRows(tx, j.BenchmarkID(benchmark), len(j.Benchmarks) == 1)
-	p, err := Replay(tx, j, benchmark, apply, j.Put)
-	if err == nil {
-		p.Save()
+	p, err := Replay(tx, j, benchmark, relabelled)
+	if err != nil {
+		return err
 	}
-	return err
+	for _, e := range j.Entries(benchmark) {
+		j.Put(e)
+	}
+	p.Save()
+	return nil
 }
 
 // RebuildAll projects the whole journal again.
@@ -88,7 +85,7 @@ func RebuildAll(tx *sqltx.Tx, j *journal.Journal) error {
 	deleteRows(tx, 0, true)
 	WritePlans(tx, j)
 	for _, benchmark := range j.Benchmarks {
-		if err := Rebuild(tx, j, benchmark, AsAccepted); err != nil {
+		if err := Rebuild(tx, j, benchmark, nil); err != nil {
 			return err
 		}
 	}
@@ -99,6 +96,7 @@ func RebuildAll(tx *sqltx.Tx, j *journal.Journal) error {
 func WritePlans(tx *sqltx.Tx, j *journal.Journal) {
 	tx.Exec(`DELETE FROM plan`)
 	for _, p := range j.Plans {
-		tx.Exec(`INSERT INTO plan VALUES (?, ?, ?, nullif(?, ''))`, j.BenchmarkID(p.Benchmark), p.At, p.TOML, p.RetractedAt)
+		tx.Exec(`INSERT INTO plan VALUES (?, ?, ?, nullif(?, ''))`,
+			j.BenchmarkID(p.Benchmark), p.At, p.TOML, p.RetractedAt)
 	}
 }

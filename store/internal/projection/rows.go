@@ -48,16 +48,6 @@ func (w *rowWriter) optional(number int32) any {
 	return w.id(number)
 }
 
-func (w *rowWriter) contentID(digest record.Digest) any {
-	if w.content == nil {
-		w.content = map[record.Digest]any{}
-	}
-	if w.content[digest] == nil {
-		w.content[digest] = w.journal.ContentID(digest)
-	}
-	return w.content[digest]
-}
-
 // evidence gives the number of some evidence, and writes its row on first use.
 func (w *rowWriter) evidence(index int32) int32 {
 	if index == 0 {
@@ -68,8 +58,8 @@ func (w *rowWriter) evidence(index int32) int32 {
 		w.Last.Evidence++
 		number, w.evidences[index] = w.Last.Evidence, w.Last.Evidence
 		e := w.Evidence(index)
-		w.add("evidence", w.id(number), w.contentID(e.Cases), w.contentID(e.Truth), e.Checksum, e.Fingerprint,
-			e.NTest, e.NTrain, string(e.Held))
+		w.add("evidence", w.id(number), w.journal.ContentID(e.Cases), w.journal.ContentID(e.Truth), e.Checksum,
+			e.Fingerprint, e.NTest, e.NTrain, string(e.Held))
 	}
 	return number
 }
@@ -115,7 +105,8 @@ func (w *rowWriter) writeLabels(d *fold.Delta) {
 	for _, c := range d.Cells {
 		w.add("cell", w.id(c.ID), w.id(c.Condition+1), c.Family, c.Strategy, c.NoiseBlock)
 	}
-	for i, definition := range d.Definitions {
+	for _, i := range d.Definitions {
+		definition := w.Definitions[i]
 		w.add("definition", w.id(i), definition.Blocks, definition.Implementation)
 	}
 }
@@ -124,7 +115,8 @@ func (w *rowWriter) writeLabels(d *fold.Delta) {
 // pairs, and a run that records neither evidence nor definitions binds none.
 func (w *rowWriter) writeScores(all []fold.Series) {
 	const (
-		insert   = `INSERT OR FAIL INTO score SELECT ?1, ?2 + (column1 >> 32), ?2 + (column1 & 0xffffffff), ?3, column2, `
+		insert = `INSERT OR FAIL INTO score
+			SELECT ?1, ?2 + (column1 >> 32), ?2 + (column1 & 0xffffffff), ?3, column2, `
 		plain    = insert + `NULL, NULL FROM (VALUES ...)`
 		recorded = insert + `?2 + nullif(column3 >> 32, 0), ?2 + nullif(column3 & 0xffffffff, 0) FROM (VALUES ...)`
 	)
@@ -164,12 +156,13 @@ func pair(high, low int32) int64 { return int64(high)<<32 | int64(low) }
 
 func (w *rowWriter) writeCases(d *fold.Delta) {
 	for _, p := range d.Predictions {
-		w.add("prediction", w.id(p.Cell), w.id(p.Split), w.run, w.id(w.evidence(p.Evidence)), w.optional(p.Definition),
-			w.contentID(p.Data), p.Positive, int64(p.Status))
+		w.add("prediction", w.id(p.Cell), w.id(p.Split), w.run, w.id(w.evidence(p.Evidence)),
+			w.optional(p.Definition), w.journal.ContentID(p.Data), p.Positive, int64(p.Status))
 		w.advance(1)
 	}
 	for _, m := range d.Memberships {
-		w.add("membership", w.id(m.Split), m.Family, m.Strategy, m.NoiseBlock, m.Role, w.run, w.contentID(m.Cases), m.Size)
+		w.add("membership", w.id(m.Split), m.Family, m.Strategy, m.NoiseBlock, m.Role, w.run,
+			w.journal.ContentID(m.Cases), m.Size)
 	}
 }
 

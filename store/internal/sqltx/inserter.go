@@ -9,7 +9,6 @@ type Inserter struct {
 	width  int
 	shared int
 	args   []any
-	full   string
 }
 
 const rowsPerStatement = 256
@@ -23,26 +22,17 @@ func (t *Tx) NewInserter(insert string, width int, shared ...any) *Inserter {
 func (in *Inserter) Add(values ...any) {
 	in.args = append(in.args, values...)
 	if len(in.args)-in.shared == rowsPerStatement*in.width {
-		if in.full == "" {
-			in.full = in.statement(rowsPerStatement)
-		}
-		in.run(in.full)
+		in.Flush()
 	}
 }
 
 // Flush stores the rows that are waiting.
 func (in *Inserter) Flush() {
-	if n := (len(in.args) - in.shared) / in.width; n > 0 {
-		in.run(in.statement(n))
+	n := (len(in.args) - in.shared) / in.width
+	if n == 0 {
+		return
 	}
-}
-
-func (in *Inserter) run(statement string) {
-	in.t.Exec(statement, in.args...)
-	in.args = in.args[:in.shared]
-}
-
-func (in *Inserter) statement(n int) string {
 	row := "(?" + strings.Repeat(",?", in.width-1) + ")"
-	return strings.Replace(in.insert, "...", row+strings.Repeat(","+row, n-1), 1)
+	in.t.Exec(strings.Replace(in.insert, "...", row+strings.Repeat(","+row, n-1), 1), in.args...)
+	in.args = in.args[:in.shared]
 }
