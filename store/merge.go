@@ -52,6 +52,7 @@ type merger struct {
 	call       Call
 	benchmarks map[string]*mergedBenchmark
 	overriders map[string][]*journal.Entry // by the uid of the run that they overrode
+	rescorers  map[string]*journal.Entry   // by the uid of a run whose predictions they scored
 	changed    bool
 }
 
@@ -69,6 +70,7 @@ func (w *Warehouse) merge(ctx context.Context, n int, read func(i int) (*source,
 	err := w.write(ctx, func(t *tx) error {
 		m := &merger{
 			tx: t, call: call, benchmarks: map[string]*mergedBenchmark{}, overriders: map[string][]*journal.Entry{},
+			rescorers: map[string]*journal.Entry{},
 		}
 		for _, e := range t.journal.Entries("") {
 			m.note(e)
@@ -117,8 +119,16 @@ func (m *merger) note(e *journal.Entry) {
 	for _, uid := range e.Overrode {
 		m.overriders[uid] = append(m.overriders[uid], e)
 	}
-	if e.Command == journal.Amend && e.Stands() {
-		m.benchmark(e.Benchmark).amendments = append(m.benchmark(e.Benchmark).amendments, e)
+	switch {
+	case !e.Stands():
+	case e.Command == journal.Amend:
+		b := m.benchmark(e.Benchmark)
+		b.amendments = append(b.amendments, e)
+	case e.Command == journal.Rescore:
+		m.journal.Load(e)
+		for _, r := range e.Supply.Rescored {
+			m.rescorers[r.Run] = e
+		}
 	}
 }
 
@@ -264,19 +274,32 @@ func (m *merger) amendStored(s *source, b *mergedBenchmark, foreign []*journal.E
 	return nil
 }
 
-// append keeps even a run that changes nothing, or a second merge would apply it over later ones.
-func (m *merger) append(s *source, there *journal.Entry) (*journal.Entry, error) {
-	e, b := new(*there), m.benchmark(there.Benchmark)
+// checkOrder refuses a run that has to come before one that is here.
+func (m *merger) checkOrder(s *source, e *journal.Entry) error {
+	if rescore := m.rescorers[e.UID]; rescore != nil {
+		return fmt.Errorf("conflict: run %d here rescored this run's predictions, "+
+			"which another warehouse then retracted. If they are wrong, retract this run there too; "+
+			"if not, retract the rescore, and rescore again after the merge", rescore.ID)
+	}
 	for _, later := range m.overriders[e.UID] {
 		switch {
 		case !later.Stands() || s.precedes(later, e):
 		case m.call.Replace:
 			e.Overrode = append(slices.Clone(e.Overrode), later.UID)
 		default:
-			return nil, advice.Errorf("conflict: run %d here has overridden results of this run, "+
+			return advice.Errorf("conflict: run %d here has overridden results of this run, "+
 				"which would bring them back. If they are right after all, add %s; if not, retract the run there",
 				later.ID, advice.Replace)
 		}
+	}
+	return nil
+}
+
+// append keeps even a run that changes nothing, or a second merge would apply it over later ones.
+func (m *merger) append(s *source, there *journal.Entry) (*journal.Entry, error) {
+	e, b := new(*there), m.benchmark(there.Benchmark)
+	if err := m.checkOrder(s, e); err != nil {
+		return nil, err
 	}
 	if e.Command == journal.Amend && len(b.relabelled) > 0 {
 		m.journal.Append(e) // it is projected along with the runs that it has changed

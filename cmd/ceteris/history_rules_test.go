@@ -218,3 +218,16 @@ func TestTextThatIsNotUTF8LeavesASoundWarehouse(t *testing.T) {
 	contains(t, s.run("amend", "--relabel", "strategy:a=\xe9").stderr, "not valid UTF-8")
 	s.has("1 a mse 1, 2 a mse 2")
 }
+
+func TestPredictionsCannotArriveAfterTheirRescore(t *testing.T) {
+	t.Parallel()
+	kept := newStudy(t).add(crossing("strategy=a", "case=1,2", "truth=0", "prediction=2"), "--metric", "mse")
+	retracted := kept.copied()
+	retracted.ok(line("rescore --metric mae")...)
+	retracted.ok("retract", "1")
+
+	s := newStudy(t)
+	contains(t, s.run("merge", retracted.db, kept.db).stderr, "conflict: run 1 here rescored this run's predictions")
+	s.ok("merge", kept.db, retracted.db)
+	s.has("1 a mae 2, 1 a mse 4")
+}
