@@ -60,7 +60,8 @@ func (w *Warehouse) Ingest(ctx context.Context, call Call, batch *record.Batch) 
 		if err != nil || rest == nil {
 			return cmp.Or(err, errRollBack)
 		}
-		if e.Supply = (&codec.Supply{Batch: rest}); call.Progress != nil {
+		e.Supply = (&codec.Supply{Batch: rest})
+		if call.Progress != nil {
 			p.Advance = counting(rest, call.Progress)
 		}
 		return t.addRun(p, e, call, call.Replace && !batch.BlanksKeepResults)

@@ -178,7 +178,8 @@ func (m *merger) take(s *source, merged *Merged) error {
 		if err != nil {
 			return fmt.Errorf("%s, run %d: %w", s.path, e.ID, err)
 		}
-		if merged.Add(added.Changes); e.Command == journal.Amend {
+		merged.Add(added.Changes)
+		if e.Command == journal.Amend {
 			merged.Amendments++
 		}
 	}
@@ -211,7 +212,9 @@ func (m *merger) learn(s *source, here, there *journal.Entry) error {
 			return fmt.Errorf("conflict: there, run %d has overridden run %d, but here run %[2]d is the later word. "+
 				"Retract the one that is mistaken, and merge again", here.ID, other.ID)
 		}
-		here.Overrode, m.overriders[uid], learnt = append(here.Overrode, uid), append(m.overriders[uid], here), true
+		here.Overrode = append(here.Overrode, uid)
+		m.overriders[uid] = append(m.overriders[uid], here)
+		learnt = true
 	}
 	if learnt {
 		m.journal.Put(here)
@@ -308,7 +311,8 @@ func (m *merger) append(s *source, there *journal.Entry) (*journal.Entry, error)
 		if err != nil {
 			return nil, err
 		}
-		if m.journal.Append(e); b.factors == nil {
+		m.journal.Append(e)
+		if b.factors == nil {
 			b.factors = new(slices.Clone(p.Factors))
 		}
 		mayOverride := func(earlier *journal.Entry) bool {

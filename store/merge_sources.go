@@ -34,10 +34,15 @@ func (w *Warehouse) asSource(ctx context.Context) (*source, error) {
 		var entries []*journal.Entry
 		if t.format == migrations.Latest {
 			t.journal = journal.Open(t.Tx)
-			entries, s.benchmarks, s.plans = t.journal.Entries(""), t.journal.Benchmarks, t.journal.Plans
+			entries = t.journal.Entries("")
+			s.benchmarks = t.journal.Benchmarks
+			s.plans = t.journal.Plans
 		} else if old, err := w.readOld(t, nil); err == nil {
 			t.journal = journal.New(t.Tx)
-			entries, s.benchmarks, s.plans, s.misreported = old.Entries, old.Benchmarks, old.Plans, old.Misreported
+			entries = old.Entries
+			s.benchmarks = old.Benchmarks
+			s.plans = old.Plans
+			s.misreported = old.Misreported
 		} else {
 			return err
 		}
@@ -46,10 +51,12 @@ func (w *Warehouse) asSource(ctx context.Context) (*source, error) {
 				s.retracted = append(s.retracted, e.UID)
 				continue
 			}
-			if t.journal.Load(e); e.HasFacts() {
+			t.journal.Load(e)
+			if e.HasFacts() {
 				t.journal.LoadContent(e.Supply.Batch)
 			}
-			s.runs, s.ids[e.UID] = append(s.runs, e), e.ID
+			s.runs = append(s.runs, e)
+			s.ids[e.UID] = e.ID
 		}
 		return nil
 	})

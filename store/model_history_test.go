@@ -24,7 +24,9 @@ func (a amendment) apply(key fit) fit {
 		column, labels, _ := strings.Cut(change, ":")
 		from, to, _ := strings.Cut(labels, "=")
 		label := func(key *fit) *string {
-			return map[string]*string{"n": &key.n, "replicate": &key.replicate, "split": &key.split, "family": &key.family}[column]
+			return map[string]*string{
+				"n": &key.n, "replicate": &key.replicate, "split": &key.split, "family": &key.family,
+			}[column]
 		}
 		if *label(&before) == from {
 			*label(&key) = to
@@ -105,7 +107,9 @@ func (m model) amendments() (standing []*modelRun) {
 	return slices.DeleteFunc(slices.Clone(m), func(r *modelRun) bool { return r.retracted || r.amends == "" })
 }
 
-func (m model) with(run modelRun, isMerge, needsFactor bool, overrides func(*modelRun) bool) (_ model, changed bool, _ error) {
+func (m model) with(
+	run modelRun, isMerge, needsFactor bool, overrides func(*modelRun) bool,
+) (_ model, changed bool, _ error) {
 	s := fold(m)
 	before := s.lines()
 	s.isMerge = isMerge
@@ -170,7 +174,8 @@ func isInForce(made []amendment, a amendment) bool {
 			key = later.apply(key)
 		}
 		moved := a.apply(probe)
-		if last >= 0 && (moved.n != probe.n && key.n != probe.n || moved.split != probe.split && key.split != probe.split ||
+		if last >= 0 && (moved.n != probe.n && key.n != probe.n ||
+			moved.split != probe.split && key.split != probe.split ||
 			moved.family != probe.family && key.family != probe.family ||
 			moved.replicate != probe.replicate && key.replicate != probe.replicate) {
 			return true

@@ -137,10 +137,11 @@ func (f facts) lines() (lines []string) {
 
 type state struct {
 	facts
-	by              map[any]*modelRun // who set each fact
-	stood, standing map[fit][]origin  // the predictions that were supplied for a fit, and those equal to its present one
-	isMerge         bool              // the run at hand is arriving from another warehouse
-	fromPredictions map[scoreOf]bool  // of the failures
+	by map[any]*modelRun // who set each fact
+	// The predictions that were supplied for a fit, and those equal to its present one.
+	stood, standing map[fit][]origin
+	isMerge         bool             // the run at hand is arriving from another warehouse
+	fromPredictions map[scoreOf]bool // of the failures
 }
 
 // fold replays the standing runs, each of which was accepted once.
@@ -205,7 +206,8 @@ func (s *state) apply(run *modelRun, overrides func(*modelRun) bool) (allowed bo
 	for key, next := range scores {
 		s.applyScore(key, next, run, withdrawn[key], computed[key], override)
 	}
-	if slices.ContainsFunc(slices.Collect(maps.Keys(scores)), func(key scoreOf) bool { return key.metric == run.metric }) {
+	isOwn := func(key scoreOf) bool { return key.metric == run.metric }
+	if slices.ContainsFunc(slices.Collect(maps.Keys(scores)), isOwn) {
 		s.applyDirection(run, override)
 	}
 	return allowed

@@ -167,8 +167,9 @@ func (w warehouse) facts() facts {
 // table draws one of scores, predictions or memberships, as the model takes it and as a user gives it.
 func (q *sequence) table(current state) (run modelRun, csv string, mapping input.Mapping) {
 	run = modelRun{
-		uid: q.uid, better: current.directions["gain"], declaresFactor: q.Float64() < q.factorOdds || current.hasFactor && q.IntN(8) > 0,
-		scores: map[scoreOf]result{}, predictions: map[fit]result{}, memberships: map[membershipOf]string{},
+		uid: q.uid, better: current.directions["gain"],
+		declaresFactor: q.Float64() < q.factorOdds || current.hasFactor && q.IntN(8) > 0,
+		scores:         map[scoreOf]result{}, predictions: map[fit]result{}, memberships: map[membershipOf]string{},
 		sites: map[siteOf]bool{},
 	}
 	header, n := "replicate,split,site,", ""

@@ -61,7 +61,8 @@ func (w *Warehouse) write(ctx context.Context, body func(*tx) error, retracting 
 		if w.unmarked {
 			t.Exec(fmt.Sprint(`PRAGMA application_id = `, migrations.ApplicationID))
 		}
-		if t.journal = journal.Open(t.Tx); t.Err != nil {
+		t.journal = journal.Open(t.Tx)
+		if t.Err != nil {
 			return t.Err
 		}
 		err = t.permitted(func() error { return body(t) })
@@ -85,7 +86,8 @@ func (t *tx) permitted(change func() error) error {
 
 func (w *Warehouse) transact(ctx context.Context, begin string, body func(*tx) error) error {
 	t := &tx{Tx: sqltx.New(ctx, w.db)}
-	if t.Err = w.await(ctx, begin); t.Err == nil {
+	t.Err = w.await(ctx, begin)
+	if t.Err == nil {
 		t.checkLength(w.file, w.path)
 	}
 	err := t.readFormat(w.path)

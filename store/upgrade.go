@@ -86,7 +86,8 @@ func (w *Warehouse) readable(ctx context.Context) (*Warehouse, error) {
 	}
 	copied := &Warehouse{path: w.path, file: filepath.Join(folder, "copy.db")}
 	copied.Upgraded = func(u Upgrade) {
-		if u.OfCopy = true; w.Upgraded != nil {
+		u.OfCopy = true
+		if w.Upgraded != nil {
 			w.Upgraded(u)
 		}
 	}

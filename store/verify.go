@@ -30,7 +30,8 @@ func (w *Warehouse) Verify(ctx context.Context) (verdict Verdict, err error) {
 			v := verifier{tx: t}
 			v.stage(func() { t.Fail(w.schemaDamage) })
 			v.stage(t.checkPages)
-			if v.checkJournal(); v.JournalSound {
+			v.checkJournal()
+			if v.JournalSound {
 				v.compareSchema(fresh)
 				v.compareProjection(fresh)
 			}
@@ -63,7 +64,8 @@ type verifier struct {
 
 // stage runs a check, and reports whether it passed. The damage that stops it is one more problem.
 func (v *verifier) stage(check func()) bool {
-	if check(); !isDamage(v.Err) {
+	check()
+	if !isDamage(v.Err) {
 		return v.Err == nil
 	}
 	if !slices.Contains(v.Problems, v.Err.Error()) {
@@ -157,7 +159,8 @@ func (v *verifier) compareProjection(fresh *tx) {
 		expected := make(chan uint64, 1)
 		go func() { expected <- projection.Sum(fresh.Tx, table) }()
 		var actual uint64
-		if v.stage(func() { actual = projection.Sum(v.Tx, table) }); actual != <-expected {
+		v.stage(func() { actual = projection.Sum(v.Tx, table) })
+		if actual != <-expected {
 			differing = append(differing, table)
 		}
 	}
@@ -172,7 +175,8 @@ func (w *Warehouse) Repair(ctx context.Context) error {
 	err := withScratch(ctx, func(fresh *tx) error {
 		return w.transact(ctx, beginWrite, func(t *tx) error {
 			v := verifier{tx: t}
-			if v.checkJournal(); !v.JournalSound {
+			v.checkJournal()
+			if !v.JournalSound {
 				return record.Damagef("%s", strings.Join(v.Problems, "; "))
 			}
 			// REINDEX fails on a broken page, so the content gets a new index by moving to a new table.

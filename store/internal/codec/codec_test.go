@@ -46,7 +46,8 @@ func somePiece(label string) *Piece {
 
 func TestPiecesAreReadAsOne(t *testing.T) {
 	whole := NewPiece()
-	if err := Decode(Encode(somePiece("a").Describe), whole.Describe); err != nil || !reflect.DeepEqual(whole, somePiece("a")) {
+	err := Decode(Encode(somePiece("a").Describe), whole.Describe)
+	if err != nil || !reflect.DeepEqual(whole, somePiece("a")) {
 		t.Fatalf("%v: %+v", err, whole)
 	}
 	if err := Decode(Encode(somePiece("b").Describe), whole.Describe); err != nil {

@@ -34,7 +34,8 @@ func Encode(describe func(*Coder)) []byte {
 // Decode reads the fields that describe names. Texts, bytes and reals share the memory of data, which must not change.
 func Decode(data []byte, describe func(*Coder)) error {
 	c := Coder{data: data, reading: true}
-	if describe(&c); c.damaged || c.at < len(data) {
+	describe(&c)
+	if c.damaged || c.at < len(data) {
 		return record.ErrDamaged
 	}
 	return nil
@@ -48,7 +49,8 @@ func number[T ~uint8 | ~int32 | ~uint32 | ~int | ~int64 | ~uint64](c *Coder, x *
 		return
 	}
 	n, size := binary.Uvarint(c.data[c.at:])
-	if *x, c.at = T(n), c.at+size; size <= 0 {
+	*x, c.at = T(n), c.at+size
+	if size <= 0 {
 		c.spoil()
 	}
 }
@@ -61,7 +63,8 @@ func numbers(c *Coder, xs ...*int32) {
 
 // count is the length of something whose items take at least a byte each.
 func (c *Coder) count(n int) int {
-	if number(c, &n); c.reading && (n < 0 || n > len(c.data)-c.at) {
+	number(c, &n)
+	if c.reading && (n < 0 || n > len(c.data)-c.at) {
 		c.spoil()
 		return 0
 	}
@@ -92,7 +95,8 @@ func (c *Coder) flag(b *bool) {
 	if *b {
 		n = 1
 	}
-	if number(c, &n); c.reading {
+	number(c, &n)
+	if c.reading {
 		*b = n != 0
 	}
 }
@@ -120,7 +124,8 @@ func (c *Coder) reals(xs *[]float64) {
 		}
 		return
 	}
-	if c.at += -c.at & 7; c.at+8*n > len(c.data) {
+	c.at += -c.at & 7
+	if c.at+8*n > len(c.data) {
 		c.spoil()
 		return
 	}

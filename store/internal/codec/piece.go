@@ -100,7 +100,8 @@ func (p *Piece) Describe(c *Coder) {
 		splits, evidence = int32(len(p.Splits)), int32(len(p.Evidence)-1)
 	}
 	shift := func(split, e *int32) {
-		if *split += splits; *e != 0 {
+		*split += splits
+		if *e != 0 {
 			*e += evidence
 		}
 	}

@@ -52,7 +52,8 @@ func EncodeScores(scores []Score) Scores {
 		if s.Status != record.Result {
 			s.Value = math.NaN()
 		}
-		values, s.Value = append(values, s.Value), 0
+		values = append(values, s.Value)
+		s.Value = 0
 		if k.N == 1 && s.Evidence == k.First.Evidence+1 {
 			k.Step = 1
 		}
@@ -60,7 +61,8 @@ func EncodeScores(scores []Score) Scores {
 			k.describe(&layout)
 			k.N = 0
 		}
-		if k.N++; k.N == 1 {
+		k.N++
+		if k.N == 1 {
 			k.First, k.Step = s, 0
 		}
 	}
@@ -75,7 +77,8 @@ func (s Scores) EachStreak(visit func(Streak)) {
 	c, left := Coder{data: s.Layout, reading: true}, len(s.Values)
 	for c.at < len(c.data) {
 		var k Streak
-		if k.describe(&c); k.N < 1 || int(k.N) > left {
+		k.describe(&c)
+		if k.N < 1 || int(k.N) > left {
 			return
 		}
 		left -= int(k.N)
@@ -105,7 +108,8 @@ func (s *Scores) describe(c *Coder, previous *[]byte) {
 	if slices.Equal(layout, *previous) {
 		layout = nil
 	}
-	if c.bytes(&layout); len(layout) > 0 {
+	c.bytes(&layout)
+	if len(layout) > 0 {
 		*previous = layout
 	}
 	s.Layout = *previous

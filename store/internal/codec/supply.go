@@ -72,7 +72,8 @@ func describeSeries(c *Coder, all *[]record.Series) {
 		slices.SortFunc(scores, func(a, b Score) int { return cmp.Compare(a.Split, b.Split) })
 		encoded := EncodeScores(scores)
 		numbers(c, &series.Metric, &series.Cell)
-		if encoded.describe(c, &layout); !c.reading {
+		encoded.describe(c, &layout)
+		if !c.reading {
 			return
 		}
 		scores = encoded.AppendTo(scores)
@@ -116,7 +117,8 @@ func mapping[M ~map[K]V, K cmp.Ordered, V any](c *Coder, m *M, key func(*Coder, 
 	list(c, &keys, func(c *Coder, k *K) {
 		key(c, k)
 		v := (*m)[*k]
-		if value(c, &v); c.reading {
+		value(c, &v)
+		if c.reading {
 			(*m)[*k] = v
 		}
 	})

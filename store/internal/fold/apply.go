@@ -61,7 +61,9 @@ func (s *State) Apply(e *journal.Entry, judge *Judge) (*Delta, error) {
 		overrode: map[int64]bool{}, predicted: map[fit]bool{}, stale: map[scoreKey]bool{},
 	}
 	if e.HasFacts() {
-		a.batch, e.Changes, s.HasRuns = View(e), journal.Changes{}, true
+		a.batch = View(e)
+		e.Changes = journal.Changes{}
+		s.HasRuns = true
 		if err := a.addFacts(); err != nil {
 			return nil, err
 		}
@@ -122,7 +124,8 @@ func (a *applying) metricIndex(m record.Metric) (int32, error) {
 	i := int32(slices.IndexFunc(a.Metrics, func(stored codec.Metric) bool { return stored.Name == m.Name }))
 	if i < 0 {
 		i = int32(len(a.Metrics))
-		a.Metrics, a.delta.Metrics = append(a.Metrics, codec.Metric{Name: m.Name}), append(a.delta.Metrics, i)
+		a.Metrics = append(a.Metrics, codec.Metric{Name: m.Name})
+		a.delta.Metrics = append(a.delta.Metrics, i)
 	}
 	stored := &a.Metrics[i]
 	switch {
@@ -136,7 +139,8 @@ func (a *applying) metricIndex(m record.Metric) (int32, error) {
 		}
 		a.run.Changed = true
 	}
-	if stored.Better, stored.Computed = m.Better, stored.Computed || m.Computed; m.Declared {
+	stored.Better, stored.Computed = m.Better, stored.Computed || m.Computed
+	if m.Declared {
 		stored.DeclaredBy = a.run.ID
 	}
 	if at := slices.IndexFunc(a.delta.Directions, func(d Direction) bool { return d.Index == i }); at < 0 {
@@ -153,7 +157,8 @@ func (a *applying) addColumns() {
 	give := func(role string, names *[]string, name string) {
 		i, known := slices.BinarySearch(*names, name)
 		if !known {
-			*names, a.delta.Columns = slices.Insert(*names, i, name), append(a.delta.Columns, Column{role, name})
+			*names = slices.Insert(*names, i, name)
+			a.delta.Columns = append(a.delta.Columns, Column{role, name})
 		}
 	}
 	for _, name := range a.batch.Factors {
@@ -163,7 +168,9 @@ func (a *applying) addColumns() {
 		give("held", &a.Held, name)
 	}
 	for _, attribute := range a.batch.Attributes {
-		name, varies, isNew := attribute.Name, attribute.Varies, false
+		name := attribute.Name
+		varies := attribute.Varies
+		isNew := false
 		for i, r := range a.replicateAt {
 			value, given := attribute.Values[int32(i)]
 			if r == nil || !given || attribute.Varies {
@@ -173,7 +180,9 @@ func (a *applying) addColumns() {
 				varies = varies || value != first
 			} else {
 				added := codec.Attribute{Replicate: r.id, Name: name, Value: value}
-				r.attributes, a.delta.Attributes, isNew = append(r.attributes, added), append(a.delta.Attributes, added), true
+				r.attributes = append(r.attributes, added)
+				a.delta.Attributes = append(a.delta.Attributes, added)
+				isNew = true
 			}
 		}
 		if !attribute.Varies {

@@ -58,7 +58,8 @@ func (s *State) spellChange(c record.Change) (record.Change, error) {
 	factor := slices.IndexFunc(s.Factors, func(f string) bool { return record.Name(f) == name })
 	switch {
 	case factor >= 0:
-		if c.Column, c.Kind = s.Factors[factor], record.RelabelFactor; c.Old == "" {
+		c.Column, c.Kind = s.Factors[factor], record.RelabelFactor
+		if c.Old == "" {
 			c.Kind = record.SetFactor
 		}
 	case isSet && absentLabels[name] != "": // the results that had no such column
@@ -205,7 +206,8 @@ func checkMetricChange(metrics []codec.Metric, c record.Change, after func(strin
 		if after(m.Name) != c.New {
 			continue
 		}
-		if joined = append(joined, m); m.Better != joined[0].Better {
+		joined = append(joined, m)
+		if m.Better != joined[0].Better {
 			return fmt.Errorf("%s is %s-is-better and %s is %s-is-better, so they cannot be one metric",
 				joined[0].Name, joined[0].Better, m.Name, m.Better)
 		}

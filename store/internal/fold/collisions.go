@@ -23,7 +23,8 @@ type keySpace struct {
 
 // keys gives, for a fact of a batch, the numbers of its series and its split.
 func (k *keySpace) keys(b *record.Batch) func(fact) [2]int32 {
-	conditions, replicates := make([]int32, len(b.Conditions)), make([]int32, len(b.Replicates.Rows))
+	conditions := make([]int32, len(b.Conditions))
+	replicates := make([]int32, len(b.Replicates.Rows))
 	splits := make([]int32, len(b.Splits.Rows))
 	for i, c := range b.Conditions {
 		conditions[i] = k.labels.AddCondition(c)

@@ -11,7 +11,10 @@ import (
 func (s *State) Current() *record.Batch {
 	s.readAll()
 	b := record.NewBatch()
-	b.Factors, b.Held, b.Evidence, b.Definitions = s.Factors, s.Held, s.values.Evidence, s.values.Definitions
+	b.Factors = s.Factors
+	b.Held = s.Held
+	b.Evidence = s.values.Evidence
+	b.Definitions = s.values.Definitions
 	for _, m := range s.Metrics {
 		b.Metrics = append(b.Metrics, record.Metric{Name: m.Name, Better: m.Better, Declared: true})
 	}

@@ -55,11 +55,13 @@ func (a *applying) addLabels() error {
 	b := a.batch
 	splits, cells := make([]bool, len(b.Splits.Rows)), make([]bool, len(b.Cells.Rows))
 	eachFact(b, func(f fact) {
-		if splits[f.split] = true; f.cell != none {
+		splits[f.split] = true
+		if f.cell != none {
 			cells[f.cell] = true
 		}
 	})
-	replicates, sheets := make([]bool, len(b.Replicates.Rows)), make([]*sheet, len(b.Conditions))
+	replicates := make([]bool, len(b.Replicates.Rows))
+	sheets := make([]*sheet, len(b.Conditions))
 	for i, p := range b.Splits.Rows {
 		replicates[p.Replicate] = replicates[p.Replicate] || splits[i]
 	}
@@ -136,7 +138,8 @@ func (a *applying) addSplits(used []bool) error {
 	byReplicate := func(i int) (int32, string) { return a.replicateAt[rows[i].Replicate].id, rows[i].Label }
 	for _, i := range inOrder(used, byReplicate) {
 		r, label := a.replicateAt[rows[i].Replicate], rows[i].Label
-		if a.splitAt[i] = a.splits[record.Split{Replicate: r.id, Label: label}]; a.splitAt[i] != nil {
+		a.splitAt[i] = a.splits[record.Split{Replicate: r.id, Label: label}]
+		if a.splitAt[i] != nil {
 			continue
 		}
 		if a.judge != nil && len(a.batch.Series) > 0 && len(r.splits) > 0 && r.splits[0].id <= lastOld {
@@ -173,11 +176,13 @@ func (a *applying) addCells(used []bool, sheets []*sheet) {
 	a.modelAt = make([]int32, len(rows))
 	for _, i := range inOrder(used, func(i int) (int32, string) { return rows[i].Condition, "" }) {
 		sh, model := sheets[rows[i].Condition], a.Models.Add(rows[i].Model)
-		if a.modelAt[i] = model; sh.cells[model] == 0 {
+		a.modelAt[i] = model
+		if sh.cells[model] == 0 {
 			a.Last.Cell++
 			sh.cells[model] = a.Last.Cell
 			stored := &a.Conditions[sh.condition]
-			stored.Models, stored.Cells = append(stored.Models, model), append(stored.Cells, a.Last.Cell)
+			stored.Models = append(stored.Models, model)
+			stored.Cells = append(stored.Cells, a.Last.Cell)
 			a.delta.Cells = append(a.delta.Cells, Cell{a.Last.Cell, sh.condition, rows[i].Model})
 		}
 	}

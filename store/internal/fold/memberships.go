@@ -23,7 +23,8 @@ func (a *applying) addMemberships() error {
 		if prior == nil || prior.Cases != m.Cases {
 			if prior != nil && !a.overrides(prior.Run) {
 				model := m.Model
-				model.Family, model.Strategy = cmp.Or(model.Family, "*"), cmp.Or(model.Strategy, "*")
+				model.Family = cmp.Or(model.Family, "*")
+				model.Strategy = cmp.Or(model.Strategy, "*")
 				what := fmt.Sprintf("one call must bring all the %s cases of a split, and these are not the ones in %s",
 					m.Role, a.locate(prior.Run))
 				return a.conflict(m.Place, model, on, what, prior.Run)

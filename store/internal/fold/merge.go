@@ -50,7 +50,9 @@ func MergeSteps(here *journal.Entry, there []journal.Step) ([]journal.Step, erro
 	}
 	for _, c := range slices.Concat(stepChanges(merged)...) {
 		label := func(steps []journal.Step) string { return through(c, stepChanges(steps)...) }
-		base, ours, theirs := label(shared), label(here.Steps), label(there)
+		base := label(shared)
+		ours := label(here.Steps)
+		theirs := label(there)
 		agreed := ours
 		if ours == base {
 			agreed = theirs

@@ -45,7 +45,8 @@ func WithoutAmended(b *record.Batch, amendments []record.Amendment, fresh func()
 
 func withoutChanges(amendments []record.Amendment, drop func(record.Change) bool) (rest []record.Amendment) {
 	for _, a := range amendments {
-		if a.Changes = slices.DeleteFunc(slices.Clone(a.Changes), drop); len(a.Changes) > 0 {
+		a.Changes = slices.DeleteFunc(slices.Clone(a.Changes), drop)
+		if len(a.Changes) > 0 {
 			rest = append(rest, a)
 		}
 	}

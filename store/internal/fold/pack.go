@@ -28,9 +28,11 @@ func (s *State) Pack(store func(id int32, piece *codec.Piece) (sum uint32)) {
 			at := owners[i]
 			if at == len(stored.Pieces) || i > 0 && at == owners[i-1] {
 				s.Last.Piece++
-				at, names = len(names), append(names, codec.PieceName{ID: s.Last.Piece})
+				at = len(names)
+				names = append(names, codec.PieceName{ID: s.Last.Piece})
 			}
-			names[at].First, names[at].Sum = piece.Replicates[0].Label, store(names[at].ID, piece)
+			names[at].First = piece.Replicates[0].Label
+			names[at].Sum = store(names[at].ID, piece)
 		}
 		slices.SortFunc(names, func(a, b codec.PieceName) int { return record.Compare(a.First, b.First) })
 		stored.Pieces = names
@@ -62,8 +64,10 @@ func (sh *sheet) cut(stored []codec.PieceName) (owners []int, parts [][]*replica
 		}
 		first, taken := 0, 0
 		for i, r := range rest[:n] {
-			if taken, left = taken+len(r.splits), left-len(r.splits); left == 0 || taken >= least && left >= least {
-				owners, parts = append(owners, owner), append(parts, rest[first:i+1])
+			taken, left = taken+len(r.splits), left-len(r.splits)
+			if left == 0 || taken >= least && left >= least {
+				owners = append(owners, owner)
+				parts = append(parts, rest[first:i+1])
 				first, taken = i+1, 0
 			}
 		}
@@ -97,7 +101,8 @@ func (s *State) pieces(sh *sheet, parts [][]*replicate) (all []*codec.Piece) {
 			p.addReplicate(s, r)
 		}
 		position += int32(len(p.Splits))
-		packers, all = append(packers, p), append(all, p.Piece)
+		packers = append(packers, p)
+		all = append(all, p.Piece)
 	}
 	var scores []codec.Score
 	for _, key := range sh.seriesKeys() {
@@ -112,7 +117,8 @@ func (s *State) pieces(sh *sheet, parts [][]*replicate) (all []*codec.Piece) {
 			})
 			p, n := packers[at-1], 0
 			for ; n < len(rest) && int(rest[n].Split-p.before) <= len(p.Splits); n++ {
-				rest[n].Split, rest[n].Evidence = rest[n].Split-p.before, p.number(s, rest[n].Evidence)
+				rest[n].Split = rest[n].Split - p.before
+				rest[n].Evidence = p.number(s, rest[n].Evidence)
 			}
 			p.Series = append(p.Series,
 				codec.Series{Metric: key.metric, Model: key.model, Scores: codec.EncodeScores(rest[:n])})

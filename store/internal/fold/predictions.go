@@ -58,7 +58,8 @@ func (a *applying) addPrediction(index int32, supplied record.Prediction) error 
 			what := differs + " in " + a.locate(prior.Run())
 			return a.conflict(supplied.Place, a.Models.Rows[model], on, what, prior.Run())
 		}
-		if next.Origins, next.Since = prior.Origins, prior.Since; !a.sameNumbers(prior, &next) {
+		next.Origins, next.Since = prior.Origins, prior.Since
+		if !a.sameNumbers(prior, &next) {
 			next.Since = len(prior.Origins)
 		}
 		changed = next.Since != prior.Since || next.Evidence != prior.Evidence || next.Definition != prior.Definition
@@ -139,7 +140,8 @@ func (a *applying) addComputed(m record.Metric, fits []fit) error {
 	byCell, models := map[int32][]record.Score{}, map[int32]int32{}
 	for _, at := range fits {
 		cell := a.splitByID[at.split].replicate.sheet.cells[at.model]
-		byCell[cell], models[cell] = append(byCell[cell], a.compute(m.Name, at)), at.model
+		byCell[cell] = append(byCell[cell], a.compute(m.Name, at))
+		models[cell] = at.model
 	}
 	for _, cell := range slices.Sorted(maps.Keys(byCell)) {
 		if err := a.addSeries(index, models[cell], byCell[cell]); err != nil {

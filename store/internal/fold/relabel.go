@@ -174,7 +174,9 @@ func touches(b *record.Batch, changes ...record.Change) bool {
 // only is a batch with some of its facts. It keeps all its labels, which a state passes over if no fact uses them.
 func only(b *record.Batch, keep func(fact) bool) (part *record.Batch, facts int) {
 	rest := *b
-	rest.Series, rest.Predictions, rest.Memberships = nil, nil, nil
+	rest.Series = nil
+	rest.Predictions = nil
+	rest.Memberships = nil
 	for _, series := range b.Series {
 		isLeft := func(s record.Score) bool { return !keep(scoreFact(series, s)) }
 		series.Scores = slices.DeleteFunc(slices.Clone(series.Scores), isLeft)

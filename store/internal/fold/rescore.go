@@ -32,7 +32,8 @@ func (s *State) Rescore(e *journal.Entry, metrics []string) error {
 			if err := s.rescoreOne(e, supply, &p, sample, metrics); err != nil {
 				return err
 			}
-			if predictions++; s.Evidence(p.Evidence).NTest == 1 && len(sample.Scores()) == 0 {
+			predictions++
+			if s.Evidence(p.Evidence).NTest == 1 && len(sample.Scores()) == 0 {
 				ofOneCase++
 			}
 		}
@@ -117,7 +118,8 @@ func NewRescore() *RescoreSupply {
 func (r *RescoreSupply) Add(m record.Metric, uid string, index int32) {
 	i := r.lists.Add([2]string{m.Name, uid})
 	if int(i) == len(r.Rescored) {
-		r.Rescored, r.Metrics = append(r.Rescored, codec.Rescored{Metric: r.metrics.Add(m), Run: uid}), r.metrics.Rows
+		r.Rescored = append(r.Rescored, codec.Rescored{Metric: r.metrics.Add(m), Run: uid})
+		r.Metrics = r.metrics.Rows
 	}
 	r.Rescored[i].Index = append(r.Rescored[i].Index, index)
 }

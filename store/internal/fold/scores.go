@@ -72,7 +72,8 @@ func (a *applying) addSeries(metric, model int32, supplied []record.Score) error
 	for _, next := range supplied {
 		i, found := slices.BinarySearchFunc(scores[:stored], codec.Score{Split: next.Split}, bySplit)
 		if !found {
-			i, scores = len(scores), append(scores, a.asStored(next))
+			i = len(scores)
+			scores = append(scores, a.asStored(next))
 			a.run.Added++
 		} else {
 			prior := scores[i]
@@ -87,7 +88,8 @@ func (a *applying) addSeries(metric, model int32, supplied []record.Score) error
 			changes.Replaced = append(changes.Replaced, prior)
 			a.run.Replaced++
 		}
-		if a.run.Changed = true; scores[i].Status != record.Result {
+		a.run.Changed = true
+		if scores[i].Status != record.Result {
 			a.run.Failed++
 		}
 		if stored > 0 {
@@ -99,7 +101,9 @@ func (a *applying) addSeries(metric, model int32, supplied []record.Score) error
 	} else if len(scores) > stored && scores[stored].Split < scores[stored-1].Split {
 		slices.SortFunc(scores, bySplit)
 	}
-	sh.series[key], a.delta.Series, a.InMemory = scores, append(a.delta.Series, changes), a.InMemory+len(scores)-stored
+	sh.series[key] = scores
+	a.delta.Series = append(a.delta.Series, changes)
+	a.InMemory = a.InMemory + len(scores) - stored
 	return nil
 }
 
@@ -135,7 +139,8 @@ func (a *applying) settle(key scoreKey, prior codec.Score, next record.Score) (c
 
 	settled := a.asStored(standing)
 	if settled.Status != record.Result && prior.Status != record.Result { // in SQL, all failures are alike
-		settled.Run, a.run.Changed = prior.Run, a.run.Changed || asSupplied(settled).Status != old.Status
+		settled.Run = prior.Run
+		a.run.Changed = a.run.Changed || asSupplied(settled).Status != old.Status
 	} else if asSupplied(settled) == old {
 		settled.Run = prior.Run
 	}

@@ -125,13 +125,15 @@ func (s *State) sheet(condition int32) *sheet {
 
 func (s *State) addReplicate(sh *sheet, id int32, label string) *replicate {
 	r := &replicate{id: id, label: label, sheet: sh}
-	s.replicates[record.Replicate{Condition: sh.condition, Label: label}], sh.replicates = r, append(sh.replicates, r)
+	s.replicates[record.Replicate{Condition: sh.condition, Label: label}] = r
+	sh.replicates = append(sh.replicates, r)
 	return r
 }
 
 func (s *State) addSplit(r *replicate, id int32, label string) *split {
 	p := &split{id: id, label: label, replicate: r}
-	s.splits[record.Split{Replicate: r.id, Label: label}], r.splits = p, append(r.splits, p)
+	s.splits[record.Split{Replicate: r.id, Label: label}] = p
+	r.splits = append(r.splits, p)
 	if int(id) == len(s.splitByID) {
 		s.splitByID = append(s.splitByID, nil)
 	}
@@ -168,7 +170,9 @@ func (s *State) readPiece(sh *sheet, index int) bool {
 	}
 	sh.isRead[index] = true
 	piece := s.read(s.Conditions[sh.condition].Pieces[index])
-	splits, evidence, byID := []*split{nil}, []int32{}, map[int32]*replicate{}
+	splits := []*split{nil}
+	evidence := []int32{}
+	byID := map[int32]*replicate{}
 	for _, stored := range piece.Replicates {
 		byID[stored.ID] = s.addReplicate(sh, stored.ID, stored.Label)
 		for _, p := range piece.Splits[stored.First:stored.End] {
@@ -185,7 +189,8 @@ func (s *State) readPiece(sh *sheet, index int) bool {
 		key := seriesKey{series.Metric, series.Model}
 		scores := series.AppendTo(sh.series[key])
 		for i := len(sh.series[key]); i < len(scores); i++ {
-			scores[i].Split, scores[i].Evidence = splits[scores[i].Split].id, evidence[scores[i].Evidence]
+			scores[i].Split = splits[scores[i].Split].id
+			scores[i].Evidence = evidence[scores[i].Evidence]
 		}
 		sh.series[key], s.InMemory = scores, s.InMemory+len(series.Values)
 	}

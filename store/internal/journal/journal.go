@@ -146,7 +146,8 @@ func (j *Journal) Append(e *Entry) {
 	j.Runs++
 	e.ID = j.Runs
 	j.entries[e.ID], j.byUID[e.UID] = e, e
-	if j.AddBenchmark(e.Benchmark); e.Supply != nil {
+	j.AddBenchmark(e.Benchmark)
+	if e.Supply != nil {
 		j.putSupply(e)
 	}
 }

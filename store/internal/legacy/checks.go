@@ -69,7 +69,8 @@ func (f *file) compareSplits() {
 			replicate, replicateLabel := labelled()
 			for n := c.number(); n > 0 && !c.damaged; n-- {
 				id, label := labelled()
-				if packed[id] = true; !c.damaged && (f.splits[id] != record.Split{Replicate: replicate, Label: label} ||
+				packed[id] = true
+				if !c.damaged && (f.splits[id] != record.Split{Replicate: replicate, Label: label} ||
 					f.replicates[replicate].Label != replicateLabel) {
 					delete(f.splits, id)
 				}
@@ -95,7 +96,8 @@ func (f *file) compareScores() {
 		for id, scores := range run.scores {
 			for _, s := range scores {
 				i, found := searchSplit(packed[id], s.Split)
-				if f.Misreported = f.Misreported || !found; found && packed[id][i].Status != compared {
+				f.Misreported = f.Misreported || !found
+				if found && packed[id][i].Status != compared {
 					run.isDamaged = run.isDamaged || packed[id][i] != s
 					packed[id][i].Status = compared
 				}

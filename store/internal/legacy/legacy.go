@@ -34,7 +34,8 @@ func Read(tx *sqltx.Tx, format int) Journal {
 	f.readRuns()
 	f.readLabels()
 	f.readFacts()
-	if f.checkCounts(); format > 1 {
+	f.checkCounts()
+	if format > 1 {
 		f.readAdditions()
 		f.checkScoreSums()
 	} else {
@@ -82,7 +83,8 @@ func (c *converter) convert(run *runRows) {
 	b := t.batch
 	switch {
 	case run.isDamaged:
-		c.Damaged, run.Supply = append(c.Damaged, run.ID), fold.NewRescore().Supply
+		c.Damaged = append(c.Damaged, run.ID)
+		run.Supply = fold.NewRescore().Supply
 		return
 	case run.Command == journal.Rescore:
 		run.Supply = c.rescore(run, t)

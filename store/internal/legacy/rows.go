@@ -123,12 +123,14 @@ func decodeScores(pack []byte) (scores []record.Score, ok bool) {
 		s := record.Score{Split: split + int32(c.number()), Evidence: int32(c.number()), Definition: int32(c.number())}
 		sizeAndStatus := c.number()
 		n, step := sizeAndStatus>>2, int32(0)
-		if s.Status = record.Status(sizeAndStatus & 3); n == 0 {
+		s.Status = record.Status(sizeAndStatus & 3)
+		if n == 0 {
 			n, step = c.number(), 1
 		}
 		for values := c.take(8 * min(n, math.MaxInt32)); len(values) > 0; values = values[8:] {
 			s.Value = math.Float64frombits(binary.LittleEndian.Uint64(values))
-			scores, split = append(scores, s), s.Split
+			scores = append(scores, s)
+			split = s.Split
 			s.Split, s.Evidence = s.Split+1, s.Evidence+step
 		}
 	}

@@ -34,7 +34,8 @@ func translate[T any](
 	index := ids.Add(id)
 	if int(index) == len(*to) {
 		row, found := from[id]
-		if t.run.isDamaged = t.run.isDamaged || !found; link != nil {
+		t.run.isDamaged = t.run.isDamaged || !found
+		if link != nil {
 			link(&row)
 		}
 		*to = append(*to, row)
@@ -81,7 +82,8 @@ func (t *translation) addScores() {
 		slices.SortStableFunc(scores, func(a, b record.Score) int { return cmp.Compare(a.Split, b.Split) })
 		var series record.Series
 		for _, s := range slices.CompactFunc(scores, func(a, b record.Score) bool { return a.Split == b.Split }) {
-			if count++; s.Status == derived {
+			count++
+			if s.Status == derived {
 				if i, found := searchSplit(run.scores[id], s.Split); found {
 					t.file.keepComputed(run, id, run.scores[id][i])
 				}
@@ -108,11 +110,13 @@ func (t *translation) addCases() {
 	for _, at := range slices.SortedFunc(maps.Keys(run.predictions), inOrder) {
 		p := run.predictions[at]
 		p.Cell, p.Split, p.Evidence, p.Definition = t.fit(p.Cell, p.Split, p.Evidence, p.Definition)
-		b.Predictions, cases = append(b.Predictions, p), cases+b.Evidence.Rows[p.Evidence].NTest
+		b.Predictions = append(b.Predictions, p)
+		cases = cases + b.Evidence.Rows[p.Evidence].NTest
 	}
 	for _, m := range run.memberships {
 		m.Split = t.split(m.Split)
-		b.Memberships, members = append(b.Memberships, m), members+m.Size
+		b.Memberships = append(b.Memberships, m)
+		members = members + m.Size
 	}
 	run.isDamaged = run.isDamaged || cases < run.Predictions || members < run.Memberships
 }

@@ -142,7 +142,8 @@ func (f *file) readRuns() {
 			},
 			RetractedAt: r.Text(),
 		}}
-		if f.runs, f.Entries = append(f.runs, newRunRows(e)), append(f.Entries, e); e.ID != int64(len(f.runs)) {
+		f.runs, f.Entries = append(f.runs, newRunRows(e)), append(f.Entries, e)
+		if e.ID != int64(len(f.runs)) {
 			f.tx.Fail(record.Damagef("run %d is missing", len(f.runs)))
 		}
 	})
@@ -243,7 +244,8 @@ func (f *file) readFacts() {
 	f.each("score_echo", "run, metric, cell, first_split, data", func(r *row) {
 		run, id, _ := f.run(r.Int()), seriesID{r.ID(), r.ID()}, r.ID()
 		scores, ok := decodeScores([]byte(r.Text()))
-		run.echoes[id], run.isDamaged = append(run.echoes[id], scores...), run.isDamaged || !ok
+		run.echoes[id] = append(run.echoes[id], scores...)
+		run.isDamaged = run.isDamaged || !ok
 	})
 
 	var metric, cell, split, id, evidence, definition int64
@@ -252,7 +254,8 @@ func (f *file) readFacts() {
 		FROM score ORDER BY metric, cell, split, run`, nil,
 		[]any{&metric, &cell, &split, &id, &evidence, &definition, &value}, func() {
 			s := record.Score{Split: int32(split), Evidence: int32(evidence), Definition: int32(definition)}
-			if s.Value = value.Float64; !value.Valid {
+			s.Value = value.Float64
+			if !value.Valid {
 				s.Status = record.Blank
 			}
 			run, key := f.run(id), seriesID{int32(metric), int32(cell)}

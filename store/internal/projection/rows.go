@@ -146,7 +146,8 @@ func (w *rowWriter) writeScores(all []fold.Series) {
 		for _, s := range series.Replaced {
 			w.add("replaced_score", metric, w.id(series.Cell), w.id(s.Split), int64(s.Run), w.run)
 		}
-		if w.advance(len(series.Scores)); i+1 == len(all) || series.Metric != all[i+1].Metric {
+		w.advance(len(series.Scores))
+		if i+1 == len(all) || series.Metric != all[i+1].Metric {
 			scores.Flush()
 		}
 	}
