@@ -67,11 +67,15 @@ func read[T any](tx *sqltx.Tx, first, last int64) (rows []*T) {
 			next++
 		}
 	})
-	if next <= last {
-		tx.Fail(record.Damagef("entry %d of the journal is missing, or does not match its SHA-256", next))
-		return nil
+	if next > last {
+		return rows
 	}
-	return rows
+	what := fmt.Sprint("entry ", next)
+	if next == 0 {
+		what = "the table of contents"
+	}
+	tx.Fail(record.Damagef("%s of the journal is missing, or does not match its SHA-256", what))
+	return nil
 }
 
 func (j *Journal) readEntries(first, last int64) {
