@@ -70,11 +70,11 @@ func read[T any](tx *sqltx.Tx, first, last int64) (rows []*T) {
 	if next > last {
 		return rows
 	}
-	what := fmt.Sprint("entry ", next)
+	what := fmt.Sprintf("entry %d of the journal", next)
 	if next == 0 {
-		what = "the table of contents"
+		what += ", its table of contents,"
 	}
-	tx.Fail(record.Damagef("%s of the journal is missing, or does not match its SHA-256", what))
+	tx.Fail(record.Damagef("%s is missing, or does not match its SHA-256", what))
 	return nil
 }
 
