@@ -44,8 +44,7 @@ type Prediction struct {
 // PredictionsOf lists a cell's predictions.
 func (s *Sheet) PredictionsOf(cell int32) []Prediction {
 	search := func(cell int32) int {
-		i, _ := slices.BinarySearchFunc(s.Predictions, cell, func(p Prediction, cell int32) int { return int(p.Cell - cell) })
-		return i
+		return sort.Search(len(s.Predictions), func(i int) bool { return s.Predictions[i].Cell >= cell })
 	}
 	return s.Predictions[search(cell):search(cell+1)]
 }
@@ -89,7 +88,8 @@ func (s *Snapshot) Sheets(benchmark string, ids []int32) []*Sheet {
 			own = append(own, pieces[name.ID])
 		}
 		whole, err := codec.ReadPieces(own...)
-		if sheets[i] = newSheet(whole); err != nil {
+		sheets[i] = newSheet(whole)
+		if err != nil {
 			s.fail(err)
 		}
 	}
@@ -147,7 +147,8 @@ func (all packedSeries) decode(metric int32, cells []int32) iter.Seq2[int, Serie
 			}) {
 				s, previous = parts.layout(n, s), parts
 			}
-			if s.Values = parts[0].Values; len(parts) > 1 {
+			s.Values = parts[0].Values
+			if len(parts) > 1 {
 				s.Values = make([]float64, 0, n)
 				for _, part := range parts {
 					s.Values = append(s.Values, part.Values...)

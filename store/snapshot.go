@@ -32,7 +32,8 @@ func newSnapshot(t *tx) *Snapshot {
 func (w *Warehouse) Read(ctx context.Context, use func(*Snapshot) error) error {
 	return w.read(ctx, func(t *tx) error {
 		t.Exec(`PRAGMA cache_size = 64`) // reports read each page once, and filling a cache costs more than it saves
-		if t.journal = journal.Open(t.Tx); t.Err != nil {
+		t.journal = journal.Open(t.Tx)
+		if t.Err != nil {
 			return t.Err
 		}
 		return use(newSnapshot(t))
@@ -114,9 +115,10 @@ func (s *Snapshot) Known(benchmark string) record.Known {
 	for _, m := range o.Metrics {
 		known.Directions[m.Name] = m.Better
 	}
+	models := slices.SortedFunc(slices.Values(o.Models.Rows), record.Model.Compare)
 	for _, role := range []string{record.RoleFamily, record.RoleStrategy, record.RoleNoiseBlock} {
 		var labels record.Table[string]
-		for _, m := range slices.SortedFunc(slices.Values(o.Models.Rows), record.Model.Compare) {
+		for _, m := range models {
 			labels.Add(m.Label(role))
 		}
 		known.Labels[role] = labels.Rows
@@ -124,7 +126,8 @@ func (s *Snapshot) Known(benchmark string) record.Known {
 	defer s.lock()()
 	for _, last := range o.Readings {
 		for _, reading := range s.t.journal.Entry(last.Run).Readings {
-			if reading.Run = last.Run; fold.ReadingSum(reading) == last.Sum {
+			reading.Run = last.Run
+			if fold.ReadingSum(reading) == last.Sum {
 				known.Readings = append(known.Readings, reading)
 				break
 			}
@@ -152,7 +155,8 @@ func (s *Snapshot) Current(benchmark string) *record.Batch {
 	defer s.lock()()
 	j := s.t.journal
 	b := projection.ReadState(s.t.Tx, j, j.BenchmarkID(benchmark)).Current()
-	if j.LoadContent(b); s.t.Err != nil {
+	j.LoadContent(b)
+	if s.t.Err != nil {
 		return record.NewBatch()
 	}
 	return b
