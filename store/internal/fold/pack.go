@@ -117,7 +117,7 @@ func (s *State) pieces(sh *sheet, parts [][]*replicate) (all []*codec.Piece) {
 			})
 			p, n := packers[at-1], 0
 			for ; n < len(rest) && int(rest[n].Split-p.before) <= len(p.Splits); n++ {
-				rest[n].Split = rest[n].Split - p.before
+				rest[n].Split -= p.before
 				rest[n].Evidence = p.number(s, rest[n].Evidence)
 			}
 			p.Series = append(p.Series,

@@ -111,12 +111,12 @@ func (t *translation) addCases() {
 		p := run.predictions[at]
 		p.Cell, p.Split, p.Evidence, p.Definition = t.fit(p.Cell, p.Split, p.Evidence, p.Definition)
 		b.Predictions = append(b.Predictions, p)
-		cases = cases + b.Evidence.Rows[p.Evidence].NTest
+		cases += b.Evidence.Rows[p.Evidence].NTest
 	}
 	for _, m := range run.memberships {
 		m.Split = t.split(m.Split)
 		b.Memberships = append(b.Memberships, m)
-		members = members + m.Size
+		members += m.Size
 	}
 	run.isDamaged = run.isDamaged || cases < run.Predictions || members < run.Memberships
 }
