@@ -64,6 +64,10 @@ func inheritBaseline(i inheritance) []string {
 // inheritVersus applies to the planned baseline only, since the two name one model.
 func inheritVersus(i inheritance) []string {
 	typed := record.Label(i.question.One(setting.Baseline))
+	if candidates := i.question[setting.BestOf]; candidates != nil {
+		planned := i.plan.bestOf
+		return i.when(i.plan.baseline == "" && (planned == nil || slices.Equal(candidates, planned)))
+	}
 	return i.when(typed == "" || i.plan.baseline == "" || typed == i.plan.baseline)
 }
 

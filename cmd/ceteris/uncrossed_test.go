@@ -138,7 +138,9 @@ func TestVersusComparesWholeModels(t *testing.T) {
 	if planned := s.rows("contrast"); len(planned) != 5 || planned[0]["estimate"] != rows[0]["estimate"] {
 		t.Errorf("the plan gives %v, and the flags %v", planned, rows)
 	}
-	contains(t, s.ok(line("contrast --baseline naive")...), "--versus is unused, planned cox")
+	for _, other := range []string{"--baseline naive", "--best-of naive"} {
+		contains(t, s.ok(line("contrast "+other)...), "--versus is unused, planned cox")
+	}
 
 	// In a crossed design, the baseline strategy of the other families is compared too.
 	newStudy(t).add(crossing("replicate=1,2,3", "family=f,g", "strategy=a,b").scored(1)).
