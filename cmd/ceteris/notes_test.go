@@ -19,8 +19,8 @@ func TestNotesUseDisplayNames(t *testing.T) {
 	s := newStudy(t).add(withOneReferenceModel())
 	names := s.file("names.csv", "name,label,show\nfamily,cox,Cox PH\nstrategy,clin,Clinical\nstrategy,rna,RNA\n")
 	for command, note := range map[string]string{
-		"contrast --baseline rna":                               "having no strategy RNA: family Cox PH.",
-		"report --baseline rna":                                 "having no strategy RNA: family Cox PH.",
+		"contrast --baseline rna":                               "no strategy RNA: family Cox PH.",
+		"report --baseline rna":                                 "no strategy RNA: family Cox PH.",
 		"contrast --versus cox --baseline clin":                 "compared with Cox PH/Clinical (--versus)",
 		"contrast --versus cox --baseline clin --wide strategy": "compared with Cox PH/Clinical (--versus)",
 	} {
