@@ -53,7 +53,7 @@ user_pref("browser.startup.homepage_override.mstone", "ignore");
 user_pref("browser.aboutwelcome.enabled", false);
 `
 
-var firefoxLog = regexp.MustCompile(`(?m)^console\..*\n(?:\s.*\n)*`)
+var firefoxLog = regexp.MustCompile(`(?m)^console\..*\n(?:[ \t].*\n)*`)
 
 // A browser that has not finished by then never will.
 const browserPatience = 8 * time.Minute
@@ -79,10 +79,9 @@ func workInBrowser(t *testing.T, browser string, reports map[string]shown) {
 	// Without this variable, Firefox ignores the preference that stops it from fetching settings.
 	cmd.Env, cmd.WaitDelay = append(os.Environ(), "HOME="+s.dir, "MOZ_REMOTE_SETTINGS_DEVTOOLS=1"), time.Minute
 	printed, err := cmd.Output()
-	printed = firefoxLog.ReplaceAll(printed, nil)
 	success := fmt.Sprintf("checked %d reports and found 0 faults", len(pages))
 	if err != nil || !strings.Contains(string(printed), success) {
-		t.Errorf("error %v: %.8000s", err, printed)
+		t.Errorf("error %v: %.8000s", err, firefoxLog.ReplaceAll(printed, nil))
 	}
 }
 
