@@ -118,9 +118,6 @@ func (c *Coder) real(x *float64) {
 func (c *Coder) reals(xs *[]float64) {
 	n := c.count(len(*xs))
 	if !c.reading {
-		if cap(c.data)-len(c.data) < 8*n { // append would grow a large blob by only a quarter at a time
-			c.data = slices.Grow(c.data, len(c.data)+8*n)
-		}
 		c.data = append(c.data, make([]byte, -len(c.data)&7)...)
 		for _, x := range *xs {
 			c.data = binary.LittleEndian.AppendUint64(c.data, math.Float64bits(x))
