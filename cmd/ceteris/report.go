@@ -83,7 +83,7 @@ func askReport(c *cli.Context, s *store.Snapshot, q query.Question) (answer, err
 
 // showing gives a terminal the summary, and a browser what it can open.
 func showing(out output) present.Showing {
-	s := present.Showing{Title: out.Caption}
+	s := present.Showing{Title: out.Caption, Charts: out.HasCharts()}
 	switch {
 	case out.c.Bool("full"):
 	case out.Format == render.Text && out.Output == "":

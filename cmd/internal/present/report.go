@@ -14,10 +14,11 @@ import (
 	"ceteris/store/record"
 )
 
-// Showing says how much of a report is for people to read at once. Its zero value shows all.
+// Showing says how much of a report is for people to read at once. Its zero value shows every table.
 type Showing struct {
 	Title   string // "" for one that is made from the question
 	Summary bool   // the summary alone, for a terminal
+	Charts  bool   // the output shows charts, or saves them
 	// Command, if set, makes a large report leave out its details. It is the command that gave the report, less
 	// where that was written.
 	Command string
@@ -33,17 +34,17 @@ func Report(r *query.Report, version string, style phrase.Style, showing Showing
 	d := &render.Document{
 		Title: cmp.Or(showing.Title, title(r, style)), About: fields.AboutReport(r, version), Rows: fields.Report(r),
 		Remarks: prose.Remarks(r.Context),
-		Body:    func() []render.Block { return newReport(r, style).blocks(version) },
+		Body:    func() []render.Block { return newReport(r, style, showing.Charts).blocks(version) },
 	}
 	if showing.Summary {
 		d.Short = func() []render.Block {
-			shown := newReport(r, style)
+			shown := newReport(r, style, showing.Charts)
 			return append(prose.Summary(shown.Report, shown.topics, nil)[1:], render.Paragraph(
 				"This is the summary. Add --full for every table, or -o report.html for the charts too."))
 		}
 	} else if showing.Command != "" && isLarge(r) {
 		d.Short = func() []render.Block {
-			abridged := newReport(r, style)
+			abridged := newReport(r, style, showing.Charts)
 			abridged.command = showing.Command
 			return abridged.blocks(version)
 		}

@@ -27,6 +27,7 @@ const (
 type report struct {
 	*query.Report
 	style    phrase.Style
+	charts   bool
 	topics   []view.Topic
 	sections []*section // none if they are left out
 	command  string     // if it is abridged, the one that gave it
@@ -40,9 +41,9 @@ type section struct {
 	rankings  []*query.Ranking
 }
 
-func newReport(q *query.Report, style phrase.Style) report {
+func newReport(q *query.Report, style phrase.Style, charts bool) report {
 	q = style.Display.Report(q)
-	r := report{Report: q, style: style}
+	r := report{Report: q, style: style, charts: charts}
 	for _, part := range view.ComparisonsOf(q) {
 		r.topics = append(r.topics,
 			view.Topic{Comparisons: part, ID: phrase.FileName(string(part.Kind)), Views: view.ByMetric(part, style)})
@@ -66,7 +67,7 @@ func (r report) byCondition() (sections []*section) {
 		s.cells = append(s.cells, c)
 	}
 	for _, t := range r.topics {
-		for _, v := range list.When(!t.Kind.Between(), t.Views...) {
+		for _, v := range list.When(r.charts && !t.Kind.Between(), t.Views...) {
 			p := v.Values("")
 			for _, rows := range list.GroupBy(p.Rows, view.ConditionRole.Of) {
 				s := at(rows[0].Condition)
@@ -155,7 +156,7 @@ func (r report) evidence() map[string]prose.Evidence {
 	all := map[string]prose.Evidence{}
 	for _, t := range r.topics {
 		e := prose.Evidence{Section: list.Either(r.hasTables(t), t.ID, "")}
-		for i, v := range list.When(!t.Kind.Between() || len(t.Rows) <= mostPairsDrawn, t.Views...) {
+		for i, v := range list.When(r.charts && (!t.Kind.Between() || len(t.Rows) <= mostPairsDrawn), t.Views...) {
 			for _, p := range v.Values(list.Either(r.hasTables(t), t.Anchors(i), "")).ByUnits() {
 				e.Pictures = append(e.Pictures, figures.Overview(p)...)
 			}
@@ -174,6 +175,9 @@ func (r report) evidence() map[string]prose.Evidence {
 
 // diagram is a ranking's chart, which says so if it leaves noise out.
 func (r report) diagram(k *query.Ranking) []render.Block {
+	if !r.charts {
+		return nil
+	}
 	scope := prose.RankingScope(r.Report)
 	return figures.Ranking(r.Rankings.Of, k, list.Either(scope == "", "", "The models are ranked "+scope+"."))
 }
@@ -197,7 +201,7 @@ func (r report) tables(t view.Topic) []render.Block {
 			}
 			blocks = slices.Concat(blocks, tables.Overall(t.Comparisons, v.Overall, t.Factors), own)
 		}
-		if !t.Kind.Between() && (!r.abridged() || len(t.Rows)*len(t.Factors) <= mostTrendRows) {
+		if r.charts && !t.Kind.Between() && (!r.abridged() || len(t.Rows)*len(t.Factors) <= mostTrendRows) {
 			for _, p := range v.Values("").ByUnits() {
 				blocks = append(blocks, figures.FactorTrends(p)...)
 			}
@@ -225,8 +229,7 @@ func (r report) section(s *section, index int) []render.Block {
 			if t.Kind == r.topics[0].Kind {
 				drawn = append(drawn, figures.PairedMeans(p)...)
 			}
-			blocks = append(blocks, list.When[render.Block](i == 0,
-				render.Heading{Text: t.Question(), OverCharts: true})...)
+			blocks = append(blocks, list.When[render.Block](i == 0, render.Heading{Text: t.Question()})...)
 			blocks = append(blocks, drawn...)
 		}
 	}
@@ -243,7 +246,7 @@ func (r report) section(s *section, index int) []render.Block {
 		blocks = append(blocks, list.When[render.Block](i == 0,
 			render.Heading{Text: "How well does each model do?"})...)
 		blocks = append(blocks, placed(tables.Cells(r.Cells, cells, nil, r.style), s.condition, ""))
-		if len(s.plots) == 0 && len(cells) > 1 {
+		if r.charts && len(s.plots) == 0 && len(cells) > 1 {
 			p := view.CellValues(r.Cells, cells, nil, r.style)
 			blocks = append(blocks, figures.CellMeans(p)...)
 		}

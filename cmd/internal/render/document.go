@@ -49,7 +49,7 @@ type Member struct {
 	Value any
 }
 
-// Block is a Heading, Paragraph, List, Code, Pasteable, Table, Figure or ChartNote.
+// Block is a Heading, Paragraph, List, Code, Pasteable, Table or Figure.
 type Block interface{ writeTo(page) }
 
 // page is a format for people.
@@ -70,17 +70,12 @@ type Heading struct {
 	ID string
 	// Group gathers neighbouring sections under one entry, where long contents can be folded.
 	Group string
-	// OverCharts is set if it heads only charts, so that it is left out where they are.
-	OverCharts bool
 	// Link is the ID of the section whose tables bear out what follows, for formats that have links.
 	Link string
 }
 
 // Paragraph is running text.
 type Paragraph string
-
-// ChartNote is a paragraph that stands in a chart's place, and is left out where charts are.
-type ChartNote string
 
 // List is a bulleted list.
 type List []string
@@ -165,7 +160,6 @@ type Chart interface {
 
 func (h Heading) writeTo(p page)   { p.heading(h) }
 func (t Paragraph) writeTo(p page) { p.paragraph(t) }
-func (t ChartNote) writeTo(p page) { p.paragraph(Paragraph(t)) }
 func (l List) writeTo(p page)      { p.list(l) }
 func (c Code) writeTo(p page)      { p.code(c) }
 func (c Pasteable) writeTo(p page) { p.pasteable(c) }

@@ -19,21 +19,16 @@ type File struct {
 	Data []byte
 }
 
-// withFigures draws the figures among blocks if they are shown or saved, and otherwise takes them out.
+// HasCharts reports whether the output shows charts, or saves them.
+func (o Options) HasCharts() bool { return o.Format == HTML || o.Figures != "" }
+
+// withFigures draws the figures among blocks if the output has charts, and otherwise takes them out.
 func withFigures(blocks []Block, o Options) ([]Block, []File, error) {
-	if o.Format == HTML || o.Figures != "" {
-		files, err := drawFigures(blocks, o)
-		return blocks, files, err
+	if !o.HasCharts() {
+		return slices.DeleteFunc(blocks, func(b Block) bool { _, is := b.(Figure); return is }), nil, nil
 	}
-	return slices.DeleteFunc(blocks, func(block Block) bool {
-		switch b := block.(type) {
-		case Figure, ChartNote:
-			return true
-		case Heading:
-			return b.OverCharts
-		}
-		return false
-	}), nil, nil
+	files, err := drawFigures(blocks, o)
+	return blocks, files, err
 }
 
 // drawFigures draws the figures among blocks in place, and returns those to be saved.

@@ -124,7 +124,7 @@ func Overview(p view.Values) []render.Block {
 			return inParts(p, phrase.FileName(p.Kind, "heatmap", p.Group().Metric), caption, lines, rowsPerFigure, draw)
 		}
 	}
-	return []render.Block{render.ChartNote(fmt.Sprintf(
+	return []render.Block{render.Paragraph(fmt.Sprintf(
 		"The %s estimates of the %s in %s are too many for a heat map. Select fewer, as with --where, to get one.",
 		phrase.Whole(len(p.Rows)), p.Kind, p.Group().Metric))}
 }
