@@ -62,8 +62,14 @@ func estimateOf(d *view.Datum) []float64 { return []float64{d.Value} }
 func (g drawing) outside(points func(*view.Datum) []float64) string {
 	count, all := 0, 0
 	for _, d := range g.Rows {
-		values := list.Filter(points(d), phrase.Finite)
-		count, all = count+len(list.Filter(values, g.Layout.Axis.Excludes)), all+len(values)
+		for _, value := range points(d) {
+			if g.Layout.Axis.Excludes(value) {
+				count++
+			}
+			if phrase.Finite(value) {
+				all++
+			}
+		}
 	}
 	if count == 0 {
 		return ""

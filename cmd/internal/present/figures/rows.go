@@ -24,7 +24,8 @@ type drawer func(rows []*view.Datum) picture
 func (g drawing) forest() drawer {
 	axis := g.intervalAxes()
 	return func(rows []*view.Datum) picture {
-		frame, panels := rowPanels(g.with(g.With(rows)), axis, func(d *view.Datum, row chart.Row) chart.Interval {
+		part := g.with(g.With(rows))
+		frame, panels := rowPanels(part, axis, func(d *view.Datum, row chart.Row) chart.Interval {
 			return chart.Interval{Row: row, Estimate: d.Value, Low: d.Low, High: d.High}
 		})
 		adjusted := slices.ContainsFunc(rows, func(d *view.Datum) bool {
@@ -33,7 +34,7 @@ func (g drawing) forest() drawer {
 		return picture{
 			chart.Forest{Frame: frame, Panels: panels},
 			list.Join(", with its ", "Each symbol is a "+g.Mark, g.Interval) + ".",
-			append(list.When(adjusted, "Verdicts are adjusted, and intervals are not."), g.outside(estimateOf)),
+			append(list.When(adjusted, "Verdicts are adjusted, and intervals are not."), part.outside(estimateOf)),
 		}
 	}
 }
@@ -73,9 +74,10 @@ func (g drawing) spread(boxes bool) drawer {
 			"Whiskers reach the last value within 1.5 times the box's length."
 	}
 	return func(rows []*view.Datum) picture {
-		frame, panels := rowPanels(g.with(g.With(rows)), axis, sample)
+		part := g.with(g.With(rows))
+		frame, panels := rowPanels(part, axis, sample)
 		plot := chart.Spread{Frame: frame, Boxes: boxes, Unit: unit, Panels: panels}
-		return picture{plot, marks, []string{g.outside(replicatesOf)}}
+		return picture{plot, marks, []string{part.outside(replicatesOf)}}
 	}
 }
 
@@ -93,13 +95,14 @@ func meansAxis(p view.Values) chart.Axis {
 func (g drawing) shifts() drawer {
 	axis := g.axes(meansAxis, pairedMeans)
 	return func(rows []*view.Datum) picture {
-		frame, panels := rowPanels(g.with(g.With(rows)), axis, func(d *view.Datum, row chart.Row) chart.Pair {
+		part := g.with(g.With(rows))
+		frame, panels := rowPanels(part, axis, func(d *view.Datum, row chart.Row) chart.Pair {
 			return chart.Pair{Row: row, From: d.Row.MeanReference, To: d.Row.Mean}
 		})
 		return picture{
 			chart.Shift{Frame: frame, Reference: g.Reference, Panels: panels},
 			"Each line runs from the mean that is subtracted to the other. The two in a row rest on the same splits.",
-			[]string{g.outside(pairedMeans)},
+			[]string{part.outside(pairedMeans)},
 		}
 	}
 }
