@@ -82,6 +82,19 @@ type sheet struct {
 
 func (s *sheet) mark(paint func(canvas)) { s.marks = append(s.marks, paint) }
 
+// whenPainted puts off marks that are slow to work out and take no room, since a figure is laid out many times to find
+// its size, and painted once.
+func (s *sheet) whenPainted(draw func(*sheet)) {
+	s.mark(func(c canvas) {
+		own := *s
+		own.marks = nil
+		draw(&own)
+		for _, paint := range own.marks {
+			paint(c)
+		}
+	})
+}
+
 func (s *sheet) paint(c canvas) {
 	right := s.right + edge
 	c.polygon(white, []point{{0, 0}, at(right, 0), at(right, s.y), at(0, s.y)})

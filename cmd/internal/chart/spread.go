@@ -58,9 +58,8 @@ func (c Spread) keys(s *sheet) []key {
 			func(x, y float64) { s.stroke(rugPen(Row{}), segment{x, y - 3, x, y + 3}) }}),
 		keyIf(!c.Boxes && anyRow(c.Panels, func(row Sample, _ Axis) bool { return len(row.Named) > 0 }),
 			s.glyphKey("flagged "+c.Unit, circle, ink, 1.6)),
-		s.outsideKey(anyRow(c.Panels, func(row Sample,
-			a Axis) bool {
-			return slices.ContainsFunc(row.Values, a.Excludes)
+		s.outsideKey(anyRow(c.Panels, func(row Sample, a Axis) bool {
+			return (a.under || a.over) && slices.ContainsFunc(row.Values, a.Excludes)
 		})),
 		keyIf(!slices.Contains(occurring, Plain) && !slices.Contains(occurring, MayBeBest), wordsKey("at the mean:")),
 		c.standingKeys(s, occurring),
@@ -72,15 +71,16 @@ func (c Spread) draw(s *sheet) {
 	s.legend(c.keys(s))
 	rowPlot[Sample]{c.Frame, c.Panels, 13, countGutter, func(rows []Sample, x scale, ys []float64) {
 		for i, row := range rows {
+			y := ys[i]
 			if !c.Boxes {
-				s.rug(x, ys[i], row)
-				s.nameValues(x, ys[i], row)
+				s.whenPainted(func(s *sheet) { s.rug(x, y, row) })
+				s.nameValues(x, y, row)
 			} else if len(row.Values) > 0 {
-				s.box(row.Row, x, ys[i], rows[i].summary())
+				s.box(row.Row, x, y, rows[i].summary())
 			}
-			s.countOutside(x, ys[i], row)
+			s.whenPainted(func(s *sheet) { s.countOutside(x, y, row) })
 			if !x.Excludes(row.Mean) { // if it is outside, so are values, and they have the mark
-				s.symbol(row.Row, x, row.Mean, ys[i])
+				s.symbol(row.Row, x, row.Mean, y)
 			}
 		}
 	}}.draw(s)
