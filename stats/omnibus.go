@@ -47,6 +47,9 @@ func RepeatedMeasures(x [][]float64) FTest {
 		return undefined
 	}
 	effects, residuals := levelEffects(x)
+	if len(residuals) > len(x) { // RRᵀ and RᵀR have the same traces, so the smaller will do
+		residuals = transposed(residuals)
+	}
 	var trace, traceOfSquare float64
 	for j, a := range residuals {
 		for _, b := range residuals[:j] {
@@ -87,6 +90,17 @@ func levelEffects(x [][]float64) (effects []float64, residuals [][]float64) {
 		effects, residuals = append(effects, effect), append(residuals, level)
 	}
 	return effects, residuals
+}
+
+func transposed(x [][]float64) [][]float64 {
+	columns := make([][]float64, len(x[0]))
+	for j := range columns {
+		columns[j] = make([]float64, len(x))
+		for i, row := range x {
+			columns[j][i] = row[j]
+		}
+	}
+	return columns
 }
 
 // dot stands in for gonum's, whose last bits depend on alignment.
