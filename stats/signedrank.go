@@ -102,10 +102,15 @@ func rankSumTails(ranks []float64, limit int) []float64 {
 func pseudomedian(x []float64) float64 {
 	slices.Sort(x)
 	pairs := len(x) * (len(x) + 1) / 2
+	middle := pairSum(x, (pairs+1)/2)
 	if pairs%2 == 1 {
-		return pairSum(x, pairs/2+1) / 2
+		return middle / 2
 	}
-	return pairSum(x, pairs/2)/4 + pairSum(x, pairs/2+1)/4
+	count, _, next := sumsUpTo(x, middle)
+	if count > pairs/2 {
+		next = middle
+	}
+	return middle/4 + next/4
 }
 
 // pairSum returns the kth smallest x[i]+x[j] with i ≤ j, for sorted x. It bisects the float64s
@@ -114,19 +119,8 @@ func pairSum(x []float64, k int) float64 {
 	low, high := ordinal(2*x[0]), ordinal(2*x[len(x)-1])
 	for low < high {
 		middle := low + (high-low)/2
-		limit, count := fromOrdinal(middle), 0
 		// The answer is one of the sums, so a bound can move on to the nearest of them.
-		below, above := math.Inf(-1), math.Inf(1)
-		for i, j := 0, len(x)-1; i <= j; {
-			if sum := x[i] + x[j]; sum <= limit {
-				count, below = count+j-i+1, max(below, sum)
-				i++
-			} else {
-				above = min(above, sum)
-				j--
-			}
-		}
-		if count >= k {
+		if count, below, above := sumsUpTo(x, fromOrdinal(middle)); count >= k {
 			high = min(middle, ordinal(below))
 		} else {
 			low = max(middle+1, ordinal(above))
@@ -136,6 +130,21 @@ func pairSum(x []float64, k int) float64 {
 		return sum
 	}
 	return 0 // not −0
+}
+
+// sumsUpTo counts the x[i]+x[j] with i ≤ j that are at most limit, and gives the nearest sum on each side of it.
+func sumsUpTo(x []float64, limit float64) (count int, below, above float64) {
+	below, above = math.Inf(-1), math.Inf(1)
+	for i, j := 0, len(x)-1; i <= j; {
+		if sum := x[i] + x[j]; sum <= limit {
+			count, below = count+j-i+1, max(below, sum)
+			i++
+		} else {
+			above = min(above, sum)
+			j--
+		}
+	}
+	return count, below, above
 }
 
 const signBit = 1 << 63
