@@ -33,7 +33,7 @@ func amendCommand() *cli.Command {
 }
 
 func scopeFlag(where string) cli.Flag {
-	return choiceFlag("", "amendments", where+", the `CHOICE` extend amends them too, and keep does not",
+	return choiceFlag("", "amendments", where+", `CHOICE` is extend to amend those results too, or keep to leave them",
 		store.Extend, store.Keep)
 }
 
@@ -75,8 +75,8 @@ func amend(c *cli.Context) error {
 	}
 	for _, change := range result.Amendment {
 		if result.Plan != nil && change.Old != "" && mentions(result.Plan.TOML, change.Old) {
-			fmt.Fprintf(log, "note: the plan is unchanged, and mentions %s; to amend it, "+
-				"edit it and run ceteris plan add\n", change.Old)
+			fmt.Fprintf(log, "note: the plan is unchanged, and still mentions %s; "+
+				"edit its file, and store it again with ceteris plan add\n", change.Old)
 		}
 	}
 	return nil

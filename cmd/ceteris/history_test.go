@@ -74,7 +74,7 @@ func TestMergeSaysWhatWasRetractedAtItsSource(t *testing.T) {
 	s.ok("merge", node.db)
 	node.ok("retract", "--plan", "1")
 	node.ok("retract", "1")
-	s.tells([]string{"merge", node.db}, "run 2 still stands here", "ceteris retract 2",
+	s.tells([]string{"merge", node.db}, "run 2 is still in use here", "ceteris retract 2",
 		"ceteris retract --plan 1 --benchmark default")
 	s.gives([]string{"sql", "SELECT count(*) AS n FROM scores"}, want{"n": 2})
 }

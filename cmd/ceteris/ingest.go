@@ -47,7 +47,7 @@ func ingestCommand() *cli.Command {
 }
 
 func replaceFlag() cli.Flag {
-	return switchFlag("", "replace", "let differing results override stored ones, which stay in the history")
+	return switchFlag("", "replace", "replace stored results that differ; the old ones stay in the history")
 }
 
 func dryRunFlag() cli.Flag {

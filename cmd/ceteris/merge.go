@@ -16,12 +16,12 @@ func mergeCommand() *cli.Command {
 		Name: "merge", Category: keeping, ArgsUsage: "DB...",
 		Usage: "gather the runs and plans of other warehouses",
 		Description: "It adds the runs that this warehouse has not seen, except retracted ones. " +
-			"If one cannot be added, none is. A run replaces only the results that it replaced in its own " +
-			"warehouse. Merging twice adds nothing.",
+			"If any run cannot be added, nothing is stored. A result that differs from a stored one is a conflict, " +
+			"unless it had replaced that result in its own warehouse. Merging twice adds nothing.",
 		UsageText: "ceteris merge node1.db node2.db --db all.db",
 		Flags: []cli.Flag{
 			replaceFlag(), dryRunFlag(),
-			scopeFlag("if results still have a label that the other warehouse has amended"),
+			scopeFlag("if one warehouse has amended a label that results in the other still have"),
 			dbFlag(),
 		},
 		Action: merge,
@@ -81,11 +81,11 @@ func printMerged(c *cli.Context, merged store.Merged) {
 		warnMisreported(c, merged.Path)
 	}
 	for _, id := range merged.Stale {
-		fmt.Fprintf(changeLog(c), "note: run %d still stands here, but was retracted in %s; "+
+		fmt.Fprintf(changeLog(c), "note: run %d is still in use here, but was retracted in %s; "+
 			"to retract it here too: ceteris retract %[1]d\n", id, merged.Path)
 	}
 	for _, p := range merged.StalePlans {
-		fmt.Fprintf(changeLog(c), "note: version %d of the plan still stands here, but was retracted in %s; "+
+		fmt.Fprintf(changeLog(c), "note: version %d of the plan is still here, but was retracted in %s; "+
 			"to retract it here too: ceteris retract --plan %[1]d --benchmark %[3]s\n", p.Version, merged.Path,
 			record.ShellWord(p.Benchmark))
 	}

@@ -30,10 +30,10 @@ func planCommand() *cli.Command {
 		UsageText: "ceteris plan add plan.toml\nceteris plan show",
 		Subcommands: []*cli.Command{{
 			Name: "add", ArgsUsage: "FILE",
-			Usage: "store a plan, or an amendment, with the time",
+			Usage: "store a plan, or a new version of it, with the time",
 			Description: "The keys of the grid are factors, conditions, families, strategies, noise_blocks, " +
 				"noise_strategies, replicates and splits. " +
-				"Those of the analysis are named like the flags, with _ for -.",
+				"The keys of the analysis are named like the flags, with _ in place of -.",
 			UsageText: "ceteris plan add plan.toml",
 			Flags:     warehouseFlags("default"),
 			Action:    addPlan,

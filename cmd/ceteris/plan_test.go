@@ -78,7 +78,7 @@ func TestPlanCatchesWhatIsMissingEverywhere(t *testing.T) {
 func TestPlanThatLabelsSplitsOtherwiseIsNamedAsTheCause(t *testing.T) {
 	s := newStudy(t).plan("splits = 2").add(crossing("split=Fold1,Fold2", "strategy=a,b").scored(1))
 	s.refuses(line("contrast --baseline a"),
-		"split 1, which is planned but in no cell; the plan lacks split Fold1, Fold2")
+		"split 1, which is planned but has no results at all; the plan lacks split Fold1, Fold2")
 }
 
 func TestMarginCountsAsPlannedOnlyIfSetBeforeTheResults(t *testing.T) {
@@ -145,7 +145,7 @@ func TestIngestTellsOfReplicatesThatThePlanLacks(t *testing.T) {
 	seeds := s.file("seeds.csv", crossing("replicate=101,102,103", "strategy=a,b").scored(1).String())
 	s.exits(exitDone, []string{"ingest", seeds}, "replicates are not in the plan: 101, 102, 103. It has 1, 2, 3",
 		`replicates = ["101", ...]`)
-	s.refuses(line("contrast --baseline a"), "planned but in no cell")
+	s.refuses(line("contrast --baseline a"), "planned but has no results at all")
 	s.plan(`replicates = ["101", "102", "103"]`).ok(line("contrast --baseline a")...)
 	if r := s.exits(exitDone, []string{"ingest", seeds}); strings.Contains(r.stderr, "not in the plan") {
 		t.Errorf("planned replicates are called unplanned:\n%s", r.stderr)

@@ -116,7 +116,7 @@ func printReading(w io.Writer, s *input.Summary, everyColumn bool) {
 	}
 	if !everyColumn {
 		printNames(w, "replicate attributes", s.Attributes)
-		printNames(w, "left out, as they vary within a replicate", s.LeftOut)
+		printNames(w, "left out, because they have no role and vary within a replicate", s.LeftOut)
 	}
 	for _, note := range s.Notes {
 		fmt.Fprintf(w, "note: %s\n", note.Spelled(advice.AsFlags))

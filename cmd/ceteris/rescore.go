@@ -22,7 +22,7 @@ func rescoreCommand() *cli.Command {
 		UsageText: "ceteris rescore --metric mae\n" +
 			"ceteris rescore --metric uno_c --horizon 5",
 		Flags: slices.Concat([]cli.Flag{
-			listFlag("", "metric", "the metric, `NAME`: "+strings.Join(metric.Computable(), ", ")),
+			listFlag("", "metric", "compute the metric `NAME`: "+strings.Join(metric.Computable(), ", ")),
 			listFlag("", "horizon", "compute uno_c up to `TIME`"),
 		}, changeFlags(), warehouseFlags("the only one")),
 		Action: rescore,
@@ -41,7 +41,7 @@ func rescore(c *cli.Context) error {
 	})
 	if remedy, known := metric.RemedyOf(err); known {
 		flag := strings.TrimSpace("--" + string(remedy.Setting) + " " + remedy.Value)
-		return fmt.Errorf("%w with %s, in an ingest --replace", err, flag)
+		return fmt.Errorf("%w with %s; to do that, ingest the predictions again with --replace", err, flag)
 	}
 	if err != nil {
 		return err

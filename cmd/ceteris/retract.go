@@ -22,9 +22,9 @@ func retractCommand() *cli.Command {
 		UsageText: "ceteris retract 3 4\n" +
 			"ceteris retract --plan 2",
 		Flags: slices.Concat([]cli.Flag{
-			textFlag("", "plan", "withdraw this `VERSION` of the plan instead; it stays in the record"),
+			textFlag("", "plan", "retract this `VERSION` of the plan, and no run; plan show still lists it"),
 		},
-			warehouseFlags("any for runs, the only one for a plan")),
+			warehouseFlags("the only one; it is needed only with --plan")),
 		Action: retract,
 	}
 }
@@ -59,9 +59,9 @@ func retract(c *cli.Context) error {
 		fmt.Fprintf(c.App.ErrWriter, "retracted run %d (%s)\n", run.ID, describeRun(run))
 	}
 	for _, run := range result.Keepers {
-		what := "kept the results that run %d also supplied; retract it too if they should go\n"
+		what := "kept the results that run %d also supplied; to remove them, retract that run too\n"
 		if run.Amendment != nil {
-			what = "kept the amendment that run %d also made; retract it too if it should go\n"
+			what = "kept the amendment that run %d also made; to undo it, retract that run too\n"
 		}
 		fmt.Fprintf(c.App.ErrWriter, what, run.ID)
 	}

@@ -63,7 +63,7 @@ func verifyWarehouse(c *cli.Context, path string) (store.Verdict, error) {
 }
 
 func damageAdvice(path string, verdict store.Verdict, triedRepair bool) string {
-	const lost = "The journal of runs is damaged, so a repair has nothing to rebuild from. "
+	const lost = "The journal of runs is damaged, so --repair cannot rebuild the tables. "
 	switch {
 	case len(verdict.Runs) > 0:
 		return lost + store.RetractAdvice(path, verdict.Runs)

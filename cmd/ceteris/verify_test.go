@@ -59,7 +59,7 @@ func TestVerifyFindsADamagedJournalAndLeavesIt(t *testing.T) {
 		t.Run(damage[0], func(t *testing.T) {
 			s := withDamage(t, migrations.Latest, damage[0])
 			before := readFile(t, s.db)
-			s.exits(exitFailed, line("verify --repair"), "is damaged", damage[1], "nothing to rebuild from",
+			s.exits(exitFailed, line("verify --repair"), "is damaged", damage[1], "--repair cannot rebuild",
 				"Restore a copy")
 			if readFile(t, s.db) != before {
 				t.Error("verify changed the file")

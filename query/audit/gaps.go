@@ -76,7 +76,7 @@ func missingScores(a *auditor) {
 				l := a.at(MissingScore, c.Model, split, func() string {
 					detail := fmt.Sprintf("%s has no %s on %s", c.Model, a.Metric.Name, a.place(split))
 					if a.Splits[split].ID == 0 {
-						detail += ", which is planned but in no cell"
+						detail += ", which is planned but has no results at all"
 						if len(a.Design.Unplanned) > 0 {
 							detail += "; the plan lacks " + strings.Join(a.Design.Unplanned, " and ")
 						}
