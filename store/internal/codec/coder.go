@@ -118,6 +118,9 @@ func (c *Coder) real(x *float64) {
 func (c *Coder) reals(xs *[]float64) {
 	n := c.count(len(*xs))
 	if !c.reading {
+		if cap(c.data)-len(c.data) < 8*(n+1) { // append would add only a quarter, and so copy a large blob many times
+			c.data = slices.Grow(c.data, len(c.data)+8*(n+1))
+		}
 		c.data = append(c.data, make([]byte, -len(c.data)&7)...)
 		for _, x := range *xs {
 			c.data = binary.LittleEndian.AppendUint64(c.data, math.Float64bits(x))

@@ -97,7 +97,7 @@ func (a *applying) addSeries(metric, model int32, supplied []record.Score) error
 		}
 	}
 	if stored == 0 {
-		changes.Scores = slices.Clone(scores)
+		changes.Scores = scores
 	} else if len(scores) > stored && scores[stored].Split < scores[stored-1].Split {
 		slices.SortFunc(scores, bySplit)
 	}

@@ -18,9 +18,10 @@ type Projection struct {
 	// Advance, if set, is told of each few scores or predictions that are written.
 	Advance func(facts int)
 
-	tx        *sqltx.Tx
-	journal   *journal.Journal
-	benchmark int64
+	tx           *sqltx.Tx
+	journal      *journal.Journal
+	benchmark    int64
+	evidenceRows []int32 // the latest number of each of the state's evidences
 }
 
 func firstID(benchmark int64) int64 { return (benchmark - 1) << 32 }

@@ -14,13 +14,13 @@ import (
 // rowWriter writes the rows of one run.
 type rowWriter struct {
 	*Projection
-	run       int64
-	tables    map[string]*sqltx.Inserter
-	evidences map[int32]int32 // ids, by the state's index; each run has rows of its own
+	run     int64
+	tables  map[string]*sqltx.Inserter
+	lastOld int32 // the last evidence of earlier runs, since each run has rows of its own
 }
 
 func (p *Projection) writeRows(e *journal.Entry, d *fold.Delta) {
-	w := &rowWriter{p, e.ID, map[string]*sqltx.Inserter{}, map[int32]int32{}}
+	w := &rowWriter{p, e.ID, map[string]*sqltx.Inserter{}, p.Last.Evidence}
 	w.writeRun(e)
 	w.writeLabels(d)
 	w.writeScores(d.Series)
@@ -53,10 +53,13 @@ func (w *rowWriter) evidence(index int32) int32 {
 	if index == 0 {
 		return 0
 	}
-	number := w.evidences[index]
-	if number == 0 {
+	for int(index) >= len(w.evidenceRows) {
+		w.evidenceRows = append(w.evidenceRows, 0)
+	}
+	number := w.evidenceRows[index]
+	if number <= w.lastOld {
 		w.Last.Evidence++
-		number, w.evidences[index] = w.Last.Evidence, w.Last.Evidence
+		number, w.evidenceRows[index] = w.Last.Evidence, w.Last.Evidence
 		e := w.Evidence(index)
 		w.add("evidence", w.id(number), w.journal.ContentID(e.Cases), w.journal.ContentID(e.Truth), e.Checksum,
 			e.Fingerprint, e.NTest, e.NTrain, string(e.Held))
