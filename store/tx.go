@@ -45,7 +45,9 @@ func (w *Warehouse) read(ctx context.Context, body func(*tx) error) error {
 
 // beginWrite takes the exclusive lock at the start, which puts all waiting in one place. EXTRA also syncs the
 // folder, without which a power cut can undo a commit, and macOS syncs to the disk itself only under fullfsync.
-const beginWrite = `PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA cache_size = -16000; BEGIN EXCLUSIVE`
+// The page size is for a new file. Larger pages would be a little faster still, but each table takes at least one.
+const beginWrite = `PRAGMA page_size = 8192; PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON;
+	PRAGMA cache_size = -16000; BEGIN EXCLUSIVE`
 
 // write runs body on the latest format, and stores all that it does or nothing.
 // An upgrade overlooks damage to the runs that body is about to retract.
