@@ -9,9 +9,9 @@ import (
 // Most commands end within a tenth of a second, and would spend half of it collecting garbage and faulting in pages.
 const (
 	usualRoom = 64 << 20
-	// largeWarehouse is the size from which preparing more room costs less than it saves.
-	largeWarehouse = 24 << 20
-	largeRoom      = 160 << 20
+	// largeFile is the size from which preparing more room costs less than it saves.
+	largeFile = 24 << 20
+	largeRoom = 160 << 20
 )
 
 // collected is closed once the postponed collection has come, and its usual pace is restored. It is nil in tests.
@@ -27,9 +27,9 @@ func postponeCollection(size int) {
 	}, usual)
 }
 
-// makeRoomFor prepares the heap for reading a large warehouse. The room takes no memory until it is used.
+// makeRoomFor prepares the heap for reading a large file. The room takes no memory until it is used.
 func makeRoomFor(path string) {
-	if info, err := os.Stat(path); collected == nil || err != nil || info.Size() < largeWarehouse {
+	if info, err := os.Stat(path); collected == nil || err != nil || info.Size() < largeFile {
 		return
 	}
 	debug.SetGCPercent(-1) // or taking the room would start a collection of its own

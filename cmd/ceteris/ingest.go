@@ -106,6 +106,7 @@ func ingest(c *cli.Context) error {
 	if c.Bool("quiet") {
 		log = io.Discard
 	}
+	makeRoomFor(c.Args().First())
 	batch, summary, err := readInput(c, request, log, call.DryRun)
 	if err != nil {
 		return err
