@@ -3,9 +3,7 @@ package store
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"ceteris/migrations"
 	"ceteris/store/internal/journal"
@@ -165,62 +163,4 @@ func (v *verifier) compareProjection(fresh *tx) {
 		}
 	}
 	v.stage(func() { v.failIfAny("some tables are not what the runs give", differing) })
-}
-
-// Repair makes again everything but the journal: tables, indexes, views and packs.
-//
-// SQLite cannot drop a table whose pages are broken. So the old tables are struck from the schema without being
-// read, and VACUUM then leaves their pages behind.
-func (w *Warehouse) Repair(ctx context.Context) error {
-	err := withScratch(ctx, func(fresh *tx) error {
-		return w.transact(ctx, beginWrite, func(t *tx) error {
-			v := verifier{tx: t}
-			v.checkJournal()
-			if !v.JournalSound {
-				return record.Damagef("%s", strings.Join(v.Problems, "; "))
-			}
-			// REINDEX fails on a broken page, so the content gets a new index by moving to a new table.
-			t.Exec(`CREATE TEMP TABLE kept_content AS SELECT * FROM content NOT INDEXED`)
-			own := t.replaceDerived(fresh.schema())
-			t.Exec(`INSERT INTO content SELECT * FROM temp.kept_content`)
-			t.Exec(`DROP TABLE temp.kept_content`)
-			if t.Err == nil {
-				t.Fail(migrations.RestoreViews(context.WithoutCancel(ctx), w.db.DB))
-			}
-			t.Fail(t.permitted(func() error { return projection.RebuildAll(t.Tx, t.journal) }))
-			for _, o := range own {
-				t.Exec(o.SQL)
-			}
-			return nil
-		})
-	})
-	if err != nil {
-		return err
-	}
-	w.schemaDamage = nil
-	return w.explain(w.await(ctx, `VACUUM`))
-}
-
-// replaceDerived makes empty tables in place of all but the table journal. It gives the indexes and triggers
-// that users had put on them.
-func (t *tx) replaceDerived(schema []schemaObject) (own []schemaObject) {
-	schema = slices.DeleteFunc(schema, func(o schemaObject) bool { return o.Table == "journal" })
-	for _, o := range t.schema() {
-		isOnOurs := slices.ContainsFunc(schema, func(ours schemaObject) bool { return ours.Name == o.Table })
-		if isOnOurs && !migrations.Makes(o.Name) {
-			own = append(own, o)
-		}
-	}
-	t.Exec(`PRAGMA writable_schema = ON`)
-	for _, o := range schema {
-		t.Exec(`DELETE FROM sqlite_schema WHERE tbl_name = ?1 OR name = ?1 OR sql = ?2
-			OR name GLOB 'sqlite_autoindex_' || ?1 || '_[0-9]'`, o.Name, o.SQL)
-	}
-	t.Exec(`DELETE FROM sqlite_schema WHERE name GLOB 'sqlite_stat[0-9]'`)
-	t.Exec(fmt.Sprint(`PRAGMA schema_version = `, sqltx.Value[int32](t.Tx, `PRAGMA schema_version`)+1))
-	t.Exec(`PRAGMA writable_schema = RESET`)
-	for _, o := range schema {
-		t.Exec(o.SQL)
-	}
-	return own
 }
