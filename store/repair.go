@@ -19,6 +19,7 @@ import (
 func (w *Warehouse) Repair(ctx context.Context) error {
 	err := withScratch(ctx, func(fresh *tx) error {
 		return w.transact(ctx, beginWrite, func(t *tx) error {
+			t.restoreDefinitions(fresh)
 			v := verifier{tx: t}
 			v.checkJournal()
 			if !v.JournalSound {
@@ -46,24 +47,45 @@ func (w *Warehouse) Repair(ctx context.Context) error {
 	return w.explain(w.await(ctx, `VACUUM`))
 }
 
+// editSchema changes the list of the file's objects, and leaves their pages as they are.
+func (t *tx) editSchema(edit func()) {
+	t.Exec(`PRAGMA writable_schema = ON`)
+	edit()
+	t.Exec(fmt.Sprint(`PRAGMA schema_version = `, sqltx.Value[int32](t.Tx, `PRAGMA schema_version`)+1))
+	t.Exec(`PRAGMA writable_schema = RESET`)
+}
+
+// restoreDefinitions mends the definitions of the tables whose rows are kept. A definition is recognised by any two
+// of its three texts, since the third may be the damaged one.
+func (t *tx) restoreDefinitions(fresh *tx) {
+	t.editSchema(func() {
+		for _, name := range []string{"journal", "content", "goose_db_version", "sqlite_sequence"} {
+			t.Exec(`UPDATE sqlite_schema SET type = 'table', name = ?1, tbl_name = ?1, sql = ?2
+				WHERE (name IS ?1) + (tbl_name IS ?1) + (sql IS ?2) >= 2`,
+				name, sqltx.Value[string](fresh.Tx, `SELECT sql FROM sqlite_schema WHERE name = ?`, name))
+		}
+	})
+	t.Exec(`PRAGMA writable_schema = ON`) // other definitions may still be damaged
+}
+
 // replaceDerived makes empty tables in place of all but the table journal. It gives the indexes and triggers
 // that users had put on them.
 func (t *tx) replaceDerived(schema []schemaObject) (own []schemaObject) {
 	schema = slices.DeleteFunc(schema, func(o schemaObject) bool { return o.Table == "journal" })
 	for _, o := range t.schema() {
 		isOnOurs := slices.ContainsFunc(schema, func(ours schemaObject) bool { return ours.Name == o.Table })
-		if isOnOurs && !migrations.Makes(o.Name) {
+		isOurs := slices.ContainsFunc(schema, func(ours schemaObject) bool { return ours.SQL == o.SQL })
+		if isOnOurs && !isOurs && !migrations.Makes(o.Name) {
 			own = append(own, o)
 		}
 	}
-	t.Exec(`PRAGMA writable_schema = ON`)
-	for _, o := range schema {
-		t.Exec(`DELETE FROM sqlite_schema WHERE tbl_name = ?1 OR name = ?1 OR sql = ?2
-			OR name GLOB 'sqlite_autoindex_' || ?1 || '_[0-9]'`, o.Name, o.SQL)
-	}
-	t.Exec(`DELETE FROM sqlite_schema WHERE name GLOB 'sqlite_stat[0-9]'`)
-	t.Exec(fmt.Sprint(`PRAGMA schema_version = `, sqltx.Value[int32](t.Tx, `PRAGMA schema_version`)+1))
-	t.Exec(`PRAGMA writable_schema = RESET`)
+	t.editSchema(func() {
+		for _, o := range schema {
+			t.Exec(`DELETE FROM sqlite_schema WHERE tbl_name = ?1 OR name = ?1 OR sql = ?2
+				OR name GLOB 'sqlite_autoindex_' || ?1 || '_[0-9]'`, o.Name, o.SQL)
+		}
+		t.Exec(`DELETE FROM sqlite_schema WHERE name GLOB 'sqlite_stat[0-9]'`)
+	})
 	for _, o := range schema {
 		t.Exec(o.SQL)
 	}

@@ -17,6 +17,8 @@ type Verdict struct {
 	Problems []string // one for each kind of damage
 	// JournalSound is set if the journal matches its hashes, so that Repair can make all the rest again.
 	JournalSound bool
+	// SchemaSound is unset if some definition is damaged. A journal that cannot be read may then be whole.
+	SchemaSound bool
 	// Runs are those whose supplies are damaged, if the rest of the journal is sound.
 	Runs []int64
 }
@@ -28,9 +30,9 @@ func (w *Warehouse) Verify(ctx context.Context) (verdict Verdict, err error) {
 			v := verifier{tx: t}
 			v.stage(func() { t.Fail(w.schemaDamage) })
 			v.stage(t.checkPages)
+			v.compareSchema(fresh)
 			v.checkJournal()
 			if v.JournalSound {
-				v.compareSchema(fresh)
 				v.compareProjection(fresh)
 			}
 			verdict = v.Verdict
@@ -127,7 +129,7 @@ func (t *tx) schema() []schemaObject {
 
 // compareSchema lets users add views and tables of their own.
 func (v *verifier) compareSchema(fresh *tx) {
-	v.stage(func() {
+	v.SchemaSound = v.stage(func() {
 		var names []string
 		actual := v.schema()
 		for _, object := range fresh.schema() {

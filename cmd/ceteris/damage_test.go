@@ -214,6 +214,25 @@ func TestAFileWhoseSchemaCannotBeParsedCanBeMergedFrom(t *testing.T) {
 		everythingStored(copyOfFixture(t, migrations.Latest), "default"))
 }
 
+func TestRepairMendsADamagedDefinition(t *testing.T) {
+	t.Parallel()
+	expected := everythingStored(copyOfFixture(t, migrations.Latest), "default")
+	for _, change := range []string{
+		`name = 'scorf' WHERE name = 'score'`,
+		`name = 'factorz' WHERE name = 'factors'`,
+		`sql = replace(sql, '--', '-/') WHERE name = 'journal'`,
+		`sql = replace(sql, 'row 0', 'row 1') WHERE name = 'journal'`,
+		`sql = replace(sql, 'data BLOB', 'datq BLOB') WHERE name = 'content'`,
+		`tbl_name = 'contenu' WHERE name = 'content'`,
+		`name = 'sqlite_seqwence' WHERE name = 'sqlite_sequence'`,
+	} {
+		s := withDamage(t, migrations.Latest, `PRAGMA writable_schema = on; UPDATE sqlite_schema SET `+change)
+		s.exits(exitFailed, line("verify"), "ceteris verify --repair")
+		s.ok("verify", "--repair")
+		sameLines(t, change, everythingStored(s, "default"), expected)
+	}
+}
+
 func TestARunWithDamagedScoresCanBeRetracted(t *testing.T) {
 	t.Parallel()
 	s := newStudy(t).add(crossing("replicate=1,2", "mse=1")).add(crossing("replicate=2", "mse=2"), "--replace")

@@ -27,7 +27,7 @@ func verifyCommand() *cli.Command {
 func verify(c *cli.Context) error {
 	path := warehousePath(c)
 	found, err := verifyWarehouse(c, path)
-	left, repairing := found, err == nil && len(found.Problems) > 0 && found.JournalSound && c.Bool("repair")
+	left, repairing := found, err == nil && mayRepair(found) && c.Bool("repair")
 	if repairing {
 		err = changeWarehouse(c, false, func(ctx context.Context, w *store.Warehouse) (err error) {
 			if err = w.Repair(ctx); err == nil {
@@ -62,18 +62,24 @@ func verifyWarehouse(c *cli.Context, path string) (store.Verdict, error) {
 	return w.Verify(c.Context)
 }
 
+func mayRepair(v store.Verdict) bool {
+	return len(v.Problems) > 0 && (v.JournalSound || !v.SchemaSound)
+}
+
 func damageAdvice(path string, verdict store.Verdict, triedRepair bool) string {
 	const lost = "The journal of runs is damaged, so --repair cannot rebuild the tables. "
+	repair := "ceteris verify --repair --db " + record.ShellWord(path)
 	switch {
-	case len(verdict.Runs) > 0:
-		return lost + store.RetractAdvice(path, verdict.Runs)
 	case len(verdict.Problems) == 0: // the file could not be opened
 		return store.RestoreAdvice
-	case !verdict.JournalSound:
-		return lost + store.RestoreAdvice
-	case triedRepair:
+	case verdict.JournalSound && triedRepair:
 		return store.MergeAdvice(path)
+	case verdict.JournalSound:
+		return "The journal of runs is sound, so nothing is lost. To rebuild the rest: " + repair
+	case mayRepair(verdict) && !triedRepair:
+		return "The journal of runs may still be whole. To find out, and to rebuild the rest: " + repair
+	case len(verdict.Runs) > 0:
+		return lost + store.RetractAdvice(path, verdict.Runs)
 	}
-	return "The journal of runs is sound, so nothing is lost. To rebuild the rest: ceteris verify --repair --db " +
-		record.ShellWord(path)
+	return lost + store.RestoreAdvice
 }
