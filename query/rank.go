@@ -6,7 +6,7 @@ import (
 	"ceteris/query/audit"
 	"ceteris/query/grid"
 	"ceteris/query/infer"
-	"ceteris/query/internal/parallel"
+	"ceteris/query/parallel"
 	"ceteris/query/setting"
 	"ceteris/store"
 	"ceteris/store/advice"

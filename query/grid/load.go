@@ -1,7 +1,7 @@
 package grid
 
 import (
-	"ceteris/query/internal/parallel"
+	"ceteris/query/parallel"
 	"ceteris/store"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"ceteris/query/contrast"
-	"ceteris/query/internal/parallel"
+	"ceteris/query/parallel"
 	"ceteris/stats"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"ceteris/query/audit"
 	"ceteris/query/contrast"
-	"ceteris/query/internal/parallel"
+	"ceteris/query/parallel"
 	"ceteris/stats"
 	"ceteris/stats/diagnose"
 	"ceteris/stats/metric"

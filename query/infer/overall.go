@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"ceteris/query/contrast"
-	"ceteris/query/internal/parallel"
+	"ceteris/query/parallel"
 	"ceteris/stats"
 	"ceteris/store/record"
 )

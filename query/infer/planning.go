@@ -1,7 +1,7 @@
 package infer
 
 import (
-	"ceteris/query/internal/parallel"
+	"ceteris/query/parallel"
 	"ceteris/stats"
 )
 

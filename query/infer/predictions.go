@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"ceteris/query/audit"
-	"ceteris/query/internal/parallel"
+	"ceteris/query/parallel"
 	"ceteris/query/setting"
 	"ceteris/stats"
 	"ceteris/stats/jackknife"
