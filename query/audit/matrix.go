@@ -71,21 +71,19 @@ func newMatrix(g *grid.Grid, options Options, predicted *grid.Predicted) *Matrix
 // Column finds a model's column.
 func (m *Matrix) Column(model record.Model) *Column { return &m.Columns[m.Index(model)] }
 
-// Rivals gives each other strategy that was read in a column's family and noise block, and its observed scores.
-func (m *Matrix) Rivals(of *Column) (strategies []string, rivals [][]float64) {
-	strategies, rivals = make([]string, 0, 4), make([][]float64, 0, 4)
+// Rivals visits each other strategy that was read in a column's family and noise block, and its observed scores.
+func (m *Matrix) Rivals(of *Column, visit func(strategy string, scores []float64)) {
 	for list, cells := range [][]*grid.Cell{m.Cells, m.Beside} {
 		for i := firstOfFamily(cells, of.Family); i < len(cells) && cells[i].Family == of.Family; i++ {
 			switch c := cells[i]; {
 			case c.NoiseBlock != of.NoiseBlock || c.Strategy == of.Strategy:
 			case list == 0:
-				strategies, rivals = append(strategies, c.Strategy), append(rivals, m.Columns[i].Observed)
+				visit(c.Strategy, m.Columns[i].Observed)
 			default:
-				strategies, rivals = append(strategies, c.Strategy), append(rivals, m.Dense(c))
+				visit(c.Strategy, m.Dense(c))
 			}
 		}
 	}
-	return strategies, rivals
 }
 
 // firstOfFamily finds where a family starts among sorted cells. Ordering labels costs as much as testing dozens for

@@ -145,7 +145,10 @@ func (d *Design) collectLabels() {
 	families, strategies := map[string]bool{}, map[string]bool{}
 	noisyFamilies, noisy := map[string]bool{}, map[string]bool{}
 	noise := map[string]bool{record.NoNoise: true}
-	for _, condition := range d.Conditions {
+	for i, condition := range d.Conditions {
+		if i > 0 && slices.Equal(condition.Cells, d.Conditions[i-1].Cells) {
+			continue
+		}
 		for _, c := range condition.Cells {
 			families[c.Family], strategies[c.Strategy], noise[c.NoiseBlock] = true, true, true
 			if c.NoiseBlock != record.NoNoise {

@@ -18,8 +18,8 @@ func ForWith[Scratch any](n int, work func(i int, scratch *Scratch)) {
 	var next atomic.Int64
 	workers := min(n, runtime.GOMAXPROCS(0))
 	drain := func() {
-		// Taking small items in batches keeps the cores from fighting over the counter.
-		batch, scratch := max(1, min(64, n/(64*workers))), new(Scratch)
+		// Batches keep the cores from fighting over the counter, and from waiting for work that neighbours share.
+		batch, scratch := max(1, min(64, n/(8*workers))), new(Scratch)
 		for end := int(next.Add(int64(batch))); end-batch < n; end = int(next.Add(int64(batch))) {
 			for i := end - batch; i < min(end, n); i++ {
 				work(i, scratch)
