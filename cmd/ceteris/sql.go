@@ -205,7 +205,7 @@ func (s *sqlSession) printSchema() error {
 		}
 	}
 	return s.print(&render.Document{
-		Rows: render.Records{Fields: []string{"kind", "name", "columns", "description"}, Values: slices.Values(rows)},
+		Rows: render.Records{Fields: []string{"kind", "name", "columns", "description"}, Parts: render.InOnePart(rows)},
 		Body: func() []render.Block {
 			return []render.Block{
 				render.Heading{Text: "Views"}, lines[console.View],

@@ -12,20 +12,18 @@ import (
 func Plans(plans []store.Plan, firstResult string) *render.Document {
 	inForce := store.InForce(plans)
 	before := func(p store.Plan) bool { return firstResult == "" || p.At < firstResult }
+	var rows [][]any
+	for i, p := range plans {
+		var retracted any
+		if p.RetractedAt != "" {
+			retracted = p.RetractedAt
+		}
+		rows = append(rows, []any{p.Benchmark, i + 1, p.At, before(p), &plans[i] == inForce, retracted, p.TOML})
+	}
 	return &render.Document{
 		Rows: render.Records{
 			Fields: []string{"benchmark", "version", "at", "before_results", "in_force", "retracted_at", "toml"},
-			Values: func(yield func([]any) bool) {
-				for i, p := range plans {
-					var retracted any
-					if p.RetractedAt != "" {
-						retracted = p.RetractedAt
-					}
-					if !yield([]any{p.Benchmark, i + 1, p.At, before(p), &plans[i] == inForce, retracted, p.TOML}) {
-						return
-					}
-				}
-			},
+			Parts:  render.InOnePart(rows),
 		},
 		Body: func() (blocks []render.Block) {
 			for i, p := range plans {

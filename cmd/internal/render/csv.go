@@ -4,17 +4,32 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"ceteris/query/parallel"
 	"ceteris/store/record"
 )
 
 func writeCSV(out output, d *Document, _ []Block, _ Options) {
-	writeRows(newCSVTable(out, csvHeader(d.Rows), d.Rows.Factors), d.Rows)
+	table := newCSVTable(out, csvHeader(d.Rows), d.Rows.Factors)
+	texts := make([][]byte, 4*runtime.GOMAXPROCS(0))
+	for parts := range slices.Chunk(d.Rows.Parts, len(texts)) {
+		parallel.For(len(parts), func(i int) {
+			text := texts[i][:0]
+			for values := range parts[i] {
+				text = table.appendRow(text, values)
+			}
+			texts[i] = text
+		})
+		for _, text := range texts[:len(parts)] {
+			_, _ = out.Write(text) // out keeps the error
+		}
+	}
 }
 
 func streamCSV(out output, sample Table) rowWriter {
@@ -54,7 +69,12 @@ func csvHeader(r Records) []string {
 }
 
 func (t *csvTable) row(values []any) {
-	line := t.line[:0]
+	t.line = t.appendRow(t.line[:0], values)
+	_, _ = t.out.Write(t.line) // out keeps the error
+}
+
+func (t *csvTable) appendRow(line []byte, values []any) []byte {
+	start := len(line)
 	for _, value := range values {
 		switch v := value.(type) {
 		case record.Condition:
@@ -67,11 +87,11 @@ func (t *csvTable) row(values []any) {
 			line = append(appendExact(line, v), ',')
 		}
 	}
-	if len(line) <= 1 {
-		line = append(line[:0], `"",`...) // readers skip a blank line
+	if len(line) <= start+1 {
+		line = append(line[:start], `"",`...) // readers skip a blank line
 	}
-	line[len(line)-1], t.line = '\n', line
-	_, _ = t.out.Write(line) // out keeps the error
+	line[len(line)-1] = '\n'
+	return line
 }
 
 // appendCSVText quotes as RFC 4180 does, and also text that a reader might trim.
@@ -156,7 +176,7 @@ func Flatten(blocks []Block) Records {
 		}
 	}
 	r.Fields = append(r.Fields, "notes")
-	r.Values = slices.Values(mapped(rows, func(texts map[int]string) (values []any) {
+	r.Parts = InOnePart(mapped(rows, func(texts map[int]string) (values []any) {
 		for at := range len(r.Fields) - 1 {
 			values = append(values, texts[at])
 		}

@@ -33,8 +33,23 @@ func (d *Document) Aside() []string { return mapped(d.Remarks, Safe) }
 type Records struct {
 	Fields  []string
 	Factors []string // the columns that stand for the condition in CSV
-	Values  iter.Seq[[]any]
+	// Parts are the rows, in stretches that can be read at the same time. A row lasts until its stretch gives the next.
+	Parts   []iter.Seq[[]any]
 	Written bool // every value is text, already written out for people
+}
+
+// InOnePart is the Parts of some rows that are at hand.
+func InOnePart(rows [][]any) []iter.Seq[[]any] { return []iter.Seq[[]any]{slices.Values(rows)} }
+
+// Values yields every row.
+func (r Records) Values(yield func([]any) bool) {
+	for _, part := range r.Parts {
+		for values := range part {
+			if !yield(values) {
+				return
+			}
+		}
+	}
 }
 
 // ConditionField is the field that CSV spreads over one column to a factor.

@@ -184,7 +184,7 @@ func (r *jsonResult) row(values []any) {
 func (r *jsonResult) end() {
 	r.rows.end()
 	if len(r.infinite) > 0 {
-		places := Records{Fields: []string{"row", "field", "sign"}, Values: slices.Values(r.infinite)}
+		places := Records{Fields: []string{"row", "field", "sign"}, Parts: InOnePart(r.infinite)}
 		r.object.member(Member{"infinite", places})
 	}
 	r.object.end()

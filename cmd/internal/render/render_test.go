@@ -35,7 +35,7 @@ func of(blocks ...Block) *Document {
 }
 
 func recordsOf(fields, factors []string, rows ...[]any) Records {
-	return Records{Fields: fields, Factors: factors, Values: slices.Values(rows)}
+	return Records{Fields: fields, Factors: factors, Parts: InOnePart(rows)}
 }
 
 func row(group string, notes []string, cells ...string) Row {

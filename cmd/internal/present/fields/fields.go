@@ -27,24 +27,26 @@ type Field[T any] struct {
 	Value func(*T) any
 }
 
+const rowsPerPart = 256
+
 // Records gives the fields of each row.
 func Records[T any](factors []string, rows []T, lists ...[]Field[T]) render.Records {
 	fields := slices.Concat(lists...)
-	return render.Records{
-		Fields:  list.Map(fields, func(f Field[T]) string { return f.Name }),
-		Factors: factors,
-		Values: func(yield func([]any) bool) {
+	r := render.Records{Fields: list.Map(fields, func(f Field[T]) string { return f.Name }), Factors: factors}
+	for part := range slices.Chunk(rows, rowsPerPart) {
+		r.Parts = append(r.Parts, func(yield func([]any) bool) {
 			values := make([]any, len(fields))
-			for i := range rows {
+			for i := range part {
 				for j, f := range fields {
-					values[j] = f.Value(&rows[i])
+					values[j] = f.Value(&part[i])
 				}
 				if !yield(values) {
 					return
 				}
 			}
-		},
+		})
 	}
+	return r
 }
 
 // inside lifts the fields of a part of a row to the row.
@@ -265,14 +267,8 @@ func Pairs(r *query.Rankings) render.Records {
 	fields := append(estimateFields(query.Pairwise, r.Inference, r.Drop),
 		verdictFields(r.Context, r.Inference, false)...)
 	all := Records(r.Factors, nil, fields)
-	all.Values = func(yield func([]any) bool) {
-		for _, ranking := range r.Rankings {
-			for values := range Records(r.Factors, ranking.Pairs, fields).Values {
-				if !yield(values) {
-					return
-				}
-			}
-		}
+	for _, ranking := range r.Rankings {
+		all.Parts = append(all.Parts, Records(r.Factors, ranking.Pairs, fields).Parts...)
 	}
 	return all
 }
