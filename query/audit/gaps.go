@@ -115,7 +115,11 @@ func failedScores(a *auditor) {
 		return
 	}
 	for _, c := range a.Cells {
-		a.addAll(FailedScore, Failures(c), func(yield func(lead) bool) {
+		failures := Failures(c)
+		if failures == 0 {
+			continue
+		}
+		a.addAll(FailedScore, failures, func(yield func(lead) bool) {
 			for i, x := range c.Values {
 				if math.IsNaN(x) && !yield(a.at(FailedScore, c.Model, c.At[i], func() string {
 					detail := fmt.Sprintf("%s has a failed %s on %s", c.Model, a.Metric.Name, a.place(c.At[i]))

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"ceteris/query/parallel"
 	"ceteris/query/setting"
 	"ceteris/stats"
 	"ceteris/store/advice"
@@ -70,7 +71,9 @@ func (e *Engine) judge(rows []Estimate, claims []claim) {
 	for i := range rows {
 		plain[i], guarded[i] = rows[i].PValue, claims[i].p
 	}
-	holm, adjusted, tests := stats.Holm(plain), e.Adjust.apply(guarded), stats.Tests(guarded)
+	var holm, adjusted []float64
+	parallel.Do(func() { holm = stats.Holm(plain) }, func() { adjusted = e.Adjust.apply(guarded) })
+	tests := stats.Tests(guarded)
 	for i, c := range claims {
 		row := &rows[i]
 		switch row.PHolm, row.PAdjusted, row.Tests = holm[i], adjusted[i], tests; {

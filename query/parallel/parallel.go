@@ -13,6 +13,9 @@ func For(n int, work func(i int)) {
 	ForWith(n, func(i int, _ *struct{}) { work(i) })
 }
 
+// Do runs some tasks.
+func Do(tasks ...func()) { For(len(tasks), func(i int) { tasks[i]() }) }
+
 // ForWith also gives each call a scratch value that no other call is using.
 func ForWith[Scratch any](n int, work func(i int, scratch *Scratch)) {
 	var next atomic.Int64

@@ -58,7 +58,8 @@ const ConditionField = "condition"
 // Object is a JSON object that keeps its order.
 type Object []Member
 
-// Member holds any value that Records can, or a []string, an Object, an []Object or Records.
+// Member holds any value that Records can, or a []string, an Object, an []Object or Records. It may also
+// hold a func() Object, which only a format that writes the member calls.
 type Member struct {
 	Name  string
 	Value any

@@ -33,6 +33,8 @@ func writeJSONValue(out output, value any, indent string) {
 			members.member(m)
 		}
 		members.end()
+	case func() Object:
+		writeJSONValue(out, v(), indent)
 	case []Object:
 		writeJSONArray(out, v, indent)
 	case []string:

@@ -64,18 +64,7 @@ func AboutContext[T any](c query.Context, rows []T, group func(T) query.Group) r
 	settings := render.Object(list.Map(c.Settings, func(s query.Stated) render.Member {
 		return Member(string(s.Name), s.Value)
 	}))
-	var names record.Table[string]
-	var groups []query.Group // the first of each metric, with no units unless all its rows have the same
-	for _, row := range rows {
-		if g := group(row); int(names.Add(g.Metric)) == len(groups) {
-			groups = append(groups, g)
-		} else if first := &groups[names.Add(g.Metric)]; first.Units != g.Units {
-			first.Units = ""
-		}
-	}
-	metrics := render.Object(list.Map(groups, func(g query.Group) render.Member {
-		return Member(g.Metric, render.Object{Member("better", string(g.Better)), Member("units", unlessZero(g.Units))})
-	}))
+	metrics := func() render.Object { return aboutMetrics(rows, group) }
 	return render.Object{
 		Member("benchmark", c.Benchmark), Member("factors", c.Factors), Member("metrics", metrics),
 		Member("selection", phrase.Selection(c.Selection)), Member("drop_incomplete", unlessZero(string(c.Drop))),
@@ -152,5 +141,20 @@ func AboutReport(r *query.Report, version string) render.Object {
 			Member("version", version), Member("seed", r.Seed), Member("plan_stored_at", planStored),
 			Member("runs", Runs(r.Runs)), Member("files", Files(r.Runs)),
 		}),
+	})
+}
+
+func aboutMetrics[T any](rows []T, group func(T) query.Group) render.Object {
+	var names record.Table[string]
+	var groups []query.Group // the first of each metric, with no units unless all its rows have the same
+	for _, row := range rows {
+		if g := group(row); int(names.Add(g.Metric)) == len(groups) {
+			groups = append(groups, g)
+		} else if first := &groups[names.Add(g.Metric)]; first.Units != g.Units {
+			first.Units = ""
+		}
+	}
+	return list.Map(groups, func(g query.Group) render.Member {
+		return Member(g.Metric, render.Object{Member("better", string(g.Better)), Member("units", unlessZero(g.Units))})
 	})
 }
