@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"iter"
+	"maps"
 	"slices"
 	"sort"
 
@@ -59,16 +60,30 @@ type Series struct {
 	Marked                bool // some fit was declared as failed, and is not merely blank
 }
 
-func (s *Snapshot) readPieces(benchmark string, conditions []codec.Condition) map[int32][]byte {
+// readPieces gives the pieces of each of some conditions. It keeps them, since a report asks for each many times, and
+// the labels in its results point into them anyway.
+func (s *Snapshot) readPieces(benchmark string, conditions []codec.Condition) [][][]byte {
 	defer s.lock()()
-	if pieces := s.pieces[benchmark]; pieces != nil {
-		return pieces
+	if s.pieces[benchmark] == nil {
+		s.pieces[benchmark] = map[int32][]byte{}
 	}
-	var names []codec.PieceName
+	kept := s.pieces[benchmark]
+	var unread []codec.PieceName
 	for _, c := range conditions {
-		names = append(names, c.Pieces...)
+		for _, name := range c.Pieces {
+			if kept[name.ID] == nil {
+				unread = append(unread, name)
+			}
+		}
 	}
-	return projection.ReadPieces(s.t.Tx, s.t.journal.BenchmarkID(benchmark), names)
+	maps.Copy(kept, projection.ReadPieces(s.t.Tx, s.t.journal.BenchmarkID(benchmark), unread))
+	all := make([][][]byte, len(conditions))
+	for i, c := range conditions {
+		for _, name := range c.Pieces {
+			all[i] = append(all[i], kept[name.ID])
+		}
+	}
+	return all
 }
 
 // Sheets reads some conditions of a benchmark, in one query. The id 0, for one that was never run, gives an
@@ -80,14 +95,9 @@ func (s *Snapshot) Sheets(benchmark string, ids []int32) []*Sheet {
 			conditions[i] = o.Conditions[id-1]
 		}
 	}
-	pieces, sheets := s.readPieces(benchmark, conditions), make([]*Sheet, len(ids))
-	var own [][]byte
-	for i, c := range conditions {
-		own = own[:0]
-		for _, name := range c.Pieces {
-			own = append(own, pieces[name.ID])
-		}
-		whole, err := codec.ReadPieces(own...)
+	sheets := make([]*Sheet, len(ids))
+	for i, pieces := range s.readPieces(benchmark, conditions) {
+		whole, err := codec.ReadPieces(pieces...)
 		sheets[i] = newSheet(whole)
 		if err != nil {
 			s.fail(err)

@@ -21,7 +21,7 @@ type Snapshot struct {
 	t        *tx
 	mutex    sync.Mutex
 	outlines map[string]*codec.Outline
-	pieces   map[string]map[int32][]byte // of the benchmarks that had to be read whole, for their attributes
+	pieces   map[string]map[int32][]byte // those that have been read, by benchmark
 }
 
 func newSnapshot(t *tx) *Snapshot {

@@ -80,7 +80,6 @@ func (s *Snapshot) Study(benchmark string) *Study {
 	return study
 }
 
-// attributes keeps the pieces that it has had to read, since the scores in them are wanted next.
 func (s *Snapshot) attributes(benchmark string) map[string]map[int32]string {
 	o, all := s.outline(benchmark), map[string]map[int32]string{}
 	for _, name := range o.Constant() {
@@ -89,16 +88,13 @@ func (s *Snapshot) attributes(benchmark string) map[string]map[int32]string {
 	if len(all) == 0 {
 		return all
 	}
-	pieces := s.readPieces(benchmark, o.Conditions)
-	for _, data := range pieces {
+	for _, data := range slices.Concat(s.readPieces(benchmark, o.Conditions)...) {
 		for _, a := range codec.AttributesOf(data) {
 			if values := all[a.Name]; values != nil {
 				values[a.Replicate] = a.Value
 			}
 		}
 	}
-	defer s.lock()()
-	s.pieces[benchmark] = pieces
 	return all
 }
 
