@@ -32,7 +32,10 @@ func Summarise(s *store.Snapshot, q Question) (*Cells, error) {
 		return nil, err
 	}
 	rows, err := a.describeCells()
-	return &Cells{Context: a.context, Rows: rows, Confidence: a.Confidence, Partial: a.audit.Drop == Splits}, err
+	return &Cells{
+		Context: a.context, Rows: rows, Confidence: a.Confidence, Partial: a.audit.Drop == Splits,
+		AnyJudged: slices.ContainsFunc(rows, func(c CellSummary) bool { return c.Judged }),
+	}, err
 }
 
 func (a *session) describeCells() ([]CellSummary, error) {

@@ -191,10 +191,11 @@ func (c comparison) estimate(w weights) error {
 			summaries[i].Consistency = infer.ConsistencyOf(rows, w.summaries[i].Levels)
 		}
 	}
-	if c.Rows != nil {
-		rows = slices.Concat(c.Rows, rows)
+	if c.Rows == nil {
+		c.Rows = rows // they are large, and most questions have one metric
+	} else {
+		c.Rows = append(c.Rows, rows...)
 	}
-	c.Rows = rows
 	c.Summaries = append(c.Summaries, summaries...)
 	many := slices.DeleteFunc(slices.Clone(w.sets), func(set []contrast.Contrast) bool { return len(set) < 3 })
 	c.Overall = append(c.Overall, engine.Overall(many, c.Across)...)

@@ -128,6 +128,7 @@ type Cells struct {
 	Partial    bool   // a replicate counts with whichever splits its cell has
 	Scale      Scale  // "" for the scores as they are. The rows' directions are those of the scale.
 	Gaps       []Gaps // if they were audited, and gaps were allowed
+	AnyJudged  bool   // some row is Judged
 }
 
 // CellSummary counts one cell's scores and describes its replicates.

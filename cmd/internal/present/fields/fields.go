@@ -234,12 +234,12 @@ func Overall(c *query.Comparisons) render.Records {
 func Ranks(r *query.Rankings) render.Records {
 	type place struct {
 		*query.Ranking
-		query.Ranked
+		*query.Ranked
 	}
 	var places []place
 	for i := range r.Rankings {
-		for _, entry := range r.Rankings[i].Entries {
-			places = append(places, place{&r.Rankings[i], entry})
+		for j := range r.Rankings[i].Entries {
+			places = append(places, place{&r.Rankings[i], &r.Rankings[i].Entries[j]})
 		}
 	}
 	return Records(r.Factors, places,

@@ -60,9 +60,8 @@ func boldCells(p view.Values) string {
 // cellRemarks explains any scale, and warns where means rest on different data, since their order can be the reverse
 // of a contrast's.
 func cellRemarks(of *query.Cells, p view.Values) []string {
-	unmarked := slices.ContainsFunc(p.Rows, func(d *view.Datum) bool { return !d.Cell.Judged }) &&
-		slices.ContainsFunc(of.Rows, func(c cell) bool { return c.Judged }) &&
-		p.Rows[0].Better != metric.Neither
+	unmarked := of.AnyJudged && p.Rows[0].Better != metric.Neither &&
+		slices.ContainsFunc(p.Rows, func(d *view.Datum) bool { return !d.Cell.Judged })
 	return slices.Concat(p.Basis[1:], p.Notes,
 		list.When(unmarked, "No model is marked in a condition with missing or failed fits, or with scores in doubt."))
 }
