@@ -125,6 +125,8 @@ type Column struct {
 	Numeric bool // aligned right and never wrapped
 	// Over begins the Head, before a colon. Formats that can do so write it once, over the columns that share it.
 	Over string
+
+	below string // a second line of the head, where LaTeX needs one
 }
 
 // Row is a row of a table.
@@ -270,7 +272,7 @@ func (t Table) spanned() (_ Table, spans []span) {
 }
 
 func (t Table) heads() []Cell {
-	return mapped(t.Columns, func(c Column) Cell { return Cell{Text: c.Head} })
+	return mapped(t.Columns, func(c Column) Cell { return Cell{Text: c.Head, below: c.below} })
 }
 
 // sections lists the headings that belong in a table of contents.
