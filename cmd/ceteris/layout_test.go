@@ -249,6 +249,28 @@ func TestHerrmannsMainTableAndFigure(t *testing.T) {
 		"Reference Kaplan-Meier Naive Lasso Other blockForest", "CoxBoost is in doubt")
 }
 
+func TestHerrmannsFourMetricsFitOneTable(t *testing.T) {
+	t.Parallel()
+	s := newStudy(t)
+	s.ok(append(line("ingest --map replicate=task.id --map split=iter --map strategy=learner.id --map value=ibrier "+
+		"--map value=cindex.uno --map value=timetrain --map value=featselc_default --higher-is-better cindex.uno "+
+		"--lower-is-better timetrain --no-direction featselc_default"), realFile(t, "herrmann-learners.csv"))...)
+	table := s.ok(line("cells --drop-incomplete splits --wide metric --sort --format latex")...)
+	inOrder(t, table, "blockForest", `0.620\\{}{[}0.584, 0.656]`, "0.072", `0.174\\{}{[}0.153, 0.195]`, "0.042")
+	if n := strings.Count(table, `\begin{table`); n != 1 {
+		t.Errorf("there are %d tables:\n%s", n, table)
+	}
+}
+
+func TestKuhnsFigureHasALineForEachModelAndAPanelForEachSize(t *testing.T) {
+	t.Parallel()
+	s := newStudy(t)
+	s.ok(append([]string{"ingest", realFile(t, "kuhn-noise.csv")}, kuhnFlags...)...)
+	words := strings.Join(wordsIn(s.drawn("cells --chart trend --color family --panel training_size")), " ")
+	inOrder(t, words, "bagged tree", "glmnet", "SVM (radial)", "95% t interval")
+	inOrder(t, words, "training_size=500 training_size=1000", "0 50 100 150 200 0 50 100 150 200", "rmse", "noise level")
+}
+
 func TestTheManualsPlotsInGgplot2AndSeaborn(t *testing.T) {
 	if os.Getenv("CETERIS_LONG_TESTS") == "" {
 		t.Skip("set CETERIS_LONG_TESTS to load the plotting libraries")
