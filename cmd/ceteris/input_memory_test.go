@@ -110,6 +110,18 @@ func TestDryRunWritesTheRules(t *testing.T) {
 	s.tells(call, "nothing new")
 }
 
+func TestASavedMappingGivesANewWarehouseTheRememberedRules(t *testing.T) {
+	t.Parallel()
+	s, fresh := newStudy(t), newStudy(t)
+	results := s.file("a.csv", "n,replicate,strategy,grid,units,mse,secs\n1,1,a,9,cm,.3,5\n1,1,b,9,cm,.4,6\n")
+	rules := filepath.Join(s.dir, "rules.toml")
+	s.ok(append(line("ingest --condition n --lower-is-better secs --hold grid"), results)...)
+	s.ok("ingest", results, "--dry-run", "-o", rules)
+	fresh.ok("ingest", results, "--mapping", rules)
+	sameLines(t, "the new warehouse", everythingStored(fresh, "default"), everythingStored(s, "default"))
+	contains(t, readFile(t, rules), "condition = ['n']", "hold = ['grid']", "lower-is-better = ['secs']")
+}
+
 func TestNewFilesAreAskedAboutAmendments(t *testing.T) {
 	files := newStudy(t)
 	old := files.file("old.csv", "replicate,model,mse\n1,lase,0.2\n")

@@ -72,7 +72,7 @@ func (r *reader) summary(facts *ask.Facts, parts []*parse.Part) *Summary {
 	s := &Summary{
 		Notes: slices.Concat(r.notes.lines(), idleRules(r.request.Mapping, r.bindings, parts)), Filters: r.filters,
 	}
-	s.bindings = map[string]*binding.Binding{}
+	s.Mapping, s.bindings = r.scope.Settled(facts.Batch), map[string]*binding.Binding{}
 	for i, file := range facts.Files {
 		s.bindings[r.files[i].Path] = file.Binding
 	}

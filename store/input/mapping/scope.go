@@ -55,6 +55,28 @@ func (s *Scope) Declare(m Mapping) error {
 	return nil
 }
 
+// Settled is the rules that a batch owes to its benchmark and its plan. A new warehouse would need them.
+func (s *Scope) Settled(b *record.Batch) (m Mapping) {
+	settled := list.Each(slices.Concat(s.Known.Factors, s.Planned), record.Name)
+	m.Condition = list.Keep(b.Factors, func(name string) bool {
+		return slices.Contains(settled, record.Name(name)) && !slices.Contains(b.Lacking, name)
+	})
+	heldByRole := []string{record.TrainCases, record.Outcome, record.TuningBudget, record.Units}
+	m.Hold = list.Keep(b.Held, func(name string) bool {
+		return slices.Contains(s.Known.Held, name) && !slices.Contains(heldByRole, name)
+	})
+	lists := map[metric.Direction]*[]string{
+		metric.Lower: &m.LowerIsBetter, metric.Higher: &m.HigherIsBetter, metric.Neither: &m.NoDirection,
+	}
+	for _, used := range b.Metrics {
+		if names := lists[s.Known.Directions[used.Name]]; names != nil && !used.Declared &&
+			used.Better != metric.DirectionOf(used.Name) {
+			*names = append(*names, used.Name)
+		}
+	}
+	return m
+}
+
 // Declaring is the setting that gives a metric a direction.
 func Declaring(better metric.Direction, name string) advice.Choice {
 	switch better {
