@@ -72,10 +72,15 @@ func (r *reader) summary(facts *ask.Facts, parts []*parse.Part) *Summary {
 	s := &Summary{
 		Notes: slices.Concat(r.notes.lines(), idleRules(r.request.Mapping, r.bindings, parts)), Filters: r.filters,
 	}
-	s.Mapping, s.bindings = r.scope.Settled(facts.Batch), map[string]*binding.Binding{}
+	s.bindings = map[string]*binding.Binding{}
 	for i, file := range facts.Files {
 		s.bindings[r.files[i].Path] = file.Binding
 	}
+	var held []string
+	for _, read := range facts.Tables {
+		held = append(held, list.Each(read.Binding.Held, func(c binding.Column) string { return c.Folded })...)
+	}
+	s.Mapping = r.scope.Settled(facts.Batch, held)
 	varies := map[string]bool{}
 	for _, a := range facts.Batch.Attributes {
 		varies[a.Name] = a.Varies

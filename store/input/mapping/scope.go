@@ -55,14 +55,15 @@ func (s *Scope) Declare(m Mapping) error {
 	return nil
 }
 
-// Settled is the rules that a batch owes to its benchmark and its plan. A new warehouse would need them.
-func (s *Scope) Settled(b *record.Batch) (m Mapping) {
+// Settled is the rules that a batch, with its held columns, owes to its benchmark and its plan.
+// A new warehouse would need them.
+func (s *Scope) Settled(b *record.Batch, held []string) (m Mapping) {
 	settled := list.Each(slices.Concat(s.Known.Factors, s.Planned), record.Name)
 	m.Condition = list.Keep(b.Factors, func(name string) bool {
 		return slices.Contains(settled, record.Name(name)) && !slices.Contains(b.Lacking, name)
 	})
 	heldByRole := []string{record.TrainCases, record.Outcome, record.TuningBudget, record.Units}
-	m.Hold = list.Keep(b.Held, func(name string) bool {
+	m.Hold = list.Keep(list.Union(held), func(name string) bool {
 		return slices.Contains(s.Known.Held, name) && !slices.Contains(heldByRole, name)
 	})
 	lists := map[metric.Direction]*[]string{
