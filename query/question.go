@@ -161,7 +161,7 @@ func (a *session) describe(benchmark string) {
 	case f.Axis == "":
 		a.note("A failed fit is scored as %v.", f.Value)
 	default:
-		a.note("A failed fit is scored as %s %s was on the same split.", f.Axis, mention(f.Axis, f.Label))
+		a.note("A failed fit gets the score of %s %s on the same split.", f.Axis, mention(f.Axis, f.Label))
 	}
 	if len(a.Accept) > 0 {
 		a.note("Accepted doubts, which withhold no verdict: %s.", record.List(a.Settings[setting.Accept], 10))

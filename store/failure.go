@@ -36,7 +36,7 @@ func (e *DamageError) Error() string {
 
 // RetractAdvice is what to do if the damage is confined to what some runs supplied.
 func RetractAdvice(path string, runs []int64) string {
-	text := RestoreAdvice + "; or take the damaged runs back, and then ingest their files again: " +
+	text := RestoreAdvice + ". Or retract the damaged runs, and then ingest their files again: " +
 		"ceteris retract --db " + record.ShellWord(path)
 	for _, id := range runs {
 		text += fmt.Sprint(" ", id)

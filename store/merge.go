@@ -209,8 +209,8 @@ func (m *merger) learn(s *source, here, there *journal.Entry) error {
 		}
 		other := m.journal.Find(uid)
 		if other != nil && other.Stands() && other.ID > here.ID && !s.precedes(here, other) {
-			return fmt.Errorf("conflict: there, run %d has overridden run %d, but here run %[2]d is the later word. "+
-				"Retract the one that is mistaken, and merge again", here.ID, other.ID)
+			return fmt.Errorf("conflict: in the source, run %d replaced results of run %d, but here the results of "+
+				"run %[2]d are in use. Retract the run that is mistaken, and merge again", here.ID, other.ID)
 		}
 		here.Overrode = append(here.Overrode, uid)
 		m.overriders[uid] = append(m.overriders[uid], here)
@@ -280,9 +280,9 @@ func (m *merger) amendStored(s *source, b *mergedBenchmark, foreign []*journal.E
 // checkOrder refuses a run that has to come before one that is here.
 func (m *merger) checkOrder(s *source, e *journal.Entry) error {
 	if rescore := m.rescorers[e.UID]; rescore != nil {
-		return fmt.Errorf("conflict: run %d here rescored this run's predictions, "+
-			"which another warehouse then retracted. If they are wrong, retract this run there too; "+
-			"if not, retract the rescore, and rescore again after the merge", rescore.ID)
+		return fmt.Errorf("conflict: run %d here computed scores from the arriving predictions, "+
+			"and another warehouse has since retracted those predictions.\nIf they are wrong, retract them in this "+
+			"source too. If they are right, retract run %[1]d, merge, and run rescore again", rescore.ID)
 	}
 	for _, later := range m.overriders[e.UID] {
 		switch {
@@ -290,8 +290,9 @@ func (m *merger) checkOrder(s *source, e *journal.Entry) error {
 		case m.call.Replace:
 			e.Overrode = append(slices.Clone(e.Overrode), later.UID)
 		default:
-			return advice.Errorf("conflict: run %d here has overridden results of this run, "+
-				"which would bring them back. If they are right after all, add %s; if not, retract the run there",
+			return advice.Errorf("conflict: run %d here has replaced results of the arriving run, "+
+				"and the merge would bring the old results back.\nIf the old results are right, add %s. "+
+				"If not, retract the arriving run in its own warehouse",
 				later.ID, advice.Replace)
 		}
 	}

@@ -88,7 +88,7 @@ func (s *Snapshot) ChooseBenchmark(name string) (string, error) {
 	case name == "":
 		return "", advice.Usagef("choose a benchmark with %s: %s", advice.Benchmark, record.List(names, 40))
 	case !slices.Contains(names, name):
-		return "", record.Usagef("there is no benchmark %q; there is: %s", name, record.List(names, 40))
+		return "", record.Usagef("there is no benchmark %q; choose from: %s", name, record.List(names, 40))
 	}
 	return name, nil
 }

@@ -150,7 +150,7 @@ func (t *tx) readFormat(path string) error {
 		return fmt.Errorf("%s was written by a newer ceteris (format %d; this one reads up to %d): upgrade ceteris",
 			path, t.format, migrations.Latest)
 	case t.format < found.Least:
-		return &DamageError{path, record.Damagef("its format's number does not fit its tables"), RestoreAdvice}
+		return &DamageError{path, record.Damagef("its tables do not match its format number"), RestoreAdvice}
 	}
 	return nil
 }

@@ -39,7 +39,7 @@ func (w *Warehouse) readOld(t *tx, excused []int64) (legacy.Journal, error) {
 		t.Err = &DamageError{w.path, t.Err, RestoreAdvice}
 	}
 	if slices.ContainsFunc(old.Damaged, func(id int64) bool { return !slices.Contains(excused, id) }) {
-		cause := record.Damagef("what it holds of %s does not agree with its other copy, or its checksum",
+		cause := record.Damagef("the results of %s do not match their checksum or their second copy",
 			record.Count(len(old.Damaged), "run"))
 		return old, &DamageError{w.path, cause, RetractAdvice(w.path, old.Damaged)}
 	}
@@ -118,7 +118,8 @@ func copyFile(from, to string) error {
 		err = errors.Join(err, target.Close())
 	}
 	if err != nil {
-		return fmt.Errorf("%s has an earlier format, and is read through a temporary copy (set TMPDIR): %w", from, err)
+		return fmt.Errorf("%s has an earlier format, and the temporary copy that is needed to read it failed: %w. "+
+			"Set TMPDIR to a folder with free space", from, err)
 	}
 	return nil
 }

@@ -146,7 +146,7 @@ func (v *verifier) compareProjection(fresh *tx) {
 		v.stage(func() {
 			p, _ := projection.Replay(fresh.Tx, v.journal, name, nil) // fails only after a relabelling
 			if p.Digest() != projection.ReadState(v.Tx, v.journal, v.journal.BenchmarkID(name)).Digest() {
-				v.Fail(record.Damagef("the packed copy of benchmark %s is not what its runs give", name))
+				v.Fail(record.Damagef("the packed copy of benchmark %s does not match its runs", name))
 			}
 		})
 	}
@@ -164,5 +164,5 @@ func (v *verifier) compareProjection(fresh *tx) {
 			differing = append(differing, table)
 		}
 	}
-	v.stage(func() { v.failIfAny("some tables are not what the runs give", differing) })
+	v.stage(func() { v.failIfAny("some tables do not match the journal of runs", differing) })
 }

@@ -242,7 +242,7 @@ func TestAFailedFitIsScoredAsItsFallback(t *testing.T) {
 			"cases": map[bool]string{false: "verified", true: "partial"}[value == "1.25"],
 		})
 	}
-	contains(t, s.ok(line(ask+" --on-failure strategy=c")...), "scored as strategy c")
+	contains(t, s.ok(line(ask+" --on-failure strategy=c")...), "gets the score of strategy c")
 	s.refuses(line(ask+" --on-failure strategy=b"), "failed_score")
 	newStudy(t).add(sound.without(failing...)).refuses(line(ask+" --on-failure value=1"), "missing_score")
 	newStudy(t).add(sound.set("mse", "NA", failing...).set("cases", "other", "strategy=c")).

@@ -98,11 +98,11 @@ func TestAmendRefusesWhatItCannotDo(t *testing.T) {
 		"":                       "say what to amend",
 		"--relabel a=b":          "COLUMN:OLD=NEW",
 		"--relabel model:a=c":    "name its role",
-		"--relabel strategy:z=c": "there is: a, b",
+		"--relabel strategy:z=c": "choose from: a, b",
 		"--relabel strategy:a=":  "cannot be empty",
 		"--set n=5":              "has the factor n already",
 		"--set n":                "FACTOR=VALUE",
-		"--set blocks=u":         "not a factor",
+		"--set blocks=u":         "amend cannot set it",
 		"--set q=1 --set q=2":    "both 1 and 2",
 	} {
 		s.exits(exitUsage, line("amend "+amendment), says)

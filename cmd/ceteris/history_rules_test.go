@@ -172,7 +172,7 @@ func TestWarehousesThatEachPreferredTheOtherConflict(t *testing.T) {
 	before := one.copied()
 	one.ok("merge", two.db, "--replace")
 	two.ok("merge", before.db, "--replace")
-	one.exits(exitFailed, []string{"merge", two.db}, "conflict", "run 1 has overridden run 2")
+	one.exits(exitFailed, []string{"merge", two.db}, "conflict", "run 1 replaced results of run 2")
 	one.ok("retract", "2")
 	one.ok("merge", two.db)
 	one.has("1 default mse 1")
@@ -227,7 +227,7 @@ func TestPredictionsCannotArriveAfterTheirRescore(t *testing.T) {
 	retracted.ok("retract", "1")
 
 	s := newStudy(t)
-	contains(t, s.run("merge", retracted.db, kept.db).stderr, "conflict: run 1 here rescored this run's predictions")
+	contains(t, s.run("merge", retracted.db, kept.db).stderr, "conflict: run 1 here computed scores from the arriving predictions")
 	s.ok("merge", kept.db, retracted.db)
 	s.has("1 a mae 2, 1 a mse 4")
 }

@@ -89,7 +89,7 @@ func findingBlocks(r *audit.Refusal) []render.Block {
 func cure(code audit.Code, r *audit.Refusal) string {
 	switch code {
 	case audit.MissingCell:
-		return "Run these models, and ingest their results."
+		return "Run these models, and ingest their results. If a label is misspelt, correct it with ceteris amend."
 	case audit.MissingScore:
 		return "Run the fits that are missing, and ingest their results."
 	case audit.FailedScore:

@@ -21,8 +21,8 @@ const (
 
 func askScope(format string, args ...any) error {
 	return advice.Questions{{Seen: advice.Textf(format, args...), Answers: []advice.Answer{
-		advice.Means("the amendment holds for these results too", advice.Amendments.To(string(Extend))),
-		advice.Means("these results are right as written", advice.Amendments.To(string(Keep))),
+		advice.Means("amend these results too", advice.Amendments.To(string(Extend))),
+		advice.Means("leave these results as they are", advice.Amendments.To(string(Keep))),
 	}}}
 }
 
@@ -115,11 +115,11 @@ func (s *State) Amend(
 			changes = slices.DeleteFunc(changes, func(c record.Change) bool { return slices.Contains(a.Changes, c) })
 		case scope != Extend:
 			i := slices.IndexFunc(a.Changes, func(c record.Change) bool { return touches(View(newer[0]), c) })
-			return nil, nil, askScope("run %d %s already, but run %d %s. Was that meant?",
+			return nil, nil, askScope("run %d %s already, but run %d %s. Should it be amended too?",
 				a.Run, record.DescribeChanges(a.Changes), newer[0].ID, a.Changes[i].Before())
 		case len(a.Changes) < len(asked):
-			return nil, nil, fmt.Errorf("run %d made some of these changes. To extend it to newer results, "+
-				"repeat it in a call of its own, and make the other changes in a second call", a.Run)
+			return nil, nil, fmt.Errorf("run %d has already made some of these changes. To apply them to newer "+
+				"results, repeat only those changes. Then make the others with a second command", a.Run)
 		default:
 			return changes, newer, s.checkChanges(changes)
 		}

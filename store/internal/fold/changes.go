@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"ceteris/store/advice"
 	"ceteris/store/internal/codec"
 	"ceteris/store/record"
 )
@@ -65,7 +66,8 @@ func (s *State) spellChange(c record.Change) (record.Change, error) {
 	case isSet && absentLabels[name] != "": // the results that had no such column
 		c = record.Change{Kind: record.RelabelRole, Column: name, Old: absentLabels[name], New: c.New}
 	case isSet && slices.Contains(unamendable, name):
-		return c, record.Usagef("%s is part of each result, not a factor: ingest the files again with it", name)
+		return c, record.Usagef("%s belongs to each result, so amend cannot set it. "+
+			"Ingest the files again with that column", name)
 	case isSet:
 	case slices.Contains(record.Roles, name):
 		c.Kind, c.Column = record.RelabelRole, name
@@ -108,10 +110,11 @@ func (s *State) needed(changes []record.Change) (needed []record.Change, err err
 		case len(labels) == 0:
 			return nil, record.Usagef("no result has a %s to amend", c.Column)
 		case c.Kind == record.SetFactor:
-			return nil, record.Usagef("every result has the factor %s already (%s); relabel a value to change it",
-				c.Column, record.List(labels, 12))
+			return nil, advice.Usagef("every result has the factor %s already (%s). To change a value, use %s",
+				c.Column, record.List(labels, 12), advice.Relabel.To(c.Column+":OLD=NEW"))
 		default:
-			return nil, record.Usagef("no result has the %s %q; there is: %s", c.Column, c.Old, record.List(labels, 40))
+			return nil, record.Usagef("no result has the %s %q; choose from: %s",
+				c.Column, c.Old, record.List(labels, 40))
 		}
 	}
 	return needed, nil
@@ -187,12 +190,12 @@ func (s *State) checkChanges(changes []record.Change) (err error) {
 func checkNeighbour(c record.Change, other string) error {
 	if c.IsOfFactor() && other != c.New && record.Likeness(other) == record.Likeness(c.New) {
 		return fmt.Errorf("%s=%s looks like %[1]s=%[3]s, but would be another condition: "+
-			"spell it as %[3]s, or unlike it", c.Column, c.New, other)
+			"write %[3]s, or choose a clearly different value", c.Column, c.New, other)
 	}
 	set, newSet := record.HeldOutSet(other), record.HeldOutSet(c.New)
 	if c.Kind == record.RelabelRole && c.Column == record.RoleSplit && set != "" && newSet != "" && set != newSet {
-		return fmt.Errorf("the split %s would stand beside the split %s, and their scores would be averaged",
-			c.New, other)
+		return fmt.Errorf("the splits %s and %s are different kinds of held-out data, "+
+			"and their scores would be averaged. Choose another label", c.New, other)
 	}
 	return nil
 }
@@ -201,7 +204,8 @@ func checkMetricChange(metrics []codec.Metric, c record.Change, after func(strin
 	var joined []codec.Metric
 	for _, m := range metrics {
 		if m.Name == c.Old && m.Computed {
-			return fmt.Errorf("%s was computed from predictions, so its name says how; it cannot be relabelled", c.Old)
+			return fmt.Errorf("%s cannot be relabelled, because it was computed from predictions and its name says "+
+				"how. To show another name in tables, use a display file", c.Old)
 		}
 		if after(m.Name) != c.New {
 			continue
@@ -217,15 +221,15 @@ func checkMetricChange(metrics []codec.Metric, c record.Change, after func(strin
 
 // checkConstant refuses to set a factor where the files had a column of that name, with another value.
 func (s *State) checkConstant(c record.Change) error {
-	const advice = ", so it was not constant: retract their runs, and ingest the files again with it as a factor"
+	const remedy = ", so it was not constant: retract their runs, and ingest the files again with it as a factor"
 	name := record.Name(c.Column)
 	if slices.Contains(s.Varying, name) {
-		return errors.New("the stored results had several values of " + name + advice)
+		return errors.New("the stored results had several values of " + name + remedy)
 	}
 	values := s.labelsOf(record.Change{Kind: record.RelabelAttribute, Column: name})
 	for _, text := range slices.Sorted(slices.Values(values)) {
 		if text != "" && record.Likeness(text) != record.Likeness(c.New) {
-			return fmt.Errorf("some stored results have %s=%s, not %s%s", name, text, c.New, advice)
+			return fmt.Errorf("some stored results have %s=%s, not %s%s", name, text, c.New, remedy)
 		}
 	}
 	return nil

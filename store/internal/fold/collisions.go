@@ -129,8 +129,9 @@ func collision(where, what string, first, second int32) error {
 	if first == second {
 		from = fmt.Sprintf("both from run %d", first)
 	}
-	return fmt.Errorf("collision: %s would have two %s, %s\nNothing was changed. Choose labels that keep them apart, "+
-		"or retract the run that is mistaken (ceteris runs lists them)", where, what, from)
+	return fmt.Errorf("collision: under the new labels, %s would have two %s, %s\nNothing was changed. "+
+		"Choose labels that keep them apart, or retract the run that is mistaken (ceteris runs lists them)",
+		where, what, from)
 }
 
 // Reapply is Apply for a run that was accepted before. If any run has been relabelled, it checks the scores of a

@@ -50,12 +50,12 @@ func (a *applying) conflict(place record.Place, model record.Model, p *split, wh
 			others = "; so do " + record.List(names, 6)
 		}
 		text = advice.Textf("%s\ncolumn %s tells them apart (%s there, %s here)%s.\n"+
-			"If it is a setting, retract run %d and ingest both with %s; "+
-			"if it numbers data sets or folds, with %s or %s.",
+			"If it is a setting, retract run %d and ingest both with %s. "+
+			"If it numbers the data sets, use %s instead. If it numbers the folds, use %s.",
 			text, best.column, best.there, best.here, others, earlier, advice.Condition.To(best.column),
 			advice.Map.To("replicate="+best.column), advice.Map.To("split="+best.column))
 	}
-	return advice.Errorf("%s\nTo override the stored result, which then stays in the history, add %s",
+	return advice.Errorf("%s\nIf the new result is the right one, add %s. The old one stays in the history",
 		text, advice.Replace)
 }
 

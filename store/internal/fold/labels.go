@@ -18,8 +18,9 @@ func (a *applying) checkFactors() error {
 	for _, name := range a.judge.Factors {
 		if !slices.Contains(a.batch.Factors, name) {
 			set := advice.Set.To(name + "=VALUE")
-			return advice.Errorf("benchmark %s has the factor %s, which these results lack: add %s, or %s; "+
-				"for a warehouse that is to be merged, run ceteris amend %s on it",
+			return advice.Errorf("benchmark %s has the factor %s, which these results lack.\n"+
+				"If the file has that column, add %s. If not, add %s.\n"+
+				"If you are merging, first run ceteris amend %s on the source",
 				a.run.Benchmark, name, advice.Condition.To(name), set, set)
 		}
 	}

@@ -25,7 +25,7 @@ func (a *applying) addMemberships() error {
 				model := m.Model
 				model.Family = cmp.Or(model.Family, "*")
 				model.Strategy = cmp.Or(model.Strategy, "*")
-				what := fmt.Sprintf("one call must bring all the %s cases of a split, and these are not the ones in %s",
+				what := fmt.Sprintf("one command must read all the %s cases of a split, and these differ from those in %s",
 					m.Role, a.locate(prior.Run))
 				return a.conflict(m.Place, model, on, what, prior.Run)
 			}

@@ -95,9 +95,9 @@ func (s *State) reconcile(prior, next *codec.Prediction) (differs string) {
 	filled.Evidence, filled.Definition = merged.Evidence, merged.Definition
 	switch {
 	case field == "case":
-		return "one call must bring all the cases of a cell and split, and these are not the cases"
+		return "one command must read all the predictions of a fit, and these test cases differ from those"
 	case field != "":
-		return "the " + field + " is not that of the predictions"
+		return "the " + field + " differs from that of the predictions"
 	case prior.Data != next.Data || prior.Positive != next.Positive || next.Status == record.Marked:
 		return "the predictions differ from those"
 	}

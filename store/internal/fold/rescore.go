@@ -44,8 +44,8 @@ func (s *State) Rescore(e *journal.Entry, metrics []string) error {
 	}
 	for _, name := range metrics {
 		if meant := metric.ForOneCase(name); meant != name && 2*ofOneCase > predictions {
-			return advice.Errorf("most splits have one test case, and the mean of each case's %s is not the %[1]s of "+
-				"all; use %s, or ingest the predictions again with %s %s",
+			return advice.Errorf("most splits have one test case. The mean of %s over single cases is not the %[1]s "+
+				"of all the cases together. Use %s, or ingest the predictions again with %s %s",
 				name, advice.Metric.To(cmp.Or(meant, "NAME")),
 				advice.Metric.To(name), advice.AsWritten.To(name+"=@one-case"))
 		}
@@ -68,7 +68,7 @@ func (s *State) rescoreOne(
 		if i := slices.IndexFunc(s.Metrics, func(m codec.Metric) bool { return m.Name == name }); i >= 0 {
 			m.Better = s.Metrics[i].Better
 		} else if m.Better == "" {
-			return fmt.Errorf("nothing says whether a higher %s is better: ingest its file again, "+
+			return fmt.Errorf("ceteris does not know whether a higher %s is better. Ingest its file again, "+
 				"and give the direction", name)
 		}
 		for _, origin := range p.Origins[p.Since:] {

@@ -74,9 +74,9 @@ func (g drawing) heatmap() (lines [][]*view.Datum, draw func([][]*view.Datum) pi
 		g.panels = g.panels.Without(view.Dimension{Name: display.Metric})
 	}
 	axis := g.axes(ownAxis, coloured)(g.Rows[0])
-	marks := "Blue is better" + list.Either(axis.Zero, " and orange worse; only a mark is a verdict.", ".")
+	marks := "Blue is better" + list.Either(axis.Zero, " and orange worse. The marks give the verdicts.", ".")
 	if g.Group().Better == metric.Neither {
-		marks = "Blue is lower" + list.Either(axis.Zero, " and orange higher; only a mark is a verdict.", ".")
+		marks = "Blue is lower" + list.Either(axis.Zero, " and orange higher. The marks give the verdicts.", ".")
 	}
 	return lines, func(lines [][]*view.Datum) picture {
 		h := chart.Heatmap{Axis: axis, HigherIsBetter: g.HigherIsBetter, Columns: columns}

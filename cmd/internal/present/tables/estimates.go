@@ -178,14 +178,14 @@ func adjustment(v view.Comparison) string {
 	case v.Of.Adjust == query.NoAdjustment:
 		return list.Either(tests > 1, "Verdicts are not adjusted for the "+family+", so some may be chance.", "")
 	case tests == 1:
-		return "Verdicts read the adjusted p. With 1 test, it " +
+		return "Verdicts use the adjusted p. With 1 test, it " +
 			list.Either(phrase.Guarded(v.Of.Inference), "only guards against skew.", "is not adjusted.")
 	case v.Of.Kind == query.Pairwise:
 		family = "the pairs of each ranking, up to " + family
 	case here < tests:
 		family += list.Either(v.Rows[0].Summary == "", " in all conditions", " of summaries")
 	}
-	return "Verdicts read the adjusted p: " + phrase.AdjustmentName(v.Of.Adjust) + " over " + family +
+	return "Verdicts use the adjusted p: " + phrase.AdjustmentName(v.Of.Adjust) + " over " + family +
 		list.Either(phrase.Guarded(v.Of.Inference), ", after a guard against skew.", ".")
 }
 
