@@ -62,9 +62,8 @@ func (s *Scope) Settled(b *record.Batch, held []string) (m Mapping) {
 	m.Condition = list.Keep(b.Factors, func(name string) bool {
 		return slices.Contains(settled, record.Name(name)) && !slices.Contains(b.Lacking, name)
 	})
-	heldByRole := []string{record.TrainCases, record.Outcome, record.TuningBudget, record.Units}
 	m.Hold = list.Keep(list.Union(held), func(name string) bool {
-		return slices.Contains(s.Known.Held, name) && !slices.Contains(heldByRole, name)
+		return slices.Contains(s.Known.Held, name) && !slices.Contains(ContextRoles, name)
 	})
 	lists := map[metric.Direction]*[]string{
 		metric.Lower: &m.LowerIsBetter, metric.Higher: &m.HigherIsBetter, metric.Neither: &m.NoDirection,
