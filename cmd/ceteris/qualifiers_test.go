@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"html"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -45,6 +46,22 @@ func TestChartsSayWhatWasDroppedOrSubstituted(t *testing.T) {
 	contains(t, wordsOn(s.drawn("contrast --baseline a --on-failure strategy=a --chart means")),
 		"scored as their fallback")
 	contains(t, wordsOn(s.drawn("cells")), "their order can mislead")
+}
+
+func TestWhatUsesAFallbackSaysSoAndSoDoesWhatIgnoresIt(t *testing.T) {
+	t.Parallel()
+	s := newStudy(t).add(crossing("replicate="+upTo(12), "strategy=a,b,c").scored(1).
+		set("mse", "", "replicate=2", "strategy=b").set("mse", "", "replicate=3", "strategy=a"))
+	const fallback = " --on-failure strategy=a --drop-incomplete replicates"
+	for _, command := range []string{"contrast --baseline c", "rank", "cells --scale rank"} {
+		contains(t, wordsOn(s.drawn(command+fallback)), "scored as their fallback", "replicates were left out")
+		caption := s.run(append(line(command+fallback), "--figure", filepath.Join(s.dir, "f.svg"))...).stderr
+		if contains(t, caption, "gets the score of strategy a"); strings.Contains(caption, "their fallback") {
+			t.Errorf("the caption has the fallback twice: %s", caption)
+		}
+	}
+	contains(t, s.ok(line("report --baseline c --format markdown"+fallback)...),
+		"1 of 36 scores is missing or failed even with the fallback", "These means leave out the failed fits")
 }
 
 func TestAWideTablesNotesMarkTheCellsThatTheyAreAbout(t *testing.T) {

@@ -277,9 +277,10 @@ var sentenceKinds = []statementKind{
 				c.spans(m[1], c.ranks, "replicates")
 			}
 		}),
-	statement(`Failed fits were given a fallback's score in `+ofEstimates, func(c *claims, m []string) {
-		c.outOfAll(m, those(c.plainEstimates(), func(r row) bool { return r.number("substituted") > 0 }))
-	}),
+	statement(`Failed fits were given a fallback's score in `+ofEstimates+`, but are left out of each model's own mean`,
+		func(c *claims, m []string) {
+			c.outOfAll(m, those(c.plainEstimates(), func(r row) bool { return r.number("substituted") > 0 }))
+		}),
 	statement(`The verdict is withheld for `+ofEstimates, func(c *claims, m []string) {
 		c.outOfAll(m, having(c.plainEstimates(), "verdict=withheld"))
 	}),

@@ -81,6 +81,8 @@ func Draw(result any, l Layout, style phrase.Style) (Figure, error) {
 		}
 		figure.Plots = append(figure.Plots, p.plot)
 	}
+	// The question's own notes follow the caption, and say what the fallback is.
+	notes = list.Filter(notes, func(note string) bool { return note != view.FallbackNote })
 	figure.Caption = sentences([]string{whole.subject()}, marks, whole.key(sortedBy),
 		list.When(len(slopes) > 0, "Below are the slopes, with their intervals."), whole.Basis, notes)
 	return figure, nil

@@ -71,11 +71,13 @@ func (r study) lacking(gaps []query.Gaps) string {
 		places = append(places[:replicatesNamed], phrase.Whole(more)+" more, which ceteris check lists")
 	}
 	where := dataSets(len(gaps)) + phrase.InWords(places) + "."
+	// A failed fit that took a fallback's score is no gap.
+	lost := "missing or failed" + list.Either(r.OnFailure == "", "", " even with the fallback")
 	if r.OwnSplits { // no cell is expected to have another's splits, so there is nothing to count against
-		return "fits are missing or failed in " + where
+		return "fits are " + lost + " in " + where
 	}
-	return fmt.Sprintf("%s %s missing or failed, in %s: %s", phrase.Share(lacking, scores, "score"),
-		list.Either(lacking == 1, "is", "are"), phrase.Share(splits, allSplits, "split"), where)
+	return fmt.Sprintf("%s %s %s, in %s: %s", phrase.Share(lacking, scores, "score"),
+		list.Either(lacking == 1, "is", "are"), lost, phrase.Share(splits, allSplits, "split"), where)
 }
 
 // unequalData says how many data sets each part of the report rests on, unless they all have as many.

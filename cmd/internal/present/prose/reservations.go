@@ -24,8 +24,8 @@ func (r study) reservations() []string {
 	rows := r.estimates()
 	substituted := len(list.Filter(rows, view.WasSubstituted))
 	return slices.Concat(r.losses(rows),
-		list.When(substituted > 0,
-			"Failed fits were given a fallback's score in "+phrase.Share(substituted, len(rows), "estimate")+"."),
+		list.When(substituted > 0, "Failed fits were given a fallback's score in "+
+			phrase.Share(substituted, len(rows), "estimate")+", but are left out of each model's own mean."),
 		r.caveats(rows))
 }
 

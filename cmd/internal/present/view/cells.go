@@ -55,6 +55,10 @@ func CellValues(of *query.Cells, cells []*cell, factors []string, style phrase.S
 	default:
 		p.Notes = []string{"Some means lack replicates that others have, so their order can mislead."}
 	}
+	if of.OnFailure != "" && slices.ContainsFunc(cells, func(c *cell) bool { return c.Failed > 0 }) {
+		p.Notes = append(p.Notes, list.Either(of.Scale != "", FallbackNote,
+			"These means leave out the failed fits, to which the comparisons give a fallback's score."))
+	}
 	p.Rows, p.Roles = dataOf(cells, phrase.ModelRoles(cells, CellModel), func(c *cell) Datum {
 		return Datum{
 			Group: c.Group, Model: c.Model, Value: c.Mean, Low: c.ConfLow, High: c.ConfHigh, Values: c.Values, Cell: c,

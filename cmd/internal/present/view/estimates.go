@@ -142,9 +142,12 @@ func (v Comparison) chartNotes() []string {
 	return list.NonEmpty(v.PartsKey(), list.Either(v.Of.Kind == query.Blocks, BlockReading, ""),
 		list.Either(v.Of.ByCase || v.Of.Cluster != "" || v.Of.Method == query.CorrectedT, v.Assumption()+".", ""),
 		list.Either(some(WasDropped), v.DroppedNote(), ""),
-		list.Either(some(WasSubstituted), "Failed fits were scored as their fallback.", ""),
+		list.Either(some(WasSubstituted), FallbackNote, ""),
 		list.Either(len(accepted) > 0, "Tested despite a doubt: "+strings.Join(accepted, ", ")+".", ""))
 }
+
+// FallbackNote says what --on-failure did.
+const FallbackNote = "Failed fits were scored as their fallback."
 
 // DroppedNote says what --drop-incomplete did.
 func (v Comparison) DroppedNote() string {

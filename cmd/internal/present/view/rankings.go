@@ -37,8 +37,11 @@ func RankValues(r *query.Rankings, rankings []*query.Ranking, scores bool, style
 				list.Either(r.Of == query.AllCells || len(Scope(rankings[0], false)) == 0, "", " and "+
 					string(r.Of.Other())) + ", and 1 is best.",
 		},
-		Notes: list.When(slices.ContainsFunc(rankings, func(k *query.Ranking) bool { return k.Drop.Count > 0 }),
-			"Incomplete fits were left out."),
+		Notes: slices.Concat(
+			list.When(slices.ContainsFunc(rankings, func(k *query.Ranking) bool { return k.Drop.Count > 0 }),
+				"Incomplete "+string(r.Drop)+" were left out for all models."),
+			list.When(slices.ContainsFunc(rankings, func(k *query.Ranking) bool { return k.Substituted > 0 }),
+				FallbackNote)),
 	}
 	if p.Axis.Ranks = true; scores {
 		p.Quantity, p.Mark, p.HigherIsBetter = measure+": each model's mean", "mean",
