@@ -253,3 +253,52 @@ func TestWhatLiesOutsideTheAxisIsInEveryLegend(t *testing.T) {
 		}
 	}
 }
+
+// drawnTexts is the lines of text in a figure.
+func drawnTexts(t *testing.T, plot Plot, size Size) (lines []string) {
+	t.Helper()
+	figure, err := Draw([]Plot{plot}, SVG, size)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, m := range regexp.MustCompile(`>([^<]*)</text>`).FindAllSubmatch(figure.Data, -1) {
+		lines = append(lines, string(m[1]))
+	}
+	return lines
+}
+
+func TestAHeadingIsNotBrokenInsideItsNumber(t *testing.T) {
+	h := Heatmap{Axis: Axis{}.Spanning(0, 1), Rows: []Label{{Name: strings.Repeat("long name ", 6)}}}
+	for i := range 10 {
+		h.Columns = append(h.Columns, Label{"n=" + strconv.Itoa(1000+i/2), strconv.Itoa(i % 2)})
+	}
+	for _, size := range []Size{{}, {Width: ColumnWidth}} {
+		if got := drawnTexts(t, h, size); !slices.Contains(got, "n=1004") && !slices.Contains(got, "1004") {
+			t.Errorf("at %v, the headings are %q", size, got)
+		}
+	}
+}
+
+func TestRankDiagramsAreStackedRatherThanLoseTheirNames(t *testing.T) {
+	k := Ranking{Best: 1, Worst: 2}
+	for i, name := range []string{"elastic net", "random survival forest"} {
+		name += "/early fusion of all available omics blocks"
+		k.Entries = append(k.Entries, Entry{Row{Label: Label{Name: name}}, float64(i + 1)})
+	}
+	got := strings.Join(drawnTexts(t, Ranks{Panels: twice(Axis{}, []Ranking{k})}, Size{}), " ")
+	if strings.Contains(got, "…") {
+		t.Errorf("a name is shortened: %s", got)
+	}
+}
+
+func TestATrendHasATickAtItsLastValue(t *testing.T) {
+	var line Line
+	for _, x := range []float64{50, 100, 200, 400, 1000} {
+		line.Points = append(line.Points, Point{X: x, Y: 0.05})
+	}
+	axis := Axis{Label: "gain", Below: "worse", Above: "better"}.Spanning(-0.05, 0.05)
+	trend := Trend{Frame: Frame{Series: []Series{{"a", blue}}}, Panels: twice(axis, []Line{line})}
+	if got := drawnTexts(t, trend, Size{Width: ColumnWidth}); !slices.Contains(got, "1000") {
+		t.Errorf("got %q", got)
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"image/color"
 	"math"
 	"slices"
-	"strings"
 )
 
 // Heatmap colours a table's values. Blue is always the better side. Its scale is centred on zero if its axis shows
@@ -115,15 +114,15 @@ func (h Heatmap) headings(s *sheet, lefts []float64, width float64) {
 		for end < len(h.Columns) && h.Columns[end].Group == h.Columns[first].Group {
 			end++
 		}
-		s.y = top
-		s.paragraph(bold, ink, h.Columns[first].Group, lefts[first]+1, lefts[end-1]+width-1)
+		group, from, to := h.Columns[first].Group, lefts[first]+1, lefts[end-1]+width-1
+		s.y, s.crowded = top, s.crowded || s.breaksAWord(group, s.wrap(bold, group, to-from, math.MaxInt8))
+		s.paragraph(bold, ink, group, from, to)
 		bottom = max(bottom, s.y)
 	}
 	names, level, height := make([][]string, len(h.Columns)), true, 0.0
 	for j, column := range h.Columns {
 		names[j] = s.wrap(regular, column.Name, width-2, math.MaxInt8)
-		unbroken := slices.Equal(wordsOf(strings.Join(names[j], " ")), wordsOf(s.spell(column.Name)))
-		level = level && len(names[j]) <= linesPerLabel && unbroken
+		level = level && len(names[j]) <= linesPerLabel && !s.breaksAWord(column.Name, names[j])
 		height = max(height, lineHeight*float64(len(names[j])))
 	}
 	if !level {

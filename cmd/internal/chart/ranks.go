@@ -31,11 +31,11 @@ type Entry struct {
 
 func (r Ranks) draw(s *sheet) {
 	var occurring []Standing
-	bars := false
+	bars, longest := false, 0.0
 	for _, k := range gather(r.Panels, func(k Ranking) Ranking { return k }) {
 		bars = bars || len(k.Bars) > 0
 		for _, e := range k.Entries {
-			if e.Standing != Plain {
+			if longest = max(longest, bold.width(s.spell(e.Name))); e.Standing != Plain {
 				occurring = append(occurring, e.Standing)
 			}
 		}
@@ -43,7 +43,9 @@ func (r Ranks) draw(s *sheet) {
 	s.legend(r.colourKeys(s))
 	s.legend(r.standingKeys(s, occurring),
 		keyIf(bars, key{"not shown to differ", 14, func(x, y float64) { s.bar(y, x-5, x+5) }}))
-	bands, pitch := bandsOf(s, r.Frame, r.Panels, s.right-edge, 3*s.narrowest, 0)
+	// Diagrams stand side by side only if that shortens no name. Wrapped lines are not full, so one is spare.
+	whole := (longest/(linesPerLabel-1) + glyphRoom) / shareOfNames
+	bands, pitch := bandsOf(s, r.Frame, r.Panels, s.right-edge, max(3*s.narrowest, whole), 0)
 	s.overlaps = s.overlaps || len(bands[0]) > 1 && pitch < narrowestDiagram
 	for i, band := range bands {
 		headBand(s, band, i == 0, edge, pitch, 0)
@@ -60,7 +62,11 @@ func (r Ranks) draw(s *sheet) {
 	s.paragraph(regular, ink, r.Label, edge, s.right)
 }
 
-const narrowestDiagram = 125
+const (
+	narrowestDiagram = 125
+	shareOfNames     = 0.33 // of a diagram's width, on each side
+	glyphRoom        = 13
+)
 
 // bar draws a line through some positions, with a dot at each, so that it is clear which entries it means.
 func (s *sheet) bar(y float64, positions ...float64) {
@@ -72,7 +78,7 @@ func (s *sheet) bar(y float64, positions ...float64) {
 
 // diagram hangs the better half of the entries to the left of the axis, and the others to the right.
 func (k Ranking) diagram(s *sheet, from, to float64) {
-	const glyphRoom, roomForRanks = 13, 350
+	const roomForRanks = 350
 	half := (len(k.Entries) + 1) / 2
 	names, faces := make([][]string, len(k.Entries)), make([]*typeface, len(k.Entries))
 	var widths [2]float64
@@ -84,7 +90,7 @@ func (k Ranking) diagram(s *sheet, from, to float64) {
 		if to-from > roomForRanks {
 			label += " (" + strconv.FormatFloat(e.Rank, 'f', 2, 64) + ")"
 		}
-		names[i] = s.wrap(faces[i], label, 0.33*(to-from)-glyphRoom, linesPerLabel)
+		names[i] = s.wrap(faces[i], label, shareOfNames*(to-from)-glyphRoom, linesPerLabel)
 		widths[i/half] = max(widths[i/half], faces[i].widest(names[i]))
 	}
 	best := math.Floor(k.Best)

@@ -59,12 +59,22 @@ func (s *sheet) wrap(t *typeface, label string, width float64, limit int) []stri
 		cut := t.fitting(rest, width)
 		if space := strings.LastIndexByte(rest[:min(cut+1, len(rest))], ' '); space > cut/3 {
 			cut = space
-		} else if mark := strings.LastIndexAny(rest[:cut], breaks); mark > cut/4 {
+		} else if mark := strings.LastIndexAny(rest[:cut], breaks); mark > cut/4 || mark >= 0 && inNumber(rest, cut) {
 			cut = mark + 1
 		}
 		lines, rest = append(lines, strings.TrimRight(rest[:cut], " ")), strings.TrimLeft(rest[cut:], " ")
 	}
 	return lines
+}
+
+// inNumber reports whether a break before text[i] would make two numbers of one.
+func inNumber(text string, i int) bool {
+	return i > 0 && i < len(text) && strings.Trim(text[i-1:i+1], "0123456789.") == ""
+}
+
+// breaksAWord reports whether a label was wrapped anywhere but after a space or a mark.
+func (s *sheet) breaksAWord(label string, lines []string) bool {
+	return !slices.Equal(wordsOf(strings.Join(lines, " ")), wordsOf(s.spell(label)))
 }
 
 // line is a label on one line.

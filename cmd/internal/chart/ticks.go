@@ -189,9 +189,12 @@ func tickLabel(x float64) string {
 func withMinus(number string) string { return strings.ReplaceAll(number, "-", "−") }
 
 // spaced keeps the ticks whose labels run neither into the one before nor into the next panel's.
-func (s scale) spaced(ticks []tick) []tick {
-	const between, overhang = 5, panelGap / 2
-	upright, length, free := s.to < s.from, math.Abs(s.to-s.from), -float64(overhang)
+func (s scale) spaced(ticks []tick) []tick { return s.spacedWithin(panelGap/2, ticks) }
+
+// spacedWithin lets labels reach so far past the ends of the scale.
+func (s scale) spacedWithin(overhang float64, ticks []tick) []tick {
+	const between = 5
+	upright, length, free := s.to < s.from, math.Abs(s.to-s.from), -overhang
 	return slices.DeleteFunc(slices.Clone(ticks), func(t tick) bool {
 		x, half := math.Abs(s.at(t.value)-s.from), lineHeight/2
 		if !upright {

@@ -33,6 +33,9 @@ const logarithmicRatio = 10
 
 const mostTickedValues = 12
 
+// trendInset is how far the horizontal axis ends within its panel.
+const trendInset = 5
+
 func (t Trend) points() []Point {
 	return slices.Concat(gather(t.Panels, func(l Line) []Point { return l.Points })...)
 }
@@ -96,7 +99,7 @@ func (t Trend) draw(s *sheet) {
 			}
 			to := from - inset + pitch - panelGap
 			s.rules(panel.Axis, y, panel.References, func(at float64) segment { return segment{from, at, to, at} })
-			x, taken := horizontal.ruler(s, from+5, to-5), map[point]bool{}
+			x, taken := horizontal.ruler(s, from+trendInset, to-trendInset), map[point]bool{}
 			s.tickLabels(x, s.y+3+height)
 			for _, line := range panel.Rows {
 				shift := t.shift(line)
@@ -151,7 +154,7 @@ func (t Trend) horizontal() factorAxis {
 // ruler has round ticks where the values that were run are too many, or too few can be labelled.
 func (a factorAxis) ruler(s *sheet, from, to float64) ruler {
 	x := a.scale(from, to)
-	if ticks := x.spaced(a.run); len(ticks) >= fewestTicks {
+	if ticks := x.spacedWithin(trendInset+edge, a.run); len(ticks) >= fewestTicks {
 		return ruler{scale: x, ticks: ticks}
 	}
 	return s.ruler(a.Axis, from, to)
