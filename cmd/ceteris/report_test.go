@@ -58,3 +58,12 @@ func TestWithSplitsOfTheirOwnOnlyAFailedFitIsAGap(t *testing.T) {
 	contains(t, report, "For mse, fits are missing or failed in data set 4.", "it loses data set 4 altogether",
 		"two scores of one metric, on the same replicate.")
 }
+
+func TestTheModelThatMayBeBestInMostConditionsComesFirst(t *testing.T) {
+	t.Parallel()
+	random := seeded(1)
+	s := newStudy(t).add(crossing("n=1,2,3", "replicate="+upTo(12), "strategy=a,b").with("mse", func(r row) any {
+		return map[bool]float64{true: 1, false: 2}[(r["strategy"] == "a") == (r["n"] == "1")] + random.NormFloat64()/10
+	}), "--condition", "n")
+	contains(t, s.ok(line("report --baseline a")...), "- b may be best at n=2 or 3. - a may be best at n=1.")
+}

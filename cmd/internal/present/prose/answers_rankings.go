@@ -1,6 +1,8 @@
 package prose
 
 import (
+	"slices"
+
 	"ceteris/cmd/internal/chart"
 	"ceteris/cmd/internal/list"
 	"ceteris/cmd/internal/present/findings"
@@ -48,6 +50,14 @@ func contenders(of query.Axis, factors []string, rankings []*query.Ranking) []st
 		}
 	}
 	lines, name := models.Condense(0, contenderLines), models.Namer(0, roomForContenders)
+	// Those that contend most widely come first.
+	breadth := func(l findings.Line) int {
+		if l.Rest {
+			return 0
+		}
+		return len(l.Rows) / len(l.Names[0])
+	}
+	slices.SortStableFunc(lines, func(a, b findings.Line) int { return breadth(b) - breadth(a) })
 	all := len(list.Distinct(models.Rows, func(r findings.Row) string { return r.Labels[0] }))
 	sentences := list.Map(lines, func(l findings.Line) string {
 		if l.Rest {
