@@ -129,3 +129,15 @@ func TestPercentagesSlopesPartsAndPairsAreDrawnAndWidenedFromTheirRows(t *testin
 	contains(t, s.ok(line("contrast --best-of block_a --best-of block_b --wide family")...),
 		"the candidate with the best mean")
 }
+
+func TestACaptionSaysWhyOnePanelHasNoModelThatMayBeBest(t *testing.T) {
+	t.Parallel()
+	s := newStudy(t).add(crossing("n=1,2", "replicate="+upTo(12), "strategy=a,b").scored(1).
+		set("mse", "", "n=2", "replicate=2", "strategy=b"), "--condition", "n")
+	ask := []string{"cells", "--figure", filepath.Join(s.dir, "f.svg")}
+	const why = "No model is marked"
+	contains(t, s.exits(exitDone, ask, why).stdout, why)
+	if r := s.run(append(ask, "--where", "n=1")...); strings.Contains(r.stdout+r.stderr, why) {
+		t.Errorf("every model was judged: %+v", r)
+	}
+}

@@ -44,7 +44,7 @@ func (g drawing) key(sortedBy string) []string {
 	drawsMargin := g.Layout.Kind != Means && g.Layout.Kind != Heatmap
 	return slices.Concat(
 		list.When(g.Has(chart.MayBeBest) && g.Layout.Kind != Trend,
-			"A model may be best if no other is shown to have a better mean score."),
+			sentences([]string{"A model may be best if no other is shown to have a better mean score."}, g.Unmarked())),
 		list.When(len(g.panels) > 0, "Panels: "+strings.Join(list.Map(g.panels, name), " across, ")+
 			list.Either(len(g.panels) > 1, " down.", ".")),
 		list.When(len(g.colour) > 0, "Colours: "+phrase.InWords(list.Map(g.colour, name))+"."),

@@ -9,7 +9,6 @@ import (
 	"ceteris/cmd/internal/present/view"
 	"ceteris/cmd/internal/render"
 	"ceteris/query"
-	"ceteris/stats/metric"
 )
 
 // Cells describes some of a result's cells, which share a metric.
@@ -60,8 +59,5 @@ func boldCells(p view.Values) string {
 // cellRemarks explains any scale, and warns where means rest on different data, since their order can be the reverse
 // of a contrast's.
 func cellRemarks(of *query.Cells, p view.Values) []string {
-	unmarked := of.AnyJudged && p.Rows[0].Better != metric.Neither &&
-		slices.ContainsFunc(p.Rows, func(d *view.Datum) bool { return !d.Cell.Judged })
-	return slices.Concat(p.Basis[1:], p.Notes,
-		list.When(unmarked, "No model is marked in a condition with missing or failed fits, or with scores in doubt."))
+	return slices.Concat(p.Basis[1:], p.Notes, list.When(of.AnyJudged, p.Unmarked()...))
 }

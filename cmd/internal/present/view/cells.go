@@ -68,6 +68,13 @@ func CellValues(of *query.Cells, cells []*cell, factors []string, style phrase.S
 	return p
 }
 
+// Unmarked explains the cells that were not judged. Beside those that were, they would seem to be beaten.
+func (p Values) Unmarked() []string {
+	return list.When(slices.ContainsFunc(p.Rows, func(d *Datum) bool {
+		return d.Cell != nil && !d.Cell.Judged && d.Better != metric.Neither
+	}), "No model is marked where gaps or doubts leave no ranking.")
+}
+
 func contender(mayBeBest, withheld bool) chart.Standing {
 	switch {
 	case withheld:
