@@ -210,6 +210,8 @@ func TestLayoutFlagsThatCannotWorkAreErrorsAndWriteNothing(t *testing.T) {
 	for _, flags := range []string{"--color family", "--panel n", "--axis log", "--no-notes", "--baseline early"} {
 		s.exits(exitUsage, line("cells "+flags), "--figure FILE")
 	}
+	classes := s.file("classes.csv", "name,label,class\nstrategy,early,Fused\n")
+	s.exits(exitUsage, append(line("cells --wide class --format csv --display"), classes), "never changes CSV")
 	if _, err := os.Stat(path); err == nil {
 		t.Error("a figure was written")
 	}

@@ -16,6 +16,7 @@ import (
 	"ceteris/cmd/internal/render"
 	"ceteris/query"
 	"ceteris/store"
+	"ceteris/store/record"
 )
 
 type (
@@ -158,9 +159,13 @@ func Runs(runs []store.Run) *render.Document {
 
 // Widen makes a document hold the wide tables of its result, in every format.
 func Widen(d *render.Document, result any, name string, style phrase.Style, forPeople bool) error {
-	if forPeople {
+	switch {
+	case forPeople:
 		result = style.Display.Result(result)
-	} else {
+	case name == display.Class && len(style.Display.Classes()) > 0:
+		return record.Usagef("--wide class: classes come from the display file, which never changes CSV; " +
+			"use text, markdown or latex")
+	default:
 		style.Display = nil
 	}
 	blocks, err := tables.Wide(result, name, style)

@@ -174,7 +174,7 @@ func (g drawing) check() error {
 		return record.Usagef("--baseline: a heat map has no axis to draw a line across; use another --chart")
 	case g.Layout.Axis.Log && (isMeans && meansAxis(g.Values).Zero || !isMeans && g.Values.Axis.Zero):
 		return record.Usagef("--axis log: differences lie on both sides of zero, which a log axis cannot show; " +
-			"limit the axis with --axis LOW:HIGH, or use --relative")
+			"limit the axis with --axis LOW:HIGH")
 	case (kind == Box || kind == Replicates) &&
 		!slices.ContainsFunc(g.Rows, func(d *view.Datum) bool { return len(d.Values) > 0 }):
 		return record.Usagef("--chart %s draws replicates, and these rows of %s rest on none; use --chart forest",
