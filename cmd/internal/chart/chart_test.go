@@ -302,3 +302,14 @@ func TestATrendHasATickAtItsLastValue(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestTheLegendSaysThatAReferenceLineIsOutsideTheAxis(t *testing.T) {
+	axis := Axis{Range: Range{Low: new(1.0)}}.Spanning(2, 3)
+	got := texts(t, Forest{Panels: []Panel[Interval]{{
+		Axis: axis, Rows: []Interval{{Estimate: 2, Low: 2, High: 3}},
+		References: []Reference{{Name: "a", Value: 0.5}, {Name: "b", Value: 2, Style: 1}},
+	}}})
+	if !slices.Contains(got, "a (outside the axis)") || !slices.Contains(got, "b") {
+		t.Errorf("got %q", got)
+	}
+}

@@ -100,6 +100,9 @@ func ruleKeys[T any](s *sheet, panels []Panel[T]) (keys []key) {
 			add("margin", marginPen)
 		}
 		for _, r := range panel.References {
+			if panel.Axis.Excludes(r.Value) {
+				r.Name += " (outside the axis)"
+			}
 			add(r.Name, r.pen())
 		}
 	}
