@@ -81,6 +81,8 @@ func Draw(result any, l Layout, style phrase.Style) (Figure, error) {
 		}
 		figure.Plots = append(figure.Plots, p.plot)
 	}
+	// The question's own notes follow the caption, and say what the fallback is.
+	notes = list.Filter(notes, func(note string) bool { return note != view.FallbackNote })
 	figure.Caption = sentences([]string{whole.subject()}, marks, whole.key(sortedBy),
 		list.When(len(slopes) > 0, "Below are the slopes, with their intervals."), whole.Basis, notes)
 	return figure, nil
@@ -172,7 +174,7 @@ func (g drawing) check() error {
 		return record.Usagef("--baseline: a heat map has no axis to draw a line across; use another --chart")
 	case g.Layout.Axis.Log && (isMeans && meansAxis(g.Values).Zero || !isMeans && g.Values.Axis.Zero):
 		return record.Usagef("--axis log: differences lie on both sides of zero, which a log axis cannot show; " +
-			"limit the axis with --axis LOW:HIGH, or use --relative")
+			"limit the axis with --axis LOW:HIGH")
 	case (kind == Box || kind == Replicates) &&
 		!slices.ContainsFunc(g.Rows, func(d *view.Datum) bool { return len(d.Values) > 0 }):
 		return record.Usagef("--chart %s draws replicates, and these rows of %s rest on none; use --chart forest",
