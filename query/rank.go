@@ -25,6 +25,9 @@ func Rank(s *store.Snapshot, q Question) (*Rankings, error) {
 	if err != nil {
 		return nil, err
 	}
+	if a.hasNoise() && !a.design.NoiseNamed {
+		a.note("Cells with a noise block are left out of the ranking.")
+	}
 	return a.rank(cmp.Or(a.of, AllCells))
 }
 

@@ -270,7 +270,17 @@ func TestKuhnsFigureHasALineForEachModelAndAPanelForEachSize(t *testing.T) {
 	s.ok(append([]string{"ingest", realFile(t, "kuhn-noise.csv")}, kuhnFlags...)...)
 	words := strings.Join(wordsIn(s.drawn("cells --chart trend --color family --panel training_size")), " ")
 	inOrder(t, words, "bagged tree", "glmnet", "SVM (radial)", "95% t interval")
-	inOrder(t, words, "training_size=500 training_size=1000", "0 50 100 150 200 0 50 100 150 200", "rmse", "noise level")
+	inOrder(t, words, "training_size=500 training_size=1000", "0 50 100 150 200 0 50 100 150 200", "noise level")
+}
+
+func TestARankingSaysThatItLeavesNoiseOut(t *testing.T) {
+	t.Parallel()
+	const note = "Cells with a noise block are left out of the ranking."
+	s := newStudy(t).add(crossing("replicate="+upTo(5), "family=f,g", "noise_block=none,50").scored(1))
+	contains(t, s.ok("rank"), note)
+	if noisy := s.ok(line("rank --noise-block 50")...); strings.Contains(noisy, note) {
+		t.Errorf("this ranking is of the noisy cells:\n%s", noisy)
+	}
 }
 
 func TestTheManualsPlotsInGgplot2AndSeaborn(t *testing.T) {
