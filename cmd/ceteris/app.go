@@ -32,6 +32,7 @@ func newApp(args []string) *cli.App {
 		Name:     "ceteris",
 		Usage:    "compare benchmark results, all else held equal",
 		Version:  version.Full(),
+		Commands: commands(),
 		Metadata: map[string]any{typedArguments: args},
 
 		DisableSliceFlagSeparator: true, // labels may hold commas
@@ -39,8 +40,7 @@ func newApp(args []string) *cli.App {
 		HideVersion:               true,
 		ExitErrHandler:            func(*cli.Context, error) {}, // run chooses the exit code
 	}
-	app.Setup() // before there are commands, since it would write out the help of all their flags
-	app.Commands = commands()
+	app.Setup()
 	var prepare func(parent string, all []*cli.Command)
 	prepare = func(parent string, all []*cli.Command) {
 		for _, c := range all {
