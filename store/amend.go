@@ -50,15 +50,15 @@ func (w *Warehouse) Amend(ctx context.Context, call Call, asked []record.Change)
 				asked[i].Column = cmp.Or(call.RoleOf(s.Known(e.Benchmark).Readings, c.Column), c.Column)
 			}
 		}
-		var mended []*journal.Entry
+		var mended map[*journal.Entry][]record.Change
 		e.Amendment, mended, err = state.Amend(asked, t.journal.WithFacts(e.Benchmark), call.Scope)
 		if err != nil || len(mended) == 0 {
 			return cmp.Or(err, errRollBack)
 		}
 		result.Moved, e.Changed = state.Moved(e.Amendment, mended), true
 		relabelled := fold.Relabelled{}
-		step := journal.Step{Changes: e.Amendment, By: []string{e.UID}}
-		for _, run := range mended {
+		for run, changes := range mended {
+			step := journal.Step{Changes: changes, By: []string{e.UID}}
 			relabelled.Change(run, append(slices.Clone(run.Steps), step))
 		}
 		t.journal.Append(e)

@@ -94,6 +94,30 @@ func TestRepeatingAnAmendmentChangesNothing(t *testing.T) {
 	s.has("2 a mse 2, 2 b mse 1, 7 a mse 2, 7 b mse 1, 7 c mse 3")
 }
 
+func TestRepeatingPartOfAnAmendmentChangesNothing(t *testing.T) {
+	t.Parallel()
+	s := newStudy(t).add(pairOf("1"))
+	s.ok(line("amend --set n=200 " + swap)...)
+	s.tells(line("amend "+swap), "nothing new")
+	s.tells(line("amend --relabel replicate:1=7 "+swap), "relabelled replicate 1 as 7, in 2 scores")
+	s.has("7 a mse 2, 7 b mse 1")
+
+	job := newStudy(t).add(pairOf("2"))
+	job.ok(line("amend " + swap)...)
+	s.exits(exitFailed, []string{"merge", job.db}, "lacks the factor n")
+	s.ok("merge", job.db, "--amendments", "extend")
+	s.has("2 a mse 2, 2 b mse 1, 7 a mse 2, 7 b mse 1")
+}
+
+func TestALabelThatALaterAmendmentReusedIsAskedAbout(t *testing.T) {
+	t.Parallel()
+	s := newStudy(t).add(pairOf("1"))
+	s.ok(line("amend --relabel strategy:b=c")...)
+	s.ok(line("amend --relabel strategy:a=b")...)
+	s.exits(exitFailed, line("amend --relabel strategy:b=c"), "A later amendment has given that run strategy b again")
+	s.tells(line("amend --relabel strategy:b=c --amendments keep"), "nothing new")
+}
+
 func TestAnAmendmentAppliesAgainOnceItHasBeenUndone(t *testing.T) {
 	t.Parallel()
 	s := newStudy(t).add(pairOf("1"))

@@ -67,8 +67,8 @@ func (s *State) Apply(e *journal.Entry, judge *Judge) (*Delta, error) {
 		if err := a.addFacts(); err != nil {
 			return nil, err
 		}
-	} else if e.Stands() && !repeats(changesOf(s.Amendments), e.Amendment) {
-		s.Amendments = append(s.Amendments, record.Amendment{Run: e.ID, Changes: e.Amendment})
+	} else if changes := unrepeated(changesOf(s.Amendments), e.Amendment); e.Stands() && len(changes) > 0 {
+		s.Amendments = append(s.Amendments, record.Amendment{Run: e.ID, Changes: changes})
 	}
 	if e.Added+e.Replaced+e.Unchanged+e.Predictions > 0 {
 		s.FirstResultAt = min(cmp.Or(s.FirstResultAt, e.At), e.At)

@@ -70,11 +70,20 @@ func describeSteps(steps []journal.Step) string {
 	return record.DescribeChanges(slices.Concat(stepChanges(steps)...))
 }
 
-// Foreign picks the amendments for which the other warehouse has no equal one.
-func Foreign(amendments, others []*journal.Entry) []*journal.Entry {
-	return slices.DeleteFunc(slices.Clone(amendments), func(a *journal.Entry) bool {
-		return slices.ContainsFunc(others, func(b *journal.Entry) bool { return areEqual(a.Amendment, b.Amendment) })
-	})
+// Foreign keeps of some amendments the parts that the other warehouse has not made too.
+func Foreign(amendments, others []*journal.Entry) (foreign []*journal.Entry) {
+	for _, a := range amendments {
+		a = new(*a)
+		for _, part := range parts(a.Amendment) {
+			if slices.ContainsFunc(others, func(b *journal.Entry) bool { return includes(b.Amendment, part) }) {
+				a.Amendment = without(a.Amendment, part)
+			}
+		}
+		if len(a.Amendment) > 0 {
+			foreign = append(foreign, a)
+		}
+	}
+	return foreign
 }
 
 // MayTouch is false only if an amendment could change nothing in the state.
@@ -89,22 +98,20 @@ func Extended(
 ) ([]journal.Step, error) {
 	steps, view := e.Steps, View(e)
 	for _, a := range foreign {
-		if scope == Keep || repeats(stepChanges(steps), a.Amendment) {
-			continue
-		}
-		i := slices.IndexFunc(a.Amendment, func(c record.Change) bool {
+		changes := unrepeated(stepChanges(steps), a.Amendment)
+		i := slices.IndexFunc(changes, func(c record.Change) bool {
 			isDeclared := c.Kind == record.SetFactor && slices.Contains(view.Factors, c.Column)
-			return !isDeclared && touches(view, c)
+			return scope != Keep && !isDeclared && touches(view, c)
 		})
 		if i < 0 {
 			continue
 		}
 		if scope != Extend {
 			return nil, askScope("run %d %s %s, but run %d %s %s",
-				e.ID, runSide, a.Amendment[i].Before(), a.ID, amendmentSide, a.Amendment[i])
+				e.ID, runSide, changes[i].Before(), a.ID, amendmentSide, changes[i])
 		}
-		steps = append(slices.Clone(steps), journal.Step{Changes: a.Amendment, By: []string{a.UID}})
-		view = relabelled(view, a.Amendment)
+		steps = append(slices.Clone(steps), journal.Step{Changes: changes, By: []string{a.UID}})
+		view = relabelled(view, changes)
 	}
 	return steps, nil
 }
