@@ -51,7 +51,7 @@ func (w *Warehouse) Amend(ctx context.Context, call Call, asked []record.Change)
 			}
 		}
 		var mended map[*journal.Entry][]record.Change
-		e.Amendment, mended, err = state.Amend(asked, t.journal.WithFacts(e.Benchmark), call.Scope)
+		e.Amendment, mended, err = state.Amend(asked, t.journal.WithFacts(e.Benchmark), call.Scope, call.ReadWith)
 		if err != nil || len(mended) == 0 {
 			return cmp.Or(err, errRollBack)
 		}

@@ -30,6 +30,8 @@ type Call struct {
 	Scope     Scope // for Amend and Merge
 	// RoleOf, if set, lets Amend take the name of a file's column for the role that it had.
 	RoleOf func(readings []record.Reading, column string) string
+	// ReadWith, if set, tells Amend whether a run's files were relabelled in some ways as they were read.
+	ReadWith func(readings []record.Reading, changes []record.Change) bool
 	// Progress, if set, is told how many of the scores and predictions are written. At the end, both are 0.
 	Progress func(done, total int64)
 }

@@ -48,7 +48,7 @@ func readScope(c *cli.Context, call *store.Call) error {
 
 func amend(c *cli.Context) error {
 	call := readCall(c, benchmarkName(c))
-	call.RoleOf = input.RoleOfColumn
+	call.RoleOf, call.ReadWith = input.RoleOfColumn, input.ReadWith
 	if err := readScope(c, &call); err != nil {
 		return err
 	}

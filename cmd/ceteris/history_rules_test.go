@@ -94,6 +94,21 @@ func TestRepeatingAnAmendmentChangesNothing(t *testing.T) {
 	s.has("2 a mse 2, 2 b mse 1, 7 a mse 2, 7 b mse 1, 7 c mse 3")
 }
 
+func TestARunThatFollowedASwapAtIngestIsNotSwappedAgain(t *testing.T) {
+	t.Parallel()
+	s := newStudy(t)
+	first := s.file("first.csv", pairOf("1").String())
+	second := s.file("second.csv", "replicate,method,mse\n2,a,1\n2,b,2\n")
+	for range 2 {
+		s.ok("ingest", first)
+		s.ok(line("amend " + swap)...)
+		s.ok(append(line("ingest --map strategy=method --relabel method:a=b --relabel method:b=a"), second)...)
+	}
+	s.add(pairOf("3"), line("--relabel strategy:a=a --relabel strategy:b=b")...)
+	s.tells(line("amend --amendments extend "+swap), "in 2 scores")
+	s.has("1 a mse 2, 1 b mse 1, 2 a mse 2, 2 b mse 1, 3 a mse 2, 3 b mse 1")
+}
+
 func TestRepeatingPartOfAnAmendmentChangesNothing(t *testing.T) {
 	t.Parallel()
 	s := newStudy(t).add(pairOf("1"))

@@ -114,9 +114,8 @@ func unrepeated(earlier [][]record.Change, changes []record.Change) []record.Cha
 	return changes
 }
 
-// hasMended reports whether a run has had a part's changes, and no later step has given it one of their old labels.
-func hasMended(e *journal.Entry, part []record.Change) bool {
-	steps := stepChanges(e.Steps)
+// hasMended reports whether a run's steps have made a part's changes, and have not given it an old label again.
+func hasMended(steps [][]record.Change, part []record.Change) bool {
 	i := lastWith(steps, part)
 	return i >= 0 && !slices.ContainsFunc(slices.Concat(steps[i+1:]...), func(later record.Change) bool {
 		return slices.ContainsFunc(part, func(c record.Change) bool {
@@ -129,9 +128,10 @@ func hasMended(e *journal.Entry, part []record.Change) bool {
 // that have facts, with their supplies. It gives the changes that are left to make, and those of each run it mends.
 //
 // Repeating a standing amendment changes nothing, since a script may be run twice, and a second swap would undo
-// the first. If some runs have its old labels all the same, the scope says whether they are meant.
+// the first. If some runs have its old labels all the same, the scope says whether they are meant. That leaves out
+// a run whose ingest has made the changes itself, which readWith tells.
 func (s *State) Amend(
-	asked []record.Change, runs []*journal.Entry, scope Scope,
+	asked []record.Change, runs []*journal.Entry, scope Scope, readWith func([]record.Reading, []record.Change) bool,
 ) (changes []record.Change, mended map[*journal.Entry][]record.Change, err error) {
 	if changes, err = s.spell(asked); err != nil {
 		return nil, nil, err
@@ -146,7 +146,11 @@ func (s *State) Amend(
 			}
 			changes = without(changes, part)
 			for _, e := range runs {
-				if scope == Keep || hasMended(e, part) || !touches(View(e), part...) {
+				steps := stepChanges(e.Steps)
+				if scope == Keep || hasMended(steps, part) || !touches(View(e), part...) {
+					continue
+				}
+				if readWith != nil && readWith(e.Readings, part) && hasMended(slices.Insert(steps, 0, part), part) {
 					continue
 				}
 				if scope != Extend {
