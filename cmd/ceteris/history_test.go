@@ -117,3 +117,10 @@ func TestJobsThatEachStoredThePlanHaveNotAmendedIt(t *testing.T) {
 		t.Errorf("under the amendment, check found %v", got)
 	}
 }
+
+func TestAddingEvidenceIsNotCalledReplacing(t *testing.T) {
+	t.Parallel()
+	s := newStudy(t).add(crossing("replicate=1,2", "mse=1"))
+	file := s.file("cases.csv", "replicate,cases,mse\n1,x,1\n2,y,5\n")
+	s.tells([]string{"ingest", file, "--replace"}, "1 score replaced, 1 score with new evidence")
+}

@@ -220,8 +220,8 @@ func describeChanges(changes store.Changes) string {
 		n          int64
 		noun, rest string
 	}{
-		{changes.Added, "new score", ""}, {changes.Replaced, "score", " replaced"},
-		{changes.Failed, "failed fit", " among them"},
+		{changes.Added, "new score", ""}, {changes.Replaced - changes.Confirmed, "score", " replaced"},
+		{changes.Failed, "failed fit", " among them"}, {changes.Confirmed, "score", " with new evidence"},
 		{changes.Predictions, "prediction", ""}, {changes.Memberships, "membership", ""},
 		{changes.Unchanged, "score", " already there"},
 	} {

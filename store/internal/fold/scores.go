@@ -87,6 +87,9 @@ func (a *applying) addSeries(metric, model int32, supplied []record.Score) error
 			}
 			changes.Replaced = append(changes.Replaced, prior)
 			a.run.Replaced++
+			if prior.Status == record.Result && scores[i].Status == record.Result && scores[i].Value == prior.Value {
+				a.run.Confirmed++
+			}
 		}
 		a.run.Changed = true
 		if scores[i].Status != record.Result {

@@ -42,6 +42,8 @@ type Changes struct {
 	Failed      int64 `json:",omitempty"` // of the added and replaced, those that record a failed fit
 	Predictions int64 `json:",omitempty"` // cases
 	Memberships int64 `json:",omitempty"` // cases
+	// Confirmed counts those of the replaced that kept their value. It is known only as the run is applied.
+	Confirmed int64 `json:"-"`
 	// Changed is also set by a new direction or replicate attribute.
 	Changed bool `json:"-"`
 }
@@ -50,6 +52,7 @@ type Changes struct {
 func (c *Changes) Add(d Changes) {
 	c.Added += d.Added
 	c.Replaced += d.Replaced
+	c.Confirmed += d.Confirmed
 	c.Unchanged += d.Unchanged
 	c.Failed += d.Failed
 	c.Predictions += d.Predictions
