@@ -46,7 +46,9 @@ func survivesExport(s study) {
 		if plan := filepath.Join(folder, "plan.toml"); exists(plan) {
 			back.ok("plan", "add", plan)
 		}
-		back.ok("ingest", folder)
+		if r := back.exits(exitDone, []string{"ingest", folder}); strings.Contains(r.stderr, "skipped") {
+			s.Errorf("a file of the export was noted as skipped:\n%s", r.stderr)
+		}
 		sameLines(s.T, format, everythingStored(back, "default"), expected)
 		back.ok("verify")
 	}

@@ -172,6 +172,11 @@ func (f *finder) addFolder(folder string) error {
 		case name == exportedRuns:
 			f.exports = append(f.exports, filepath.Dir(path))
 			return nil
+		case name == "plan.toml":
+			f.notes.add("a plan, which only ceteris plan add stores", path)
+			return nil
+		case isOldPlan(path):
+			return nil
 		case strings.HasSuffix(path, sidecarSuffix):
 			sidecars[path] = true
 			return nil
@@ -203,6 +208,16 @@ func (f *finder) addFolder(folder string) error {
 		}
 	}
 	return nil
+}
+
+// isOldPlan reports whether export wrote a file as an earlier or a withdrawn version of the plan.
+func isOldPlan(path string) bool {
+	folder, name := filepath.Split(path)
+	if isPlan, _ := filepath.Match("plan-version-*.toml", name); !isPlan {
+		return false
+	}
+	_, err := os.Stat(folder + exportedRuns)
+	return err == nil
 }
 
 const skippedNoTable = "skipped: not a table"
