@@ -39,7 +39,10 @@ func (a *applying) blankError(place record.Place, f fit, metric string, earlier 
 }
 
 func (a *applying) conflict(place record.Place, model record.Model, p *split, what string, earlier int64) error {
-	text := advice.Textf("%s: conflict for %s: %s", a.batch.Locate(place), a.describe(model, p), what)
+	text := advice.Textf("conflict for %s: %s", a.describe(model, p), what)
+	if place.Line > 0 { // a merged run or a rescore has no lines
+		text = advice.Textf("%s: %s", a.batch.Locate(place), text)
+	}
 	if clues := a.tellApart(p.replicate); len(clues) > 0 {
 		best, others := clues[0], ""
 		if len(clues) > 1 {
