@@ -62,7 +62,7 @@ func (w *Warehouse) Ingest(ctx context.Context, call Call, batch *record.Batch) 
 		if err != nil || rest == nil {
 			return cmp.Or(err, errRollBack)
 		}
-		e.Supply = (&codec.Supply{Batch: rest})
+		e.Supply = &codec.Supply{Batch: rest}
 		if call.Progress != nil {
 			p.Advance = counting(rest, call.Progress)
 		}

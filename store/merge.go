@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,7 +74,8 @@ func (w *Warehouse) merge(ctx context.Context, n int, read func(i int) (*source,
 		for _, e := range t.journal.Entries("") {
 			m.note(e)
 		}
-		plans, retracted := make([][]Plan, n), make([][]string, n)
+		var plans []arrivingPlan
+		retracted := make([][]string, n)
 		for i := range n {
 			s, err := read(i)
 			if err != nil {
@@ -84,14 +84,17 @@ func (w *Warehouse) merge(ctx context.Context, n int, read func(i int) (*source,
 			if err := m.take(s, &results[i]); err != nil {
 				return err
 			}
-			plans[i], retracted[i] = s.plans, s.retracted
+			for _, p := range s.Plans {
+				plans = append(plans, arrivingPlan{p, &results[i]})
+			}
+			retracted[i] = s.retracted
 		}
 		for _, name := range slices.Sorted(maps.Keys(m.benchmarks)) {
 			if err := m.save(m.benchmarks[name]); err != nil {
 				return err
 			}
 		}
-		m.mergePlans(plans, results)
+		m.mergePlans(plans)
 		for i, uids := range retracted {
 			for _, uid := range uids {
 				if e := t.journal.Find(uid); e != nil && e.Stands() {
@@ -186,12 +189,6 @@ func (m *merger) take(s *source, merged *Merged) error {
 	return m.Err
 }
 
-// stands reports whether a run of the source will stand here. One that was retracted here stays so.
-func (m *merger) stands(uid string) bool {
-	here := m.journal.Find(uid)
-	return here == nil || here.Stands()
-}
-
 // learn takes over what the source has decided about a run that is here too.
 func (m *merger) learn(s *source, here, there *journal.Entry) error {
 	if !here.HasFacts() {
@@ -226,7 +223,7 @@ func (m *merger) learn(s *source, here, there *journal.Entry) error {
 // meetAmendments lets each side's amendments reach the other side's runs, if the scope says so. An amendment
 // that both sides have made, each for its own runs, has nothing left to do.
 func (m *merger) meetAmendments(s *source, arriving []*journal.Entry) error {
-	for _, name := range s.benchmarks {
+	for _, name := range s.Benchmarks {
 		b := m.benchmark(name)
 		isOther := func(e *journal.Entry) bool { return e.Benchmark != name }
 		own := slices.DeleteFunc(slices.Clone(arriving), isOther)
@@ -317,7 +314,7 @@ func (m *merger) append(s *source, there *journal.Entry) (*journal.Entry, error)
 			b.factors = new(slices.Clone(p.Factors))
 		}
 		mayOverride := func(earlier *journal.Entry) bool {
-			return m.call.Replace || fold.HasOverridden(e, earlier) || s.precedes(earlier, e)
+			return m.call.Replace || slices.Contains(e.Overrode, earlier.UID) || s.precedes(earlier, e)
 		}
 		if err := p.Add(e, &fold.Judge{MayOverride: mayOverride, IsMerge: true, Factors: *b.factors}); err != nil {
 			return nil, err
@@ -329,19 +326,14 @@ func (m *merger) append(s *source, there *journal.Entry) (*journal.Entry, error)
 	return e, nil
 }
 
+type arrivingPlan struct {
+	Plan
+	from *Merged
+}
+
 // mergePlans takes the versions oldest first, whichever source they are from.
-func (m *merger) mergePlans(plans [][]Plan, results []Merged) {
-	type arriving struct {
-		Plan
-		from *Merged
-	}
-	var all []arriving
-	for i := range plans {
-		for _, p := range plans[i] {
-			all = append(all, arriving{p, &results[i]})
-		}
-	}
-	slices.SortStableFunc(all, func(a, b arriving) int { return cmp.Compare(a.At, b.At) })
+func (m *merger) mergePlans(all []arrivingPlan) {
+	slices.SortStableFunc(all, func(a, b arrivingPlan) int { return byTime(a.Plan, b.Plan) })
 	for _, p := range all {
 		if m.mergePlan(p.Plan) {
 			p.from.Plans, m.changed = p.from.Plans+1, true

@@ -13,9 +13,8 @@ import (
 
 // source is the journal of another warehouse.
 type source struct {
+	journal.Contents
 	path        string
-	benchmarks  []string
-	plans       []Plan
 	runs        []*journal.Entry // those that stand, with their supplies and content
 	ids         map[string]int64 // of those, by uid
 	retracted   []string         // the uids of the others
@@ -34,14 +33,10 @@ func (w *Warehouse) asSource(ctx context.Context) (*source, error) {
 		var entries []*journal.Entry
 		if t.format == migrations.Latest {
 			t.journal = journal.Open(t.Tx)
-			entries = t.journal.Entries("")
-			s.benchmarks = t.journal.Benchmarks
-			s.plans = t.journal.Plans
+			s.Contents, entries = t.journal.Contents, t.journal.Entries("")
 		} else if old, err := w.readOld(t, nil); err == nil {
 			t.journal = journal.New(t.Tx)
-			entries = old.Entries
-			s.benchmarks = old.Benchmarks
-			s.plans = old.Plans
+			s.Contents, entries = old.Contents, old.Entries
 			s.misreported = old.Misreported
 		} else {
 			return err
@@ -77,25 +72,23 @@ func readSource(ctx context.Context, path string) (s *source, err error) {
 			s, err = from.asSource(ctx)
 		}
 	}
-	if errors.Is(err, ErrNoWarehouse) {
-		return nil, noSource(path)
-	} else if err != nil {
-		return nil, explained{err}
-	}
-	return s, nil
+	return s, ofSource(path, err)
 }
 
-func noSource(path string) error {
-	return fmt.Errorf("there is no warehouse at %s to merge from; check the path", path)
+// ofSource keeps the warehouse that is merged into from taking a source's error for its own.
+func ofSource(path string, err error) error {
+	if errors.Is(err, ErrNoWarehouse) {
+		return fmt.Errorf("there is no warehouse at %s to merge from; check the path", path)
+	} else if err != nil {
+		return explained{err}
+	}
+	return nil
 }
 
 // CheckSource fails if a look at its header shows that a file cannot be merged from.
 func CheckSource(path string) error {
 	_, err := inspect(path, false)
-	if errors.Is(err, ErrNoWarehouse) {
-		return noSource(path)
-	}
-	return err
+	return ofSource(path, err)
 }
 
 func awaitSource(ctx context.Context, path string, waiting func(string)) error {

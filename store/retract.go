@@ -59,17 +59,16 @@ func (w *Warehouse) Retract(ctx context.Context, benchmark string, ids []int64) 
 func (t *tx) withoutRetracted(benchmark string) (keepers []Run, err error) {
 	relabelled := fold.Relabelled{}
 	counts, twins := map[*journal.Entry]Changes{}, map[string]bool{}
-	stands := func(uid string) bool { return t.journal.Find(uid).Stands() }
 	for _, e := range t.journal.WithFacts(benchmark) {
 		counts[e] = e.Changes
 		for _, step := range e.Steps {
-			if slices.ContainsFunc(step.By, func(uid string) bool { return !stands(uid) }) {
+			if slices.ContainsFunc(step.By, func(uid string) bool { return !t.stands(uid) }) {
 				for _, uid := range step.By {
 					twins[uid] = true
 				}
 			}
 		}
-		relabelled.Change(e, fold.StandingSteps(e.Steps, stands))
+		relabelled.Change(e, fold.StandingSteps(e.Steps, t.stands))
 	}
 	if err := projection.Rebuild(t.Tx, t.journal, benchmark, relabelled); err != nil {
 		return nil, err
@@ -82,4 +81,10 @@ func (t *tx) withoutRetracted(benchmark string) (keepers []Run, err error) {
 		}
 	}
 	return keepers, nil
+}
+
+// stands is false for a run that has been retracted here, and so true for one that is about to arrive.
+func (t *tx) stands(uid string) bool {
+	e := t.journal.Find(uid)
+	return e == nil || e.Stands()
 }

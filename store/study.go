@@ -18,10 +18,9 @@ type Study struct {
 	WithoutCells []Condition         // and those that have only memberships
 	Definitions  []record.Definition // the first is unrecorded
 	// Attributes holds, by name and replicate id, the columns that are constant within each replicate.
-	Attributes     map[string]map[int32]string
-	Varying        []string // the other columns without a role
-	HasMemberships bool
-	Overlaps       map[Overlap]bool
+	Attributes map[string]map[int32]string
+	Varying    []string // the other columns without a role
+	Overlaps   map[Overlap]bool
 }
 
 // Metric is a stored metric.
@@ -53,7 +52,7 @@ func (s *Snapshot) Study(benchmark string) *Study {
 	o := s.outline(benchmark)
 	study := &Study{
 		Name: benchmark, Factors: slices.Clone(o.Factors), Definitions: o.Definitions, Varying: o.Varying,
-		Attributes: s.attributes(benchmark), HasMemberships: o.HasMemberships, Overlaps: map[Overlap]bool{},
+		Attributes: s.attributes(benchmark), Overlaps: map[Overlap]bool{},
 		Conditions: make([]Condition, 0, len(o.Conditions)),
 	}
 	for i, m := range o.Metrics {

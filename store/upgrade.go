@@ -57,7 +57,7 @@ func (w *Warehouse) upgrade(ctx context.Context, t *tx, excused []int64) (Upgrad
 	t.Close() // the statements are for the old tables
 	upgrade.Renamed, err = migrations.Up(context.WithoutCancel(ctx), w.db.DB, t.format, func() error {
 		t.format, t.journal = migrations.Latest, journal.New(t.Tx)
-		t.journal.Benchmarks, t.journal.Plans = old.Benchmarks, old.Plans
+		t.journal.Contents = old.Contents
 		for _, e := range old.Entries {
 			t.journal.Append(e)
 		}

@@ -143,7 +143,7 @@ func (s *State) Reapply(e *journal.Entry, relabelled Relabelled) (*Delta, error)
 	var met *journal.Entry
 	delta, err := s.Apply(e, &Judge{MayOverride: func(earlier *journal.Entry) bool {
 		met = earlier
-		return HasOverridden(e, earlier)
+		return slices.Contains(e.Overrode, earlier.UID)
 	}})
 	if err != nil {
 		err = collision("a model", "scores on one split", int32(met.ID), int32(e.ID))

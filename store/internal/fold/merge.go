@@ -8,9 +8,6 @@ import (
 	"ceteris/store/record"
 )
 
-// HasOverridden reports whether a run is on record as having replaced a result of another.
-func HasOverridden(e, other *journal.Entry) bool { return slices.Contains(e.Overrode, other.UID) }
-
 // StandingSteps keeps of some steps the amendments that stand.
 func StandingSteps(steps []journal.Step, stands func(uid string) bool) (rest []journal.Step) {
 	for _, step := range steps {

@@ -106,7 +106,7 @@ func (a *applying) addSeries(metric, model int32, supplied []record.Score) error
 	}
 	sh.series[key] = scores
 	a.delta.Series = append(a.delta.Series, changes)
-	a.InMemory = a.InMemory + len(scores) - stored
+	a.InMemory += len(scores) - stored
 	return nil
 }
 

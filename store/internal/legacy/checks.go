@@ -8,17 +8,6 @@ import (
 	"ceteris/store/record"
 )
 
-// checkCounts marks the runs that have other rows than they stored.
-func (f *file) checkCounts() {
-	for _, run := range f.runs {
-		var rows int64
-		for _, scores := range run.scores {
-			rows += int64(len(scores))
-		}
-		run.isDamaged = run.isDamaged || run.Stands() && rows != run.Added+run.Replaced
-	}
-}
-
 // checkScoreSums marks the runs whose scores do not match format 2's checksum. It took each row of run_series
 // as the row (metric, cell, the run's scores in that stretch, packed).
 func (f *file) checkScoreSums() {

@@ -12,9 +12,8 @@ import (
 
 // Journal is an old warehouse's runs and plans. The content that its supplies name is still in the file.
 type Journal struct {
-	Benchmarks []string
-	Plans      []journal.Plan
-	Entries    []*journal.Entry
+	journal.Contents // without the count of runs, which grows as the entries are appended
+	Entries          []*journal.Entry
 	// Damaged lists the standing runs whose facts cannot be trusted. Their supplies are empty.
 	Damaged []int64
 	// Misreported says that ceteris 0.1 had lost results from the packed copy from which it reported.
@@ -34,7 +33,6 @@ func Read(tx *sqltx.Tx, format int) Journal {
 	f.readRuns()
 	f.readLabels()
 	f.readFacts()
-	f.checkCounts()
 	if format > 1 {
 		f.readAdditions()
 		f.checkScoreSums()

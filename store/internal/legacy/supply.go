@@ -72,12 +72,14 @@ func (t *translation) fit(cell, split, evidence, definition int32) (_, _, _, _ i
 
 // addScores takes the run's rows with its echoes over them.
 func (t *translation) addScores() {
-	run, count := t.run, int64(0)
+	run := t.run
+	var rows, count int64
 	ids := slices.AppendSeq(slices.Collect(maps.Keys(run.scores)), maps.Keys(run.echoes))
 	slices.SortFunc(ids, func(a, b seriesID) int {
 		return cmp.Or(cmp.Compare(a.metric, b.metric), cmp.Compare(a.cell, b.cell))
 	})
 	for _, id := range slices.Compact(ids) {
+		rows += int64(len(run.scores[id]))
 		scores := slices.Concat(run.echoes[id], run.scores[id])
 		slices.SortStableFunc(scores, func(a, b record.Score) int { return cmp.Compare(a.Split, b.Split) })
 		var series record.Series
@@ -100,7 +102,7 @@ func (t *translation) addScores() {
 			t.batch.Series = append(t.batch.Series, series)
 		}
 	}
-	run.isDamaged = run.isDamaged || count != run.Added+run.Replaced+run.Unchanged
+	run.isDamaged = run.isDamaged || rows != run.Added+run.Replaced || count != rows+run.Unchanged
 }
 
 func (t *translation) addCases() {
