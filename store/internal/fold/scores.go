@@ -87,6 +87,9 @@ func (a *applying) addSeries(metric, model int32, supplied []record.Score) error
 			}
 			changes.Replaced = append(changes.Replaced, prior)
 			a.run.Replaced++
+			if prior.Status == record.Result && scores[i].Status == record.Result && scores[i].Value == prior.Value {
+				a.run.Confirmed++
+			}
 		}
 		a.run.Changed = true
 		if scores[i].Status != record.Result {
@@ -103,7 +106,7 @@ func (a *applying) addSeries(metric, model int32, supplied []record.Score) error
 	}
 	sh.series[key] = scores
 	a.delta.Series = append(a.delta.Series, changes)
-	a.InMemory = a.InMemory + len(scores) - stored
+	a.InMemory += len(scores) - stored
 	return nil
 }
 
