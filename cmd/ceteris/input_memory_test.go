@@ -122,6 +122,23 @@ func TestASavedMappingGivesANewWarehouseTheRememberedRules(t *testing.T) {
 	contains(t, readFile(t, rules), "condition = ['n']", "hold = ['grid']", "lower-is-better = ['secs']")
 }
 
+func TestARelabellingOfOneColumnAnswersNoQuestionAboutAnother(t *testing.T) {
+	t.Parallel()
+	const header = "dataset,fold,site,strategy,mse\n"
+	s := newStudy(t)
+	s.ok("ingest", s.file("old.csv", header+"1,1,1,a,0.2\n2,1,2,a,0.3\n"), "--map", "replicate=dataset")
+	s.ok(line("amend --relabel replicate:1=2 --relabel replicate:2=1")...)
+	ingest := "ingest " + s.file("new.csv", header+"1,1,1,b,0.4\n2,1,2,b,0.5\n")
+	swapping := func(column string) []string {
+		return line(ingest + " --relabel " + column + ":1=2 --relabel " + column + ":2=1")
+	}
+	for _, column := range []string{"fold", "split", "site"} {
+		s.exits(exitFailed, swapping(column), "--relabel dataset:1=2")
+	}
+	s.ok(swapping("dataset")...)
+	s.answers("SELECT replicate FROM scores WHERE value = 0.4", "2")
+}
+
 func TestNewFilesAreAskedAboutAmendments(t *testing.T) {
 	files := newStudy(t)
 	old := files.file("old.csv", "replicate,model,mse\n1,lase,0.2\n")

@@ -15,7 +15,7 @@ type Batch struct {
 
 	// Readings say how the files were read, one for each header.
 	Readings []Reading
-	// Relabelled holds the Old and New of each relabelling that the user asked for. One that follows an
+	// Relabelled holds each relabelling that the user asked for, by its role or folded column. One that follows an
 	// amendment, or that keeps a label as it is, answers that amendment's question.
 	Relabelled []Change
 	// Lacking names the factors, of those that an amendment gave, for which some file has no column.

@@ -3,6 +3,7 @@ package build
 import (
 	"slices"
 
+	"ceteris/store/input/binding"
 	"ceteris/store/input/internal/list"
 	"ceteris/store/input/mapping"
 	"ceteris/store/input/parse"
@@ -41,7 +42,7 @@ func newIndex(in Input) *index {
 		b.BlanksKeepResults = b.BlanksKeepResults || of.Rules.Accepts(mapping.Blanks)
 		b.Lacking = list.Union(b.Lacking, of.Lacking)
 		b.Relabelled = list.Union(b.Relabelled, list.Each(of.Rules.Relabel, func(r mapping.Relabel) record.Change {
-			return record.Change{Old: r.From, New: r.To}
+			return record.Change{Column: storedName(of, r.Column), Old: r.From, New: r.To}
 		}))
 	}
 	ix := &index{batch: b, scope: in.Scope, spelling: newSpelling(in)}
@@ -57,6 +58,17 @@ func newIndex(in Input) *index {
 	b.Replicates.Rows, b.Splits.Rows = make([]record.Replicate, 0, replicates), make([]record.Split, 0, splits)
 	b.Cells.Rows, b.Series = make([]record.Cell, 0, cells), make([]record.Series, 0, cells)
 	return ix
+}
+
+// storedName is the role that a column has, or else its own folded name.
+func storedName(of *binding.Binding, column string) string {
+	column = record.Name(column)
+	for _, role := range record.Roles {
+		if slices.ContainsFunc(of.Roles[role], func(c binding.Column) bool { return c.Folded == column }) {
+			return role
+		}
+	}
+	return column
 }
 
 func (ix *index) condition(p *partIndex, local int32) int32 {

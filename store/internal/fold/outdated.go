@@ -61,7 +61,8 @@ func isAnswered(c record.Change, asked []record.Change, amendments []record.Amen
 			a.Old, a.New = record.MetricName(a.Old), record.MetricName(a.New)
 		}
 		followed := record.Change{Kind: c.Kind, Column: c.Column, Old: a.Old}
-		return a.New == c.Old && (a.Old == a.New || through(followed, changesOf(amendments)...) == a.New)
+		return a.Column == record.Name(c.Column) && a.New == c.Old &&
+			(a.Old == a.New || through(followed, changesOf(amendments)...) == a.New)
 	})
 }
 
