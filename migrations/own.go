@@ -1,6 +1,7 @@
 package migrations
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -15,41 +16,54 @@ type object struct{ kind, name, table, sql string }
 // Renamed is a user's object whose name a new format needs.
 type Renamed struct{ Kind, From, To string }
 
-// setAside drops users' views and triggers, since SQLite fails a change of schema over any that it
-// cannot compile, and frees the names that the pending migrations will take.
+// setAside frees the names that the pending migrations will take. It then drops users' views and triggers, since
+// SQLite fails a change of schema over any that it cannot compile.
 func setAside(ctx context.Context, db *sql.DB, version int) (own []object, renamed []Renamed, err error) {
 	all, err := objects(ctx, db)
 	if err != nil || len(all) == 0 {
 		return nil, nil, err
 	}
 	ours, needed := namesAt(version), namesAt(Latest)
+	isOurs := func(o object) bool { return slices.Contains(ours, strings.ToLower(o.name)) }
 	taken := slices.Clone(needed)
-	var drops, renames string
 	for _, o := range all {
 		taken = append(taken, strings.ToLower(o.name))
 	}
+	newNames, renames := map[string]string{}, ""
 	for _, o := range all {
-		if slices.Contains(ours, strings.ToLower(o.name)) {
+		if isOurs(o) || !slices.Contains(needed, strings.ToLower(o.name)) {
 			continue
 		}
-		name, clashes := o.name, slices.Contains(needed, strings.ToLower(o.name))
-		if o.kind == "view" || o.kind == "trigger" || o.kind == "index" && clashes {
-			drops += fmt.Sprintf(`DROP %s IF EXISTS %s;`, o.kind, quoted(o.name))
-		}
-		for clashes && slices.Contains(taken, strings.ToLower(name)) {
+		name := o.name
+		for slices.Contains(taken, strings.ToLower(name)) {
 			name += "_own"
 		}
-		if clashes {
-			renamed = append(renamed, Renamed{o.kind, o.name, name})
-		}
-		if o.kind != "table" {
-			own = append(own, o.named(name))
-		} else if clashes {
+		newNames[o.name], renamed = name, append(renamed, Renamed{o.kind, o.name, name})
+		if o.kind == "table" {
 			renames += fmt.Sprintf(`ALTER TABLE %s RENAME TO %s;`, quoted(o.name), quoted(name))
 		}
 	}
-	if drops+renames != "" {
-		_, err = db.ExecContext(ctx, drops+renames)
+	// SQLite rewrites the views that read a table. With a writable schema, it passes over those that do not compile.
+	if renames != "" {
+		if _, err = db.ExecContext(ctx, `PRAGMA writable_schema = ON;`+renames+`PRAGMA writable_schema = OFF`); err != nil {
+			return nil, nil, err
+		}
+		if all, err = objects(ctx, db); err != nil {
+			return nil, nil, err
+		}
+	}
+	var drops string
+	for _, o := range all {
+		if isOurs(o) || o.kind == "table" {
+			continue
+		}
+		if o.kind != "index" || newNames[o.name] != "" {
+			drops += fmt.Sprintf(`DROP %s IF EXISTS %s;`, o.kind, quoted(o.name))
+		}
+		own = append(own, o.named(cmp.Or(newNames[o.name], o.name)))
+	}
+	if drops != "" {
+		_, err = db.ExecContext(ctx, drops)
 	}
 	return own, renamed, err
 }

@@ -106,6 +106,7 @@ func TestUsersObjectsSurviveTheUpgrade(t *testing.T) {
 		CREATE VIEW "Row_Pack" AS SELECT 7 AS n;
 		CREATE TABLE run_original (n); INSERT INTO run_original VALUES (8);
 		CREATE TABLE log (run); CREATE TABLE journal (n); INSERT INTO journal VALUES (9);
+		CREATE VIEW diary AS SELECT sum(n) AS n FROM journal;
 		CREATE INDEX on_packs ON score_pack (cell);
 		CREATE TABLE odd (x REFERENCES nowhere, y CHECK (y > 0));
 		PRAGMA ignore_check_constraints = on; INSERT INTO odd VALUES (1, 0);
@@ -118,6 +119,7 @@ func TestUsersObjectsSurviveTheUpgrade(t *testing.T) {
 		UNION ALL SELECT n FROM run_original_own UNION ALL SELECT n FROM journal_own UNION ALL SELECT count(*) FROM log
 		UNION ALL SELECT count(*) FROM sqlite_schema WHERE name IN ('broken', 'quoted', 'logging', 'ignoring', 'by_note')`},
 		want{"n": scores}, want{"n": 7}, want{"n": 8}, want{"n": 9}, want{"n": 0}, want{"n": 5})
+	s.answers("SELECT n FROM diary", "9")
 	s.ok("verify")
 	s.ok("retract", "1")
 }
