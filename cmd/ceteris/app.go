@@ -27,6 +27,9 @@ func commands() []*cli.Command {
 	}
 }
 
+// The library would write out every flag's help at each start, though help.go has its own.
+func init() { cli.FlagStringer = func(cli.Flag) string { return "" } }
+
 func newApp(args []string) *cli.App {
 	app := &cli.App{
 		Name:     "ceteris",
