@@ -45,7 +45,8 @@ func setAside(ctx context.Context, db *sql.DB, version int) (own []object, renam
 	}
 	// SQLite rewrites the views that read a table. With a writable schema, it passes over those that do not compile.
 	if renames != "" {
-		if _, err = db.ExecContext(ctx, `PRAGMA writable_schema = ON;`+renames+`PRAGMA writable_schema = OFF`); err != nil {
+		script := `PRAGMA writable_schema = ON;` + renames + `PRAGMA writable_schema = OFF`
+		if _, err = db.ExecContext(ctx, script); err != nil {
 			return nil, nil, err
 		}
 		if all, err = objects(ctx, db); err != nil {

@@ -266,7 +266,8 @@ func TestPredictionsCannotArriveAfterTheirRescore(t *testing.T) {
 	retracted.ok("retract", "1")
 
 	s := newStudy(t)
-	contains(t, s.run("merge", retracted.db, kept.db).stderr, "conflict: run 1 here computed scores from the arriving predictions")
+	contains(t, s.run("merge", retracted.db, kept.db).stderr,
+		"conflict: run 1 here computed scores from the arriving predictions")
 	s.ok("merge", kept.db, retracted.db)
 	s.has("1 a mae 2, 1 a mse 4")
 }

@@ -128,7 +128,9 @@ func (e *Engine) repeatedValue(name string, m record.Model, signs diagnose.Signs
 func (e *Engine) oracleBaseline(c *condition, baseline *audit.Column) []Caveat {
 	var picked []string
 	names, rivals := make([]string, 0, 8), make([][]float64, 0, 8)
-	c.Rivals(baseline, func(name string, scores []float64) { names, rivals = append(names, name), append(rivals, scores) })
+	c.Rivals(baseline, func(name string, scores []float64) {
+		names, rivals = append(names, name), append(rivals, scores)
+	})
 	for _, i := range e.studyOf(c).Oracle(baseline.Index, rivals) {
 		picked = append(picked, names[i])
 	}

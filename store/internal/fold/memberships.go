@@ -25,8 +25,8 @@ func (a *applying) addMemberships() error {
 				model := m.Model
 				model.Family = cmp.Or(model.Family, "*")
 				model.Strategy = cmp.Or(model.Strategy, "*")
-				what := fmt.Sprintf("one command must read all the %s cases of a split, and these differ from those in %s",
-					m.Role, a.locate(prior.Run))
+				what := fmt.Sprintf("one command must read all the %s cases of a split, "+
+					"and these differ from those in %s", m.Role, a.locate(prior.Run))
 				return a.conflict(m.Place, model, on, what, prior.Run)
 			}
 			a.run.Changed, a.HasMemberships = true, true
