@@ -51,6 +51,8 @@ func (w *Warehouse) Repair(ctx context.Context) error {
 func (t *tx) editSchema(edit func()) {
 	t.Exec(`PRAGMA writable_schema = ON`)
 	edit()
+	// Loading the schema would read these tables, and SQLite stops writing once it has met a broken page.
+	t.Exec(`DELETE FROM sqlite_schema WHERE name GLOB 'sqlite_stat[0-9]'`)
 	t.Exec(fmt.Sprint(`PRAGMA schema_version = `, sqltx.Value[int32](t.Tx, `PRAGMA schema_version`)+1))
 	t.Exec(`PRAGMA writable_schema = RESET`)
 }
@@ -84,7 +86,6 @@ func (t *tx) replaceDerived(schema []schemaObject) (own []schemaObject) {
 			t.Exec(`DELETE FROM sqlite_schema WHERE tbl_name = ?1 OR name = ?1 OR sql = ?2
 				OR name GLOB 'sqlite_autoindex_' || ?1 || '_[0-9]'`, o.Name, o.SQL)
 		}
-		t.Exec(`DELETE FROM sqlite_schema WHERE name GLOB 'sqlite_stat[0-9]'`)
 	})
 	for _, o := range schema {
 		t.Exec(o.SQL)
